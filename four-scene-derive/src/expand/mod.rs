@@ -1,0 +1,82 @@
+//! Writes the code. It trusts its input, and it emits descriptions and calls, never algorithms.
+//!
+//! Everything is reached through `__four`, an alias of the library's hidden module, so that the
+//! output depends on nothing that is in scope at the type.
+
+mod bounds;
+mod codec;
+mod component;
+mod field;
+mod shape;
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+
+use crate::model::{Container, Derive};
+
+pub fn implementation(container: &Container<'_>) -> TokenStream {
+    let value = value_impl(
+        container,
+        &shape::of(container),
+        &codec::encode(container),
+        &codec::decode(container),
+    );
+    let components = container
+        .instances()
+        .into_iter()
+        .map(|instance| component::registered(container, &instance));
+    in_anonymous_const(container, &quote!(#value #(#components)*))
+}
+
+/// Implementations that only have to type-check, for a type with mistakes. They keep each use of the
+/// type from becoming an error of its own, and they still find the fields that have no codec.
+pub fn stand_in(container: &Container<'_>) -> TokenStream {
+    let never = quote!(__four::unreachable!());
+    let checks = field::checks(container);
+    let value = value_impl(container, &quote!(#checks #never), &never, &never);
+    let component = (container.derive == Derive::Component).then(|| component::stand_in(container));
+    in_anonymous_const(container, &quote!(#value #component))
+}
+
+fn value_impl(
+    container: &Container<'_>,
+    shape: &TokenStream,
+    encode: &TokenStream,
+    decode: &TokenStream,
+) -> TokenStream {
+    let ident = container.ident;
+    let generics = bounds::of(container);
+    let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
+    quote! {
+        #[automatically_derived]
+        impl #impl_generics __four::SceneValue for #ident #type_generics #where_clause {
+            fn __shape() -> &'static __four::Shape {
+                #shape
+            }
+
+            #[inline]
+            fn __encode(&self, __encoder: &mut __four::Encoder) -> __four::Result<(), __four::Fault> {
+                #encode
+            }
+
+            #[inline]
+            fn __decode(__decoder: &mut __four::Decoder<'_>) -> __four::Result<Self, __four::Fault> {
+                #decode
+            }
+        }
+    }
+}
+
+fn in_anonymous_const(container: &Container<'_>, items: &TokenStream) -> TokenStream {
+    let library = match &container.attrs.crate_path {
+        Some(path) => path.value.to_token_stream(),
+        None => quote!(::four_scene),
+    };
+    quote! {
+        #[allow(deprecated)]
+        const _: () = {
+            use #library::__private as __four;
+            #items
+        };
+    }
+}

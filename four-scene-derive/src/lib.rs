@@ -1,0 +1,43 @@
+//! The derive macros of [four-scene](https://docs.rs/four-scene). Use them through that crate.
+//!
+//! A derive runs in three stages: `model` parses the input with the help of `attr`, `validate`
+//! checks the rules between attributes, and `expand` writes the code.
+
+mod attr;
+mod expand;
+mod mistakes;
+mod model;
+mod names;
+mod types;
+mod validate;
+
+use proc_macro::TokenStream;
+use syn::{DeriveInput, parse_macro_input};
+
+use crate::mistakes::Mistakes;
+use crate::model::{Container, Derive};
+
+/// Makes a type a component: it can be inserted into a scene, and it saves and loads.
+#[proc_macro_derive(SceneComponent, attributes(scene))]
+pub fn derive_scene_component(input: TokenStream) -> TokenStream {
+    derive(&parse_macro_input!(input), Derive::Component).into()
+}
+
+/// Makes a type usable as a field of a component.
+#[proc_macro_derive(SceneValue, attributes(scene))]
+pub fn derive_scene_value(input: TokenStream) -> TokenStream {
+    derive(&parse_macro_input!(input), Derive::Value).into()
+}
+
+fn derive(input: &DeriveInput, derive: Derive) -> proc_macro2::TokenStream {
+    let mut mistakes = Mistakes::default();
+    let container = Container::parse(input, derive, &mut mistakes);
+    validate::container(&container, &mut mistakes);
+    match mistakes.into_errors() {
+        None => expand::implementation(&container),
+        Some(mut errors) => {
+            errors.extend(expand::stand_in(&container));
+            errors
+        }
+    }
+}

@@ -1,0 +1,186 @@
+//! The input as the derive thinks of it: saved names, and how each field is saved.
+
+use proc_macro2::{Ident, Span};
+use syn::ext::IdentExt;
+use syn::{DeriveInput, Generics, LitStr, Member, Type};
+
+use crate::attr::{Attrs, Site};
+use crate::mistakes::Mistakes;
+use crate::{names, types};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Derive {
+    Component,
+    Value,
+}
+
+pub struct Container<'a> {
+    pub derive: Derive,
+    pub ident: &'a Ident,
+    pub generics: &'a Generics,
+    pub attrs: Attrs,
+    pub data: Data<'a>,
+}
+
+pub enum Data<'a> {
+    Struct(Body<'a>),
+    Enum(Vec<Variant<'a>>),
+    Union(Span),
+}
+
+pub struct Variant<'a> {
+    pub ident: &'a Ident,
+    pub name: LitStr,
+    pub attrs: Attrs,
+    pub body: Body<'a>,
+}
+
+/// The fields of a struct or a variant.
+pub struct Body<'a> {
+    pub fields: Vec<Field<'a>>,
+}
+
+/// How a body is saved, which depends on its saved fields alone.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Style {
+    Fields,
+    Tuple,
+    Newtype,
+}
+
+pub struct Field<'a> {
+    pub member: Member,
+    pub ty: &'a Type,
+    /// `None` in a tuple.
+    pub name: Option<LitStr>,
+    pub attrs: Attrs,
+}
+
+pub enum Codec<'a> {
+    Derived,
+    Serde,
+    Via(&'a Type),
+}
+
+/// A type under a saved name. A generic component has one for each `register`.
+pub struct Instance<'a> {
+    /// `None` for the container itself.
+    pub ty: Option<&'a Type>,
+    pub name: LitStr,
+    pub aliases: Vec<&'a LitStr>,
+}
+
+impl<'a> Container<'a> {
+    pub fn parse(input: &'a DeriveInput, derive: Derive, mistakes: &mut Mistakes) -> Self {
+        let attrs = Attrs::parse(&input.attrs, Site::Type, mistakes);
+        let case = attrs.rename_all.as_ref().and_then(|attr| names::case(&attr.value.value()));
+        let case = case.unwrap_or(str::to_owned);
+        let data = match &input.data {
+            syn::Data::Struct(data) => Data::Struct(Body::parse(&data.fields, case, mistakes)),
+            syn::Data::Enum(data) => Data::Enum(
+                data.variants
+                    .iter()
+                    .map(|variant| Variant::parse(variant, case, mistakes))
+                    .collect(),
+            ),
+            syn::Data::Union(data) => Data::Union(data.union_token.span),
+        };
+        Self { derive, ident: &input.ident, generics: &input.generics, attrs, data }
+    }
+
+    pub fn bodies(&self) -> Vec<&Body<'a>> {
+        match &self.data {
+            Data::Struct(body) => vec![body],
+            Data::Enum(variants) => variants.iter().map(|variant| &variant.body).collect(),
+            Data::Union(_) => Vec::new(),
+        }
+    }
+
+    pub fn fields(&self) -> impl Iterator<Item = &Field<'a>> {
+        self.bodies().into_iter().flat_map(|body| &body.fields)
+    }
+
+    pub fn is_generic(&self) -> bool {
+        self.generics.type_params().next().is_some()
+            || self.generics.const_params().next().is_some()
+    }
+
+    pub fn instances(&self) -> Vec<Instance<'_>> {
+        match (self.derive, self.is_generic()) {
+            (Derive::Value, _) => Vec::new(),
+            (Derive::Component, false) => vec![Instance {
+                ty: None,
+                name: saved_name(self.ident, &self.attrs, names::of_component),
+                aliases: self.attrs.aliases.iter().map(|alias| &alias.value).collect(),
+            }],
+            (Derive::Component, true) => (self.attrs.registers.iter())
+                .map(|register| Instance {
+                    ty: Some(&register.value.ty),
+                    name: register.value.name.clone(),
+                    aliases: register.value.aliases.iter().collect(),
+                })
+                .collect(),
+        }
+    }
+}
+
+impl<'a> Variant<'a> {
+    fn parse(variant: &'a syn::Variant, case: fn(&str) -> String, mistakes: &mut Mistakes) -> Self {
+        let attrs = Attrs::parse(&variant.attrs, Site::Variant, mistakes);
+        Self {
+            ident: &variant.ident,
+            name: saved_name(&variant.ident, &attrs, case),
+            attrs,
+            body: Body::parse(&variant.fields, str::to_owned, mistakes),
+        }
+    }
+}
+
+impl<'a> Body<'a> {
+    fn parse(fields: &'a syn::Fields, case: fn(&str) -> String, mistakes: &mut Mistakes) -> Self {
+        let fields = fields.iter().zip(fields.members()).map(|(field, member)| {
+            let attrs = Attrs::parse(&field.attrs, Site::Field, mistakes);
+            let name = field.ident.as_ref().map(|ident| saved_name(ident, &attrs, case));
+            Field { member, ty: &field.ty, name, attrs }
+        });
+        Self { fields: fields.collect() }
+    }
+
+    pub fn saved(&self) -> impl Iterator<Item = &Field<'a>> {
+        self.fields.iter().filter(|field| field.is_saved())
+    }
+
+    pub fn style(&self) -> Style {
+        match self.saved().filter(|field| field.name.is_none()).count() {
+            0 => Style::Fields,
+            1 => Style::Newtype,
+            _ => Style::Tuple,
+        }
+    }
+}
+
+impl Field<'_> {
+    pub fn is_saved(&self) -> bool {
+        self.attrs.transient.is_none() && !types::is_named(self.ty, "PhantomData")
+    }
+
+    pub fn codec(&self) -> Codec<'_> {
+        match (&self.attrs.via, &self.attrs.serde) {
+            (Some(via), _) => Codec::Via(&via.value),
+            (None, Some(_)) => Codec::Serde,
+            (None, None) => Codec::Derived,
+        }
+    }
+
+    pub fn is_option(&self) -> bool {
+        types::is_named(self.ty, "Option")
+    }
+}
+
+/// The name given by `name = "…"`, or else the Rust name in the given case.
+fn saved_name(ident: &Ident, attrs: &Attrs, case: fn(&str) -> String) -> LitStr {
+    match &attrs.name {
+        Some(name) => name.value.clone(),
+        None => LitStr::new(&case(&ident.unraw().to_string()), ident.span()),
+    }
+}

@@ -1,0 +1,59 @@
+//! [`SceneComponent`], and how components of one type are described, found, stored and migrated.
+
+mod column;
+mod decode;
+mod info;
+mod link;
+mod migrate;
+mod payload;
+mod table;
+
+pub(crate) use column::{Column, Columns};
+pub(crate) use decode::Codec;
+pub use info::{ComponentInfo, Migrate};
+pub use link::Registration;
+pub(crate) use payload::{Payload, split_key};
+pub(crate) use table::{Claim, TypeTable};
+
+use crate::value::SceneValue;
+
+/// A type that nodes can hold. Derive it; its methods are not public.
+///
+/// The derive writes the codec and registers the type at link time, so there is no list to keep up,
+/// and a type without a codec cannot enter a scene. `docs/attributes.md` in the repository describes
+/// every `#[scene(…)]` attribute.
+///
+/// ```
+/// use four_scene::{Scene, SceneComponent};
+///
+/// #[derive(SceneComponent)]
+/// struct Health {
+///     current: u32,
+///     #[scene(transient)]
+///     flash: f32,
+/// }
+///
+/// let mut scene = Scene::new();
+/// let player = scene.spawn("player");
+/// scene.insert(player, Health { current: 80, flash: 1.0 })?;
+///
+/// let loaded = Scene::from_json(&scene.to_json()?)?;
+/// let health = loaded.get::<Health>(player).unwrap();
+/// assert_eq!((health.current, health.flash), (80, 0.0));
+/// # Ok::<(), four_scene::Error>(())
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a scene component, so it could not be saved",
+    label = "not a component",
+    note = "add `#[derive(SceneComponent)]` to the type; `SceneValue` alone only makes it usable as a field",
+    note = "for a generic component, list this instantiation: `#[scene(register(name = \"…\", ty = {Self}))]`"
+)]
+pub trait SceneComponent: SceneValue + Send + Sync {
+    #[doc(hidden)]
+    const __MIGRATE: Option<Migrate> = None;
+
+    /// The description is a `static` beside the type's registration. Any use of the type therefore
+    /// keeps the linker from dropping the object file that registers it.
+    #[doc(hidden)]
+    fn __info() -> &'static ComponentInfo;
+}

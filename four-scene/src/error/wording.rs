@@ -1,0 +1,72 @@
+//! Putting names from a file into a message: short, harmless to a terminal, with a hint.
+
+use std::borrow::Cow;
+use std::fmt::{self, Write};
+
+const LONGEST_NAME: usize = 80;
+const MOST_CHOICES: usize = 12;
+
+/// Prints text with everything escaped that could steer a terminal or reorder a line.
+pub(crate) struct Printable<'a>(pub &'a str);
+
+impl fmt::Display for Printable<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.chars().try_for_each(|c| {
+            let moves_text = matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+            if c.is_control() || moves_text {
+                write!(f, "{}", c.escape_default())
+            } else {
+                f.write_char(c)
+            }
+        })
+    }
+}
+
+pub(crate) fn clip(text: &str) -> Cow<'_, str> {
+    match text.char_indices().nth(LONGEST_NAME) {
+        Some((end, _)) => format!("{}…", &text[..end]).into(),
+        None => text.into(),
+    }
+}
+
+pub(crate) fn quote(text: &str) -> String {
+    format!("\"{}\"", clip(text))
+}
+
+/// The candidate that `name` is most likely a misspelling of, if any is close.
+pub(crate) fn nearest<'a>(
+    name: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
+    // Distances take quadratic time, and names come from files.
+    let comparable = |text: &str| clip(text).to_lowercase().replace(['_', '-'], "");
+    let name = comparable(name);
+    let allowed = name.chars().count().div_ceil(3).min(3);
+    candidates
+        .into_iter()
+        .map(|candidate| (strsim::osa_distance(&name, &comparable(candidate)), candidate))
+        .filter(|&(distance, _)| distance <= allowed && distance < name.len())
+        .min()
+        .map(|(_, candidate)| candidate)
+}
+
+/// ` (did you mean "…"?)`, or nothing.
+pub(crate) fn suggestion<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
+    nearest(name, candidates)
+        .map(|near| format!(" (did you mean {}?)", quote(near)))
+        .unwrap_or_default()
+}
+
+/// `"a", "b" or "c"`.
+pub(crate) fn one_of<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+    let mut names = names.into_iter();
+    let mut listed: Vec<_> = names.by_ref().take(MOST_CHOICES).map(quote).collect();
+    if let more @ 1.. = names.count() {
+        listed.push(format!("{more} more"));
+    }
+    match listed.pop() {
+        None => "nothing".to_owned(),
+        Some(only) if listed.is_empty() => only,
+        Some(last) => format!("{} or {last}", listed.join(", ")),
+    }
+}

@@ -1,0 +1,159 @@
+//! What surrounds the body of a binary file: the header with `meta`, and the checksums.
+
+use std::borrow::Cow;
+
+use super::Compression;
+use super::compression::{Compressor, expand};
+use crate::error::{DiagnosticKind, Error, Result};
+use crate::format::Output;
+use crate::json::Json;
+use crate::limits::Limits;
+use crate::wire::{Reader, parse_stored};
+
+/// The high first byte tells it from text, and the line break shows when a tool has converted it.
+const MAGIC: &[u8; 8] = b"\x89SCENE\r\n";
+const VERSION: u16 = 1;
+
+pub(crate) fn is_binary(bytes: &[u8]) -> bool {
+    let signature = &MAGIC[..6];
+    bytes.starts_with(signature) || (!bytes.is_empty() && signature.starts_with(bytes))
+}
+
+struct Header<'b> {
+    compression: u8,
+    meta: &'b [u8],
+    /// The body and its checksum.
+    rest: &'b [u8],
+}
+
+fn damaged(what: &str) -> Error {
+    Error::new(DiagnosticKind::Damaged, format!("the file is damaged: {what}"))
+}
+
+impl<'b> Header<'b> {
+    fn read(file: &'b [u8]) -> Result<Self> {
+        let cut_short = |_| damaged("it is cut short in its header");
+        let mut input = Reader::new(file);
+        if input.array().map_err(cut_short)? != *MAGIC {
+            return Err(damaged(
+                "its line endings were converted, as happens to a binary file that git takes for text",
+            ));
+        }
+        match u16::from_le_bytes(input.array().map_err(cut_short)?) {
+            VERSION => {}
+            0 => return Err(damaged("its format version is 0")),
+            newer => {
+                let message = format!(
+                    "the file has format version {newer}, and this build reads {VERSION}; update four-scene"
+                );
+                return Err(Error::new(DiagnosticKind::NewerVersion, message));
+            }
+        }
+        let compression = input.byte().map_err(cut_short)?;
+        let meta_length = u32::from_le_bytes(input.array().map_err(cut_short)?);
+        let meta = input.take(meta_length as usize).map_err(cut_short)?;
+        let checked = &file[..file.len() - input.rest.len()];
+        if u32::from_le_bytes(input.array().map_err(cut_short)?) != crc32fast::hash(checked) {
+            return Err(damaged("its header does not match its checksum"));
+        }
+        Ok(Self { compression, meta, rest: input.rest })
+    }
+
+    fn meta(&self, max_nesting: usize) -> Result<Option<Json>> {
+        let text = str::from_utf8(self.meta).map_err(|_| damaged("`meta` is not UTF-8"))?;
+        let meta = (!text.is_empty()).then(|| parse_stored(text, max_nesting, max_nesting));
+        Ok(meta.transpose()?)
+    }
+}
+
+/// Reads no further than the header, so `file` may be just the start of one.
+pub(crate) fn read_meta(file: &[u8], max_nesting: usize) -> Result<Option<Json>> {
+    Header::read(file)?.meta(max_nesting)
+}
+
+/// Checks the whole file, and returns its `meta` and its body.
+pub(super) fn open<'b>(file: &'b [u8], limits: &Limits) -> Result<(Option<Json>, Cow<'b, [u8]>)> {
+    let header = Header::read(file)?;
+    match header.rest.split_last_chunk() {
+        Some((stored, &checksum))
+            if !stored.is_empty() && u32::from_le_bytes(checksum) == crc32fast::hash(stored) =>
+        {
+            Ok((header.meta(limits.nesting)?, expand(header.compression, stored, limits)?))
+        }
+        _ => Err(damaged("it does not match its checksum, so it was cut short or altered")),
+    }
+}
+
+/// Wraps a body that is written into one buffer, which it empties now and then if there is a stream.
+pub(super) struct Packaging<'p, 'o> {
+    output: &'p mut Output<'o>,
+    limits: Limits,
+    compressor: Option<Box<dyn Compressor>>,
+    checksum: crc32fast::Hasher,
+    /// How much of the buffer is not body.
+    header_length: usize,
+    body_length: u64,
+}
+
+impl<'p, 'o> Packaging<'p, 'o> {
+    /// Puts the header into `buffer`.
+    pub fn start(
+        buffer: &mut Vec<u8>,
+        meta: Option<&Json>,
+        compression: Compression,
+        output: &'p mut Output<'o>,
+        limits: Limits,
+    ) -> Result<Self> {
+        let meta = meta.map(Json::to_compact).unwrap_or_default();
+        let meta_length = u32::try_from(meta.len());
+        let meta_length = meta_length
+            .map_err(|_| Error::new(DiagnosticKind::Limit, "`meta` takes 4 GiB or more"))?;
+        buffer.extend(MAGIC);
+        buffer.extend(VERSION.to_le_bytes());
+        buffer.push(compression.code());
+        buffer.extend(meta_length.to_le_bytes());
+        buffer.extend(meta.as_bytes());
+        buffer.extend(crc32fast::hash(buffer).to_le_bytes());
+        let (compressor, checksum) = (compression.compressor(), crc32fast::Hasher::new());
+        Ok(Self {
+            output,
+            limits,
+            compressor,
+            checksum,
+            header_length: buffer.len(),
+            body_length: 0,
+        })
+    }
+
+    /// Call between values.
+    #[inline]
+    pub fn offer(&mut self, buffer: &mut Vec<u8>) -> Result<()> {
+        if self.output.wants(buffer.len()) {
+            self.seal(buffer, false)?;
+            self.output.write(buffer, &self.limits)?;
+            buffer.clear();
+        }
+        Ok(())
+    }
+
+    /// Leaves the whole file in `buffer`, unless there is a stream.
+    pub fn finish(mut self, buffer: &mut Vec<u8>) -> Result<()> {
+        self.seal(buffer, true)?;
+        buffer.extend(self.checksum.finalize().to_le_bytes());
+        self.output.write(buffer, &self.limits)
+    }
+
+    /// Turns the body in `buffer` into what is stored.
+    fn seal(&mut self, buffer: &mut Vec<u8>, is_last: bool) -> Result<()> {
+        let start = std::mem::take(&mut self.header_length);
+        self.body_length += (buffer.len() - start) as u64;
+        self.limits.check_decompressed_size(self.body_length)?;
+        if let Some(compressor) = &mut self.compressor {
+            let compressed = compressor.compress(&buffer[start..], is_last);
+            buffer.truncate(start);
+            buffer.extend(compressed.map_err(|error| Error::io("compress the file", error))?);
+        }
+        self.checksum.update(&buffer[start..]);
+        Ok(())
+    }
+}

@@ -1,0 +1,197 @@
+//! Reads the body of a binary file.
+//!
+//! A column whose layout is this build's decodes directly. Any other value is printed as text and
+//! read from there, so that both formats evolve alike.
+
+use foldhash::HashSet;
+use smol_str::SmolStr;
+
+use super::{container, has};
+use crate::error::{DiagnosticKind, Error, Result};
+use crate::format::loader::TOP_LEVEL_KEYS;
+use crate::format::{LoadRules, Loaded, Loader};
+use crate::host::{Node, Transform};
+use crate::id::Slot;
+use crate::json::{Members, Printer, Scanner};
+use crate::wire::{Decoder, Fault, Layout, Reader, Unpacker, parse_stored};
+
+/// The flags, the id and the distance to the parent.
+const SMALLEST_NODE: usize = 10;
+
+pub(crate) fn read(file: &[u8], rules: LoadRules<'_>) -> Result<Loaded> {
+    let (meta, body) = container::open(file, &rules.limits)?;
+    let mut reader = BinaryReader {
+        input: Reader::new(&body),
+        loader: Loader::new(rules),
+        printer: Printer::default(),
+        printed: 0,
+    };
+    reader.loader.host.sections.meta = meta;
+    reader.loader.host.sections.others = reader.members(&TOP_LEVEL_KEYS)?;
+    reader.labels()?;
+    reader.nodes()?;
+    loop {
+        match reader.input.str()? {
+            "" if reader.input.rest.is_empty() => return reader.loader.finish(None),
+            "" => return Err(Fault::damaged("there are bytes after its last column").into()),
+            key => reader.column(key)?,
+        }
+    }
+}
+
+struct BinaryReader<'b, 'r> {
+    input: Reader<'b>,
+    loader: Loader<'r>,
+    printer: Printer,
+    /// How much text the values have been expanded to.
+    printed: u64,
+}
+
+impl BinaryReader<'_, '_> {
+    /// Sections or node keys. Those that text gives a meaning to are `reserved`.
+    fn members(&mut self, reserved: &[&str]) -> Result<Members, Fault> {
+        let max_nesting = self.loader.rules.limits.nesting;
+        let mut seen: HashSet<&str> = reserved.iter().copied().collect();
+        let mut members = Members::new();
+        for _ in 0..self.input.count()? {
+            let key = self.input.str()?;
+            if !seen.insert(key) {
+                return Err(Fault::damaged("a key is repeated"));
+            }
+            members.push((key.into(), parse_stored(self.input.str()?, max_nesting, max_nesting)?));
+        }
+        Ok(members)
+    }
+
+    fn labels(&mut self) -> Result<(), Fault> {
+        for _ in 0..self.input.count()? {
+            self.loader
+                .host
+                .tree
+                .labels
+                .read(self.input.str()?)
+                .map_err(|reason| Fault::damaged(&reason))?;
+        }
+        Ok(())
+    }
+
+    fn nodes(&mut self) -> Result<()> {
+        let count = self.input.count()?;
+        self.loader.rules.limits.check_nodes(count)?;
+        self.loader.host.tree.reserve(count.min(self.input.rest.len() / SMALLEST_NODE));
+        for place in 1..=count {
+            self.node(place)?;
+        }
+        self.loader.index_nodes();
+        Ok(())
+    }
+
+    #[inline]
+    fn node(&mut self, place: usize) -> Result<(), Fault> {
+        let input = &mut self.input;
+        let (parts, id) = (input.byte()?, input.id()?);
+        let parent = match input.index(place + 1)? {
+            0 => return Err(Fault::damaged("a node is its own parent")),
+            distance => Slot::new(place - distance),
+        };
+        let name =
+            if parts & has::NAME != 0 { SmolStr::new(input.str()?) } else { SmolStr::default() };
+        let identity = Transform::IDENTITY;
+        let transform = Transform {
+            position: if parts & has::POSITION != 0 { input.floats()? } else { identity.position },
+            rotation: if parts & has::ROTATION != 0 { input.floats()? } else { identity.rotation },
+            scale: if parts & has::SCALE != 0 { input.floats()? } else { identity.scale },
+        };
+        let slot = self.loader.host.tree.push_loose(Node { id, name, transform, extra: None });
+        self.loader.host.tree.attach(slot, parent, None);
+        if parts & has::EXTRA != 0 { self.extra(slot, parts) } else { Ok(()) }
+    }
+
+    fn extra(&mut self, slot: Slot, parts: u8) -> Result<(), Fault> {
+        let pivot = (parts & has::PIVOT != 0).then(|| self.input.floats()).transpose()?;
+        let matrix = (parts & has::MATRIX != 0).then(|| self.input.floats()).transpose()?;
+        let unknown_keys =
+            (parts & has::OTHER_KEYS != 0).then(|| self.members(&Node::KEYS)).transpose()?;
+        let extra = self.loader.host.tree.node_mut(slot).extra_mut();
+        extra.pivot = pivot.unwrap_or_default();
+        extra.matrix = matrix.map(Box::new);
+        extra.is_hidden = parts & has::HIDDEN != 0;
+        extra.unknown_keys = unknown_keys.unwrap_or_default();
+        Ok(())
+    }
+
+    fn column(&mut self, key: &str) -> Result<()> {
+        let layout = Layout::read_stored(&mut self.input)?;
+        let (mut remaining, places) = (self.input.count()?, self.loader.host.tree.slot_count());
+        if remaining > places {
+            return Err(Fault::damaged("a column has more values than there are nodes").into());
+        }
+        let column = self.loader.current_column(key);
+        let direct =
+            column.filter(|&column| *self.loader.host.columns.all[column].info.layout() == layout);
+        if let Some(column) = direct {
+            self.loader.host.columns.all[column].reserve(remaining, places);
+        }
+        let mut next_place = 0;
+        while remaining > 0 {
+            if let Some(column) = direct {
+                self.decode_directly(column, &mut remaining, &mut next_place);
+            }
+            if remaining > 0 {
+                let slot = Slot::new(next_place + self.input.index(places - next_place)?);
+                self.decode_as_text(slot, key, &layout)?;
+                (remaining, next_place) = (remaining - 1, slot.index() + 1);
+            }
+        }
+        Ok(())
+    }
+
+    /// Decodes values until none is left or one surprises, which is then left for the thorough path.
+    fn decode_directly(&mut self, column: usize, remaining: &mut usize, next_place: &mut usize) {
+        let places = self.loader.host.tree.slot_count();
+        let column = &mut self.loader.host.columns.all[column];
+        let mut decoder = Decoder::new(self.input.rest, &mut self.loader.codec.decoding);
+        let mut unread = self.input.rest.len();
+        while *remaining > 0 {
+            let Ok(gap) = decoder.input.index(places - *next_place) else { break };
+            let slot = Slot::new(*next_place + gap);
+            if column.row(slot).is_some() || column.decode(slot, &mut decoder).is_err() {
+                break;
+            }
+            unread = decoder.input.rest.len();
+            (*remaining, *next_place) = (*remaining - 1, slot.index() + 1);
+        }
+        self.input.rest = &self.input.rest[self.input.rest.len() - unread..];
+    }
+
+    fn decode_as_text(&mut self, slot: Slot, key: &str, layout: &Layout) -> Result<()> {
+        let limits = self.loader.rules.limits;
+        // A key is stored once and held by every node, so it expands too.
+        self.printed += key.len() as u64;
+        limits.check_decompressed_size(self.printed)?;
+        let text = if *layout == Layout::any() {
+            self.input.str()?
+        } else {
+            let mut unpacker = Unpacker::new(layout, &self.loader.host.tree.labels, limits.nesting);
+            unpacker.max_length =
+                (limits.decompressed_size - self.printed).try_into().unwrap_or(usize::MAX);
+            self.printer.text.clear();
+            let result = unpacker.print(&mut self.input, &mut self.printer);
+            self.printed += self.printer.text.len() as u64;
+            limits.check_decompressed_size(self.printed)?;
+            result.map_err(|fault| self.loader.host.error(slot, key, fault.into()))?;
+            &self.printer.text
+        };
+        let mut scanner = Scanner::new(text);
+        let result =
+            self.loader.payload_text(slot, key, &mut scanner).and_then(|()| scanner.expect_end());
+        match (result, scanner.repeated_keys.first()) {
+            (Ok(()), None) => Ok(()),
+            (Err(error), _) if error.kind == DiagnosticKind::Limit => {
+                Err(Error::new(error.kind, error.message))
+            }
+            (Err(error), _) => Err(Fault::damaged(&error.message).into()),
+            (Ok(()), Some(repeated)) => Err(Fault::damaged(&repeated.message()).into()),
+        }
+    }
+}

@@ -1,0 +1,265 @@
+//! Writes the body of a binary file: sections, labels, nodes, then a column for each type.
+
+use std::collections::BTreeMap;
+
+use smol_str::SmolStr;
+
+use super::container::Packaging;
+use super::{Compression, has};
+use crate::component::Column;
+use crate::error::Result;
+use crate::format::{Output, Saver};
+use crate::host::{Extra, Node, Typed};
+use crate::json::{Json, Members, Printer};
+use crate::wire::{Encoder, Fault, Layout, Put, Reader, Unpacker};
+
+/// About what a node with a few components takes, so that a buffer seldom has to grow.
+const BYTES_PER_NODE: usize = 96;
+
+/// A component's place in the file and its row in its column.
+type Entry = (u32, u32);
+
+/// Payloads as JSON text, each with its place, by key.
+type UntypedColumns = BTreeMap<SmolStr, Vec<(usize, String)>>;
+
+/// Returns the file, unless `output` is a stream.
+pub(crate) fn write(
+    saver: &mut Saver<'_>,
+    compression: Compression,
+    output: &mut Output<'_>,
+) -> Result<Vec<u8>> {
+    if !output.is_stream() {
+        saver.encoder.bytes.reserve(saver.slots.len() * BYTES_PER_NODE);
+    }
+    let packaging = Packaging::start(
+        &mut saver.encoder.bytes,
+        saver.meta.as_ref(),
+        compression,
+        output,
+        saver.limits,
+    )?;
+    let mut writer =
+        BinaryWriter { saver, packaging, untyped: UntypedColumns::new(), entries: Vec::new() };
+    put_members(&mut writer.saver.encoder.bytes, &writer.saver.host.sections.others);
+    writer.labels();
+    writer.nodes()?;
+    for column in writer.saver.columns.clone() {
+        writer.typed_column(column)?;
+    }
+    writer.untyped_columns()?;
+    // No column has an empty key.
+    writer.saver.encoder.bytes.put_str("");
+    writer.packaging.finish(&mut writer.saver.encoder.bytes)?;
+    Ok(std::mem::take(&mut saver.encoder.bytes))
+}
+
+struct BinaryWriter<'w, 's, 'o> {
+    saver: &'w mut Saver<'s>,
+    packaging: Packaging<'w, 'o>,
+    untyped: UntypedColumns,
+    /// Those of the column at hand. The allocation is reused.
+    entries: Vec<Entry>,
+}
+
+impl BinaryWriter<'_, '_, '_> {
+    /// Writes the labels that a saved node has or a saved component names, and no others.
+    fn labels(&mut self) {
+        let saver = &*self.saver;
+        let (own, others): (Vec<_>, Vec<_>) =
+            saver.host.tree.labels.iter().partition(|&(id, _)| saver.is_saved(id));
+        let mut labels: Vec<SmolStr> = own.into_iter().map(|(_, label)| label.into()).collect();
+        if !others.is_empty() {
+            let mut encoder = Encoder::new(saver.encoder.context.clone(), saver.limits.nesting);
+            let (included, missing) =
+                (|slot| saver.place(slot).is_some(), |id| !saver.is_saved(id));
+            let dangling =
+                saver.host.dangling_references(Typed::Search, &mut encoder, included, missing);
+            labels.extend(
+                dangling
+                    .iter()
+                    .filter_map(|found| saver.host.tree.labels.get(found.target))
+                    .map(SmolStr::new),
+            );
+        }
+        labels.sort_unstable();
+        labels.dedup();
+        let bytes = &mut self.saver.encoder.bytes;
+        bytes.put_count(labels.len());
+        labels.iter().for_each(|label| bytes.put_str(label));
+    }
+
+    fn nodes(&mut self) -> Result<()> {
+        self.keep_payloads(0);
+        self.saver.encoder.bytes.put_count(self.saver.slots.len() - 1);
+        for place in 1..self.saver.slots.len() {
+            let (node, parent) =
+                (self.saver.node(place), self.saver.parent_place(self.saver.slots[place]));
+            put_node(&mut self.saver.encoder.bytes, node, place - parent);
+            if node.extra.is_some() {
+                self.keep_payloads(place);
+            }
+            self.packaging.offer(&mut self.saver.encoder.bytes)?;
+        }
+        Ok(())
+    }
+
+    fn keep_payloads(&mut self, place: usize) {
+        for (name, payload) in self.saver.kept_payloads(place) {
+            self.untyped
+                .entry(payload.key(name))
+                .or_default()
+                .push((place, payload.json.to_compact()));
+        }
+    }
+
+    fn typed_column(&mut self, column: &Column) -> Result<()> {
+        let mut entries = std::mem::take(&mut self.entries);
+        self.list_entries(column, &mut entries);
+        if column.has_residues() {
+            entries.retain(|&entry| !self.set_aside_with_residue(column, entry));
+        }
+        if !entries.is_empty() {
+            put_column_head(
+                &mut self.saver.encoder.bytes,
+                &column.info.key(),
+                column.info.layout(),
+                entries.len(),
+            );
+            self.values(column, &entries)?;
+        }
+        self.entries = entries;
+        Ok(())
+    }
+
+    /// The saved components of a column, by place.
+    fn list_entries(&self, column: &Column, entries: &mut Vec<Entry>) {
+        let saver = &*self.saver;
+        entries.clear();
+        // Sorting is quicker for a rare type, and asking every node for a common one.
+        if column.holders().len() < saver.slots.len() / 32 {
+            let rows = column.holders().iter().zip(0..);
+            entries.extend(rows.filter_map(|(&slot, row)| Some((saver.place(slot)? as u32, row))));
+            entries.sort_unstable();
+            return;
+        }
+        // Whether a node has the component is a coin toss, so this is written without a branch on it.
+        entries.resize(column.holders().len() + 1, (0, 0));
+        let mut count = 0;
+        let first = usize::from(saver.place(saver.slots[0]).is_none());
+        for (place, &slot) in saver.slots.iter().enumerate().skip(first) {
+            let row = column.row(slot);
+            entries[count] = (place as u32, row.unwrap_or(0) as u32);
+            count += usize::from(row.is_some());
+        }
+        entries.truncate(count);
+    }
+
+    /// Unknown fields have no place in the type's layout, so such a component is written untyped.
+    fn set_aside_with_residue(&mut self, column: &Column, (place, row): Entry) -> bool {
+        let has_residue = column.has_residue(column.holders()[row as usize]);
+        if has_residue && let Some(payload) = self.saver.payload(column, row as usize) {
+            let payloads = self.untyped.entry(payload.key(column.info.name())).or_default();
+            payloads.push((place as usize, payload.json.to_compact()));
+        }
+        has_residue
+    }
+
+    fn values(&mut self, column: &Column, entries: &[Entry]) -> Result<()> {
+        let layout = column.info.layout();
+        let safe_indirections = layout.indirections_within(self.saver.limits.nesting);
+        let mut next_place = 0;
+        for &(place, row) in entries {
+            let encoder = &mut self.saver.encoder;
+            encoder.bytes.put_varint((place - next_place).into());
+            next_place = place + 1;
+            let start = encoder.bytes.len();
+            encoder.most_indirections = 0;
+            let mut result = column.encode(row as usize, encoder);
+            if Some(encoder.most_indirections) > safe_indirections && result.is_ok() {
+                result = self.check_nesting(layout, start);
+            }
+            if let Err(fault) = result {
+                self.saver.failed(column, row as usize, fault);
+            }
+            self.packaging.offer(&mut self.saver.encoder.bytes)?;
+        }
+        Ok(())
+    }
+
+    /// The limit is on levels of text, so that what one format saves the other can hold.
+    #[cold]
+    fn check_nesting(&self, layout: &Layout, start: usize) -> Result<(), Fault> {
+        let unpacker =
+            Unpacker::new(layout, &self.saver.host.tree.labels, self.saver.limits.nesting);
+        unpacker
+            .print(&mut Reader::new(&self.saver.encoder.bytes[start..]), &mut Printer::default())
+    }
+
+    fn untyped_columns(&mut self) -> Result<()> {
+        let bytes = &mut self.saver.encoder.bytes;
+        for (key, mut payloads) in std::mem::take(&mut self.untyped) {
+            payloads.sort_by_key(|&(place, _)| place);
+            put_column_head(bytes, &key, &Layout::any(), payloads.len());
+            let mut next_place = 0;
+            for (place, text) in payloads {
+                bytes.put_count(place - next_place);
+                bytes.put_str(&text);
+                next_place = place + 1;
+                self.packaging.offer(bytes)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn put_column_head(bytes: &mut Vec<u8>, key: &str, layout: &Layout, count: usize) {
+    bytes.put_str(key);
+    layout.store(bytes);
+    bytes.put_count(count);
+}
+
+#[inline]
+fn put_node(bytes: &mut Vec<u8>, node: &Node, distance_to_parent: usize) {
+    let (position, rotation, scale) = node.saved_transform();
+    let flag = |flag: u8, is_set: bool| flag * u8::from(is_set);
+    let extra_parts = node.extra.as_ref().map_or(0, |extra| {
+        flag(has::PIVOT, extra.saved_pivot().is_some())
+            | flag(has::MATRIX, extra.matrix.is_some())
+            | flag(has::HIDDEN, extra.is_hidden)
+            | flag(has::OTHER_KEYS, !extra.unknown_keys.is_empty())
+    });
+    bytes.push(
+        flag(has::NAME, !node.name.is_empty())
+            | flag(has::POSITION, position.is_some())
+            | flag(has::ROTATION, rotation.is_some())
+            | flag(has::SCALE, scale.is_some())
+            | extra_parts,
+    );
+    bytes.put_id(node.id);
+    bytes.put_count(distance_to_parent);
+    if !node.name.is_empty() {
+        bytes.put_str(&node.name);
+    }
+    position.inspect(|floats| bytes.put_floats(floats));
+    rotation.inspect(|floats| bytes.put_floats(floats));
+    scale.inspect(|floats| bytes.put_floats(floats));
+    if extra_parts != 0 {
+        put_extra(bytes, node.extra());
+    }
+}
+
+fn put_extra(bytes: &mut Vec<u8>, extra: &Extra) {
+    extra.saved_pivot().inspect(|floats| bytes.put_floats(floats));
+    extra.matrix.as_deref().inspect(|floats| bytes.put_floats(floats));
+    if !extra.unknown_keys.is_empty() {
+        put_members(bytes, &extra.unknown_keys);
+    }
+}
+
+fn put_members(bytes: &mut Vec<u8>, members: &Members) {
+    bytes.put_count(members.len());
+    for (key, value) in members {
+        bytes.put_str(key);
+        bytes.put_str(&Json::to_compact(value));
+    }
+}

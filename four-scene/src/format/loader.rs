@@ -1,0 +1,323 @@
+//! What every reader shares: deciding what becomes of each component, and the final checks.
+
+use std::collections::btree_map::Entry;
+
+use foldhash::HashMap;
+use smol_str::SmolStr;
+
+use super::{Findings, Site};
+use crate::component::{Claim, Codec, ComponentInfo, Payload, TypeTable, split_key};
+use crate::error::{Diagnostic, DiagnosticKind, Place, Result, quote, suggestion};
+use crate::host::{Host, Node, Typed, save_version_in};
+use crate::id::Slot;
+use crate::json::{Json, Scanner, SyntaxError};
+use crate::limits::Limits;
+use crate::wire::{Context, Decoder, Problem, pack_in_order};
+
+/// What loading does with a component that no registered type claims.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum UnknownComponents {
+    /// Warn, hold on to the payload, and write it back on saving.
+    #[default]
+    Keep,
+    /// Fail the load.
+    Refuse,
+    /// Warn, and leave it out.
+    Drop,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct LoadRules<'r> {
+    /// `None` for a document, where every component stays a payload.
+    pub types: Option<&'r TypeTable>,
+    pub unknown_components: UnknownComponents,
+    pub keeps_invalid: bool,
+    pub is_strict: bool,
+    pub limits: Limits,
+    pub context: &'r Context,
+}
+
+pub(crate) struct Loaded {
+    pub host: Host,
+    pub warnings: Vec<Diagnostic>,
+}
+
+pub(super) const TOP_LEVEL_KEYS: [&str; 5] = ["format", "version", "meta", "globals", "nodes"];
+
+pub(crate) struct Loader<'r> {
+    pub host: Host,
+    pub rules: LoadRules<'r>,
+    pub findings: Findings,
+    pub codec: Codec,
+    /// The column for each key that names a type at its current version.
+    current_keys: HashMap<SmolStr, usize>,
+    /// The warning for each unknown name, since finding the nearest known one takes a while.
+    unknown_names: HashMap<SmolStr, String>,
+    packed: Vec<u8>,
+}
+
+impl<'r> Loader<'r> {
+    pub fn new(rules: LoadRules<'r>) -> Self {
+        Self::of_host(Host::default(), rules)
+    }
+
+    fn of_host(mut host: Host, rules: LoadRules<'r>) -> Self {
+        (host.context, host.limits) = (rules.context.clone(), rules.limits);
+        Self {
+            codec: host.codec(),
+            host,
+            rules,
+            findings: Findings::new(rules.is_strict),
+            current_keys: HashMap::default(),
+            unknown_names: HashMap::default(),
+            packed: Vec::new(),
+        }
+    }
+
+    /// Goes on from a host whose components are all payloads, as if they had just been read.
+    pub fn reload(host: Host, rules: LoadRules<'r>) -> Result<Self> {
+        rules.limits.check_nodes(host.tree.len())?;
+        let mut loader = Self::of_host(host, rules);
+        for slot in loader.host.tree.slots_with_extra().collect::<Vec<_>>() {
+            let node = loader.host.tree.node_mut(slot);
+            let payloads = node.edit_extra(|extra| std::mem::take(&mut extra.payloads));
+            for (name, payload) in payloads {
+                loader.payload(slot, &payload.key(&name), payload.json);
+            }
+        }
+        Ok(loader)
+    }
+
+    /// The column that a payload under `key` goes into as it is, with no migration.
+    #[inline]
+    pub fn current_column(&mut self, key: &str) -> Option<usize> {
+        if let Some(&column) = self.current_keys.get(key) {
+            return Some(column);
+        }
+        let (name, version) = split_key(key);
+        let Claim::Type(info) = self.rules.types?.get(name)? else { return None };
+        let column = (version == info.version()).then(|| self.host.columns.index_of(info))?;
+        self.current_keys.insert(key.into(), column);
+        Some(column)
+    }
+
+    /// Reads the payload that is next in `scanner`.
+    #[inline]
+    pub fn payload_text(
+        &mut self,
+        slot: Slot,
+        key: &str,
+        scanner: &mut Scanner<'_>,
+    ) -> Result<(), Box<SyntaxError>> {
+        let max_nesting = self.rules.limits.nesting;
+        if let Some(column) = self.current_column(key) {
+            let (column, labels) = (&mut self.host.columns.all[column], &mut self.host.tree.labels);
+            let bookmark = scanner.bookmark();
+            self.packed.clear();
+            if column.row(slot).is_none()
+                && pack_in_order(
+                    column.info.layout(),
+                    scanner,
+                    labels,
+                    max_nesting,
+                    &mut self.packed,
+                )
+                && column
+                    .decode(slot, &mut Decoder::new(&self.packed, &mut self.codec.decoding))
+                    .is_ok()
+            {
+                return Ok(());
+            }
+            scanner.rewind(bookmark);
+        }
+        scanner.value(max_nesting).map(|json| self.payload(slot, key, json))
+    }
+
+    /// Takes in a payload of any name, version and shape.
+    pub fn payload(&mut self, slot: Slot, key: &str, json: Json) {
+        let (name, version) = split_key(key);
+        let payload = Payload { version, json };
+        match self.rules.types.map(|types| (types, types.get(name))) {
+            _ if name.is_empty() => {
+                self.structure_error(slot, key, "a component's name cannot be empty")
+            }
+            None => self.keep(slot, key, payload),
+            Some((_, Some(Claim::Retired))) => {}
+            Some((_, Some(Claim::Type(info)))) => self.known(slot, key, info, payload),
+            Some((types, None)) => self.unknown(slot, key, types, payload),
+        }
+    }
+
+    fn known(&mut self, slot: Slot, key: &str, info: &'static ComponentInfo, payload: Payload) {
+        let site = || Site::component(slot, key);
+        if payload.version > info.version() && !info.is_lenient {
+            let newer = format!(
+                "version {} is newer than this build's {}",
+                payload.version,
+                info.version()
+            );
+            let problem = |message| Problem::new(DiagnosticKind::NewerVersion, message).about_key();
+            match self.rules.unknown_components {
+                UnknownComponents::Refuse => self.findings.error(site(), problem(newer)),
+                _ => {
+                    self.findings.warning(site(), problem(format!("{newer}; it is kept as it is")))
+                }
+            }
+            return self.keep(slot, key, payload);
+        }
+        let column = self.host.columns.get_or_add(info);
+        if column.row(slot).is_some() {
+            return self.repeated(slot, key);
+        }
+        match column.decode_payload(slot, &payload, &mut self.codec, &mut self.host.tree.labels) {
+            Ok(warnings) => {
+                warnings.into_iter().for_each(|warning| self.findings.warning(site(), warning))
+            }
+            Err(errors) if self.rules.keeps_invalid => {
+                for mut error in errors {
+                    error.message.push_str("; the component is kept as it is");
+                    self.findings.warning(site(), error);
+                }
+                self.keep(slot, key, payload);
+            }
+            Err(errors) => errors.into_iter().for_each(|error| self.findings.error(site(), error)),
+        }
+    }
+
+    fn unknown(&mut self, slot: Slot, key: &str, types: &TypeTable, payload: Payload) {
+        let (name, policy) = (split_key(key).0, self.rules.unknown_components);
+        let message = self
+            .unknown_names
+            .entry(name.into())
+            .or_insert_with(|| unknown_component(name, types, policy));
+        let problem = Problem::new(DiagnosticKind::UnknownComponent, message.clone()).about_key();
+        match policy {
+            UnknownComponents::Refuse => self.findings.error(Site::component(slot, key), problem),
+            _ => self.findings.warning(Site::component(slot, key), problem),
+        }
+        if policy != UnknownComponents::Drop {
+            self.keep(slot, key, payload);
+        }
+    }
+
+    fn keep(&mut self, slot: Slot, key: &str, payload: Payload) {
+        match self.host.tree.node_mut(slot).extra_mut().payloads.entry(split_key(key).0.into()) {
+            Entry::Vacant(entry) => _ = entry.insert(payload),
+            Entry::Occupied(_) => self.repeated(slot, key),
+        }
+    }
+
+    pub fn repeated(&mut self, slot: Slot, key: &str) {
+        self.structure_error(
+            slot,
+            key,
+            "this component is given twice, perhaps under a former name; keep one",
+        );
+    }
+
+    fn structure_error(&mut self, slot: Slot, key: &str, message: &str) {
+        self.findings.error(
+            Site::component(slot, key),
+            Problem::new(DiagnosticKind::Structure, message).about_key(),
+        );
+    }
+
+    /// Indexes the nodes that a reader has pushed.
+    pub fn index_nodes(&mut self) {
+        for (slot, first) in self.host.tree.index_loose() {
+            let message =
+                format!("this id is taken by node {}", self.host.tree.describe(first).text);
+            let problem =
+                Problem::new(DiagnosticKind::Structure, message).within(&[Place::Key("id")]);
+            self.findings.error(Site::node(slot), problem);
+        }
+    }
+
+    /// Checks what only the whole file can show. `text` is the file, if the slots follow its nodes.
+    pub fn finish(mut self, text: Option<&str>) -> Result<Loaded> {
+        self.host
+            .sections
+            .save_version
+            .get_or_insert(save_version_in(self.host.sections.meta.as_ref()).unwrap_or(1));
+        for (key, _) in self.host.sections.others.iter().filter(|(key, _)| key != "$schema") {
+            self.findings.warning(Site::default(), unknown_key("section", key, &TOP_LEVEL_KEYS));
+        }
+        for slot in self.host.tree.slots_with_extra().collect::<Vec<_>>() {
+            self.check_extra(slot);
+        }
+        // References to a node that could not be read would only add noise.
+        if !self.findings.has_errors() || self.rules.is_strict {
+            self.check_references();
+        }
+        let warnings = self.findings.finish(&self.host, text)?;
+        Ok(Loaded { host: self.host, warnings })
+    }
+
+    /// Gives up after an error that has been noted, and reports the earlier ones with it.
+    pub fn abandon(self, text: &str) -> Result<Loaded> {
+        Err(self.findings.into_error(&self.host, Some(text)))
+    }
+
+    fn check_extra(&mut self, slot: Slot) {
+        let node = self.host.tree.node(slot);
+        for (key, _) in &node.extra().unknown_keys {
+            self.findings.warning(Site::node(slot), unknown_key("node key", key, &Node::KEYS));
+        }
+        let Some(types) = self.rules.types else { return };
+        let is_twice = |name: &str| {
+            let Some(Claim::Type(info)) = types.get(name) else { return false };
+            self.host.columns.get(info.rust_type()).is_some_and(|column| column.row(slot).is_some())
+                || info
+                    .names()
+                    .take_while(|&other| other != name)
+                    .any(|other| node.extra().payloads.contains_key(other))
+        };
+        let twice = node
+            .payloads()
+            .filter(|(name, _)| is_twice(name))
+            .map(|(name, payload)| payload.key(name));
+        twice.collect::<Vec<_>>().iter().for_each(|key| self.repeated(slot, key));
+    }
+
+    fn check_references(&mut self) {
+        let is_missing = |id| self.host.tree.slot(id).is_none();
+        let typed = match self.codec.decoding.references.iter().any(|&id| is_missing(id)) {
+            true => Typed::Search,
+            false => Typed::AreSound,
+        };
+        for reference in
+            self.host.dangling_references(typed, &mut self.codec.encoder, |_| true, is_missing)
+        {
+            self.host.tree.reserved.insert(reference.target);
+            self.findings.dangling(reference, "not in the file");
+        }
+    }
+}
+
+fn unknown_key(what: &str, key: &str, known: &[&str]) -> Problem {
+    let message =
+        format!("unknown {what}{}; it is kept as it is", suggestion(key, known.iter().copied()));
+    Problem::new(DiagnosticKind::UnknownData, message).within(&[Place::Key(key)]).about_key()
+}
+
+fn unknown_component(name: &str, types: &TypeTable, policy: UnknownComponents) -> String {
+    let near = suggestion(name, types.types().map(ComponentInfo::name));
+    let fate = match policy {
+        UnknownComponents::Keep => "; it is kept as it is",
+        UnknownComponents::Drop => "; it is dropped",
+        UnknownComponents::Refuse => "",
+    };
+    let is_imported = name.starts_with("fourjs:") || name.starts_with("fscene:");
+    let advice = match () {
+        () if !near.is_empty() || is_imported => String::new(),
+        () if types.is_empty() => {
+            ". The registry is empty: add the type with `Registry::register`".to_owned()
+        }
+        () => format!(
+            ". If {} is from a crate that your code never names, add `use that_crate as _;`",
+            quote(name)
+        ),
+    };
+    format!("no registered type has this name{near}{fate}{advice}")
+}

@@ -1,0 +1,17 @@
+//! Whole files, text and binary, read into a host and written from one.
+//!
+//! Each format only spells things. What a component's payload means is decided once, by [`Loader`],
+//! and what goes into a file once, by [`Saver`].
+
+pub(crate) mod binary;
+mod findings;
+mod loader;
+mod output;
+mod saver;
+pub(crate) mod text;
+
+pub(crate) use findings::{Findings, Site};
+pub use loader::UnknownComponents;
+pub(crate) use loader::{LoadRules, Loaded, Loader};
+pub(crate) use output::Output;
+pub(crate) use saver::{SaveRules, Saver};

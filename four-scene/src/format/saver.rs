@@ -1,0 +1,243 @@
+//! What every writer shares: which nodes and components go into the file, and the final checks.
+
+use super::{Findings, Site};
+use crate::component::{Column, Payload, TypeTable};
+use crate::error::{Diagnostic, DiagnosticKind, Place, Result};
+use crate::host::{Host, Node, Typed};
+use crate::id::{NodeId, Slot};
+use crate::json::Json;
+use crate::limits::Limits;
+use crate::wire::{Context, Encoder, Fault, Problem};
+
+#[derive(Clone, Copy)]
+pub(crate) struct SaveRules<'r> {
+    /// The types that may be saved. A document has no live components, and needs none.
+    pub types: Option<&'r TypeTable>,
+    /// The save version of content that was not loaded from a file.
+    pub save_version: u32,
+    pub skips_unregistered: bool,
+    pub subtree: Option<NodeId>,
+    pub is_strict: bool,
+    pub limits: Limits,
+    pub context: &'r Context,
+}
+
+const NOT_SAVED: u32 = u32::MAX;
+
+/// The *places* of a file are numbered from 0, the scene itself, through its nodes depth first.
+pub(crate) struct Saver<'s> {
+    pub host: &'s Host,
+    pub limits: Limits,
+    pub meta: Option<Json>,
+    /// The slot at each place. Of a subtree's top, at place 0, nothing is saved but its children.
+    pub slots: Vec<Slot>,
+    /// The place of each slot.
+    places: Vec<u32>,
+    /// The columns to save, by name.
+    pub columns: Vec<&'s Column>,
+    pub encoder: Encoder,
+    pub findings: Findings,
+}
+
+impl<'s> Saver<'s> {
+    pub fn new(host: &'s Host, rules: SaveRules<'_>) -> Result<Self> {
+        let top = host.tree.existing_or_scene(rules.subtree)?;
+        let mut slots =
+            Vec::with_capacity(if top == Slot::SCENE { host.tree.len() + 1 } else { 0 });
+        let mut places = vec![NOT_SAVED; host.tree.slot_count()];
+        for slot in host.tree.subtree(top) {
+            places[slot.index()] = slots.len() as u32;
+            slots.push(slot);
+        }
+        rules.limits.check_nodes(slots.len() - 1)?;
+        if top != Slot::SCENE {
+            places[top.index()] = NOT_SAVED;
+        }
+        let own_meta = host.sections.meta.as_ref().filter(|_| top == Slot::SCENE);
+        let mut saver = Self {
+            host,
+            limits: rules.limits,
+            meta: host.sections.stamped_meta(own_meta, rules.save_version)?,
+            slots,
+            places,
+            columns: Vec::new(),
+            encoder: Encoder::new(rules.context.clone(), rules.limits.nesting),
+            findings: Findings::new(rules.is_strict),
+        };
+        saver.choose_columns(rules);
+        saver.check_untyped_nesting();
+        // Nothing is written, not even in part, for a scene that is known not to fit.
+        if saver.findings.has_errors() {
+            return Err(saver.findings.into_error(host, None));
+        }
+        Ok(saver)
+    }
+
+    fn choose_columns(&mut self, rules: SaveRules<'_>) {
+        for column in &self.host.columns.all {
+            if rules.types.is_some_and(|types| types.has(column.info)) {
+                self.columns.push(column);
+                continue;
+            }
+            let unregistered = format!("`{}` is not in the registry", column.info.type_name());
+            for &slot in
+                column.holders().iter().filter(|slot| self.places[slot.index()] != NOT_SAVED)
+            {
+                let site = Site::component(slot, column.info.name());
+                let problem = |rest| {
+                    Problem::new(DiagnosticKind::Registry, format!("{unregistered}, so {rest}"))
+                };
+                match rules.skips_unregistered {
+                    true => self.findings.warning(site, problem("it is left out")),
+                    false => self.findings.error(
+                        site,
+                        problem("it would not load; add it with `Registry::register`"),
+                    ),
+                }
+            }
+        }
+        self.columns.sort_unstable_by_key(|column| column.info.name());
+    }
+
+    /// The limit may be lower than that of the load which let these values in.
+    fn check_untyped_nesting(&mut self) {
+        let limit = self.limits.nesting;
+        let mut check = |site: &dyn Fn() -> Site, key: Option<&str>, json: &Json| {
+            if json.nesting() > limit {
+                self.findings
+                    .error(site(), Fault::too_deep(limit).within(key.map(Place::Key).as_slice()));
+            }
+        };
+        self.meta.iter().for_each(|meta| check(&Site::default, Some("meta"), meta));
+        self.host
+            .sections
+            .others
+            .iter()
+            .for_each(|(key, json)| check(&Site::default, Some(key), json));
+        if limit >= self.host.limits.nesting {
+            return;
+        }
+        for slot in
+            self.host.tree.slots_with_extra().filter(|slot| self.places[slot.index()] != NOT_SAVED)
+        {
+            let extra = self.host.tree.node(slot).extra();
+            extra
+                .unknown_keys
+                .iter()
+                .for_each(|(key, json)| check(&|| Site::node(slot), Some(key), json));
+            for (name, payload) in &extra.payloads {
+                check(&|| Site::component(slot, name), None, &payload.json);
+            }
+        }
+    }
+
+    /// The place of a slot whose components are saved.
+    #[inline]
+    pub fn place(&self, slot: Slot) -> Option<usize> {
+        Some(self.places[slot.index()])
+            .filter(|&place| place != NOT_SAVED)
+            .map(|place| place as usize)
+    }
+
+    /// The place of the parent of the node at `slot`.
+    #[inline]
+    pub fn parent_place(&self, slot: Slot) -> usize {
+        self.place(self.host.tree.parent(slot)).unwrap_or(0)
+    }
+
+    #[inline]
+    pub fn node(&self, place: usize) -> &'s Node {
+        self.host.tree.node(self.slots[place])
+    }
+
+    /// The components at a place that are not live.
+    pub fn kept_payloads(
+        &self,
+        place: usize,
+    ) -> impl Iterator<Item = (&'s str, &'s Payload)> + use<'s> {
+        let is_saved = self.place(self.slots[place]).is_some();
+        self.node(place).payloads().filter(move |_| is_saved)
+    }
+
+    pub fn is_saved(&self, id: NodeId) -> bool {
+        self.host.tree.slot(id).and_then(|slot| self.place(slot)).is_some()
+    }
+
+    #[cold]
+    pub fn failed(&mut self, column: &Column, row: usize, fault: Fault) {
+        self.findings.error(Site::component(column.holders()[row], column.info.name()), fault);
+    }
+
+    /// A live component as a payload, with the unknown data that it was loaded with.
+    pub fn payload(&mut self, column: &Column, row: usize) -> Option<Payload> {
+        let result = column.payload(row, &mut self.encoder, &self.host.tree.labels);
+        let (payload, lost) = result.map_err(|fault| self.failed(column, row, fault)).ok()?;
+        if payload.json.nesting() > self.limits.nesting {
+            self.failed(column, row, Fault::too_deep(self.limits.nesting));
+        }
+        for path in lost {
+            let message = "the loaded file had data here that this build does not know; \
+                           it is not saved, because the value that held it has changed";
+            let problem = Problem { path, ..Problem::new(DiagnosticKind::NotKept, message) };
+            self.findings
+                .warning(Site::component(column.holders()[row], column.info.name()), problem);
+        }
+        Some(payload)
+    }
+
+    /// Returns the warnings, once every component has been encoded.
+    pub fn finish(mut self) -> Result<Vec<Diagnostic>> {
+        let references = std::mem::take(&mut self.encoder.references);
+        let typed = if references.iter().all(|&id| self.is_saved(id)) {
+            Typed::AreSound
+        } else {
+            Typed::Search
+        };
+        let mut encoder = Encoder::new(self.encoder.context.clone(), self.limits.nesting);
+        let included = |slot| self.place(slot).is_some();
+        for reference in
+            self.host.dangling_references(typed, &mut encoder, included, |id| !self.is_saved(id))
+        {
+            let exists = self.host.tree.slot(reference.target).is_some();
+            self.findings.dangling(
+                reference,
+                if exists { "outside the saved subtree" } else { "not in the scene" },
+            );
+        }
+        if self.host.sections.had_comments {
+            let message = "the loaded file had comments, which are not saved";
+            self.findings.warning(Site::default(), Problem::new(DiagnosticKind::NotKept, message));
+        }
+        self.findings.finish(self.host, None)
+    }
+
+    /// The host that loading the file as a document would give, made without any text.
+    pub fn into_untyped(mut self) -> Result<(Host, Vec<Diagnostic>)> {
+        let mut untyped = Host { limits: self.limits, ..Host::default() };
+        untyped.tree.reserve(self.slots.len());
+        for place in 1..self.slots.len() {
+            untyped
+                .tree
+                .add(self.node(place).clone(), Slot::new(self.parent_place(self.slots[place])));
+        }
+        if self.slots[0] == Slot::SCENE {
+            untyped.tree.node_mut(Slot::SCENE).clone_from(self.node(0));
+        }
+        for column in self.columns.clone() {
+            for (row, &slot) in column.holders().iter().enumerate() {
+                if let Some(place) = self.place(slot)
+                    && let Some(payload) = self.payload(column, row)
+                {
+                    let payloads =
+                        &mut untyped.tree.node_mut(Slot::new(place)).extra_mut().payloads;
+                    payloads.insert(column.info.name().into(), payload);
+                }
+            }
+        }
+        untyped.tree.labels.clone_from(&self.host.tree.labels);
+        untyped.sections.meta.clone_from(&self.meta);
+        untyped.sections.others.clone_from(&self.host.sections.others);
+        untyped.sections.save_version = crate::host::save_version_in(self.meta.as_ref());
+        Ok((untyped, self.finish()?))
+    }
+}

@@ -1,0 +1,111 @@
+//! What the top-level keys say about a text, before any node is read.
+
+use super::{FORMAT, VERSION};
+use crate::error::{DiagnosticKind, Result};
+use crate::json::{Json, Scanner, SyntaxError};
+
+type Scan<T> = std::result::Result<T, Box<SyntaxError>>;
+
+/// The kinds of JSON document that are recognised.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Dialect {
+    Native,
+    FourJs,
+    Fscene,
+}
+
+/// Says whose document this is. One of ours is also checked to be of a version that we can read.
+pub(crate) fn identify(text: &str) -> Result<Dialect> {
+    scan_identity(text).map_err(|error| error.into_error(text))
+}
+
+fn scan_identity(text: &str) -> Scan<Dialect> {
+    let mut scanner = open(text)?;
+    let (mut format, mut version, mut foreign, mut first) = (None, None, None, true);
+    let start = scanner.offset - 1;
+    while format.is_none() || version.is_none() {
+        let Some(key) = scanner.next_key(&mut first)? else { break };
+        let is_scalar = !matches!(scanner.peek(), Some(b'[' | b'{'));
+        match &*key {
+            "format" if is_scalar => format = Some((scanner.offset, scanner.value(0)?)),
+            "version" if is_scalar => version = Some((scanner.offset, scanner.value(0)?)),
+            other => {
+                foreign = foreign.or((other == "formatVersion").then_some(Dialect::FourJs));
+                foreign = foreign.or((other == "fscene").then_some(Dialect::Fscene));
+                scanner.skip_value()?;
+            }
+        }
+    }
+    match (format, foreign) {
+        (Some((_, name)), _) if name.as_str() == Some(FORMAT) => check_version(version, start),
+        (_, Some(dialect)) => Ok(dialect),
+        (Some((offset, name)), None) => {
+            let found = name.describe();
+            Err(SyntaxError::new(
+                offset,
+                format!("this is not a scene file: expected \"{FORMAT}\", found {found}"),
+            ))
+        }
+        (None, None) => Err(SyntaxError::new(
+            start,
+            format!("this is not a scene file: it lacks \"format\": \"{FORMAT}\""),
+        )),
+    }
+}
+
+fn check_version(version: Option<(usize, Json)>, start: usize) -> Scan<Dialect> {
+    let Some((offset, version)) = version else {
+        return Err(SyntaxError::new(start, format!("the file lacks \"version\": {VERSION}")));
+    };
+    match version.as_u32() {
+        Some(VERSION) => Ok(Dialect::Native),
+        Some(newer @ 2..) => {
+            let message = format!(
+                "the file has format version {newer}, and this build reads {VERSION}; update four-scene"
+            );
+            Err(SyntaxError { kind: DiagnosticKind::NewerVersion, message, offset }.into())
+        }
+        _ => Err(SyntaxError::new(
+            offset,
+            format!("expected the format version {VERSION}, found {}", version.describe()),
+        )),
+    }
+}
+
+/// A scanner just inside the top-level object.
+pub(super) fn open(text: &str) -> Scan<Scanner<'_>> {
+    let mut scanner = Scanner::new(text);
+    let message = match scanner.peek() {
+        Some(b'{') => {
+            scanner.offset += 1;
+            return Ok(scanner);
+        }
+        None => "the file is empty",
+        Some(b'v') if scanner.rest().starts_with(b"version https://git-lfs") => {
+            "this is a Git LFS pointer, not the file itself; run `git lfs pull`"
+        }
+        Some(b'[') => "this is not a scene file: expected an object, found a list",
+        Some(_) => return Err(scanner.unexpected("a scene file, which starts with {")),
+    };
+    Err(SyntaxError::new(scanner.offset, message))
+}
+
+/// Reads no further than `meta`, so `text` may be just the start of a file.
+pub(crate) fn read_meta(text: &str, max_nesting: usize) -> Result<Option<Json>> {
+    let scan = || {
+        let (mut scanner, mut first) = (open(text)?, true);
+        while let Some(key) = scanner.next_key(&mut first)? {
+            if key == "meta" {
+                let meta = scanner.value(max_nesting)?;
+                // A number might have been cut off.
+                return scanner
+                    .peek()
+                    .map(|_| Some(meta))
+                    .ok_or_else(|| scanner.unexpected("a comma or }"));
+            }
+            scanner.skip_value()?;
+        }
+        Ok(None)
+    };
+    scan().map_err(|error| error.into_error(text))
+}

@@ -1,0 +1,15 @@
+//! `.scene.json`. `docs/text-format.md` specifies it.
+
+mod encoding;
+mod header;
+mod hierarchy;
+mod read;
+mod write;
+
+pub(crate) use encoding::decode;
+pub(crate) use header::{Dialect, identify, read_meta};
+pub(crate) use read::read;
+pub(crate) use write::write;
+
+const FORMAT: &str = "four-scene";
+const VERSION: u32 = 1;

@@ -1,0 +1,247 @@
+//! Reads a text file in one pass, with its keys in any order.
+
+use std::borrow::Cow;
+
+use foldhash::{HashMap, HashSet};
+use smol_str::SmolStr;
+
+use super::{header, hierarchy};
+use crate::error::{DiagnosticKind, Place, Result};
+use crate::format::{LoadRules, Loaded, Loader, Site};
+use crate::host::Node;
+use crate::id::{NodeId, Slot};
+use crate::json::{Json, RepeatedKey, Scanner, SyntaxError};
+use crate::value::SceneValue;
+use crate::wire::{Problem, Reader, conform};
+
+type Scan<T> = std::result::Result<T, Box<SyntaxError>>;
+
+/// `text` must have been identified as ours.
+pub(crate) fn read(text: &str, rules: LoadRules<'_>) -> Result<Loaded> {
+    let mut reader = TextReader {
+        scanner: header::open(text).map_err(|error| error.into_error(text))?,
+        loader: Loader::new(rules),
+        parents: Vec::new(),
+        namesakes: HashMap::default(),
+    };
+    match reader.document() {
+        Ok(()) => hierarchy::link(&mut reader.loader, &reader.parents),
+        Err(error) => {
+            let problem = Problem::new(error.kind, error.message);
+            reader.loader.findings.error(Site::default().at(error.offset), problem);
+            return reader.loader.abandon(text);
+        }
+    }
+    drop(reader.parents);
+    reader.loader.host.sections.had_comments = reader.scanner.saw_comment;
+    reader.loader.finish(Some(text))
+}
+
+struct TextReader<'t, 'r> {
+    scanner: Scanner<'t>,
+    loader: Loader<'r>,
+    parents: Vec<Option<NodeId>>,
+    /// How many nodes without an id there have been, for each parent and name.
+    namesakes: HashMap<(Option<NodeId>, SmolStr), u64>,
+}
+
+/// What is known of a node's identity while its keys are being read.
+#[derive(Default)]
+struct Identity {
+    id: Option<NodeId>,
+    parent: Option<NodeId>,
+}
+
+impl<'t> TextReader<'t, '_> {
+    fn document(&mut self) -> Scan<()> {
+        let (mut seen, mut first) = (HashSet::default(), true);
+        while let Some(key) = self.scanner.next_key(&mut first)? {
+            if !seen.insert(key.clone()) {
+                self.skip_repeated(&key)?;
+                continue;
+            }
+            match &*key {
+                "format" | "version" => self.scanner.skip_value()?,
+                "meta" => self.loader.host.sections.meta = Some(self.json()?),
+                "globals" => self.components(Slot::SCENE)?,
+                "nodes" => self.nodes()?,
+                other => {
+                    let section = self.json()?;
+                    self.loader.host.sections.others.push((other.into(), section));
+                }
+            }
+        }
+        self.report_repeated_keys(Site::default());
+        self.scanner.expect_end()
+    }
+
+    fn json(&mut self) -> Scan<Json> {
+        self.scanner.value(self.loader.rules.limits.nesting)
+    }
+
+    #[cold]
+    fn skip_repeated(&mut self, key: &str) -> Scan<()> {
+        self.scanner
+            .repeated_keys
+            .push(RepeatedKey { key: key.into(), offset: self.scanner.key_offset });
+        self.scanner.skip_value()
+    }
+
+    fn report_repeated_keys(&mut self, site: Site) {
+        for repeated in self.scanner.repeated_keys.drain(..) {
+            let problem = Problem::new(DiagnosticKind::Structure, repeated.message());
+            self.loader.findings.error(site.clone().at(repeated.offset), problem);
+        }
+    }
+
+    /// Reports that the next value, which is under `key`, is not what is `expected`.
+    #[cold]
+    fn mismatch(&mut self, site: Site, key: Option<&str>, expected: &str) -> Scan<()> {
+        let message = format!("expected {expected}, found {}", self.json()?.describe());
+        let problem = Problem::new(DiagnosticKind::InvalidValue, message);
+        self.loader.findings.error(site, problem.within(key.map(Place::Key).as_slice()));
+        Ok(())
+    }
+
+    fn nodes(&mut self) -> Scan<()> {
+        self.report_repeated_keys(Site::default());
+        if !self.scanner.eat(b'[') {
+            return self.mismatch(Site::default(), Some("nodes"), "a list of nodes");
+        }
+        let mut first = true;
+        while self.scanner.next_item(&mut first)? {
+            if let Err(error) = self.loader.rules.limits.check_nodes(self.parents.len() + 1) {
+                let message = error.diagnostics()[0].message().to_owned();
+                return Err(SyntaxError {
+                    kind: error.kind(),
+                    message,
+                    offset: self.scanner.offset,
+                }
+                .into());
+            }
+            let slot = self.loader.host.tree.push_loose(Node::blank());
+            let mut identity = Identity::default();
+            let result = self.node(slot, &mut identity);
+            // Also after a syntax error, since earlier problems may name this node.
+            self.identify(slot, identity);
+            result?;
+            if !self.scanner.repeated_keys.is_empty() {
+                self.report_repeated_keys(Site::node(slot));
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn identify(&mut self, slot: Slot, Identity { id, parent }: Identity) {
+        let node = self.loader.host.tree.node_mut(slot);
+        node.id = id.unwrap_or_else(|| {
+            let count = self.namesakes.entry((parent, node.name.clone())).or_default();
+            *count += 1;
+            NodeId::derived(parent, &node.name, *count - 1)
+        });
+        self.parents.push(parent);
+    }
+
+    #[inline]
+    fn node(&mut self, slot: Slot, identity: &mut Identity) -> Scan<()> {
+        if !self.scanner.eat(b'{') {
+            return self.mismatch(Site::node(slot), None, "a node, which is an object");
+        }
+        let (mut seen, mut first) = ([false; Node::KEYS.len()], true);
+        let mut seen_unknown: Option<HashSet<Cow<'t, str>>> = None;
+        while let Some(key) = self.scanner.next_key(&mut first)? {
+            let known = Node::KEYS.iter().position(|known| *known == key);
+            let is_new = match known {
+                Some(index) => !std::mem::replace(&mut seen[index], true),
+                None => seen_unknown.get_or_insert_default().insert(key.clone()),
+            };
+            if is_new { self.node_key(slot, &key, identity) } else { self.skip_repeated(&key) }?;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn node_key(&mut self, slot: Slot, key: &str, identity: &mut Identity) -> Scan<()> {
+        match key {
+            "id" => identity.id = self.id(slot, key)?,
+            "parent" if self.scanner.eat_token("null") => {}
+            "parent" => identity.parent = self.id(slot, key)?,
+            "name" if self.scanner.peek() == Some(b'"') => {
+                self.node_mut(slot).name = SmolStr::new(self.scanner.string()?);
+            }
+            "name" => self.mismatch(Site::node(slot), Some(key), "a string")?,
+            "position" => self.node_mut(slot).transform.position = self.floats(slot, key)?,
+            "rotation" => self.node_mut(slot).transform.rotation = self.floats(slot, key)?,
+            "scale" => self.node_mut(slot).transform.scale = self.floats(slot, key)?,
+            "pivot" => self.node_mut(slot).extra_mut().pivot = self.floats(slot, key)?,
+            "matrix" => {
+                self.node_mut(slot).extra_mut().matrix = Some(Box::new(self.floats(slot, key)?))
+            }
+            "visible" if self.scanner.eat_token("true") => {}
+            "visible" if self.scanner.eat_token("false") => {
+                self.node_mut(slot).extra_mut().is_hidden = true
+            }
+            "visible" => self.mismatch(Site::node(slot), Some(key), "true or false")?,
+            "components" => self.components(slot)?,
+            _ => {
+                let value = self.json()?;
+                self.node_mut(slot).extra_mut().unknown_keys.push((key.into(), value));
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn node_mut(&mut self, slot: Slot) -> &mut Node {
+        self.loader.host.tree.node_mut(slot)
+    }
+
+    #[inline]
+    fn id(&mut self, slot: Slot, key: &str) -> Scan<Option<NodeId>> {
+        if self.scanner.peek() != Some(b'"') {
+            return self
+                .mismatch(Site::node(slot), Some(key), "an id, which is a string")
+                .map(|()| None);
+        }
+        let result =
+            self.loader.host.tree.labels.read(&self.scanner.string()?).map_err(|message| {
+                let problem =
+                    Problem::new(DiagnosticKind::Structure, message).within(&[Place::Key(key)]);
+                self.loader.findings.error(Site::node(slot), problem);
+            });
+        Ok(result.ok())
+    }
+
+    #[inline]
+    fn floats<const N: usize>(&mut self, slot: Slot, key: &str) -> Scan<[f32; N]> {
+        let bookmark = self.scanner.bookmark();
+        if let Some(floats) = self.scanner.floats() {
+            return Ok(floats);
+        }
+        self.scanner.rewind(bookmark);
+        let (json, labels) = (self.json()?, &mut self.loader.host.tree.labels);
+        let conformed = conform(<[f32; N]>::__shape(), &json, false, &HashMap::default(), labels);
+        for error in conformed.errors {
+            self.loader.findings.error(Site::node(slot), error.within(&[Place::Key(key)]));
+        }
+        Ok(Reader::new(&conformed.bytes).floats().unwrap_or([0.0; N]))
+    }
+
+    #[inline]
+    fn components(&mut self, slot: Slot) -> Scan<()> {
+        if !self.scanner.eat(b'{') {
+            let expected = "an object with a member for each component";
+            return self.mismatch(
+                Site::node(slot),
+                slot.as_node().and(Some("components")),
+                expected,
+            );
+        }
+        let mut first = true;
+        while let Some(key) = self.scanner.next_key(&mut first)? {
+            self.loader.payload_text(slot, &key, &mut self.scanner)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,229 @@
+//! Writes canonical text.
+
+use smol_str::SmolStr;
+
+use super::{FORMAT, VERSION};
+use crate::component::{Column, Payload};
+use crate::error::Result;
+use crate::format::{Output, Saver};
+use crate::host::Extra;
+use crate::json::{Json, Printer, write_quoted};
+use crate::wire::{Reader, Unpacker};
+
+/// About what a node with a few components takes, so that a buffer seldom has to grow.
+const BYTES_PER_NODE: usize = 256;
+
+/// Returns the text, unless `output` is a stream.
+pub(crate) fn write(saver: &mut Saver<'_>, output: &mut Output<'_>) -> Result<String> {
+    let columns = saver.columns.iter().map(|&column| LiveColumn::new(column, saver)).collect();
+    let mut writer =
+        TextWriter { rows: RowsByPlace::new(saver), columns, saver, printer: Printer::default() };
+    if !output.is_stream() {
+        writer.printer.text.reserve(writer.saver.slots.len() * BYTES_PER_NODE);
+    }
+    writer.head();
+    writer.printer.key(false, "nodes");
+    writer.printer.open('[');
+    for place in 1..writer.saver.slots.len() {
+        writer.node(place);
+        writer.saver.limits.check_file_size(writer.printer.text.len() as u64)?;
+        if output.wants(writer.printer.text.len()) {
+            output.write(writer.printer.text.as_bytes(), &writer.saver.limits)?;
+            writer.printer.text.clear();
+        }
+    }
+    writer.printer.close(']', writer.saver.slots.len() == 1);
+    writer.tail();
+    output.write(writer.printer.text.as_bytes(), &writer.saver.limits)?;
+    Ok(writer.printer.text)
+}
+
+struct LiveColumn<'s> {
+    column: &'s Column,
+    /// `"name@2": `
+    member: String,
+    unpacker: Unpacker<'s>,
+}
+
+impl<'s> LiveColumn<'s> {
+    fn new(column: &'s Column, saver: &Saver<'s>) -> Self {
+        let mut member = String::new();
+        write_quoted(&mut member, &column.info.key());
+        let unpacker =
+            Unpacker::new(column.info.layout(), &saver.host.tree.labels, saver.limits.nesting);
+        Self { column, member: member + ": ", unpacker }
+    }
+}
+
+/// The live components of each place, as a column and a row, in the order of their names.
+///
+/// Asking every column about every node would take as long as there are types times nodes.
+struct RowsByPlace {
+    /// Those of place `p` are `entries[ends[p]..ends[p + 1]]`.
+    ends: Vec<usize>,
+    entries: Vec<(u32, u32)>,
+}
+
+impl RowsByPlace {
+    fn new(saver: &Saver<'_>) -> Self {
+        let each = |visit: &mut dyn FnMut(usize, (u32, u32))| {
+            for (column, index) in saver.columns.iter().zip(0..) {
+                for (&slot, row) in column.holders().iter().zip(0..) {
+                    if let Some(place) = saver.place(slot) {
+                        visit(place, (index, row));
+                    }
+                }
+            }
+        };
+        // A counting sort. While it fills, `ends[p + 1]` moves from the start of `p` to its end.
+        let mut ends = vec![0; saver.slots.len() + 2];
+        each(&mut |place, _| ends[place + 2] += 1);
+        (2..ends.len()).for_each(|index| ends[index] += ends[index - 1]);
+        let mut entries = vec![(0, 0); ends[ends.len() - 1]];
+        each(&mut |place, entry| {
+            entries[ends[place + 1]] = entry;
+            ends[place + 1] += 1;
+        });
+        Self { ends, entries }
+    }
+}
+
+struct TextWriter<'w, 's> {
+    saver: &'w mut Saver<'s>,
+    printer: Printer,
+    columns: Vec<LiveColumn<'s>>,
+    rows: RowsByPlace,
+}
+
+impl TextWriter<'_, '_> {
+    fn head(&mut self) {
+        self.printer.open('{');
+        let schema = self.saver.host.sections.others.iter().find(|(key, _)| key == "$schema");
+        if let Some((key, schema)) = schema {
+            self.printer.key(true, key);
+            self.printer.json(schema);
+        }
+        self.printer.key(schema.is_none(), "format");
+        self.printer.string(FORMAT);
+        self.printer.key(false, "version");
+        self.printer.integer(false, VERSION.into());
+        if let Some(meta) = &self.saver.meta {
+            self.printer.key(false, "meta");
+            self.printer.json(meta);
+        }
+        self.components(0, "\"globals\": ");
+    }
+
+    fn tail(&mut self) {
+        self.members(self.saver.host.sections.others.iter().filter(|(key, _)| key != "$schema"));
+        self.printer.close('}', false);
+        self.printer.text.push('\n');
+    }
+
+    fn members<'j>(&mut self, members: impl IntoIterator<Item = &'j (SmolStr, Json)>) {
+        for (key, value) in members {
+            self.printer.key(false, key);
+            self.printer.json(value);
+        }
+    }
+
+    /// Starts a member other than the first, from its quoted key and colon.
+    #[inline(always)]
+    fn member(&mut self, member: &str) {
+        self.printer.line(false);
+        self.printer.text.push_str(member);
+    }
+
+    #[inline(always)]
+    fn floats<const N: usize>(&mut self, member: &str, floats: Option<&[f32; N]>) {
+        if let Some(floats) = floats {
+            self.member(member);
+            self.printer.floats(floats);
+        }
+    }
+
+    fn node(&mut self, place: usize) {
+        let (node, labels) = (self.saver.node(place), &self.saver.host.tree.labels);
+        self.printer.line(place == 1);
+        self.printer.open('{');
+        self.printer.line(true);
+        self.printer.text.push_str("\"id\": ");
+        self.printer.id(node.id, labels);
+        if !node.name.is_empty() {
+            self.member("\"name\": ");
+            self.printer.string(&node.name);
+        }
+        if let parent @ 1.. = self.saver.parent_place(self.saver.slots[place]) {
+            self.member("\"parent\": ");
+            self.printer.id(self.saver.node(parent).id, labels);
+        }
+        let (position, rotation, scale) = node.saved_transform();
+        self.floats("\"position\": ", position);
+        self.floats("\"rotation\": ", rotation);
+        self.floats("\"scale\": ", scale);
+        if let Some(extra) = &node.extra {
+            self.extra(extra);
+        }
+        self.components(place, "\"components\": ");
+        self.printer.close('}', false);
+    }
+
+    fn extra(&mut self, extra: &Extra) {
+        self.floats("\"pivot\": ", extra.saved_pivot());
+        self.floats("\"matrix\": ", extra.matrix.as_deref());
+        if extra.is_hidden {
+            self.member("\"visible\": false");
+        }
+        self.members(&extra.unknown_keys);
+    }
+
+    /// Writes the live and the kept components of a place, merged by name.
+    #[inline]
+    fn components(&mut self, place: usize, member: &str) {
+        let live = self.rows.ends[place]..self.rows.ends[place + 1];
+        let mut kept = self.saver.kept_payloads(place).peekable();
+        if live.is_empty() && kept.peek().is_none() {
+            return;
+        }
+        self.member(member);
+        self.printer.open('{');
+        let mut first = true;
+        for entry in live {
+            let (column, row) = self.rows.entries[entry];
+            let name = self.columns[column as usize].column.info.name();
+            while let Some((name, payload)) = kept.next_if(|&(kept, _)| kept < name) {
+                self.payload(std::mem::take(&mut first), name, payload);
+            }
+            self.live(std::mem::take(&mut first), column as usize, row as usize);
+        }
+        kept.for_each(|(name, payload)| self.payload(std::mem::take(&mut first), name, payload));
+        self.printer.close('}', false);
+    }
+
+    fn payload(&mut self, is_first: bool, name: &str, payload: &Payload) {
+        self.printer.key(is_first, &payload.key(name));
+        self.printer.json(&payload.json);
+    }
+
+    /// After a failure the text is useless, and writing goes on only to find the other failures.
+    #[inline]
+    fn live(&mut self, is_first: bool, column: usize, row: usize) {
+        let LiveColumn { column, ref member, unpacker } = self.columns[column];
+        if column.has_residues() && column.has_residue(column.holders()[row]) {
+            if let Some(payload) = self.saver.payload(column, row) {
+                self.payload(is_first, column.info.name(), &payload);
+            }
+            return;
+        }
+        self.printer.line(is_first);
+        self.printer.text.push_str(member);
+        let encoder = &mut self.saver.encoder;
+        encoder.bytes.clear();
+        let encoded = column.encode(row, encoder);
+        if let Err(fault) = encoded
+            .and_then(|()| unpacker.print(&mut Reader::new(&encoder.bytes), &mut self.printer))
+        {
+            self.saver.failed(column, row, fault);
+        }
+    }
+}

@@ -1,0 +1,353 @@
+//! The public methods that a `Scene` and a `Document` have in common.
+
+/// Implements them for a struct with the fields `host` and `warnings`.
+macro_rules! node_api {
+    ($ty:ident) => {
+        const _: () = {
+            use $crate::error::{Diagnostic, DiagnosticKind, Error, Result};
+            use $crate::host::{Node, Transform, decode_meta};
+            use $crate::id::{Mint, NodeId, Slot};
+            use $crate::value::SceneValue;
+
+            /// # Nodes
+            ///
+            /// A method that reads gives `None` for an id that is not here. One that edits fails with
+            /// [`DiagnosticKind::NoSuchNode`].
+            impl $ty {
+                /// Starts with no nodes, and mints random ids.
+                pub fn new() -> Self {
+                    Self::default()
+                }
+
+                /// Starts with no nodes, and mints the same ids on every run.
+                pub fn with_seed(seed: u64) -> Self {
+                    let mut seeded = Self::new();
+                    seeded.seed_ids(seed);
+                    seeded
+                }
+
+                /// Makes the ids minted from now on the same on every run. None of them is in use, or
+                /// is named by a dangling reference.
+                pub fn seed_ids(&mut self, seed: u64) {
+                    self.host.reserve_dangling_ids();
+                    self.host.tree.mint = Mint::seeded(seed);
+                }
+
+                /// What loading had to say.
+                pub fn warnings(&self) -> &[Diagnostic] {
+                    &self.warnings
+                }
+
+                /// The number of nodes.
+                pub fn len(&self) -> usize {
+                    self.host.tree.len()
+                }
+
+                /// Whether there are no nodes.
+                pub fn is_empty(&self) -> bool {
+                    self.len() == 0
+                }
+
+                /// Whether a node has this id.
+                pub fn contains(&self, id: NodeId) -> bool {
+                    self.host.tree.slot(id).is_some()
+                }
+
+                /// Adds a root, after the others. Names need not be unique.
+                pub fn spawn(&mut self, name: impl AsRef<str>) -> NodeId {
+                    self.spawn_at(Slot::SCENE, name.as_ref())
+                }
+
+                /// Adds a node as the last child of `parent`.
+                pub fn spawn_child(
+                    &mut self,
+                    parent: NodeId,
+                    name: impl AsRef<str>,
+                ) -> Result<NodeId> {
+                    Ok(self.spawn_at(self.host.tree.existing(parent)?, name.as_ref()))
+                }
+
+                fn spawn_at(&mut self, parent: Slot, name: &str) -> NodeId {
+                    let id = self.host.tree.mint_id();
+                    self.host.tree.add(Node::new(id, name), parent);
+                    id
+                }
+
+                /// Adds a node under an id of your choice, such as one from the network. It goes last
+                /// under `parent`, or with `None` last among the roots.
+                ///
+                /// # Errors
+                ///
+                /// If the id is in use.
+                pub fn spawn_with_id(
+                    &mut self,
+                    id: NodeId,
+                    parent: impl Into<Option<NodeId>>,
+                    name: impl AsRef<str>,
+                ) -> Result<()> {
+                    let tree = &mut self.host.tree;
+                    if let Some(holder) = tree.slot(id) {
+                        let message =
+                            format!("the id is taken by node {}", tree.describe(holder).text);
+                        return Err(Error::new(DiagnosticKind::InvalidArgument, message));
+                    }
+                    tree.add(Node::new(id, name.as_ref()), tree.existing_or_scene(parent.into())?);
+                    Ok(())
+                }
+
+                /// Removes a node and its descendants. References to them dangle from then on.
+                pub fn despawn(&mut self, id: NodeId) -> Result<()> {
+                    self.host.tree.existing(id).map(|slot| self.host.despawn(slot))
+                }
+
+                /// Copies a node and its descendants under new ids, as its next sibling.
+                ///
+                /// References within the copy lead to the copy, and those that leave it stay as they
+                /// are. Transient fields start afresh, as on a load.
+                ///
+                /// # Errors
+                ///
+                /// If a component cannot be saved. Nothing has changed then.
+                pub fn duplicate(&mut self, id: NodeId) -> Result<NodeId> {
+                    self.host.duplicate(self.host.tree.existing(id)?)
+                }
+
+                /// Moves a node to be the last child of `parent`, or with `None` the last root. Its
+                /// transform is unchanged, and so now relative to the new parent.
+                ///
+                /// # Errors
+                ///
+                /// If `parent` is the node or one of its descendants.
+                pub fn reparent(
+                    &mut self,
+                    id: NodeId,
+                    parent: impl Into<Option<NodeId>>,
+                ) -> Result<()> {
+                    let tree = &mut self.host.tree;
+                    tree.relocate(tree.existing(id)?, tree.existing_or_scene(parent.into())?, None)
+                }
+
+                /// Moves a node to just before `sibling`, under that one's parent.
+                ///
+                /// # Errors
+                ///
+                /// If `sibling` is one of the node's descendants.
+                pub fn move_before(&mut self, id: NodeId, sibling: NodeId) -> Result<()> {
+                    let tree = &mut self.host.tree;
+                    let sibling = tree.existing(sibling)?;
+                    tree.relocate(tree.existing(id)?, tree.parent(sibling), Some(sibling))
+                }
+
+                /// A node's name.
+                pub fn name(&self, id: NodeId) -> Option<&str> {
+                    self.node(id).map(|node| node.name.as_str())
+                }
+
+                /// Changes a node's name. No reference depends on it.
+                pub fn rename(&mut self, id: NodeId, name: impl AsRef<str>) -> Result<()> {
+                    self.node_mut(id).map(|node| node.name = name.as_ref().into())
+                }
+
+                /// The first node, depth first, that a path of names such as `"player/camera"` leads to.
+                pub fn find(&self, path: &str) -> Option<NodeId> {
+                    self.host.tree.find(path).map(|slot| self.id_at(slot))
+                }
+
+                /// A node's parent. A root has none.
+                pub fn parent(&self, id: NodeId) -> Option<NodeId> {
+                    let tree = &self.host.tree;
+                    tree.parent(tree.slot(id)?).as_node().map(|slot| self.id_at(slot))
+                }
+
+                /// The nodes without a parent, in order.
+                pub fn roots(&self) -> impl Iterator<Item = NodeId> {
+                    self.host.tree.children(Slot::SCENE).map(|slot| self.id_at(slot))
+                }
+
+                /// A node's children, in order.
+                pub fn children(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+                    let tree = &self.host.tree;
+                    tree.slot(id)
+                        .into_iter()
+                        .flat_map(|slot| tree.children(slot))
+                        .map(|slot| self.id_at(slot))
+                }
+
+                /// Everything below a node, depth first.
+                pub fn descendants(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+                    let tree = &self.host.tree;
+                    tree.slot(id)
+                        .into_iter()
+                        .flat_map(|slot| tree.subtree(slot).skip(1))
+                        .map(|slot| self.id_at(slot))
+                }
+
+                /// Every node, depth first, as a file lists them.
+                pub fn nodes(&self) -> impl Iterator<Item = NodeId> {
+                    self.host.tree.subtree(Slot::SCENE).skip(1).map(|slot| self.id_at(slot))
+                }
+
+                /// An id as a file spells it: the label that it was loaded with, or else its digits.
+                pub fn spelling(&self, id: NodeId) -> String {
+                    self.host.tree.labels.spell(id).into()
+                }
+
+                /// Whether a node is marked visible. It says nothing of the node's ancestors.
+                pub fn is_visible(&self, id: NodeId) -> Option<bool> {
+                    self.node(id).map(|node| !node.extra().is_hidden)
+                }
+
+                /// Marks a node visible or hidden.
+                pub fn set_visible(&mut self, id: NodeId, is_visible: bool) -> Result<()> {
+                    self.node_mut(id)
+                        .map(|node| node.edit_extra(|extra| extra.is_hidden = !is_visible))
+                }
+
+                fn id_at(&self, slot: Slot) -> NodeId {
+                    self.host.tree.node(slot).id
+                }
+
+                fn node(&self, id: NodeId) -> Option<&Node> {
+                    self.host.tree.slot(id).map(|slot| self.host.tree.node(slot))
+                }
+
+                fn node_mut(&mut self, id: NodeId) -> Result<&mut Node> {
+                    self.host.tree.existing(id).map(|slot| self.host.tree.node_mut(slot))
+                }
+            }
+
+            /// # Transforms
+            ///
+            /// Matrices are column-major, with the translation in elements 12 to 14.
+            impl $ty {
+                /// A node's position, rotation and scale, relative to its parent.
+                pub fn transform(&self, id: NodeId) -> Option<&Transform> {
+                    self.node(id).map(|node| &node.transform)
+                }
+
+                /// A node's transform, to change it.
+                pub fn transform_mut(&mut self, id: NodeId) -> Option<&mut Transform> {
+                    self.host.tree.slot(id).map(|slot| &mut self.host.tree.node_mut(slot).transform)
+                }
+
+                /// The point that a node scales and rotates about, in its own space.
+                pub fn pivot(&self, id: NodeId) -> Option<[f32; 3]> {
+                    self.node(id).map(|node| node.extra().pivot)
+                }
+
+                /// Sets the point that a node scales and rotates about.
+                pub fn set_pivot(&mut self, id: NodeId, pivot: [f32; 3]) -> Result<()> {
+                    self.node_mut(id).map(|node| node.edit_extra(|extra| extra.pivot = pivot))
+                }
+
+                /// The matrix that [`set_matrix`](Self::set_matrix) gave a node, if any.
+                pub fn matrix(&self, id: NodeId) -> Option<[f32; 16]> {
+                    self.node(id)?.extra().matrix.as_deref().copied()
+                }
+
+                /// Poses a node by a matrix, which can also shear. While it has one, its transform and
+                /// pivot are saved but have no effect.
+                pub fn set_matrix(
+                    &mut self,
+                    id: NodeId,
+                    matrix: impl Into<Option<[f32; 16]>>,
+                ) -> Result<()> {
+                    self.node_mut(id).map(|node| {
+                        node.edit_extra(|extra| extra.matrix = matrix.into().map(Box::new))
+                    })
+                }
+
+                /// The matrix from a node's space to the world's. It takes as long as the node is deep.
+                pub fn world_matrix(&self, id: NodeId) -> Option<[f32; 16]> {
+                    self.host.tree.world_matrix(self.host.tree.slot(id)?)
+                }
+
+                /// Every node with its [`world_matrix`](Self::world_matrix), depth first, in one pass.
+                pub fn world_matrices(&self) -> impl Iterator<Item = (NodeId, [f32; 16])> {
+                    self.host.tree.world_matrices().map(|(slot, matrix)| (self.id_at(slot), matrix))
+                }
+            }
+
+            /// # Components by name
+            ///
+            /// These reach every component, whether or not this build has its type. Pass `None` as the
+            /// node to reach the globals.
+            impl $ty {
+                /// The saved names of a node's components, sorted.
+                pub fn component_names(&self, node: impl Into<Option<NodeId>>) -> Vec<&str> {
+                    let slot = self.host.tree.existing_or_scene(node.into());
+                    slot.map(|slot| self.host.component_names(slot)).unwrap_or_default()
+                }
+
+                /// A component as a file has it, with references as `{"$node": id}`.
+                ///
+                /// # Errors
+                ///
+                /// If the component cannot be saved.
+                pub fn component_json(
+                    &self,
+                    node: impl Into<Option<NodeId>>,
+                    name: &str,
+                ) -> Result<Option<serde_json::Value>> {
+                    let Ok(slot) = self.host.tree.existing_or_scene(node.into()) else {
+                        return Ok(None);
+                    };
+                    Ok(self.host.payload(slot, name)?.map(|payload| payload.json.to_value()))
+                }
+
+                /// Removes a component, and says whether there was one.
+                pub fn remove_component(
+                    &mut self,
+                    node: impl Into<Option<NodeId>>,
+                    name: &str,
+                ) -> bool {
+                    let slot = self.host.tree.existing_or_scene(node.into());
+                    slot.is_ok_and(|slot| self.host.remove_component(slot, name))
+                }
+            }
+
+            /// # Meta
+            ///
+            /// `meta` is the application's own description of a file, such as a save game's title and
+            /// play time. It comes first in the file, where [`load_meta`](crate::load_meta) reads it
+            /// alone.
+            impl $ty {
+                /// `meta`, as a type of yours or as a `serde_json::Value`.
+                ///
+                /// # Errors
+                ///
+                /// If it does not fit `T`.
+                pub fn meta<T: SceneValue>(&self) -> Result<Option<T>> {
+                    let meta = self.host.sections.meta.as_ref();
+                    meta.map(|meta| decode_meta(meta, &self.host.context, self.host.limits.nesting))
+                        .transpose()
+                }
+
+                /// Sets `meta`. If `T` is a struct, keys that it has no field for stay, since a newer
+                /// build may have written them.
+                ///
+                /// # Errors
+                ///
+                /// If `value` cannot be saved.
+                pub fn set_meta<T: SceneValue>(&mut self, value: &T) -> Result<()> {
+                    self.host.set_meta(value)
+                }
+
+                /// Removes `meta`.
+                pub fn remove_meta(&mut self) {
+                    self.host.sections.meta = None;
+                }
+            }
+
+            impl std::fmt::Debug for $ty {
+                fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                    f.debug_struct(stringify!($ty))
+                        .field("len", &self.len())
+                        .finish_non_exhaustive()
+                }
+            }
+        };
+    };
+}
+
+pub(crate) use node_api;

@@ -1,0 +1,102 @@
+//! Finding the references that lead nowhere, and where each one sits.
+
+use smol_str::SmolStr;
+
+use super::Host;
+use crate::error::{FieldPath, Place};
+use crate::id::{NodeId, Slot};
+use crate::json::Json;
+use crate::wire::Encoder;
+
+pub(crate) struct Reference {
+    /// `None` in a section.
+    pub holder: Option<Slot>,
+    /// The key of the component that it is in. `None` in a section or an unknown node key.
+    pub component: Option<SmolStr>,
+    pub path: FieldPath,
+    pub target: NodeId,
+    pub spelled: SmolStr,
+}
+
+/// Whether live components need searching. Their codecs list the references that pass through them,
+/// so a reader or a writer usually knows that all is well, and spares encoding them again.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Typed {
+    Search,
+    AreSound,
+}
+
+impl Host {
+    /// The references to nodes that are `missing`, from the slots that are `included`.
+    pub fn dangling_references(
+        &self,
+        typed: Typed,
+        encoder: &mut Encoder,
+        included: impl Fn(Slot) -> bool,
+        missing: impl Fn(NodeId) -> bool,
+    ) -> Vec<Reference> {
+        let mut found = Vec::new();
+        let mut search = |holder, component: Option<SmolStr>, key: Option<&str>, json: &Json| {
+            json.visit_references(&mut |path, spelled| {
+                let target = NodeId::spelled(spelled);
+                if missing(target) {
+                    let mut path = FieldPath::of(path);
+                    path.prefix(key.map(Place::Key).as_slice());
+                    found.push(Reference {
+                        holder,
+                        component: component.clone(),
+                        path,
+                        target,
+                        spelled: spelled.into(),
+                    });
+                }
+            });
+        };
+        for (key, section) in &self.sections.others {
+            search(None, None, Some(key), section);
+        }
+        for slot in self.tree.slots_with_extra().filter(|&slot| included(slot)) {
+            let extra = self.tree.node(slot).extra();
+            extra
+                .unknown_keys
+                .iter()
+                .for_each(|(key, value)| search(Some(slot), None, Some(key), value));
+            for (name, payload) in &extra.payloads {
+                search(Some(slot), Some(payload.key(name)), None, &payload.json);
+            }
+        }
+        for column in
+            self.columns.all.iter().filter(|column| typed == Typed::Search || column.has_residues())
+        {
+            for (row, &slot) in
+                column.holders().iter().enumerate().filter(|&(_, &slot)| included(slot))
+            {
+                encoder.clear();
+                let is_suspect = column.has_residue(slot)
+                    || (typed == Typed::Search
+                        && column.encode(row, encoder).is_ok()
+                        && encoder.references.iter().any(|&id| missing(id)));
+                // A component that cannot be encoded is reported by whoever saves it.
+                if is_suspect
+                    && let Ok((payload, _)) = column.payload(row, encoder, &self.tree.labels)
+                {
+                    search(Some(slot), Some(payload.key(column.info.name())), None, &payload.json);
+                }
+            }
+        }
+        encoder.clear();
+        found
+    }
+
+    /// Keeps every id that a dangling reference names from being minted.
+    pub fn reserve_dangling_ids(&mut self) {
+        let is_missing = |id| self.tree.slot(id).is_none();
+        let dangling = self.dangling_references(
+            Typed::Search,
+            &mut self.codec().encoder,
+            |_| true,
+            is_missing,
+        );
+        self.tree.reserved.extend(dangling.iter().map(|reference| reference.target));
+    }
+}

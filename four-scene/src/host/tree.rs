@@ -1,0 +1,244 @@
+//! The hierarchy, and finding a node by its id.
+//!
+//! Siblings are a linked list, so every edit takes constant time however many there are.
+
+use std::collections::hash_map::Entry;
+
+use foldhash::HashSet;
+
+use super::Node;
+use crate::error::{DiagnosticKind, Error, NodeDescription, Result, clip};
+use crate::id::{IdMap, Labels, Mint, NodeId, Slot};
+
+/// [`Slot::SCENE`] is nobody's child or sibling, so it also stands for "none".
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Links {
+    pub parent: Slot,
+    pub first_child: Slot,
+    last_child: Slot,
+    previous: Slot,
+    pub next: Slot,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Tree {
+    nodes: Vec<Node>,
+    /// Apart from the nodes, so that a walk touches little memory.
+    pub(super) links: Vec<Links>,
+    index: IdMap<Slot>,
+    free: Vec<Slot>,
+    pub labels: Labels,
+    pub mint: Mint,
+    /// Ids that dangling references name. A seeded mint could otherwise make one of them again.
+    pub reserved: HashSet<NodeId>,
+}
+
+impl Default for Tree {
+    fn default() -> Self {
+        Self {
+            nodes: vec![Node::blank()],
+            links: vec![Links::default()],
+            index: IdMap::default(),
+            free: Vec::new(),
+            labels: Labels::default(),
+            mint: Mint::random(),
+            reserved: HashSet::default(),
+        }
+    }
+}
+
+impl Tree {
+    pub fn len(&self) -> usize {
+        self.index.len()
+    }
+
+    /// One more than the highest slot.
+    pub fn slot_count(&self) -> usize {
+        self.nodes.len()
+    }
+
+    #[inline]
+    pub fn slot(&self, id: NodeId) -> Option<Slot> {
+        self.index.get(&id).copied()
+    }
+
+    #[inline]
+    pub fn existing(&self, id: NodeId) -> Result<Slot> {
+        self.slot(id).ok_or_else(|| self.no_such_node(id))
+    }
+
+    /// The slot of a node, or for `None` that of the scene.
+    pub fn existing_or_scene(&self, id: Option<NodeId>) -> Result<Slot> {
+        id.map_or(Ok(Slot::SCENE), |id| self.existing(id))
+    }
+
+    #[cold]
+    fn no_such_node(&self, id: NodeId) -> Error {
+        Error::new(
+            DiagnosticKind::NoSuchNode,
+            format!("there is no node {}", clip(&self.labels.spell(id))),
+        )
+    }
+
+    #[inline]
+    pub fn node(&self, slot: Slot) -> &Node {
+        &self.nodes[slot.index()]
+    }
+
+    #[inline]
+    pub fn node_mut(&mut self, slot: Slot) -> &mut Node {
+        &mut self.nodes[slot.index()]
+    }
+
+    #[inline]
+    pub fn parent(&self, slot: Slot) -> Slot {
+        self.links[slot.index()].parent
+    }
+
+    #[inline]
+    fn links_mut(&mut self, slot: Slot) -> &mut Links {
+        &mut self.links[slot.index()]
+    }
+
+    /// The slots that hold an [`Extra`](super::Extra), the scene's among them.
+    pub fn slots_with_extra(&self) -> impl Iterator<Item = Slot> {
+        let nodes = self.nodes.iter().enumerate();
+        nodes.filter(|(_, node)| node.extra.is_some()).map(|(index, _)| Slot::new(index))
+    }
+
+    pub fn mint_id(&mut self) -> NodeId {
+        loop {
+            let id = self.mint.next_id();
+            if self.slot(id).is_none() && !self.reserved.contains(&id) {
+                return id;
+            }
+        }
+    }
+
+    pub fn reserve(&mut self, additional: usize) {
+        self.nodes.reserve(additional);
+        self.links.reserve(additional);
+        self.index.reserve(additional);
+    }
+
+    /// Adds a node as the last child of `parent`. Its id must be free.
+    pub fn add(&mut self, node: Node, parent: Slot) -> Slot {
+        self.add_before(node, parent, None)
+    }
+
+    pub fn add_before(&mut self, node: Node, parent: Slot, next: Option<Slot>) -> Slot {
+        let id = node.id;
+        let slot = match self.free.pop() {
+            Some(slot) => {
+                *self.node_mut(slot) = node;
+                slot
+            }
+            None => self.push_loose(node),
+        };
+        self.index.insert(id, slot);
+        self.attach(slot, parent, next);
+        slot
+    }
+
+    /// Stores a node in the next slot, for a reader to index and attach later.
+    #[inline]
+    pub fn push_loose(&mut self, node: Node) -> Slot {
+        self.nodes.push(node);
+        self.links.push(Links::default());
+        Slot::new(self.nodes.len() - 1)
+    }
+
+    /// Indexes every loose node. Returns each whose id was taken, with the node that has it.
+    pub fn index_loose(&mut self) -> Vec<(Slot, Slot)> {
+        self.index.reserve(self.nodes.len() - 1);
+        let mut repeats = Vec::new();
+        for (index, node) in self.nodes.iter().enumerate().skip(1) {
+            match self.index.entry(node.id) {
+                Entry::Vacant(entry) => _ = entry.insert(Slot::new(index)),
+                Entry::Occupied(entry) => repeats.push((Slot::new(index), *entry.get())),
+            }
+        }
+        repeats
+    }
+
+    /// Makes a loose node a child of `parent`: before the sibling `next`, or else last.
+    #[inline]
+    pub fn attach(&mut self, slot: Slot, parent: Slot, next: Option<Slot>) {
+        let previous = match next {
+            Some(next) => std::mem::replace(&mut self.links_mut(next).previous, slot),
+            None => std::mem::replace(&mut self.links_mut(parent).last_child, slot),
+        };
+        match previous.as_node() {
+            Some(previous) => self.links_mut(previous).next = slot,
+            None => self.links_mut(parent).first_child = slot,
+        }
+        let links = self.links_mut(slot);
+        (links.parent, links.previous, links.next) =
+            (parent, previous, next.unwrap_or(Slot::SCENE));
+    }
+
+    fn detach(&mut self, slot: Slot) {
+        let Links { parent, previous, next, .. } = self.links[slot.index()];
+        match previous.as_node() {
+            Some(previous) => self.links_mut(previous).next = next,
+            None => self.links_mut(parent).first_child = next,
+        }
+        match next.as_node() {
+            Some(next) => self.links_mut(next).previous = previous,
+            None => self.links_mut(parent).last_child = previous,
+        }
+    }
+
+    /// Moves a node under `parent`: before the sibling `next`, or else last.
+    pub fn relocate(&mut self, slot: Slot, parent: Slot, next: Option<Slot>) -> Result<()> {
+        if self.is_within(parent, slot) {
+            let message = format!("node {} cannot be moved under itself", self.describe(slot).text);
+            return Err(Error::new(DiagnosticKind::InvalidArgument, message));
+        }
+        if next != Some(slot) {
+            self.detach(slot);
+            self.attach(slot, parent, next);
+        }
+        Ok(())
+    }
+
+    /// Whether `slot` is `top` or one of its descendants.
+    fn is_within(&self, slot: Slot, top: Slot) -> bool {
+        // The path up cannot be longer than the subtree is large, and either may be the short one.
+        self.ancestry(slot).zip(self.subtree(top)).any(|(ancestor, _)| ancestor == top)
+    }
+
+    /// Removes a whole subtree, given top first.
+    pub fn remove(&mut self, subtree: &[Slot]) {
+        self.detach(subtree[0]);
+        for &slot in subtree {
+            let node = std::mem::replace(self.node_mut(slot), Node::blank());
+            *self.links_mut(slot) = Links::default();
+            self.index.remove(&node.id);
+            self.free.push(slot);
+        }
+    }
+
+    /// Takes a node's content out, for a move to another tree.
+    pub(super) fn take(&mut self, slot: Slot) -> Node {
+        std::mem::replace(self.node_mut(slot), Node::blank())
+    }
+
+    /// `"player/camera" (3HD8W0RN5V6FA)`, for a message. The tree may still have a cycle.
+    pub fn describe(&self, slot: Slot) -> NodeDescription {
+        const MOST_NAMES: usize = 6;
+        let node = self.node(slot);
+        let spelled = self.labels.spell(node.id);
+        let names = self.ancestry(slot).map(|ancestor| clip(&self.node(ancestor).name));
+        let mut names: Vec<_> = names.take(MOST_NAMES + 1).collect();
+        if let Some(one_too_many) = names.get_mut(MOST_NAMES) {
+            *one_too_many = "…".into();
+        }
+        names.reverse();
+        let text = match node.name.is_empty() {
+            true => clip(&spelled).into_owned(),
+            false => format!("\"{}\" ({})", names.join("/"), clip(&spelled)),
+        };
+        NodeDescription { id: node.id, text }
+    }
+}

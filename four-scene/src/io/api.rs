@@ -1,0 +1,129 @@
+//! The public methods that load and save a `Scene` or a `Document`.
+
+use std::path::Path;
+
+use super::load::{self, Source};
+use super::save::Job;
+use super::{LoadOptions, SaveOptions, SaveReport};
+use crate::document::Document;
+use crate::error::Result;
+use crate::format::Loaded;
+use crate::registry::Registry;
+use crate::scene::Scene;
+
+/// `$kind` is `typed` or `untyped`, which both [`load`] and [`Job`] have.
+macro_rules! file_api {
+    ($ty:ident, $kind:ident) => {
+        /// # Loading
+        ///
+        /// A load fails with every problem that the file has. One that succeeds leaves what it had to
+        /// say in [`warnings`](Self::warnings).
+        impl $ty {
+            /// Reads a file. Its content, not its name, says which format it is in.
+            pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+                Self::load_with(path, &LoadOptions::new())
+            }
+
+            /// As [`load`](Self::load), with options.
+            pub fn load_with(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Self> {
+                load::file(path.as_ref(), options, load::$kind).map(Self::of_loaded)
+            }
+
+            /// Reads the text format.
+            pub fn from_json(text: &str) -> Result<Self> {
+                Self::from_json_with(text, &LoadOptions::new())
+            }
+
+            /// As [`from_json`](Self::from_json), with options.
+            pub fn from_json_with(text: &str, options: &LoadOptions) -> Result<Self> {
+                load::$kind(Source::of_text(text, &options.limits)?, options).map(Self::of_loaded)
+            }
+
+            /// Reads the content of a file, in any format.
+            pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+                Self::from_bytes_with(bytes, &LoadOptions::new())
+            }
+
+            /// As [`from_bytes`](Self::from_bytes), with options.
+            pub fn from_bytes_with(bytes: &[u8], options: &LoadOptions) -> Result<Self> {
+                Source::with_bytes(bytes, &options.limits, |source| load::$kind(source, options))
+                    .map(Self::of_loaded)
+            }
+
+            fn of_loaded(Loaded { host, warnings }: Loaded) -> Self {
+                Self { host, warnings }
+            }
+        }
+
+        /// # Saving
+        ///
+        /// The same content always gives the same bytes. A save fails, and writes nothing, if the
+        /// result would not load.
+        impl $ty {
+            /// Writes a file: text if its name ends in `.json`, binary if in `.bin`.
+            ///
+            /// The file is replaced atomically and durably. After a failure, a full disk or a kill, it
+            /// is whole: old or new.
+            pub fn save(&self, path: impl AsRef<Path>) -> Result<SaveReport> {
+                self.save_with(path, &SaveOptions::new())
+            }
+
+            /// As [`save`](Self::save), with options.
+            pub fn save_with(
+                &self,
+                path: impl AsRef<Path>,
+                options: &SaveOptions,
+            ) -> Result<SaveReport> {
+                Job::$kind(&self.host, options)?.file(path.as_ref())
+            }
+
+            /// Writes the text format.
+            pub fn to_json(&self) -> Result<String> {
+                self.to_json_with(&SaveOptions::new()).map(|(text, _)| text)
+            }
+
+            /// As [`to_json`](Self::to_json), with options and the save's warnings.
+            pub fn to_json_with(&self, options: &SaveOptions) -> Result<(String, SaveReport)> {
+                Job::$kind(&self.host, options)?.text()
+            }
+
+            /// Writes the binary format.
+            pub fn to_bytes(&self) -> Result<Vec<u8>> {
+                self.to_bytes_with(&SaveOptions::new()).map(|(bytes, _)| bytes)
+            }
+
+            /// As [`to_bytes`](Self::to_bytes), with options and the save's warnings.
+            pub fn to_bytes_with(&self, options: &SaveOptions) -> Result<(Vec<u8>, SaveReport)> {
+                Job::$kind(&self.host, options)?.binary()
+            }
+        }
+    };
+}
+
+file_api!(Scene, typed);
+file_api!(Document, untyped);
+
+/// # Documents
+impl Scene {
+    /// Decodes a document's components, as loading its file would.
+    pub fn from_document(document: &Document) -> Result<Self> {
+        Self::from_document_with(document, &LoadOptions::new())
+    }
+
+    /// As [`from_document`](Self::from_document), with options.
+    pub fn from_document_with(document: &Document, options: &LoadOptions) -> Result<Self> {
+        let registry = options.registry.clone().map_or_else(Registry::linked, Ok)?;
+        load::of_document(document.clone(), options, &registry).map(Self::of_loaded)
+    }
+
+    /// What a saved file would say.
+    pub fn to_document(&self) -> Result<Document> {
+        self.to_document_with(&SaveOptions::new()).map(|(document, _)| document)
+    }
+
+    /// As [`to_document`](Self::to_document), with options and the save's warnings.
+    pub fn to_document_with(&self, options: &SaveOptions) -> Result<(Document, SaveReport)> {
+        let (host, report) = Job::typed(&self.host, options)?.untyped_host()?;
+        Ok((Document { host, warnings: Vec::new() }, report))
+    }
+}

@@ -1,0 +1,145 @@
+//! From a path, bytes or text to a host.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use super::LoadOptions;
+use crate::document::Document;
+use crate::error::{Diagnostic, Error, Result};
+use crate::format::text::Dialect;
+use crate::format::{LoadRules, Loaded, Loader, binary, text};
+use crate::host::save_version_in;
+use crate::json::Json;
+use crate::limits::Limits;
+use crate::registry::Registry;
+
+/// A file's content, once it is known what kind it is.
+#[derive(Clone, Copy)]
+pub(crate) enum Source<'s> {
+    Binary(&'s [u8]),
+    Text(&'s str, Dialect),
+}
+
+impl<'s> Source<'s> {
+    pub fn of_text(text: &'s str, limits: &Limits) -> Result<Self> {
+        limits.check_file_size(text.len() as u64)?;
+        let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+        Ok(Self::Text(text, text::identify(text)?))
+    }
+
+    /// Calls `read` with the source, which may borrow text that was converted to UTF-8.
+    pub fn with_bytes<T>(
+        bytes: &[u8],
+        limits: &Limits,
+        read: impl FnOnce(Source<'_>) -> Result<T>,
+    ) -> Result<T> {
+        limits.check_file_size(bytes.len() as u64)?;
+        if binary::is_binary(bytes) {
+            return read(Source::Binary(bytes));
+        }
+        read(Source::of_text(&text::decode(bytes)?, limits)?)
+    }
+
+    /// Reads no further than `meta`. Other tools' formats have none.
+    pub fn meta(self, limits: &Limits) -> Result<Option<Json>> {
+        match self {
+            Self::Binary(bytes) => binary::read_meta(bytes, limits.nesting),
+            Self::Text(text, Dialect::Native) => text::read_meta(text, limits.nesting),
+            Self::Text(..) => Ok(None),
+        }
+    }
+
+    fn read(self, rules: LoadRules<'_>) -> Result<Loaded> {
+        match self {
+            Self::Binary(bytes) => binary::read(bytes, rules),
+            Self::Text(text, Dialect::Native) => text::read(text, rules),
+            Self::Text(text, dialect) => import(text, dialect, rules),
+        }
+    }
+}
+
+#[cfg(not(feature = "import"))]
+fn import(_: &str, dialect: Dialect, _: LoadRules<'_>) -> Result<Loaded> {
+    let whose = if dialect == Dialect::FourJs { "a fourJS" } else { "an .fscene" };
+    let message =
+        format!("this is {whose} document; build four-scene with its `import` feature to read it");
+    Err(Error::new(crate::error::DiagnosticKind::Syntax, message))
+}
+
+#[cfg(feature = "import")]
+use crate::import::read as import;
+
+pub(crate) fn read_file(path: &Path, limits: &Limits) -> Result<Vec<u8>> {
+    let unreadable = |error| Error::io("read the file", error);
+    let file = File::open(path).map_err(unreadable)?;
+    let size = file.metadata().map_err(unreadable)?.len();
+    limits.check_file_size(size)?;
+    let mut bytes = Vec::new();
+    bytes
+        .try_reserve_exact(size.try_into().unwrap_or(usize::MAX))
+        .map_err(|error| unreadable(error.into()))?;
+    // A pipe has no size, and a file can grow.
+    file.take(limits.file_size.saturating_add(1)).read_to_end(&mut bytes).map_err(unreadable)?;
+    Ok(bytes)
+}
+
+/// Loads the file at `path` with `read`, and names the file in all that is reported.
+pub(super) fn file(
+    path: &Path,
+    options: &LoadOptions,
+    read: fn(Source<'_>, &LoadOptions) -> Result<Loaded>,
+) -> Result<Loaded> {
+    let loaded = read_file(path, &options.limits).and_then(|bytes| {
+        Source::with_bytes(&bytes, &options.limits, |source| read(source, options))
+    });
+    let mut loaded = loaded.map_err(|error| error.in_file(path))?;
+    Diagnostic::name_file(&mut loaded.warnings, path);
+    Ok(loaded)
+}
+
+fn rules<'r>(options: &'r LoadOptions, registry: Option<&'r Registry>) -> LoadRules<'r> {
+    LoadRules {
+        types: registry.map(|registry| &*registry.types),
+        unknown_components: options.unknown_components,
+        keeps_invalid: options.keeps_invalid,
+        is_strict: options.is_strict,
+        limits: options.limits,
+        context: &options.context,
+    }
+}
+
+pub(super) fn untyped(source: Source<'_>, options: &LoadOptions) -> Result<Loaded> {
+    source.read(rules(options, None))
+}
+
+pub(super) fn typed(source: Source<'_>, options: &LoadOptions) -> Result<Loaded> {
+    let registry = options.registry.clone().map_or_else(Registry::linked, Ok)?;
+    // Whatever is wrong with `meta`, the full read reports it better.
+    let save_version = || {
+        source
+            .meta(&options.limits)
+            .map_or(Some(registry.save_version()), |meta| save_version_in(meta.as_ref()))
+    };
+    if !registry.has_save_version() || save_version() == Some(registry.save_version()) {
+        return source.read(rules(options, Some(&registry)));
+    }
+    // The warnings of this first read come again from the second, if they still hold.
+    let Loaded { host, .. } =
+        source.read(LoadRules { is_strict: false, ..rules(options, None) })?;
+    of_document(Document { host, warnings: Vec::new() }, options, &registry)
+}
+
+pub(super) fn of_document(
+    mut document: Document,
+    options: &LoadOptions,
+    registry: &Registry,
+) -> Result<Loaded> {
+    let newer = Vec::from_iter(registry.migrate(&mut document)?);
+    if options.is_strict {
+        Error::check(newer.clone())?;
+    }
+    let mut loaded = Loader::reload(document.host, rules(options, Some(registry)))?.finish(None)?;
+    loaded.warnings.splice(..0, newer);
+    Ok(loaded)
+}

@@ -1,0 +1,84 @@
+//! Reading a file's `meta` without the rest.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use super::LoadOptions;
+use super::load::Source;
+use crate::error::{Error, Result};
+use crate::format::binary;
+use crate::host::decode_meta;
+use crate::json::Json;
+use crate::limits::Limits;
+use crate::value::SceneValue;
+
+const FIRST_READ: u64 = 16 << 10;
+
+/// Reads only a file's `meta`, so that a load menu need not parse whole saves.
+///
+/// The rest of the file is not checked.
+///
+/// ```
+/// use four_scene::{Scene, SceneValue};
+///
+/// #[derive(SceneValue)]
+/// struct Slot { title: String }
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("slot-1.scene.bin");
+/// let mut scene = Scene::new();
+/// scene.set_meta(&Slot { title: "The harbour".into() })?;
+/// scene.save(&path)?;
+///
+/// assert_eq!(four_scene::load_meta::<Slot>(&path)?.unwrap().title, "The harbour");
+/// # Ok::<(), four_scene::BoxError>(())
+/// ```
+///
+/// # Errors
+///
+/// If the file cannot be read, is not a scene, or has a `meta` that does not fit `T`.
+pub fn load_meta<T: SceneValue>(path: impl AsRef<Path>) -> Result<Option<T>> {
+    load_meta_with(path, &LoadOptions::new())
+}
+
+/// As [`load_meta`]. Of the options, the limits and the context apply.
+pub fn load_meta_with<T: SceneValue>(
+    path: impl AsRef<Path>,
+    options: &LoadOptions,
+) -> Result<Option<T>> {
+    let decode = |meta: Json| decode_meta(&meta, &options.context, options.limits.nesting);
+    let meta = read(path.as_ref(), &options.limits).and_then(|meta| meta.map(decode).transpose());
+    meta.map_err(|error| error.in_file(path.as_ref()))
+}
+
+/// Tries ever longer beginnings. One that is too short fails like a file that is cut short.
+fn read(path: &Path, limits: &Limits) -> Result<Option<Json>> {
+    let unreadable = |error| Error::io("read the file", error);
+    let mut file = File::open(path).map_err(unreadable)?;
+    let (mut bytes, mut wanted) = (Vec::new(), FIRST_READ);
+    loop {
+        let is_whole = (file.by_ref().take(wanted).read_to_end(&mut bytes).map_err(unreadable)?
+            as u64)
+            < wanted;
+        limits.check_file_size(bytes.len() as u64)?;
+        let result = Source::with_bytes(
+            if is_whole { &bytes } else { whole_characters(&bytes) },
+            limits,
+            |source| source.meta(limits),
+        );
+        if is_whole || result.is_ok() {
+            return result;
+        }
+        wanted = (3 * bytes.len() as u64).min(limits.file_size);
+    }
+}
+
+fn whole_characters(start: &[u8]) -> &[u8] {
+    match str::from_utf8(start) {
+        Err(error) if error.error_len().is_none() && !binary::is_binary(start) => {
+            &start[..error.valid_up_to()]
+        }
+        _ => start,
+    }
+}

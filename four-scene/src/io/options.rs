@@ -1,0 +1,196 @@
+//! The choices that a load or a save can be given.
+
+use std::path::Path;
+
+use crate::error::{DiagnosticKind, Error, Result};
+use crate::format::UnknownComponents;
+use crate::format::binary::Compression;
+use crate::id::NodeId;
+use crate::limits::Limits;
+use crate::registry::Registry;
+use crate::wire::Context;
+
+/// One of the two file formats. They hold the same things.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Format {
+    /// JSON, laid out for version control: `.scene.json`.
+    Text,
+    /// Small, fast and checksummed: `.scene.bin`.
+    Binary,
+}
+
+impl Format {
+    pub(crate) fn of_path(path: &Path) -> Result<Self> {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+        let reason = match name.rsplit_once('.') {
+            Some((stem, "json")) if stem.ends_with(".four") => {
+                "`.four.json` is fourJS's format, which is never written"
+            }
+            Some((_, "json")) => return Ok(Self::Text),
+            Some((_, "bin")) => return Ok(Self::Binary),
+            _ => "the name does not say which format to write",
+        };
+        let advice = "end it in `.scene.json` or `.scene.bin`, or choose a format in the options";
+        Err(Error::new(DiagnosticKind::InvalidArgument, format!("{reason}; {advice}")))
+    }
+}
+
+/// How to load. The defaults keep everything, and fail on a component that does not decode.
+///
+/// ```
+/// use four_scene::{LoadOptions, Scene, UnknownComponents};
+///
+/// let text = r#"{"format": "four-scene", "version": 1, "globals": {"weather": "rain"}}"#;
+/// assert_eq!(Scene::from_json(text)?.warnings().len(), 1);
+///
+/// let options = LoadOptions::new().unknown_components(UnknownComponents::Refuse);
+/// assert!(Scene::from_json_with(text, &options).is_err());
+/// # Ok::<(), four_scene::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct LoadOptions {
+    pub(crate) registry: Option<Registry>,
+    pub(crate) limits: Limits,
+    pub(crate) unknown_components: UnknownComponents,
+    pub(crate) keeps_invalid: bool,
+    pub(crate) is_strict: bool,
+    pub(crate) context: Context,
+}
+
+impl LoadOptions {
+    /// The defaults.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Decodes with these types, in place of [`Registry::linked`].
+    pub fn registry(mut self, registry: Registry) -> Self {
+        self.registry = Some(registry);
+        self
+    }
+
+    /// Refuses a file beyond these limits, in place of the default ones.
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.limits = limits;
+        self
+    }
+
+    /// Chooses what becomes of a component that no type claims.
+    pub fn unknown_components(mut self, policy: UnknownComponents) -> Self {
+        self.unknown_components = policy;
+        self
+    }
+
+    /// Loads the rest of the scene when a component does not decode or migrate. That component is
+    /// kept as it was, with a warning, and written back on saving.
+    pub fn keep_invalid(mut self, keeps_invalid: bool) -> Self {
+        self.keeps_invalid = keeps_invalid;
+        self
+    }
+
+    /// Turns every warning into an error.
+    pub fn strict(mut self, is_strict: bool) -> Self {
+        self.is_strict = is_strict;
+        self
+    }
+
+    /// Sets what [`Via`](crate::Via) codecs see. The scene holds on to it for saving.
+    pub fn context(mut self, context: Context) -> Self {
+        self.context = context;
+        self
+    }
+}
+
+/// How to save.
+///
+/// ```
+/// use four_scene::{SaveOptions, Scene};
+///
+/// let mut scene = Scene::new();
+/// let room = scene.spawn("room");
+/// let table = scene.spawn_child(room, "table")?;
+///
+/// let (text, report) = scene.to_json_with(&SaveOptions::new().subtree(room))?;
+/// assert!(report.warnings().is_empty());
+/// assert!(Scene::from_json(&text)?.roots().eq([table]));
+/// # Ok::<(), four_scene::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct SaveOptions {
+    pub(crate) registry: Option<Registry>,
+    pub(crate) limits: Option<Limits>,
+    pub(crate) format: Option<Format>,
+    pub(crate) compression: Compression,
+    pub(crate) subtree: Option<NodeId>,
+    pub(crate) skips_unregistered: bool,
+    pub(crate) is_strict: bool,
+    pub(crate) keeps_backup: bool,
+    pub(crate) context: Option<Context>,
+}
+
+impl SaveOptions {
+    /// The defaults.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Saves only what these types could load again, in place of [`Registry::linked`].
+    pub fn registry(mut self, registry: Registry) -> Self {
+        self.registry = Some(registry);
+        self
+    }
+
+    /// Refuses to write a file beyond these limits. The default is those that the scene was loaded
+    /// with.
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.limits = Some(limits);
+        self
+    }
+
+    /// Writes this format to a file, whatever its name ends in.
+    pub fn format(mut self, format: Format) -> Self {
+        self.format = Some(format);
+        self
+    }
+
+    /// Compresses the binary format. Text is never compressed.
+    pub fn compression(mut self, compression: Compression) -> Self {
+        self.compression = compression;
+        self
+    }
+
+    /// Saves only what is below this node: its children become the roots. The globals and `meta`
+    /// are left out, and a reference that leaves the subtree is reported.
+    pub fn subtree(mut self, top: NodeId) -> Self {
+        self.subtree = Some(top);
+        self
+    }
+
+    /// Leaves out, with a warning, a component whose type the registry lacks. By default that is an
+    /// error.
+    pub fn skip_unregistered(mut self, skips_unregistered: bool) -> Self {
+        self.skips_unregistered = skips_unregistered;
+        self
+    }
+
+    /// Turns every warning into an error, which leaves any existing file as it is.
+    pub fn strict(mut self, is_strict: bool) -> Self {
+        self.is_strict = is_strict;
+        self
+    }
+
+    /// Keeps the file that is replaced, under its name with `.bak` added.
+    pub fn backup(mut self, keeps_backup: bool) -> Self {
+        self.keeps_backup = keeps_backup;
+        self
+    }
+
+    /// Sets what [`Via`](crate::Via) codecs see, in place of the scene's own context.
+    pub fn context(mut self, context: Context) -> Self {
+        self.context = Some(context);
+        self
+    }
+}

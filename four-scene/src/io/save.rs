@@ -1,0 +1,90 @@
+//! From a host to text, bytes or a file.
+
+use std::path::Path;
+
+use super::atomic::replace_file;
+use super::{Format, SaveOptions};
+use crate::error::{Diagnostic, Result};
+use crate::format::{Output, SaveRules, Saver, binary, text};
+use crate::host::Host;
+use crate::registry::Registry;
+
+/// What a save that succeeded had to say.
+#[derive(Clone, Debug, Default)]
+pub struct SaveReport {
+    warnings: Vec<Diagnostic>,
+}
+
+impl SaveReport {
+    /// Dangling references, and whatever was left out of the file.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+}
+
+/// One save, of a scene or of a document.
+pub(super) struct Job<'j> {
+    host: &'j Host,
+    options: &'j SaveOptions,
+    registry: Option<Registry>,
+}
+
+impl<'j> Job<'j> {
+    pub fn typed(host: &'j Host, options: &'j SaveOptions) -> Result<Self> {
+        let registry = options.registry.clone().map_or_else(Registry::linked, Ok)?;
+        Ok(Self { host, options, registry: Some(registry) })
+    }
+
+    pub fn untyped(host: &'j Host, options: &'j SaveOptions) -> Result<Self> {
+        Ok(Self { host, options, registry: None })
+    }
+
+    fn saver(&self) -> Result<Saver<'j>> {
+        let rules = SaveRules {
+            types: self.registry.as_ref().map(|registry| &*registry.types),
+            save_version: self.registry.as_ref().map_or(1, Registry::save_version),
+            skips_unregistered: self.options.skips_unregistered,
+            subtree: self.options.subtree,
+            is_strict: self.options.is_strict,
+            limits: self.options.limits.unwrap_or(self.host.limits),
+            context: self.options.context.as_ref().unwrap_or(&self.host.context),
+        };
+        Saver::new(self.host, rules)
+    }
+
+    pub fn text(&self) -> Result<(String, SaveReport)> {
+        let mut saver = self.saver()?;
+        let text = text::write(&mut saver, &mut Output::memory())?;
+        Ok((text, SaveReport { warnings: saver.finish()? }))
+    }
+
+    pub fn binary(&self) -> Result<(Vec<u8>, SaveReport)> {
+        let mut saver = self.saver()?;
+        let bytes = binary::write(&mut saver, self.options.compression, &mut Output::memory())?;
+        Ok((bytes, SaveReport { warnings: saver.finish()? }))
+    }
+
+    pub fn untyped_host(&self) -> Result<(Host, SaveReport)> {
+        self.saver()?.into_untyped().map(|(host, warnings)| (host, SaveReport { warnings }))
+    }
+
+    pub fn file(&self, path: &Path) -> Result<SaveReport> {
+        let save = || {
+            let format = self.options.format.map_or_else(|| Format::of_path(path), Ok)?;
+            let mut saver = self.saver()?;
+            replace_file(path, self.options.keeps_backup, |file| {
+                let output = &mut Output::stream(file);
+                match format {
+                    Format::Text => drop(text::write(&mut saver, output)?),
+                    Format::Binary => {
+                        drop(binary::write(&mut saver, self.options.compression, output)?)
+                    }
+                }
+                saver.finish()
+            })
+        };
+        let mut warnings = save().map_err(|error| error.in_file(path))?;
+        Diagnostic::name_file(&mut warnings, path);
+        Ok(SaveReport { warnings })
+    }
+}

@@ -1,0 +1,305 @@
+//! Reading JSON token by token. Comments and trailing commas are accepted, as people write them.
+
+use std::borrow::Cow;
+
+use smol_str::SmolStr;
+
+use super::SyntaxError;
+
+pub(crate) type Scan<T> = Result<T, Box<SyntaxError>>;
+
+/// A key that its object already has. The later value wins; the caller decides how bad that is.
+#[derive(Debug)]
+pub(crate) struct RepeatedKey {
+    pub key: SmolStr,
+    pub offset: usize,
+}
+
+pub(crate) struct Scanner<'t> {
+    text: &'t str,
+    /// Where the next token is looked for.
+    pub offset: usize,
+    /// Where the last key that was read starts.
+    pub key_offset: usize,
+    pub saw_comment: bool,
+    pub repeated_keys: Vec<RepeatedKey>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Bookmark {
+    offset: usize,
+    repeated_keys: usize,
+}
+
+const EIGHT_SPACES: u64 = u64::from_le_bytes([b' '; 8]);
+
+impl<'t> Scanner<'t> {
+    pub fn new(text: &'t str) -> Self {
+        Self { text, offset: 0, key_offset: 0, saw_comment: false, repeated_keys: Vec::new() }
+    }
+
+    #[inline]
+    pub fn bookmark(&self) -> Bookmark {
+        Bookmark { offset: self.offset, repeated_keys: self.repeated_keys.len() }
+    }
+
+    /// Goes back, to read something again.
+    pub fn rewind(&mut self, bookmark: Bookmark) {
+        self.offset = bookmark.offset;
+        self.repeated_keys.truncate(bookmark.repeated_keys);
+    }
+
+    /// The bytes from the current offset on.
+    #[inline]
+    pub fn rest(&self) -> &'t [u8] {
+        self.text.as_bytes().get(self.offset..).unwrap_or_default()
+    }
+
+    /// Moves to the next token and returns its first byte.
+    #[inline(always)]
+    pub fn peek(&mut self) -> Option<u8> {
+        let bytes = self.text.as_bytes();
+        let mut offset = self.offset;
+        // Canonical text has one space, or a line break and an indent, between tokens.
+        match bytes.get(offset) {
+            Some(b' ') => offset += 1,
+            Some(b'\n') => {
+                offset += 1;
+                while let Some(word) = bytes.get(offset..).and_then(<[u8]>::first_chunk) {
+                    let spaces = (u64::from_le_bytes(*word) ^ EIGHT_SPACES).trailing_zeros() / 8;
+                    offset += spaces as usize;
+                    if spaces < 8 {
+                        break;
+                    }
+                }
+            }
+            _ => {}
+        }
+        self.offset = offset;
+        match bytes.get(offset) {
+            Some(&byte) if byte > b' ' && byte != b'/' => Some(byte),
+            _ => self.skip_any_space(),
+        }
+    }
+
+    #[inline(never)]
+    fn skip_any_space(&mut self) -> Option<u8> {
+        loop {
+            self.offset += match self.rest() {
+                [b' ' | b'\n' | b'\r' | b'\t', ..] => 1,
+                line @ [b'/', b'/', ..] => {
+                    self.saw_comment = true;
+                    line.iter().position(|byte| matches!(byte, b'\n' | b'\r')).unwrap_or(line.len())
+                }
+                [b'/', b'*', comment @ ..] => {
+                    let Some(length) = comment.windows(2).position(|pair| pair == b"*/") else {
+                        return Some(b'/');
+                    };
+                    self.saw_comment = true;
+                    length + 4
+                }
+                other => return other.first().copied(),
+            };
+        }
+    }
+
+    /// Takes the next token if it is `punctuation`.
+    #[inline(always)]
+    pub fn eat(&mut self, punctuation: u8) -> bool {
+        let found = self.rest().first() == Some(&punctuation) || self.peek() == Some(punctuation);
+        self.offset += usize::from(found);
+        found
+    }
+
+    /// Takes `token` if the text goes on with it.
+    #[inline(always)]
+    pub fn eat_token(&mut self, token: &str) -> bool {
+        self.peek();
+        let found = self.rest().starts_with(token.as_bytes());
+        if found {
+            self.offset += token.len();
+        }
+        found
+    }
+
+    #[cold]
+    pub fn unexpected(&self, expected: &str) -> Box<SyntaxError> {
+        SyntaxError::unexpected(self.text, self.offset, expected)
+    }
+
+    pub fn expect_end(&mut self) -> Scan<()> {
+        match self.peek() {
+            None => Ok(()),
+            Some(_) => Err(self.unexpected("the end of the file")),
+        }
+    }
+
+    /// Within a list, moves to its next item, or past its end and returns false.
+    #[inline]
+    pub fn next_item(&mut self, first: &mut bool) -> Scan<bool> {
+        self.next_entry(first, b']', "a comma or ]")
+    }
+
+    /// Within an object, reads its next key and the colon, or moves past its end.
+    #[inline]
+    pub fn next_key(&mut self, first: &mut bool) -> Scan<Option<Cow<'t, str>>> {
+        if !self.next_entry(first, b'}', "a comma or }")? {
+            return Ok(None);
+        }
+        self.key_offset = self.offset;
+        if self.peek() != Some(b'"') {
+            return Err(self.unexpected("a key in double quotes"));
+        }
+        let key = self.string()?;
+        if !self.eat(b':') {
+            return Err(self.unexpected("a colon"));
+        }
+        Ok(Some(key))
+    }
+
+    #[inline(always)]
+    fn next_entry(&mut self, first: &mut bool, close: u8, expected: &str) -> Scan<bool> {
+        let separated = std::mem::take(first) || self.eat(b',');
+        if self.peek() == Some(close) {
+            self.offset += 1;
+            return Ok(false);
+        }
+        if separated { Ok(true) } else { Err(self.unexpected(expected)) }
+    }
+
+    /// Reads the string whose opening quote is at the current offset.
+    #[inline]
+    pub fn string(&mut self) -> Scan<Cow<'t, str>> {
+        self.offset += 1;
+        let plain = self.plain_characters();
+        if self.rest().first() == Some(&b'"') {
+            self.offset += 1;
+            return Ok(plain.into());
+        }
+        self.escaped_string(plain.to_owned()).map(Cow::Owned)
+    }
+
+    /// Reads up to the next quote, backslash or control character.
+    #[inline]
+    fn plain_characters(&mut self) -> &'t str {
+        let start = self.offset;
+        self.offset += plain_length(self.rest());
+        &self.text[start..self.offset]
+    }
+
+    fn escaped_string(&mut self, mut string: String) -> Scan<String> {
+        loop {
+            match self.rest() {
+                [b'"', ..] => {
+                    self.offset += 1;
+                    return Ok(string);
+                }
+                [b'\\', _, ..] => string.push(self.escape()?),
+                [] | [b'\\'] => {
+                    self.offset = self.text.len();
+                    return Err(self.unexpected("a closing quote"));
+                }
+                [b'\n' | b'\r', ..] => {
+                    let message = "the string is not closed on its line; write a line break as \\n";
+                    return Err(SyntaxError::new(self.offset, message));
+                }
+                [control, ..] => {
+                    let message = format!("write this control character as \\u{control:04x}");
+                    return Err(SyntaxError::new(self.offset, message));
+                }
+            }
+            string.push_str(self.plain_characters());
+        }
+    }
+
+    fn escape(&mut self) -> Scan<char> {
+        let character = match self.rest().get(1) {
+            Some(&same @ (b'"' | b'\\' | b'/')) => char::from(same),
+            Some(b'b') => '\u{8}',
+            Some(b'f') => '\u{c}',
+            Some(b'n') => '\n',
+            Some(b'r') => '\r',
+            Some(b't') => '\t',
+            Some(b'u') => return self.unicode_escape(),
+            _ => {
+                let message = "unknown escape; write a backslash as \\\\";
+                return Err(SyntaxError::new(self.offset, message));
+            }
+        };
+        self.offset += 2;
+        Ok(character)
+    }
+
+    fn unicode_escape(&mut self) -> Scan<char> {
+        let start = self.offset;
+        let Some(first) = self.code_unit() else {
+            return Err(SyntaxError::new(start, "expected four hexadecimal digits after \\u"));
+        };
+        let second = if (0xD800..0xDC00).contains(&first) { self.code_unit() } else { None };
+        match char::decode_utf16([first].into_iter().chain(second)).next() {
+            Some(Ok(character)) => Ok(character),
+            _ => Err(SyntaxError::new(start, "half of a surrogate pair is not a character")),
+        }
+    }
+
+    fn code_unit(&mut self) -> Option<u16> {
+        let digits = self.rest().strip_prefix(b"\\u")?.get(..4)?;
+        let unit = digits
+            .iter()
+            .try_fold(0, |unit, &digit| Some(unit << 4 | char::from(digit).to_digit(16)? as u16))?;
+        self.offset += 6;
+        Some(unit)
+    }
+
+    /// Reads the number at the current offset, as text.
+    pub fn number(&mut self) -> Scan<&'t str> {
+        let start = self.offset;
+        self.eat_adjacent(b"-");
+        if let [b'0', b'0'..=b'9', ..] = self.rest() {
+            return Err(SyntaxError::new(start, "a number cannot start with an extra 0"));
+        }
+        self.digits()?;
+        if self.eat_adjacent(b".") {
+            self.digits()?;
+        }
+        if self.eat_adjacent(b"eE") {
+            self.eat_adjacent(b"+-");
+            self.digits()?;
+        }
+        Ok(&self.text[start..self.offset])
+    }
+
+    #[inline]
+    fn eat_adjacent(&mut self, choices: &[u8]) -> bool {
+        let found = self.rest().first().is_some_and(|byte| choices.iter().any(|one| one == byte));
+        self.offset += usize::from(found);
+        found
+    }
+
+    #[inline]
+    fn digits(&mut self) -> Scan<()> {
+        let count = self.rest().iter().take_while(|byte| byte.is_ascii_digit()).count();
+        self.offset += count;
+        if count == 0 { Err(self.unexpected("a digit")) } else { Ok(()) }
+    }
+}
+
+/// How many bytes come before the first that a JSON string cannot hold as it is.
+#[inline]
+pub(super) fn plain_length(bytes: &[u8]) -> usize {
+    const ONES: u64 = u64::from_le_bytes([1; 8]);
+    // Sets the high bit of the first byte that is less than `bound`, and of none before it.
+    let below = |word: u64, bound: u64| word.wrapping_sub(ONES * bound) & !word & (ONES << 7);
+    let (words, tail) = bytes.as_chunks::<8>();
+    for (index, word) in words.iter().enumerate() {
+        let word = u64::from_le_bytes(*word);
+        let special = below(word, 0x20)
+            | below(word ^ (ONES * u64::from(b'"')), 1)
+            | below(word ^ (ONES * u64::from(b'\\')), 1);
+        if special != 0 {
+            return index * 8 + special.trailing_zeros() as usize / 8;
+        }
+    }
+    let plain = tail.iter().take_while(|&&byte| byte >= 0x20 && byte != b'"' && byte != b'\\');
+    words.len() * 8 + plain.count()
+}

@@ -1,0 +1,53 @@
+//! Saying why a text is not JSON, in terms of what probably happened to it.
+
+use super::positions;
+use crate::error::{Diagnostic, DiagnosticKind, Error, quote};
+
+/// A problem after which the rest of the text cannot be read.
+#[derive(Debug)]
+pub(crate) struct SyntaxError {
+    pub kind: DiagnosticKind,
+    pub message: String,
+    pub offset: usize,
+}
+
+const CONFLICT_MARKERS: [&str; 4] = ["<<<<<<<", "=======", ">>>>>>>", "|||||||"];
+
+impl SyntaxError {
+    #[cold]
+    pub fn new(offset: usize, message: impl Into<String>) -> Box<Self> {
+        Box::new(Self { kind: DiagnosticKind::Syntax, message: message.into(), offset })
+    }
+
+    /// `expected` is not what stands at `offset`.
+    #[cold]
+    pub fn unexpected(text: &str, offset: usize, expected: &str) -> Box<Self> {
+        let rest = &text[text.floor_char_boundary(offset)..];
+        let word_end = rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len());
+        let message = match (rest.chars().next(), &rest[..word_end]) {
+            (None, _) => format!("the file is cut short: expected {expected}, found its end"),
+            _ if CONFLICT_MARKERS.iter().any(|marker| rest.starts_with(marker)) => {
+                "found a git conflict marker; finish the merge first".to_owned()
+            }
+            _ if rest.starts_with("/*") => "this comment is never closed".to_owned(),
+            (Some('\0'), _) => {
+                format!("expected {expected}, found a zero byte, as an interrupted write leaves")
+            }
+            (Some(c @ ('\'' | '“' | '”' | '‘' | '’')), _) => {
+                format!("expected {expected}, found {c}; JSON needs straight double quotes")
+            }
+            (_, word @ ("NaN" | "Infinity")) => {
+                format!("expected {expected}, found {word}; write it as a string, \"{word}\"")
+            }
+            (Some(c), "") => format!("expected {expected}, found {c:?}"),
+            (_, word) => format!("expected {expected}, found the bare word {}", quote(word)),
+        };
+        Self::new(offset, message)
+    }
+
+    pub fn into_error(self, text: &str) -> Error {
+        let mut diagnostic = Diagnostic::new(self.kind, self.message);
+        diagnostic.position = positions(text, &[Some(self.offset)])[0];
+        diagnostic.into()
+    }
+}

@@ -1,0 +1,88 @@
+//! Saves and loads scenes for games, editors and simulators, and never loses data silently.
+//!
+//! Put [`#[derive(SceneComponent)]`](SceneComponent) on a type and it saves and loads: there is no
+//! list to keep up, and a type without a codec cannot enter a [`Scene`].
+//!
+//! ```standalone_crate
+//! use four_scene::{Scene, SceneComponent};
+//!
+//! #[derive(SceneComponent)]
+//! struct Health {
+//!     current: u32,
+//!     #[scene(transient)]
+//!     flash: Option<std::time::Instant>,
+//! }
+//!
+//! let mut scene = Scene::new();
+//! let player = scene.spawn("player");
+//! scene.insert(player, Health { current: 100, flash: None })?;
+//!
+//! # let folder = tempfile::tempdir()?;
+//! # let path = folder.path().join("level.scene.json");
+//! scene.save(&path)?;
+//! let loaded = Scene::load(&path)?;
+//! assert_eq!(loaded.get::<Health>(player).unwrap().current, 100);
+//! # Ok::<(), four_scene::BoxError>(())
+//! ```
+//!
+//! | To | See |
+//! |---|---|
+//! | Make a type saveable | [`SceneComponent`], [`SceneValue`], [`Via`] |
+//! | Build, load and save a scene | [`Scene`], [`LoadOptions`], [`SaveOptions`] |
+//! | Work on a file without its types | [`Document`] |
+//! | Report problems | [`Error`], [`Diagnostic`] |
+//! | Keep old saves loading | [`retire!`], [`save_version!`] |
+//!
+//! # Features
+//!
+//! None is on by default.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `cli` | The `four-scene` command, also as a library for a project's own tool. Includes `import` and `lz4` |
+//! | `import` | Reading fourJS and `.fscene` documents |
+//! | `lz4` | Compression for the binary format |
+//! | `glam-0_33`, `glam-0_34`, `indexmap`, `smallvec`, `uuid` | Those crates' types as fields |
+
+#![deny(missing_docs)]
+
+// Lets the derive's output, which names `::four_scene`, compile within this crate too.
+extern crate self as four_scene;
+
+mod component;
+mod document;
+mod error;
+mod format;
+mod host;
+mod id;
+mod io;
+mod json;
+mod limits;
+mod registry;
+mod scene;
+mod value;
+mod wire;
+
+#[doc(hidden)]
+#[path = "private.rs"]
+pub mod __private;
+
+pub use four_scene_derive::{SceneComponent, SceneValue};
+pub use serde_json;
+
+pub use component::{ComponentInfo, SceneComponent};
+pub use document::Document;
+pub use error::{BoxError, Diagnostic, DiagnosticKind, Error, Result};
+pub use format::UnknownComponents;
+pub use format::binary::Compression;
+pub use host::Transform;
+pub use id::NodeId;
+pub use io::{
+    Format, LoadOptions, SaveOptions, SaveReport, load_meta, load_meta_with, save_bytes,
+    save_bytes_with,
+};
+pub use limits::Limits;
+pub use registry::Registry;
+pub use scene::Scene;
+pub use value::{SceneValue, Via};
+pub use wire::Context;

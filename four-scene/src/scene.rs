@@ -1,0 +1,189 @@
+//! The live, typed graph.
+
+use std::any::TypeId;
+use std::collections::HashMap;
+
+use crate::component::{Columns, SceneComponent};
+use crate::error::{Diagnostic, Result};
+use crate::host::{Host, Transform, node_api};
+use crate::id::{NodeId, Slot};
+use crate::wire::Context;
+
+/// A tree of nodes, each with a name, a transform and at most one component of each type.
+///
+/// Only a type that derives [`SceneComponent`] can be inserted, so all that a scene holds can be
+/// saved. What a loaded file held beyond this build's types is kept, and written back.
+///
+/// ```
+/// use four_scene::{NodeId, Scene, SceneComponent};
+///
+/// #[derive(SceneComponent)]
+/// struct Follow { target: NodeId }
+///
+/// let mut scene = Scene::new();
+/// let player = scene.spawn("player");
+/// let camera = scene.spawn_child(player, "camera")?;
+/// scene.insert(camera, Follow { target: player })?;
+///
+/// let mut loaded = Scene::from_json(&scene.to_json()?)?;
+/// assert_eq!(loaded.find("player/camera"), Some(camera));
+///
+/// let twin = loaded.duplicate(player)?;
+/// let its_camera = loaded.children(twin).next().unwrap();
+/// assert_eq!(loaded.get::<Follow>(its_camera).unwrap().target, twin);
+/// # Ok::<(), four_scene::Error>(())
+/// ```
+#[derive(Default)]
+pub struct Scene {
+    pub(crate) host: Host,
+    pub(crate) warnings: Vec<Diagnostic>,
+}
+
+node_api!(Scene);
+
+/// # Components
+impl Scene {
+    /// Gives a node a component, in place of any that it has of that type.
+    ///
+    /// That includes one that was loaded and kept without being understood. The unknown fields of a
+    /// component that was understood stay, since replacing is a way to edit.
+    pub fn insert<T: SceneComponent>(&mut self, id: NodeId, component: T) -> Result<()> {
+        self.host.tree.existing(id).map(|slot| self.insert_at(slot, component))
+    }
+
+    /// A node's component.
+    pub fn get<T: SceneComponent>(&self, id: NodeId) -> Option<&T> {
+        self.get_at(self.host.tree.slot(id)?)
+    }
+
+    /// A node's component, to change it.
+    pub fn get_mut<T: SceneComponent>(&mut self, id: NodeId) -> Option<&mut T> {
+        self.get_mut_at(self.host.tree.slot(id)?)
+    }
+
+    /// Takes a component off a node. One that was kept without being understood is dropped.
+    pub fn remove<T: SceneComponent>(&mut self, id: NodeId) -> Option<T> {
+        self.remove_at(self.host.tree.slot(id)?)
+    }
+
+    /// Every node that has a `T`, with it. The order is not the tree's, but it is the same on every
+    /// run that makes the same edits.
+    pub fn query<T: SceneComponent>(&self) -> impl Iterator<Item = (NodeId, &T)> {
+        let column = self.host.columns.get(TypeId::of::<T>());
+        let rows =
+            column.into_iter().flat_map(|column| column.holders().iter().zip(column.values()));
+        rows.filter_map(|(slot, value)| Some((self.host.tree.node(slot.as_node()?).id, value)))
+    }
+
+    /// As [`query`](Self::query), to change the components.
+    pub fn query_mut<T: SceneComponent>(&mut self) -> impl Iterator<Item = (NodeId, &mut T)> {
+        let Host { tree, columns, .. } = &mut self.host;
+        rows_mut(columns).map(|(slot, value)| (tree.node(slot).id, value))
+    }
+
+    /// As [`query_mut`](Self::query_mut), with each node's transform too.
+    pub fn for_each_with_transform<T: SceneComponent>(
+        &mut self,
+        mut update: impl FnMut(NodeId, &mut T, &mut Transform),
+    ) {
+        for (slot, value) in rows_mut(&mut self.host.columns) {
+            let node = self.host.tree.node_mut(slot);
+            update(node.id, value, &mut node.transform);
+        }
+    }
+
+    fn insert_at<T: SceneComponent>(&mut self, slot: Slot, component: T) {
+        self.host.drop_kept(slot, T::__info());
+        self.host.columns.get_or_add(T::__info()).insert(slot, component);
+    }
+
+    fn get_at<T: SceneComponent>(&self, slot: Slot) -> Option<&T> {
+        let column = self.host.columns.get(TypeId::of::<T>())?;
+        column.row(slot).map(|row| &column.values()[row])
+    }
+
+    fn get_mut_at<T: SceneComponent>(&mut self, slot: Slot) -> Option<&mut T> {
+        let column = self.host.columns.get_mut(TypeId::of::<T>())?;
+        column.row(slot).map(|row| &mut column.holders_and_values_mut().1[row])
+    }
+
+    fn remove_at<T: SceneComponent>(&mut self, slot: Slot) -> Option<T> {
+        self.host.drop_kept(slot, T::__info());
+        self.host.columns.get_mut(TypeId::of::<T>())?.take(slot)
+    }
+}
+
+fn rows_mut<T: SceneComponent>(columns: &mut Columns) -> impl Iterator<Item = (Slot, &mut T)> {
+    let column = columns.get_mut(TypeId::of::<T>()).map(|column| column.holders_and_values_mut());
+    let rows = column.into_iter().flat_map(|(holders, values)| holders.iter().zip(values));
+    rows.filter_map(|(slot, value)| Some((slot.as_node()?, value)))
+}
+
+/// # Globals
+///
+/// A global is an ordinary component that the scene itself holds: the map, the seed, the score.
+impl Scene {
+    /// Sets a global, in place of any of that type.
+    pub fn set_global<T: SceneComponent>(&mut self, global: T) {
+        self.insert_at(Slot::SCENE, global);
+    }
+
+    /// A global.
+    pub fn global<T: SceneComponent>(&self) -> Option<&T> {
+        self.get_at(Slot::SCENE)
+    }
+
+    /// A global, to change it.
+    pub fn global_mut<T: SceneComponent>(&mut self) -> Option<&mut T> {
+        self.get_mut_at(Slot::SCENE)
+    }
+
+    /// Takes a global out of the scene.
+    pub fn remove_global<T: SceneComponent>(&mut self) -> Option<T> {
+        self.remove_at(Slot::SCENE)
+    }
+}
+
+/// # Whole scenes
+impl Scene {
+    /// Moves the nodes of `other` into this scene: under `parent`, or with `None` among the roots.
+    /// Its globals, `meta` and sections are not taken.
+    ///
+    /// This is how to load into a scene that is running. The load is over before anything here
+    /// changes, so a bad file leaves the scene as it was.
+    ///
+    /// Nodes keep their ids, except where one is taken: then the newcomer gets a new id, which the
+    /// references in `other` follow, and the nodes are copied as by [`duplicate`](Self::duplicate).
+    /// The result maps each id in `other` to the one that the node has here.
+    ///
+    /// ```
+    /// # use four_scene::Scene;
+    /// # let mut room = Scene::new();
+    /// # room.spawn("table");
+    /// # let file = room.to_bytes()?;
+    /// let mut level = Scene::new();
+    /// level.append(None, Scene::from_bytes(&file)?)?;
+    /// level.append(None, Scene::from_bytes(&file)?)?;
+    /// assert_eq!(level.len(), 2);
+    /// # Ok::<(), four_scene::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If a component that has to be copied cannot be saved. Nothing has changed then.
+    pub fn append(
+        &mut self,
+        parent: impl Into<Option<NodeId>>,
+        other: Self,
+    ) -> Result<HashMap<NodeId, NodeId>> {
+        let ids = self.host.append(self.host.tree.existing_or_scene(parent.into())?, other.host)?;
+        self.warnings.extend(other.warnings);
+        Ok(ids.into_iter().collect())
+    }
+
+    /// Sets what [`Via`](crate::Via) codecs see when this scene is saved or its nodes are copied. A
+    /// loaded scene starts with the context of its load.
+    pub fn set_context(&mut self, context: Context) {
+        self.host.context = context;
+    }
+}

@@ -1,0 +1,76 @@
+//! Sets and maps. They are saved sorted, unless their order is the point of the type.
+
+use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet};
+use std::hash::{BuildHasher, Hash};
+
+use super::SceneValue;
+use crate::wire::{Decoder, Encoder, Fault, Shape};
+
+macro_rules! set {
+    ([$($generics:tt)*] $set:ty, keeps_order: $keeps_order:literal) => {
+        impl<$($generics)*> SceneValue for $set {
+            fn __shape() -> &'static Shape {
+                const { &Shape::Set(T::__shape) }
+            }
+
+            fn __encode(&self, encoder: &mut Encoder) -> Result<(), Fault> {
+                encoder.keyed(T::__shape, $keeps_order, self.iter(), T::__encode)
+            }
+
+            fn __decode(decoder: &mut Decoder<'_>) -> Result<Self, Fault> {
+                let mut set = Self::default();
+                decoder.keyed(T::__shape, |decoder| Ok(set.insert(T::__decode(decoder)?)))?;
+                Ok(set)
+            }
+        }
+    };
+}
+
+macro_rules! map {
+    ([$($generics:tt)*] $map:ty, keeps_order: $keeps_order:literal) => {
+        impl<V: SceneValue, $($generics)*> SceneValue for $map {
+            fn __shape() -> &'static Shape {
+                const { &Shape::Map(K::__shape, V::__shape) }
+            }
+
+            fn __encode(&self, encoder: &mut Encoder) -> Result<(), Fault> {
+                encoder.keyed(K::__shape, $keeps_order, self.iter(), |(key, value), encoder| {
+                    key.__encode(encoder)?;
+                    value.__encode(encoder)
+                })
+            }
+
+            fn __decode(decoder: &mut Decoder<'_>) -> Result<Self, Fault> {
+                let mut map = Self::default();
+                decoder.keyed(K::__shape, |decoder| {
+                    Ok(map.insert(K::__decode(decoder)?, V::__decode(decoder)?).is_none())
+                })?;
+                Ok(map)
+            }
+        }
+    };
+}
+
+set!([T: SceneValue + Ord] BTreeSet<T>, keeps_order: true);
+map!([K: SceneValue + Ord] BTreeMap<K, V>, keeps_order: true);
+set!([T: SceneValue + Eq + Hash, S: BuildHasher + Default + 'static] HashSet<T, S>, keeps_order: false);
+map!([K: SceneValue + Eq + Hash, S: BuildHasher + Default + 'static] HashMap<K, V, S>, keeps_order: false);
+#[cfg(feature = "indexmap")]
+set!([T: SceneValue + Eq + Hash, S: BuildHasher + Default + 'static] indexmap::IndexSet<T, S>, keeps_order: true);
+#[cfg(feature = "indexmap")]
+map!([K: SceneValue + Eq + Hash, S: BuildHasher + Default + 'static] indexmap::IndexMap<K, V, S>, keeps_order: true);
+
+/// Sorted like a set, since a heap's own order depends on its history.
+impl<T: SceneValue + Ord> SceneValue for BinaryHeap<T> {
+    fn __shape() -> &'static Shape {
+        const { &Shape::Set(T::__shape) }
+    }
+
+    fn __encode(&self, encoder: &mut Encoder) -> Result<(), Fault> {
+        encoder.keyed(T::__shape, false, self.iter(), T::__encode)
+    }
+
+    fn __decode(decoder: &mut Decoder<'_>) -> Result<Self, Fault> {
+        Vec::__decode(decoder).map(Self::from)
+    }
+}

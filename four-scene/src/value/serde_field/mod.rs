@@ -1,0 +1,138 @@
+//! `#[scene(serde)]` fields and `serde_json::Value`: values that describe themselves.
+//!
+//! serde_json would write NaN as `null`, merge `Some(None)` with `None` and refuse a tuple as a
+//! key, so these go through a serializer that follows the text format's rules instead.
+
+mod from_json;
+mod to_json;
+
+use std::cell::Cell;
+use std::fmt::{self, Display};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use self::from_json::FromJson;
+use self::to_json::ToJson;
+use super::SceneValue;
+use crate::error::Place;
+use crate::json::Json;
+use crate::wire::{Decoder, Encoder, Fault, Shape, Untyped, parse_stored};
+
+#[diagnostic::on_unimplemented(
+    message = "`#[scene(serde)]` needs `{Self}` to implement `Serialize` and `DeserializeOwned`",
+    label = "this type lacks serde's traits",
+    note = "a type that holds a `NodeId` cannot have them: derive `SceneValue` for it instead"
+)]
+#[doc(hidden)]
+pub trait SerdeField: Sized {
+    fn __shape() -> &'static Shape {
+        &Shape::Any(Untyped::Serde)
+    }
+
+    fn __encode_at(&self, encoder: &mut Encoder, place: &[Place<'_>]) -> Result<(), Fault>;
+
+    fn __decode_at(decoder: &mut Decoder<'_>, place: &[Place<'_>]) -> Result<Self, Fault>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Serialize + DeserializeOwned> SerdeField for T {
+    fn __encode_at(&self, encoder: &mut Encoder, place: &[Place<'_>]) -> Result<(), Fault> {
+        let json = to_json(self, encoder.max_nesting).map_err(|fault| fault.within(place))?;
+        encoder.any(&json);
+        Ok(())
+    }
+
+    fn __decode_at(decoder: &mut Decoder<'_>, place: &[Place<'_>]) -> Result<Self, Fault> {
+        decode(decoder).map_err(|fault| fault.within(place))
+    }
+}
+
+impl SceneValue for Value {
+    fn __shape() -> &'static Shape {
+        &Shape::Any(Untyped::Value)
+    }
+
+    fn __encode(&self, encoder: &mut Encoder) -> Result<(), Fault> {
+        let mut json = to_json(self, encoder.max_nesting)?;
+        // Whether a `Value` is sorted already depends on serde_json's features.
+        sort_keys(&mut json);
+        encoder.any(&json);
+        Ok(())
+    }
+
+    fn __decode(decoder: &mut Decoder<'_>) -> Result<Self, Fault> {
+        decode(decoder)
+    }
+}
+
+fn sort_keys(json: &mut Json) {
+    match json {
+        Json::Array(items) => items.iter_mut().for_each(sort_keys),
+        Json::Object(members) => {
+            members.sort_by(|(a, _), (b, _)| a.cmp(b));
+            members.iter_mut().for_each(|(_, member)| sort_keys(member));
+        }
+        _ => {}
+    }
+}
+
+fn to_json<T: Serialize + DeserializeOwned>(value: &T, max_nesting: usize) -> Result<Json, Fault> {
+    let needs_its_type = Cell::new(false);
+    let json = value.serialize(ToJson::new(max_nesting, &needs_its_type))?;
+    // Untagged and flattened types are read without their types at hand. Never write a file that
+    // would then not load.
+    if needs_its_type.get()
+        && let Err(reason) = T::deserialize(FromJson::new(&json, &Cell::new(None)))
+    {
+        return Err(Fault::invalid(format!("serde could not read this value back: {reason}")));
+    }
+    Ok(json)
+}
+
+fn decode<T: DeserializeOwned>(decoder: &mut Decoder<'_>) -> Result<T, Fault> {
+    let max_nesting = decoder.state.max_nesting;
+    let json = parse_stored(decoder.input.str()?, max_nesting, max_nesting)?;
+    let skipped_key = Cell::new(None);
+    let value = T::deserialize(FromJson::new(&json, &skipped_key))?;
+    match skipped_key.take() {
+        Some(key) => decoder.note_skipped_key(key).map(|()| value),
+        None => Ok(value),
+    }
+}
+
+#[derive(Debug)]
+struct SerdeError(Fault);
+
+impl SerdeError {
+    fn within(self, place: Place<'_>) -> Self {
+        Self(self.0.within(&[place]))
+    }
+}
+
+impl From<SerdeError> for Fault {
+    fn from(error: SerdeError) -> Self {
+        error.0
+    }
+}
+
+impl Display for SerdeError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.0.message())
+    }
+}
+
+impl std::error::Error for SerdeError {}
+
+impl serde::ser::Error for SerdeError {
+    fn custom<T: Display>(message: T) -> Self {
+        Self(Fault::invalid(message.to_string()))
+    }
+}
+
+impl serde::de::Error for SerdeError {
+    fn custom<T: Display>(message: T) -> Self {
+        Self(Fault::invalid(message.to_string()))
+    }
+}

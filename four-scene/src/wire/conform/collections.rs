@@ -1,0 +1,140 @@
+//! Lists, arrays, tuples and maps.
+
+use super::Conformer;
+use crate::error::{Place, quote};
+use crate::json::number::Integer;
+use crate::json::{Json, reserved};
+use crate::wire::{Body, Leftover, Link, Put, Shape};
+
+const AXES: [&str; 4] = ["x", "y", "z", "w"];
+
+impl<'j> Conformer<'_, 'j> {
+    /// Conforms each item with `conform`, and gathers what they leave over.
+    pub(super) fn items(
+        &mut self,
+        items: &'j [Json],
+        mut conform: impl FnMut(&mut Self, usize, &'j Json) -> Option<Leftover>,
+    ) -> Option<Leftover> {
+        let leftovers = items.iter().enumerate().filter_map(|(index, item)| {
+            Some((
+                index,
+                self.at(Place::Index(index), |conformer| conform(conformer, index, item))?,
+            ))
+        });
+        Leftover::in_items(leftovers.collect())
+    }
+
+    pub(super) fn list(&mut self, item: &Shape, value: &'j Json) -> Option<Leftover> {
+        let Json::Array(items) = value else { return self.mismatch("a list", value) };
+        self.bytes().put_count(items.len());
+        self.items(items, |conformer, _, value| conformer.value(item, value))
+    }
+
+    pub(super) fn array(
+        &mut self,
+        item: &Shape,
+        length: usize,
+        value: &'j Json,
+    ) -> Option<Leftover> {
+        let is_vector =
+            matches!(item, Shape::F32 | Shape::F64 | Shape::Int(_)) && (2..=4).contains(&length);
+        match value {
+            Json::Array(items) if items.len() == length => {
+                if length == 0 {
+                    self.bytes().push(0);
+                }
+                self.items(items, |conformer, _, value| conformer.value(item, value))
+            }
+            Json::Object(_) if is_vector => self.vector(item, &AXES[..length], value),
+            _ => self.mismatch(&list_of(length), value),
+        }
+    }
+
+    /// `{"x": …, "y": …}`, as other tools write a vector.
+    fn vector(&mut self, item: &Shape, axes: &[&'static str], value: &'j Json) -> Option<Leftover> {
+        let coordinates: Option<Vec<_>> = axes.iter().map(|axis| value.get(axis)).collect();
+        let has_no_more = value.as_object().is_some_and(|members| members.len() == axes.len());
+        let Some(coordinates) = coordinates.filter(|_| has_no_more) else {
+            let expected =
+                format!("{}, or exactly the keys {}", list_of(axes.len()), axes.join(", "));
+            return self.mismatch(&expected, value);
+        };
+        for (axis, coordinate) in axes.iter().zip(coordinates) {
+            self.at(Place::Key(axis), |conformer| conformer.scalar(item, coordinate));
+        }
+        None
+    }
+
+    pub(super) fn tuple(&mut self, shapes: &[Link], value: &'j Json) -> Option<Leftover> {
+        match value {
+            Json::Array(items) if items.len() == shapes.len() => {
+                self.items(items, |conformer, index, item| conformer.value(shapes[index](), item))
+            }
+            _ => self.mismatch(&list_of(shapes.len()), value),
+        }
+    }
+
+    /// Both spellings are read for any key, so that a key type may gain a variant with fields.
+    pub(super) fn map(&mut self, key: &Shape, entry: &Shape, value: &'j Json) -> Option<Leftover> {
+        match value {
+            Json::Object(members) => {
+                self.bytes().put_count(members.len());
+                let leftovers = members.iter().filter_map(|(name, member)| {
+                    let leftover = self.at(Place::Key(name), |conformer| {
+                        conformer.key(key, name);
+                        conformer.value(entry, member)
+                    });
+                    Some((name.clone(), leftover?))
+                });
+                let leftover = Leftover::in_members(leftovers.collect());
+                if key.is_spelled_as_key() {
+                    leftover
+                } else {
+                    leftover.map(|_| Leftover::whole(value))
+                }
+            }
+            Json::Array(pairs) => {
+                self.bytes().put_count(pairs.len());
+                let leftover = self.items(pairs, |conformer, _, pair| match pair {
+                    Json::Array(both) if both.len() == 2 => conformer
+                        .items(both, |conformer, index, half| {
+                            conformer.value([key, entry][index], half)
+                        }),
+                    _ => conformer.mismatch("a [key, value] pair", pair),
+                });
+                leftover.map(|_| Leftover::whole(value))
+            }
+            _ if key.is_spelled_as_key() => self.mismatch("an object", value),
+            _ => self.mismatch("a list of [key, value] pairs", value),
+        }
+    }
+
+    fn key(&mut self, shape: &Shape, spelled: &str) -> Option<()> {
+        let Some(name) = reserved::unescape(spelled) else {
+            return self.fail("expected a map, found a reference".to_owned());
+        };
+        let found = Json::String(name.into());
+        match shape {
+            Shape::Str | Shape::Char => self.scalar(shape, &found),
+            Shape::Int(int) => self.checked_integer(*int, Integer::from_digits(name), &found),
+            Shape::Struct(_, Body::Newtype(field)) => {
+                self.mark_present(field);
+                self.key((field.shape)(), spelled)
+            }
+            Shape::Enum(named, choice) => {
+                if choice.has_default {
+                    self.bytes().push(1);
+                }
+                self.bare_variant(named, choice, name)
+            }
+            _ => self.fail(format!(
+                "expected a list of [key, value] pairs, found the key {}",
+                quote(name)
+            )),
+        }
+    }
+}
+
+pub(super) fn list_of(length: usize) -> String {
+    format!("a list of {length} item{}", if length == 1 { "" } else { "s" })
+}

@@ -1,0 +1,49 @@
+//! What codecs may consult besides the value at hand.
+
+use std::any::Any;
+use std::fmt;
+use std::sync::Arc;
+
+/// Values of yours that [`Via`](crate::Via) codecs can look up by type, such as an asset catalog.
+///
+/// Give it to [`LoadOptions::context`](crate::LoadOptions::context) or
+/// [`Scene::set_context`](crate::Scene::set_context). Clones share the values.
+///
+/// ```
+/// use four_scene::Context;
+///
+/// struct Palette(Vec<&'static str>);
+///
+/// let context = Context::new().with(Palette(vec!["red", "green"]));
+/// assert_eq!(context.get::<Palette>().unwrap().0[1], "green");
+/// ```
+#[derive(Clone, Default)]
+pub struct Context {
+    values: Vec<Arc<dyn Any + Send + Sync>>,
+}
+
+impl Context {
+    /// A context that holds nothing.
+    pub const fn new() -> Self {
+        Self { values: Vec::new() }
+    }
+
+    /// Adds a value, in place of any other of its type.
+    #[must_use]
+    pub fn with<T: Any + Send + Sync>(mut self, value: T) -> Self {
+        self.values.retain(|held| !held.is::<T>());
+        self.values.push(Arc::new(value));
+        self
+    }
+
+    /// The value of this type, if there is one.
+    pub fn get<T: Any>(&self) -> Option<&T> {
+        self.values.iter().find_map(|held| held.downcast_ref())
+    }
+}
+
+impl fmt::Debug for Context {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Context").finish_non_exhaustive()
+    }
+}

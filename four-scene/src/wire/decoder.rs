@@ -1,0 +1,140 @@
+//! Where a Rust value reads its packed form.
+
+use foldhash::HashMap;
+use smol_str::SmolStr;
+
+use super::encoder::max_indirections;
+use super::order::key_name;
+use super::{Context, Fault, Link, Reader};
+use crate::error::Place;
+use crate::id::{IdMap, NodeId};
+
+/// What decoding needs, and gathers, across the values of one load or copy.
+pub(crate) struct DecodeState {
+    pub context: Context,
+    pub max_nesting: usize,
+    /// Every node reference that was read. The caller checks them.
+    pub references: Vec<NodeId>,
+    /// Where references lead instead, in a copy.
+    pub redirects: IdMap<NodeId>,
+    /// The `serde` fields whose type skipped a key: that key, by how many bytes followed the field.
+    pub skipped_keys: HashMap<usize, SmolStr>,
+}
+
+impl DecodeState {
+    pub fn new(context: Context, max_nesting: usize) -> Self {
+        Self {
+            context,
+            max_nesting,
+            references: Vec::new(),
+            redirects: IdMap::default(),
+            skipped_keys: HashMap::default(),
+        }
+    }
+}
+
+/// Gives out the packed form of values.
+pub struct Decoder<'d> {
+    pub(crate) input: Reader<'d>,
+    pub(crate) state: &'d mut DecodeState,
+    /// Whether a flag before each field with a default says if the field is there. Files never
+    /// have these flags; [`conform`](super::conform()) adds them.
+    marks_presence: bool,
+    indirections: usize,
+}
+
+impl<'d> Decoder<'d> {
+    #[inline]
+    pub(crate) fn new(bytes: &'d [u8], state: &'d mut DecodeState) -> Self {
+        Self { input: Reader::new(bytes), state, marks_presence: false, indirections: 0 }
+    }
+
+    pub(crate) fn of_conformed(bytes: &'d [u8], state: &'d mut DecodeState) -> Self {
+        Self { marks_presence: true, ..Self::new(bytes, state) }
+    }
+
+    /// Whether the next field has a value, or takes its default.
+    #[inline]
+    pub fn is_present(&mut self) -> Result<bool, Fault> {
+        if self.marks_presence { self.input.bool() } else { Ok(true) }
+    }
+
+    /// The index of the variant that follows.
+    #[inline]
+    pub fn variant(&mut self, variants: usize) -> Result<usize, Fault> {
+        self.input.index(variants)
+    }
+
+    /// Reads what [`Encoder::filler`](super::Encoder::filler) wrote.
+    #[inline]
+    pub fn filler(&mut self) -> Result<(), Fault> {
+        self.input.filler()
+    }
+
+    /// Notes that the `serde` field just read has a key that its type skipped. Only the thorough
+    /// path can keep that key, so on a quick one this fails, which sends the value there.
+    pub(crate) fn note_skipped_key(&mut self, key: SmolStr) -> Result<(), Fault> {
+        if !self.marks_presence {
+            return Err(Fault::invalid("unknown field").within(&[Place::Key(&key)]));
+        }
+        self.state.skipped_keys.insert(self.input.rest.len(), key);
+        Ok(())
+    }
+
+    /// Decodes what lies behind a pointer, which is the only way for a type to recurse.
+    #[inline]
+    pub(crate) fn indirect<T>(
+        &mut self,
+        content: impl FnOnce(&mut Self) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        if self.indirections >= max_indirections(self.state.max_nesting) {
+            return Err(Fault::too_deep(self.state.max_nesting));
+        }
+        self.indirections += 1;
+        let result = content(self);
+        self.indirections -= 1;
+        result
+    }
+
+    /// Decodes `count` items.
+    #[inline]
+    pub(crate) fn items<T>(
+        &mut self,
+        count: usize,
+        mut decode: impl FnMut(&mut Self) -> Result<T, Fault>,
+    ) -> Result<Vec<T>, Fault> {
+        // Reserving is bounded by the input, however large a `T` is in memory.
+        let affordable = self.input.rest.len().saturating_mul(32) / size_of::<T>().max(1);
+        let mut items = Vec::with_capacity(count.min(affordable));
+        self.indirect(|decoder| {
+            for index in 0..count {
+                items.push(decode(decoder).map_err(|fault| fault.within(&[Place::Index(index)]))?);
+            }
+            Ok(items)
+        })
+    }
+
+    /// Decodes the entries of a map or a set. `insert` reads one, and says whether its key was new.
+    pub(crate) fn keyed(
+        &mut self,
+        key: Link,
+        mut insert: impl FnMut(&mut Self) -> Result<bool, Fault>,
+    ) -> Result<(), Fault> {
+        let count = self.input.count()?;
+        self.indirect(|decoder| {
+            for index in 0..count {
+                let entry = decoder.input.rest;
+                let fault = match insert(decoder) {
+                    Ok(true) => continue,
+                    Ok(false) => Fault::invalid("this key or item is repeated"),
+                    Err(fault) => fault,
+                };
+                let name = key_name(key(), entry);
+                return Err(
+                    fault.within(&[name.as_deref().map_or(Place::Index(index), Place::Key)])
+                );
+            }
+            Ok(())
+        })
+    }
+}

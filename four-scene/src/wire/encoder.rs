@@ -1,0 +1,129 @@
+//! Where a Rust value writes its packed form.
+
+use super::order::{compare, key_name};
+use super::{Context, Fault, Link, Put};
+use crate::error::Place;
+use crate::id::NodeId;
+use crate::json::Json;
+
+/// Receives the packed form of values.
+pub struct Encoder {
+    pub(crate) bytes: Vec<u8>,
+    /// Every node reference that was written. The caller checks and clears them.
+    pub(crate) references: Vec<NodeId>,
+    pub(crate) context: Context,
+    pub(crate) max_nesting: usize,
+    /// How many boxes and collections enclose the value at hand, and the most that ever did.
+    indirections: usize,
+    pub(crate) most_indirections: usize,
+}
+
+/// A box is not a level of JSON, so this guards the stack only. The limit proper is checked on text.
+pub(super) fn max_indirections(max_nesting: usize) -> usize {
+    2 * max_nesting + 2
+}
+
+impl Encoder {
+    pub(crate) fn new(context: Context, max_nesting: usize) -> Self {
+        Self {
+            bytes: Vec::new(),
+            references: Vec::new(),
+            context,
+            max_nesting,
+            indirections: 0,
+            most_indirections: 0,
+        }
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.bytes.clear();
+        self.references.clear();
+    }
+
+    /// Starts the variant with this index.
+    #[inline]
+    pub fn variant(&mut self, index: usize) {
+        self.bytes.put_count(index);
+    }
+
+    /// Writes a value with no content. It takes a byte, so that a count cannot outgrow its file.
+    #[inline]
+    pub fn filler(&mut self) {
+        self.bytes.push(0);
+    }
+
+    /// Encodes what lies behind a pointer, which is the only way for a type to recurse.
+    #[inline]
+    pub(crate) fn indirect(
+        &mut self,
+        content: impl FnOnce(&mut Self) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
+        if self.indirections >= max_indirections(self.max_nesting) {
+            return Err(Fault::too_deep(self.max_nesting));
+        }
+        self.indirections += 1;
+        self.most_indirections = self.most_indirections.max(self.indirections);
+        let result = content(self);
+        self.indirections -= 1;
+        result
+    }
+
+    /// Writes a value that describes itself.
+    pub(crate) fn any(&mut self, value: &Json) {
+        self.most_indirections = self.most_indirections.max(self.indirections + value.nesting());
+        self.bytes.put_str(&value.to_compact());
+    }
+
+    /// Writes the items of a list, in the order given.
+    #[inline]
+    pub(crate) fn list<T>(
+        &mut self,
+        items: impl ExactSizeIterator<Item = T>,
+        mut encode: impl FnMut(T, &mut Self) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
+        self.bytes.put_count(items.len());
+        self.indirect(|encoder| {
+            items.enumerate().try_for_each(|(index, item)| {
+                encode(item, encoder).map_err(|fault| fault.within(&[Place::Index(index)]))
+            })
+        })
+    }
+
+    /// Writes the entries of a map or a set, each of which starts with a `key`. They are sorted by
+    /// it, unless their own order means something.
+    pub(crate) fn keyed<T>(
+        &mut self,
+        key: Link,
+        keeps_order: bool,
+        entries: impl ExactSizeIterator<Item = T>,
+        mut encode: impl FnMut(T, &mut Self) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
+        self.bytes.put_count(entries.len());
+        let mut spans = Vec::with_capacity(entries.len());
+        self.indirect(|encoder| {
+            entries.enumerate().try_for_each(|(index, entry)| {
+                let start = encoder.bytes.len();
+                encode(entry, encoder).map_err(|fault| {
+                    let name = key_name(key(), &encoder.bytes[start..]);
+                    fault.within(&[name.as_deref().map_or(Place::Index(index), Place::Key)])
+                })?;
+                spans.push(start..encoder.bytes.len());
+                Ok(())
+            })
+        })?;
+        if !keeps_order {
+            self.sort(key, spans);
+        }
+        Ok(())
+    }
+
+    /// `spans` lie side by side at the end of the buffer.
+    fn sort(&mut self, key: Link, mut spans: Vec<std::ops::Range<usize>>) {
+        let [first, _, ..] = spans.as_slice() else { return };
+        let (start, key) = (first.start, key());
+        let unsorted = self.bytes.split_off(start);
+        let entry = |span: &std::ops::Range<usize>| &unsorted[span.start - start..span.end - start];
+        spans.sort_by(|a, b| compare(key, entry(a), entry(b)));
+        spans.iter().for_each(|span| self.bytes.extend_from_slice(entry(span)));
+    }
+}

@@ -1,0 +1,225 @@
+//! The part of a shape that says how packed bytes map to text: no aliases, defaults or docs.
+//!
+//! A binary file stores it, which is how a program without the types can still read the values.
+
+use std::any::TypeId;
+
+use super::{Body, Int, Link, Shape};
+use crate::json::write_quoted;
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct Layout {
+    pub(super) root: Form,
+    /// The structs and enums, which [`Form::Defined`] points into so that they may recurse.
+    pub(super) definitions: Vec<Form>,
+}
+
+// A plain tag makes the hot `match`es a single jump.
+#[derive(Debug, PartialEq)]
+#[repr(u8)]
+pub(super) enum Form {
+    Unit,
+    Bool,
+    Int(Int),
+    F32,
+    F64,
+    Str,
+    Node,
+    Any,
+    Option(Box<Form>),
+    List(Box<Form>),
+    Array(Box<Form>, usize),
+    /// Never empty.
+    Tuple(Vec<Form>),
+    /// A map whose keys are strings, integers or unit variants.
+    Object(Box<[Form; 2]>),
+    Fields(Vec<(Key, Form)>),
+    /// Each variant with its content, if it has any.
+    Enum(Vec<(Key, Option<Form>)>),
+    /// An enum whose variant's name sits among its fields, under this key.
+    Tagged(Key, Vec<(Key, Vec<(Key, Form)>)>),
+    Defined(usize),
+}
+
+/// A field's or variant's name, ready to be printed and compared.
+#[derive(Debug, PartialEq)]
+pub(super) struct Key {
+    pub name: Box<str>,
+    /// `"name": `
+    member: Box<str>,
+}
+
+impl Key {
+    pub fn new(name: &str) -> Self {
+        let mut member = String::new();
+        write_quoted(&mut member, name);
+        Self { name: name.into(), member: (member + ": ").into() }
+    }
+
+    /// `"name": `
+    #[inline]
+    pub fn as_member(&self) -> &str {
+        &self.member
+    }
+
+    /// `"name":`
+    #[inline]
+    pub fn with_colon(&self) -> &str {
+        &self.member[..self.member.len() - 1]
+    }
+
+    /// `"name"`
+    #[inline]
+    pub fn as_string(&self) -> &str {
+        &self.member[..self.member.len() - 2]
+    }
+}
+
+impl Layout {
+    pub fn of(shape: &'static Shape) -> Self {
+        let mut builder = Builder::default();
+        let root = builder.form(shape);
+        Self { root, definitions: builder.definitions }
+    }
+
+    /// The layout of values that describe themselves.
+    pub fn any() -> Self {
+        Self { root: Form::Any, definitions: Vec::new() }
+    }
+
+    /// Through how many boxes and collections a value can be packed and be certain to nest no deeper
+    /// than `max_nesting` as text. Within that, a binary save need not print the value to find out.
+    pub fn indirections_within(&self, max_nesting: usize) -> Option<usize> {
+        // Between two indirections no definition can occur twice, or the type would be infinite.
+        let levels: usize =
+            self.definitions.iter().chain([&self.root]).map(Form::own_nesting).sum();
+        match self.is_recursive() {
+            true => (max_nesting / levels).checked_sub(1),
+            false => max_nesting.checked_sub(levels),
+        }
+    }
+
+    fn is_recursive(&self) -> bool {
+        // Take away the definitions that name no remaining one. Only a cycle can be left.
+        let mut remains = vec![true; self.definitions.len()];
+        let is_free = |index: usize, remains: &[bool]| {
+            remains[index] && !self.definitions[index].names_any(remains)
+        };
+        while let Some(free) = (0..remains.len()).rev().find(|&index| is_free(index, &remains)) {
+            remains[free] = false;
+        }
+        remains.contains(&true)
+    }
+}
+
+impl Form {
+    fn parts(&self) -> Vec<&Self> {
+        match self {
+            Self::Option(part) | Self::List(part) | Self::Array(part, _) => vec![part],
+            Self::Tuple(parts) => parts.iter().collect(),
+            Self::Object(parts) => parts.iter().collect(),
+            Self::Fields(fields) => fields.iter().map(|(_, part)| part).collect(),
+            Self::Enum(variants) => variants.iter().filter_map(|(_, part)| part.as_ref()).collect(),
+            Self::Tagged(_, variants) => {
+                variants.iter().flat_map(|(_, fields)| fields).map(|(_, part)| part).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// The most levels of text that this adds, up to the definitions that it names.
+    fn own_nesting(&self) -> usize {
+        1 + self.parts().into_iter().map(Self::own_nesting).max().unwrap_or(0)
+    }
+
+    fn names_any(&self, definitions: &[bool]) -> bool {
+        matches!(self, Self::Defined(index) if definitions[*index])
+            || self.parts().into_iter().any(|part| part.names_any(definitions))
+    }
+}
+
+#[derive(Default)]
+struct Builder {
+    definitions: Vec<Form>,
+    types: Vec<TypeId>,
+}
+
+impl Builder {
+    fn boxed(&mut self, link: &Link) -> Box<Form> {
+        Box::new(self.form(link()))
+    }
+
+    fn form(&mut self, shape: &'static Shape) -> Form {
+        match shape {
+            Shape::Unit => Form::Unit,
+            Shape::Bool => Form::Bool,
+            Shape::Int(int) => Form::Int(*int),
+            Shape::F32 => Form::F32,
+            Shape::F64 => Form::F64,
+            Shape::Char | Shape::Str => Form::Str,
+            Shape::Node => Form::Node,
+            Shape::Any(_) => Form::Any,
+            Shape::Option(content) => Form::Option(self.boxed(content)),
+            Shape::List(item) | Shape::Set(item) => Form::List(self.boxed(item)),
+            Shape::Array(item, length) => Form::Array(self.boxed(item), *length),
+            Shape::Tuple(items) => {
+                Form::Tuple(items.iter().map(|item| self.form(item())).collect())
+            }
+            Shape::Map(key, value) => {
+                let entry = [self.form(key()), self.form(value())];
+                match key().is_spelled_as_key() {
+                    true => Form::Object(entry.into()),
+                    false => Form::List(Form::Tuple(entry.into()).into()),
+                }
+            }
+            Shape::Struct(named, body) => self.define(named.type_id, |builder| builder.body(body)),
+            Shape::Enum(named, choice) => {
+                self.define(named.type_id, |builder| builder.choice(choice))
+            }
+        }
+    }
+
+    fn define(&mut self, type_id: fn() -> TypeId, form: impl FnOnce(&mut Self) -> Form) -> Form {
+        if let Some(index) = self.types.iter().position(|&known| known == type_id()) {
+            return Form::Defined(index);
+        }
+        let index = self.types.len();
+        self.types.push(type_id());
+        self.definitions.push(Form::Unit);
+        self.definitions[index] = form(self);
+        Form::Defined(index)
+    }
+
+    fn choice(&mut self, choice: &super::Enum) -> Form {
+        let variants =
+            choice.variants.iter().map(|variant| (Key::new(variant.name), &variant.body));
+        match choice.tag {
+            Some(tag) => {
+                let variants = variants.map(|(name, body)| (name, self.fields(body)));
+                Form::Tagged(Key::new(tag), variants.collect())
+            }
+            None => Form::Enum(
+                variants
+                    .map(|(name, body)| (name, (!body.is_empty()).then(|| self.body(body))))
+                    .collect(),
+            ),
+        }
+    }
+
+    fn body(&mut self, body: &Body) -> Form {
+        match body {
+            Body::Fields(_) => Form::Fields(self.fields(body)),
+            Body::Tuple(_) => {
+                Form::Tuple(self.fields(body).into_iter().map(|(_, form)| form).collect())
+            }
+            Body::Newtype(field) => self.form((field.shape)()),
+        }
+    }
+
+    fn fields(&mut self, body: &Body) -> Vec<(Key, Form)> {
+        body.fields()
+            .iter()
+            .map(|field| (Key::new(field.name), self.form((field.shape)())))
+            .collect()
+    }
+}

@@ -1,0 +1,207 @@
+//! What a payload held that its type has no field for, and how that finds its way back on saving.
+//!
+//! An unknown field goes back into its object for as long as keys alone lead there. Within a list
+//! there is no such name, so it goes back into the item that is unchanged, wherever that has moved.
+
+use foldhash::HashMap;
+use smol_str::SmolStr;
+
+use crate::error::{FieldPath, Place};
+use crate::json::{Json, Members};
+
+#[derive(Clone, Debug)]
+pub(crate) enum Leftover {
+    InObject(InObject),
+    InItems(Vec<InItem>),
+    /// A value that is written back as it was read, for as long as it is unchanged.
+    Whole {
+        as_read: Json,
+        as_loaded: Json,
+    },
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct InObject {
+    pub(super) unknown: Vec<UnknownMember>,
+    /// The known members that have leftovers of their own, by their current names.
+    pub(super) inner: Vec<(SmolStr, Leftover)>,
+    /// In a tagged enum, the key and the variant that the leftovers belong to.
+    variant: Option<(SmolStr, SmolStr)>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct UnknownMember {
+    /// Its place in the file, so that loading and saving moves no line.
+    pub position: usize,
+    pub key: SmolStr,
+    pub value: Json,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct InItem {
+    index: usize,
+    as_loaded: Json,
+    leftover: Leftover,
+}
+
+impl InObject {
+    pub(super) fn into_leftover(mut self, variant: Option<(&str, &str)>) -> Option<Leftover> {
+        if self.unknown.is_empty() && self.inner.is_empty() {
+            return None;
+        }
+        self.variant = variant.map(|(tag, name)| (tag.into(), name.into()));
+        Some(Leftover::InObject(self))
+    }
+
+    fn belongs_in(&self, current: &Json) -> bool {
+        self.variant
+            .as_ref()
+            .is_none_or(|(tag, name)| current.get(tag).and_then(Json::as_str) == Some(name))
+    }
+
+    fn restore<'l>(&'l self, members: &mut Members, losses: &mut Losses<'l>) {
+        let places = places(members);
+        for (key, leftover) in &self.inner {
+            losses.at(Place::Key(key), |losses| match places.get(key) {
+                Some(&place) => leftover.restore_at(&mut members[place].1, losses),
+                None => leftover.lose(losses),
+            });
+        }
+        let mut known = std::mem::take(members).into_iter();
+        for unknown in &self.unknown {
+            members.extend(known.by_ref().take(unknown.position.saturating_sub(members.len())));
+            members.push((unknown.key.clone(), unknown.value.clone()));
+        }
+        members.extend(known);
+    }
+}
+
+impl Leftover {
+    pub fn whole(as_read: &Json) -> Self {
+        Self::Whole { as_read: as_read.clone(), as_loaded: Json::Null }
+    }
+
+    pub(super) fn in_members(inner: Vec<(SmolStr, Self)>) -> Option<Self> {
+        InObject { inner, ..InObject::default() }.into_leftover(None)
+    }
+
+    pub(super) fn in_items(items: Vec<(usize, Self)>) -> Option<Self> {
+        let in_item = |(index, leftover)| InItem { index, as_loaded: Json::Null, leftover };
+        (!items.is_empty()).then(|| Self::InItems(items.into_iter().map(in_item).collect()))
+    }
+
+    /// Notes how the freshly loaded value would be saved, which is what "unchanged" compares with.
+    pub fn anchor(&mut self, loaded: &Json) {
+        match (self, loaded) {
+            (Self::Whole { as_loaded, .. }, _) => as_loaded.clone_from(loaded),
+            (Self::InObject(object), Json::Object(members)) => {
+                let places = places(members);
+                for (key, leftover) in &mut object.inner {
+                    if let Some(&place) = places.get(key) {
+                        leftover.anchor(&members[place].1);
+                    }
+                }
+            }
+            (Self::InItems(in_items), Json::Array(items)) => {
+                for in_item in in_items {
+                    if let Some(item) = items.get(in_item.index) {
+                        in_item.as_loaded.clone_from(item);
+                        in_item.leftover.anchor(item);
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// Puts the leftovers back into `current`, and returns the paths of those that no longer fit.
+    pub fn restore(&self, current: &mut Json) -> Vec<FieldPath> {
+        let mut losses = Losses::default();
+        self.restore_at(current, &mut losses);
+        losses.lost
+    }
+
+    fn restore_at<'l>(&'l self, current: &mut Json, losses: &mut Losses<'l>) {
+        let is_same_variant = matches!(self, Self::InObject(object) if object.belongs_in(current));
+        match (self, current) {
+            (Self::Whole { as_read, as_loaded }, current) if as_loaded == current => {
+                current.clone_from(as_read);
+            }
+            (Self::InObject(object), Json::Object(members)) if is_same_variant => {
+                object.restore(members, losses);
+            }
+            (Self::InItems(in_items), Json::Array(items)) => {
+                for (in_item, place) in in_items.iter().zip(unchanged_places(in_items, items)) {
+                    losses.at(Place::Index(in_item.index), |losses| match place {
+                        Some(place) => in_item.leftover.restore_at(&mut items[place], losses),
+                        None => in_item.leftover.lose(losses),
+                    });
+                }
+            }
+            _ => self.lose(losses),
+        }
+    }
+
+    fn lose<'l>(&'l self, losses: &mut Losses<'l>) {
+        match self {
+            Self::Whole { .. } => losses.note(),
+            Self::InObject(object) => {
+                for unknown in &object.unknown {
+                    losses.at(Place::Key(&unknown.key), Losses::note);
+                }
+                for (key, leftover) in &object.inner {
+                    losses.at(Place::Key(key), |losses| leftover.lose(losses));
+                }
+            }
+            Self::InItems(in_items) => {
+                for in_item in in_items {
+                    losses.at(Place::Index(in_item.index), |losses| in_item.leftover.lose(losses));
+                }
+            }
+        }
+    }
+}
+
+fn places(members: &Members) -> HashMap<SmolStr, usize> {
+    members.iter().map(|(key, _)| key.clone()).zip(0..).collect()
+}
+
+/// Where each item that had leftovers is now: in its old place if it can be, or else in the first
+/// free place that holds an equal item.
+fn unchanged_places(in_items: &[InItem], items: &[Json]) -> Vec<Option<usize>> {
+    let stayed = |in_item: &InItem| {
+        Some(in_item.index).filter(|&at| items.get(at) == Some(&in_item.as_loaded))
+    };
+    let mut places: Vec<_> = in_items.iter().map(stayed).collect();
+    if places.contains(&None) {
+        let mut is_taken = vec![false; items.len()];
+        places.iter().flatten().for_each(|&place| is_taken[place] = true);
+        let mut free: HashMap<&Json, Vec<usize>> = HashMap::default();
+        for (place, item) in items.iter().enumerate().rev().filter(|&(place, _)| !is_taken[place]) {
+            free.entry(item).or_default().push(place);
+        }
+        for (place, in_item) in places.iter_mut().zip(in_items).filter(|(place, _)| place.is_none())
+        {
+            *place = free.get_mut(&in_item.as_loaded).and_then(Vec::pop);
+        }
+    }
+    places
+}
+
+#[derive(Default)]
+struct Losses<'l> {
+    path: Vec<Place<'l>>,
+    lost: Vec<FieldPath>,
+}
+
+impl<'l> Losses<'l> {
+    fn at(&mut self, place: Place<'l>, visit: impl FnOnce(&mut Self)) {
+        self.path.push(place);
+        visit(self);
+        self.path.pop();
+    }
+
+    fn note(&mut self) {
+        self.lost.push(FieldPath::of(&self.path));
+    }
+}
