@@ -1,0 +1,41 @@
+//! The libraries under comparison, each behind the same interface.
+
+#[cfg(feature = "bevy")]
+mod bevy;
+mod child_lists;
+mod contender;
+mod flat;
+mod four;
+mod graph;
+mod hecs_columns;
+mod hecs_rows;
+mod hecs_world;
+mod plain;
+pub mod tile_map;
+mod trait_objects;
+
+use crate::workload::Node;
+
+pub use contender::{Contender, Format, Live, Saved};
+
+/// What the generator returns.
+pub type Nodes = Vec<Node>;
+
+/// Every contender for the workload, in the order of the tables' rows.
+pub fn all() -> Vec<Contender<Nodes>> {
+    let mut all = Vec::new();
+    all.extend(flat::contenders());
+    all.extend(trait_objects::contenders());
+    all.extend([hecs_rows::contender(), hecs_columns::contender()]);
+    #[cfg(feature = "bevy")]
+    all.extend(bevy::contenders());
+    all.extend(four::contenders());
+    all
+}
+
+/// The static baselines, and four-scene with its default options.
+pub fn baselines_and_ours() -> Vec<Contender<Nodes>> {
+    let mut all = all();
+    all.retain(|contender| contender.is_baseline() || contender.is_ours());
+    all
+}

@@ -1,0 +1,54 @@
+//! The benchmark's sections. Each prints its tables and judges its own targets.
+
+mod compile;
+pub mod fresh;
+mod growth;
+mod noncanonical;
+mod shuffled;
+mod speed;
+mod streaming;
+mod tiles;
+
+use clap::ValueEnum;
+
+use crate::options::Options;
+use crate::report::Targets;
+
+/// The number of nodes at which most targets are stated.
+const STANDARD_SIZE: usize = 100_000;
+const MILLION: usize = 1_000_000;
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Section {
+    /// Time, size and heap of every contender
+    Speed,
+    /// The first load in a fresh process
+    Fresh,
+    /// One large tile map
+    Tiles,
+    /// One parent of all nodes, and one chain, at a tenth of the size and at the whole
+    Growth,
+    /// Saving after edits have shuffled the storage
+    Shuffled,
+    /// Loading text that is minified, or has its keys reordered too
+    Noncanonical,
+    /// Peak heap while saving to a file
+    Streaming,
+    /// Building 200 components, against serde's derives
+    Compile,
+}
+
+impl Section {
+    pub fn run(self, options: &Options, targets: &mut Targets) {
+        match self {
+            Self::Speed => speed::run(options, targets),
+            Self::Fresh => fresh::run(options),
+            Self::Tiles => tiles::run(options),
+            Self::Growth => growth::run(options, targets),
+            Self::Shuffled => shuffled::run(options, targets),
+            Self::Noncanonical => noncanonical::run(options, targets),
+            Self::Streaming => streaming::run(options, targets),
+            Self::Compile => compile::run(options, targets),
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! The main comparison: every contender's time, size and heap.
+
+use super::{MILLION, STANDARD_SIZE};
+use crate::contenders::{self, Format, Nodes};
+use crate::options::Options;
+use crate::race::Operation::{Load, Save};
+use crate::race::{self, Entry};
+use crate::report::Limit::{AtMost, Below};
+use crate::report::table::grouped;
+use crate::report::{self, Targets};
+use crate::workload;
+
+pub fn run(options: &Options, targets: &mut Targets) {
+    for &size in options.sizes_or(&[10_000, STANDARD_SIZE, MILLION]) {
+        let nodes = workload::generate(size);
+        let samples = options.samples_at(size);
+        for (format, group) in options.by_format(contenders::all()) {
+            let mut entries: Vec<_> = group.iter().map(|c| Entry::new(c, &nodes)).collect();
+            race::run(&mut entries, samples, |operation| options.times(operation));
+            let title = format!("{format}, {} nodes ({samples} samples)", grouped(size));
+            report::print_race(&title, &entries);
+            judge(&entries, format, size, targets);
+        }
+    }
+}
+
+fn judge(entries: &[Entry<Nodes>], format: Format, size: usize, targets: &mut Targets) {
+    let Some(ours) = race::find(entries, format.ours()) else {
+        return;
+    };
+    let name = |what: &str| format!("{format} {what}, {} nodes", grouped(size));
+
+    let baseline = format.baseline();
+    let time_limits: &[_] = match (size, format) {
+        (STANDARD_SIZE, Format::Text) => {
+            &[(Save, baseline, AtMost(1.0)), (Load, baseline, AtMost(0.7))]
+        }
+        (STANDARD_SIZE, Format::Binary) => &[
+            (Save, baseline, AtMost(0.8)),
+            (Load, baseline, AtMost(0.5)),
+            (Load, "bitcode", Below(1.0)),
+            (Load, "hecs-columns", Below(1.0)),
+        ],
+        (MILLION, _) => &[(Save, baseline, AtMost(1.0)), (Load, baseline, AtMost(1.0))],
+        _ => return,
+    };
+    for &(operation, peer, limit) in time_limits {
+        let ratio = race::ratio(entries, ours, peer, operation);
+        let what = format!("{} against {peer}", operation.verb());
+        targets.ratio(name(&what), ratio, limit);
+    }
+
+    let overhead = ours.load_heap.peak as f64 / ours.load_heap.kept as f64;
+    let what = "load's peak heap against the loaded scene";
+    targets.ratio(name(what), Some(overhead), AtMost(1.3));
+
+    if format == Format::Binary {
+        let length = |entry: &Entry<Nodes>| entry.saved.bytes().len() as f64;
+        for peer in [baseline, "bitcode"] {
+            let ratio = race::find(entries, peer).map(|peer| length(ours) / length(peer));
+            targets.ratio(name(&format!("size against {peer}")), ratio, Below(1.0));
+        }
+    }
+}
