@@ -30,6 +30,7 @@
 //! | Make a type saveable | [`SceneComponent`], [`SceneValue`], [`Via`] |
 //! | Build, load and save a scene | [`Scene`], [`LoadOptions`], [`SaveOptions`] |
 //! | Work on a file without its types | [`Document`] |
+//! | Move nodes, and describe them to a physics engine | [`engine`] |
 //! | Report problems | [`Error`], [`Diagnostic`] |
 //! | Keep old saves loading | [`retire!`], [`save_version!`] |
 //!
@@ -51,6 +52,7 @@ extern crate self as four_scene;
 
 mod component;
 mod document;
+pub mod engine;
 mod error;
 mod format;
 mod host;

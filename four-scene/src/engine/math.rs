@@ -1,0 +1,75 @@
+//! Vectors and quaternions, in `f64` so that no `f32` overflows when squared and each result is
+//! rounded only once.
+
+use std::array::from_fn;
+
+pub(super) type Vector<const N: usize = 3> = [f64; N];
+pub(super) type Quaternion = Vector<4>;
+
+pub(super) fn widen<const N: usize>(vector: [f32; N]) -> Vector<N> {
+    vector.map(f64::from)
+}
+
+pub(super) fn narrow<const N: usize>(vector: Vector<N>) -> [f32; N] {
+    vector.map(|value| value as f32)
+}
+
+pub(super) fn weighted_sum<const N: usize>(terms: &[(f64, Vector<N>)]) -> Vector<N> {
+    from_fn(|axis| terms.iter().fold(0.0, |sum, (weight, vector)| sum + weight * vector[axis]))
+}
+
+pub(super) fn difference<const N: usize>(to: Vector<N>, from: Vector<N>) -> Vector<N> {
+    from_fn(|axis| to[axis] - from[axis])
+}
+
+pub(super) fn length<const N: usize>(vector: Vector<N>) -> f64 {
+    dot(vector, vector).sqrt()
+}
+
+fn dot<const N: usize>(a: Vector<N>, b: Vector<N>) -> f64 {
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
+}
+
+pub(super) fn lerp(from: [f32; 3], to: [f32; 3], progress: f64) -> [f32; 3] {
+    narrow(weighted_sum(&[(1.0 - progress, widen(from)), (progress, widen(to))]))
+}
+
+/// Turns the shorter way round, at a constant rate.
+pub(super) fn slerp(from: [f32; 4], to: [f32; 4], progress: f64) -> [f32; 4] {
+    // Closer than this, the sine is too small to divide by and the arc is as good as straight.
+    const NEARLY_PARALLEL: f64 = 0.9995;
+    let (from, to) = (normalise(widen(from)), normalise(widen(to)));
+    let cosine = dot(from, to);
+    let side = if cosine < 0.0 { -1.0 } else { 1.0 };
+    let weight = |share: f64| match cosine.abs() {
+        NEARLY_PARALLEL.. => share,
+        cosine => (share * cosine.acos()).sin(),
+    };
+    let blend = weighted_sum(&[(weight(1.0 - progress), from), (side * weight(progress), to)]);
+    narrow(normalise(blend))
+}
+
+/// `rotation`, and then a turn about `axis` by its length.
+pub(super) fn turned(rotation: [f32; 4], axis: Vector) -> [f32; 4] {
+    let angle = length(axis);
+    if angle == 0.0 {
+        return rotation;
+    }
+    let (sine, a) = (angle / 2.0).sin_cos();
+    let [i, j, k] = axis.map(|value| value / angle * sine);
+    let [x, y, z, w] = normalise(widen(rotation));
+    narrow([
+        a * x + i * w + j * z - k * y,
+        a * y + j * w + k * x - i * z,
+        a * z + k * w + i * y - j * x,
+        a * w - i * x - j * y - k * z,
+    ])
+}
+
+/// A transform may hold any four numbers. All zeros count as no rotation.
+fn normalise(quaternion: Quaternion) -> Quaternion {
+    match length(quaternion) {
+        0.0 => [0.0, 0.0, 0.0, 1.0],
+        length => quaternion.map(|value| value / length),
+    }
+}

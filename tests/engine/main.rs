@@ -1,0 +1,8 @@
+//! The shipped components, and `engine::step`.
+
+mod kinematic;
+mod motion;
+mod physics;
+mod registry;
+mod support;
+mod trajectories;
