@@ -1,6 +1,20 @@
 //! The library as its users see it. One program, since each costs a link; its component names are
 //! therefore unique across the modules.
 
+mod bad_input;
+mod binary_format;
+mod copies;
 mod derive;
+mod errors;
 mod field_types;
+mod files;
+mod json_syntax;
+mod limits;
+mod meta;
+mod nodes;
+mod properties;
+mod random_scene;
+mod serde_fields;
 mod support;
+mod text_format;
+mod tolerance;

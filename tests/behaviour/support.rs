@@ -38,8 +38,11 @@ pub fn minify(text: &str) -> String {
 
 /// The minified components of a scene that has one node.
 pub fn saved_components(scene: &Scene) -> String {
-    let text = minify(&scene.to_json().unwrap());
-    match text.split_once(r#""components":{"#) {
+    components_in(&scene.to_json().unwrap())
+}
+
+pub fn components_in(text: &str) -> String {
+    match minify(text).split_once(r#""components":{"#) {
         Some((_, rest)) => rest.strip_suffix("}}]}").unwrap().to_owned(),
         None => String::new(),
     }
@@ -123,4 +126,16 @@ pub fn load_problems(components: &str) -> Vec<String> {
     in_binary.sort();
     assert_eq!(in_text, in_binary);
     in_text
+}
+
+/// The header of an uncompressed binary file with no `meta`, but for its checksum.
+const HEADER: &[u8] = b"\x89SCENE\r\n\x01\0\0\0\0\0\0";
+
+/// A binary file around any body, with checksums that match.
+pub fn binary_file(body: &[u8]) -> Vec<u8> {
+    [HEADER, body].map(|part| [part, &crc32fast::hash(part).to_le_bytes()].concat()).concat()
+}
+
+pub fn body_of(file: &[u8]) -> &[u8] {
+    &file[HEADER.len() + 4..file.len() - 4]
 }

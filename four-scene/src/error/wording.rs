@@ -41,7 +41,7 @@ pub(crate) fn nearest<'a>(
     // Distances take quadratic time, and names come from files.
     let comparable = |text: &str| clip(text).to_lowercase().replace(['_', '-'], "");
     let name = comparable(name);
-    let allowed = name.chars().count().div_ceil(3).min(3);
+    let allowed = (name.chars().count() / 3).clamp(1, 3);
     candidates
         .into_iter()
         .map(|candidate| (strsim::osa_distance(&name, &comparable(candidate)), candidate))

@@ -240,6 +240,8 @@ impl<'r> Loader<'r> {
             .sections
             .save_version
             .get_or_insert(save_version_in(self.host.sections.meta.as_ref()).unwrap_or(1));
+        // Editors look for it at the top.
+        self.host.sections.others.sort_by_key(|(key, _)| key != "$schema");
         for (key, _) in self.host.sections.others.iter().filter(|(key, _)| key != "$schema") {
             self.findings.warning(Site::default(), unknown_key("section", key, &TOP_LEVEL_KEYS));
         }

@@ -167,7 +167,7 @@ impl Scanner<'_> {
     }
 
     /// As [`Self::float`], with a shortcut for the short decimals that scenes are full of.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn f32(&mut self) -> Option<f32> {
         self.peek();
         match short_decimal(self.rest()) {
@@ -208,13 +208,13 @@ impl Scanner<'_> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn is_whole_part(digits: &[u8]) -> bool {
     !matches!(digits, [] | [b'0', _, ..])
 }
 
 /// Appends the digits from `at` on to `value`, and says where they end.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn append_digits(text: &[u8], mut at: usize, mut value: u64) -> (u64, usize) {
     while let Some(digit @ 0..=9) = text.get(at).map(|byte| byte.wrapping_sub(b'0')) {
         value = value.wrapping_mul(10).wrapping_add(digit.into());
@@ -224,7 +224,7 @@ fn append_digits(text: &[u8], mut at: usize, mut value: u64) -> (u64, usize) {
 }
 
 /// The value and length of a leading `-12.345`, where one division gives it exactly.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn short_decimal(text: &[u8]) -> Option<(f32, usize)> {
     let start = usize::from(text.first() == Some(&b'-'));
     let (whole, point) = append_digits(text, start, 0);

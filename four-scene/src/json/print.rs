@@ -35,7 +35,7 @@ impl Printer {
     }
 
     /// Starts the line of an entry, after a comma unless it is the first.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn line(&mut self, is_first: bool) {
         let end = self.text.len() + 2 - usize::from(is_first) + 2 * self.level;
         // Copying a fixed length and cutting back is several times faster than copying the exact one.
@@ -59,7 +59,7 @@ impl Printer {
     }
 
     /// Makes way for item `index` in an open list of `length` scalars.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn before_scalar(&mut self, index: usize, length: usize) {
         if length > ITEMS_PER_LINE && index.is_multiple_of(ITEMS_PER_LINE) {
             self.line(index == 0);

@@ -56,7 +56,7 @@ impl<'t> Scanner<'t> {
     }
 
     /// Moves to the next token and returns its first byte.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn peek(&mut self) -> Option<u8> {
         let bytes = self.text.as_bytes();
         let mut offset = self.offset;
@@ -104,7 +104,7 @@ impl<'t> Scanner<'t> {
     }
 
     /// Takes the next token if it is `punctuation`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn eat(&mut self, punctuation: u8) -> bool {
         let found = self.rest().first() == Some(&punctuation) || self.peek() == Some(punctuation);
         self.offset += usize::from(found);
@@ -112,7 +112,7 @@ impl<'t> Scanner<'t> {
     }
 
     /// Takes `token` if the text goes on with it.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn eat_token(&mut self, token: &str) -> bool {
         self.peek();
         let found = self.rest().starts_with(token.as_bytes());
@@ -157,7 +157,7 @@ impl<'t> Scanner<'t> {
         Ok(Some(key))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_entry(&mut self, first: &mut bool, close: u8, expected: &str) -> Scan<bool> {
         let separated = std::mem::take(first) || self.eat(b',');
         if self.peek() == Some(close) {
@@ -194,11 +194,12 @@ impl<'t> Scanner<'t> {
                     self.offset += 1;
                     return Ok(string);
                 }
-                [b'\\', _, ..] => string.push(self.escape()?),
-                [] | [b'\\'] => {
-                    self.offset = self.text.len();
-                    return Err(self.unexpected("a closing quote"));
-                }
+                rest @ [b'\\', ..] => match self.escape() {
+                    Ok(character) => string.push(character),
+                    Err(error) if rest.contains(&b'"') => return Err(error),
+                    Err(_) => return Err(self.cut_short_in_string()),
+                },
+                [] => return Err(self.cut_short_in_string()),
                 [b'\n' | b'\r', ..] => {
                     let message = "the string is not closed on its line; write a line break as \\n";
                     return Err(SyntaxError::new(self.offset, message));
@@ -210,6 +211,10 @@ impl<'t> Scanner<'t> {
             }
             string.push_str(self.plain_characters());
         }
+    }
+
+    fn cut_short_in_string(&self) -> Box<SyntaxError> {
+        SyntaxError::unexpected(self.text, self.text.len(), "a closing quote")
     }
 
     fn escape(&mut self) -> Scan<char> {

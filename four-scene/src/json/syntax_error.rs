@@ -24,7 +24,8 @@ impl SyntaxError {
     pub fn unexpected(text: &str, offset: usize, expected: &str) -> Box<Self> {
         let rest = &text[text.floor_char_boundary(offset)..];
         let word_end = rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len());
-        let message = match (rest.chars().next(), &rest[..word_end]) {
+        let is_cut_short = ["true", "false", "null"].iter().any(|word| word.starts_with(rest));
+        let message = match (rest.chars().next().filter(|_| !is_cut_short), &rest[..word_end]) {
             (None, _) => format!("the file is cut short: expected {expected}, found its end"),
             _ if CONFLICT_MARKERS.iter().any(|marker| rest.starts_with(marker)) => {
                 "found a git conflict marker; finish the merge first".to_owned()

@@ -34,7 +34,7 @@ impl Put for Vec<u8> {
         self.put_varint(value as u64);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn put_integer(&mut self, int: Int, value: Integer) {
         let Integer { is_negative, magnitude } = value;
         // Zigzag order keeps small negative numbers short.
@@ -158,7 +158,7 @@ impl<'b> Reader<'b> {
         Err(out_of_range())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn integer(&mut self, int: Int) -> Result<Integer, Fault> {
         let ordinal: u128 = match int.bits {
             8 => self.byte()?.into(),

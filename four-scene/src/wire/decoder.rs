@@ -40,13 +40,15 @@ pub struct Decoder<'d> {
     /// Whether a flag before each field with a default says if the field is there. Files never
     /// have these flags; [`conform`](super::conform()) adds them.
     marks_presence: bool,
-    indirections: usize,
+    /// Through how many more boxes and collections a value may lead.
+    pub(crate) indirections_left: usize,
 }
 
 impl<'d> Decoder<'d> {
     #[inline]
     pub(crate) fn new(bytes: &'d [u8], state: &'d mut DecodeState) -> Self {
-        Self { input: Reader::new(bytes), state, marks_presence: false, indirections: 0 }
+        let indirections_left = max_indirections(state.max_nesting);
+        Self { input: Reader::new(bytes), state, marks_presence: false, indirections_left }
     }
 
     pub(crate) fn of_conformed(bytes: &'d [u8], state: &'d mut DecodeState) -> Self {
@@ -87,12 +89,12 @@ impl<'d> Decoder<'d> {
         &mut self,
         content: impl FnOnce(&mut Self) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
-        if self.indirections >= max_indirections(self.state.max_nesting) {
+        if self.indirections_left == 0 {
             return Err(Fault::too_deep(self.state.max_nesting));
         }
-        self.indirections += 1;
+        self.indirections_left -= 1;
         let result = content(self);
-        self.indirections -= 1;
+        self.indirections_left += 1;
         result
     }
 

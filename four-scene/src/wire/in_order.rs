@@ -40,7 +40,7 @@ struct Packer<'p, 't> {
 }
 
 impl<'p, 't> Packer<'p, 't> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn value(&mut self, form: &'p Form) -> Option<()> {
         match form {
             Form::F32 => self.bytes.put_floats(&[self.scanner.f32()?]),
@@ -92,12 +92,12 @@ impl<'p, 't> Packer<'p, 't> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn punctuation(&mut self, byte: u8) -> Option<()> {
         self.scanner.eat(byte).then_some(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn token(&mut self, token: &str) -> Option<()> {
         self.scanner.eat_token(token).then_some(())
     }
@@ -113,7 +113,7 @@ impl<'p, 't> Packer<'p, 't> {
         Some(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn enclosed(
         &mut self,
         open: u8,

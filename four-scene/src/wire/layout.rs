@@ -88,27 +88,29 @@ impl Layout {
     }
 
     /// Through how many boxes and collections a value can be packed and be certain to nest no deeper
-    /// than `max_nesting` as text. Within that, a binary save need not print the value to find out.
+    /// than `max_nesting` as text. Within that, the binary format need not print it to find out.
     pub fn indirections_within(&self, max_nesting: usize) -> Option<usize> {
-        // Between two indirections no definition can occur twice, or the type would be infinite.
-        let levels: usize =
-            self.definitions.iter().chain([&self.root]).map(Form::own_nesting).sum();
-        match self.is_recursive() {
-            true => (max_nesting / levels).checked_sub(1),
-            false => max_nesting.checked_sub(levels),
+        if let Some(levels) = self.finite_nesting() {
+            // Only values that describe themselves add to that, and their levels count as indirections.
+            return max_nesting.checked_sub(levels);
         }
+        // Between two indirections no definition can occur twice, or the type would be infinite.
+        let own = vec![Some(0); self.definitions.len()];
+        let levels: usize =
+            self.definitions.iter().chain([&self.root]).filter_map(|form| form.nesting(&own)).sum();
+        (max_nesting / levels.max(1)).checked_sub(1)
     }
 
-    fn is_recursive(&self) -> bool {
-        // Take away the definitions that name no remaining one. Only a cycle can be left.
-        let mut remains = vec![true; self.definitions.len()];
-        let is_free = |index: usize, remains: &[bool]| {
-            remains[index] && !self.definitions[index].names_any(remains)
-        };
-        while let Some(free) = (0..remains.len()).rev().find(|&index| is_free(index, &remains)) {
-            remains[free] = false;
+    /// The most levels of text that a value can have, unless the type recurses.
+    fn finite_nesting(&self) -> Option<usize> {
+        let mut known = vec![None; self.definitions.len()];
+        loop {
+            let next: Vec<_> = self.definitions.iter().map(|form| form.nesting(&known)).collect();
+            if next == known {
+                return self.root.nesting(&known);
+            }
+            known = next;
         }
-        remains.contains(&true)
     }
 }
 
@@ -127,14 +129,22 @@ impl Form {
         }
     }
 
-    /// The most levels of text that this adds, up to the definitions that it names.
-    fn own_nesting(&self) -> usize {
-        1 + self.parts().into_iter().map(Self::own_nesting).max().unwrap_or(0)
-    }
-
-    fn names_any(&self, definitions: &[bool]) -> bool {
-        matches!(self, Self::Defined(index) if definitions[*index])
-            || self.parts().into_iter().any(|part| part.names_any(definitions))
+    /// At most this many levels of text, given those of the definitions, where they are known.
+    fn nesting(&self, definitions: &[Option<usize>]) -> Option<usize> {
+        match self {
+            Self::Defined(index) => definitions[*index],
+            Self::Unit
+            | Self::Bool
+            | Self::Int(_)
+            | Self::F32
+            | Self::F64
+            | Self::Str
+            | Self::Any => Some(0),
+            _ => {
+                let mut parts = self.parts().into_iter();
+                parts.try_fold(1, |most, part| Some(most.max(1 + part.nesting(definitions)?)))
+            }
+        }
     }
 }
 

@@ -70,7 +70,7 @@ struct Walk<'w, 'b> {
 }
 
 impl<'w> Walk<'w, '_> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn value(&mut self, form: &'w Form) -> Result<(), Fault> {
         match form {
             Form::F32 => self.printer.float(self.input.f32()?),

@@ -47,6 +47,13 @@ struct BinaryReader<'b, 'r> {
     printed: u64,
 }
 
+#[derive(Clone, Copy)]
+struct DirectRoute {
+    column: usize,
+    /// A value that leads through more might be nested too deeply, which only its text can tell.
+    indirections: usize,
+}
+
 impl BinaryReader<'_, '_> {
     /// Sections or node keys. Those that text gives a meaning to are `reserved`.
     fn members(&mut self, reserved: &[&str]) -> Result<Members, Fault> {
@@ -126,16 +133,14 @@ impl BinaryReader<'_, '_> {
         if remaining > places {
             return Err(Fault::damaged("a column has more values than there are nodes").into());
         }
-        let column = self.loader.current_column(key);
-        let direct =
-            column.filter(|&column| *self.loader.host.columns.all[column].info.layout() == layout);
-        if let Some(column) = direct {
-            self.loader.host.columns.all[column].reserve(remaining, places);
+        let direct = self.direct_route(key, &layout);
+        if let Some(route) = direct {
+            self.loader.host.columns.all[route.column].reserve(remaining, places);
         }
         let mut next_place = 0;
         while remaining > 0 {
-            if let Some(column) = direct {
-                self.decode_directly(column, &mut remaining, &mut next_place);
+            if let Some(route) = direct {
+                self.decode_directly(route, &mut remaining, &mut next_place);
             }
             if remaining > 0 {
                 let slot = Slot::new(next_place + self.input.index(places - next_place)?);
@@ -146,11 +151,27 @@ impl BinaryReader<'_, '_> {
         Ok(())
     }
 
+    fn direct_route(&mut self, key: &str, layout: &Layout) -> Option<DirectRoute> {
+        let column = self.loader.current_column(key)?;
+        let own = Some(self.loader.host.columns.all[column].info.layout())
+            .filter(|&own| own == layout)?;
+        Some(DirectRoute {
+            column,
+            indirections: own.indirections_within(self.loader.rules.limits.nesting)?,
+        })
+    }
+
     /// Decodes values until none is left or one surprises, which is then left for the thorough path.
-    fn decode_directly(&mut self, column: usize, remaining: &mut usize, next_place: &mut usize) {
+    fn decode_directly(
+        &mut self,
+        route: DirectRoute,
+        remaining: &mut usize,
+        next_place: &mut usize,
+    ) {
         let places = self.loader.host.tree.slot_count();
-        let column = &mut self.loader.host.columns.all[column];
+        let column = &mut self.loader.host.columns.all[route.column];
         let mut decoder = Decoder::new(self.input.rest, &mut self.loader.codec.decoding);
+        decoder.indirections_left = route.indirections;
         let mut unread = self.input.rest.len();
         while *remaining > 0 {
             let Ok(gap) = decoder.input.index(places - *next_place) else { break };

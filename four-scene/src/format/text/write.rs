@@ -128,13 +128,13 @@ impl TextWriter<'_, '_> {
     }
 
     /// Starts a member other than the first, from its quoted key and colon.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn member(&mut self, member: &str) {
         self.printer.line(false);
         self.printer.text.push_str(member);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn floats<const N: usize>(&mut self, member: &str, floats: Option<&[f32; N]>) {
         if let Some(floats) = floats {
             self.member(member);

@@ -93,7 +93,8 @@ fn to_json<T: Serialize + DeserializeOwned>(value: &T, max_nesting: usize) -> Re
 
 fn decode<T: DeserializeOwned>(decoder: &mut Decoder<'_>) -> Result<T, Fault> {
     let max_nesting = decoder.state.max_nesting;
-    let json = parse_stored(decoder.input.str()?, max_nesting, max_nesting)?;
+    let levels = max_nesting.min(decoder.indirections_left);
+    let json = parse_stored(decoder.input.str()?, levels, max_nesting)?;
     let skipped_key = Cell::new(None);
     let value = T::deserialize(FromJson::new(&json, &skipped_key))?;
     match skipped_key.take() {

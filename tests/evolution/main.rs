@@ -1,0 +1,14 @@
+//! Files that one build wrote and another reads, in both formats.
+//!
+//! The builds' types share names, so every test here uses registries that are built by hand.
+
+mod builds;
+mod documents;
+mod invalid;
+mod lenient;
+mod migrations;
+mod reshaping;
+#[allow(dead_code, reason = "shared with the behaviour tests")]
+#[path = "../behaviour/support.rs"]
+mod support;
+mod unknown_data;
