@@ -62,6 +62,7 @@ mod json;
 mod limits;
 mod registry;
 mod scene;
+mod schema;
 mod value;
 mod wire;
 

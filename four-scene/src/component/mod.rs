@@ -12,7 +12,7 @@ pub(crate) use column::{Column, Columns};
 pub(crate) use decode::Codec;
 pub use info::{ComponentInfo, Migrate};
 pub use link::Registration;
-pub(crate) use payload::{Payload, split_key};
+pub(crate) use payload::{Payload, join_key, split_key};
 pub(crate) use table::{Claim, TypeTable};
 
 use crate::value::SceneValue;

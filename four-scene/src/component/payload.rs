@@ -24,7 +24,7 @@ pub(crate) fn split_key(key: &str) -> (&str, u32) {
     versioned.and_then(|(name, digits)| Some((name, digits.parse().ok()?))).unwrap_or((key, 1))
 }
 
-pub(super) fn join_key(name: &str, version: u32) -> SmolStr {
+pub(crate) fn join_key(name: &str, version: u32) -> SmolStr {
     if split_key(name) == (name, version) {
         name.into()
     } else {

@@ -90,6 +90,12 @@ impl TypeTable {
         self.0.is_empty()
     }
 
+    /// The retired names, sorted.
+    pub fn retired(&self) -> impl Iterator<Item = &str> {
+        let claims = self.0.iter();
+        claims.filter(|(_, claim)| matches!(claim, Claim::Retired)).map(|(name, _)| name.as_str())
+    }
+
     /// Each type once, by name.
     pub fn types(&self) -> impl Iterator<Item = &'static ComponentInfo> {
         self.0.iter().filter_map(|(name, claim)| match claim {

@@ -1,8 +1,11 @@
 //! The const description of a saved type, which the derive emits beside its codec.
 
 use std::any::TypeId;
+use std::fmt;
 
 use crate::json::number::Integer;
+
+pub(crate) const AXES: [&str; 4] = ["x", "y", "z", "w"];
 
 /// Shapes link through functions, so that types may recurse.
 pub type Link = fn() -> &'static Shape;
@@ -121,6 +124,19 @@ impl Shape {
             }
             _ => false,
         }
+    }
+
+    /// The keys by which an array of `length` such items can also be given, if it is a vector.
+    pub(crate) fn axes(&self, length: usize) -> Option<&'static [&'static str]> {
+        let is_number = matches!(self, Self::F32 | Self::F64 | Self::Int(_));
+        AXES.get(..length).filter(|_| is_number && length >= 2)
+    }
+}
+
+/// As Rust names the type.
+impl fmt::Display for Int {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", if self.is_signed { 'i' } else { 'u' }, self.bits)
     }
 }
 

@@ -6,8 +6,6 @@ use crate::json::number::Integer;
 use crate::json::{Json, reserved};
 use crate::wire::{Body, Leftover, Link, Put, Shape};
 
-const AXES: [&str; 4] = ["x", "y", "z", "w"];
-
 impl<'j> Conformer<'_, 'j> {
     /// Conforms each item with `conform`, and gathers what they leave over.
     pub(super) fn items(
@@ -36,16 +34,14 @@ impl<'j> Conformer<'_, 'j> {
         length: usize,
         value: &'j Json,
     ) -> Option<Leftover> {
-        let is_vector =
-            matches!(item, Shape::F32 | Shape::F64 | Shape::Int(_)) && (2..=4).contains(&length);
-        match value {
-            Json::Array(items) if items.len() == length => {
+        match (value, item.axes(length)) {
+            (Json::Array(items), _) if items.len() == length => {
                 if length == 0 {
                     self.bytes().push(0);
                 }
                 self.items(items, |conformer, _, value| conformer.value(item, value))
             }
-            Json::Object(_) if is_vector => self.vector(item, &AXES[..length], value),
+            (Json::Object(_), Some(axes)) => self.vector(item, axes, value),
             _ => self.mismatch(&list_of(length), value),
         }
     }

@@ -1,0 +1,7 @@
+//! The JSON Schema and the lock. Many types here share a saved name, so every registry is built by
+//! hand; `schema_linked.rs` covers the linked one.
+
+mod json_schema;
+mod support;
+#[cfg(feature = "validator")]
+mod validator;
