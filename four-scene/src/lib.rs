@@ -60,6 +60,7 @@ mod id;
 mod io;
 mod json;
 mod limits;
+mod prefetch;
 mod registry;
 mod scene;
 mod schema;

@@ -87,8 +87,7 @@ impl Scene {
         mut update: impl FnMut(NodeId, &mut T, &mut Transform),
     ) {
         for (slot, value) in rows_mut(&mut self.host.columns) {
-            let node = self.host.tree.node_mut(slot);
-            update(node.id, value, &mut node.transform);
+            update(self.host.tree.node(slot).id, value, self.host.tree.transform_mut(slot));
         }
     }
 

@@ -7,11 +7,13 @@ use foldhash::HashMap;
 use super::{ComponentInfo, Payload, SceneComponent};
 use crate::error::FieldPath;
 use crate::id::{Labels, Slot};
+use crate::prefetch::prefetch;
 use crate::wire::{Decoder, Encoder, Fault, Leftover, Reader, Unpacker};
 
 /// A `Vec<T>` with its type erased. This is all the code that is compiled for each component.
 pub(super) trait Values: Any + Send + Sync {
     fn encode(&self, row: usize, encoder: &mut Encoder) -> Result<(), Fault>;
+    fn prefetch(&self, row: usize);
     fn push_decoded(&mut self, decoder: &mut Decoder<'_>) -> Result<(), Fault>;
     fn reserve(&mut self, additional: usize);
     fn swap_remove(&mut self, row: usize);
@@ -21,6 +23,10 @@ pub(super) trait Values: Any + Send + Sync {
 impl<T: SceneComponent> Values for Vec<T> {
     fn encode(&self, row: usize, encoder: &mut Encoder) -> Result<(), Fault> {
         self[row].__encode(encoder)
+    }
+
+    fn prefetch(&self, row: usize) {
+        prefetch(&self[row]);
     }
 
     fn push_decoded(&mut self, decoder: &mut Decoder<'_>) -> Result<(), Fault> {
@@ -160,6 +166,11 @@ impl Column {
     #[inline]
     pub fn encode(&self, row: usize, encoder: &mut Encoder) -> Result<(), Fault> {
         self.values.encode(row, encoder)
+    }
+
+    #[inline]
+    pub fn prefetch(&self, row: usize) {
+        self.values.prefetch(row);
     }
 
     /// Whether the component was loaded with more than it holds, which only [`Self::payload`] writes.

@@ -51,7 +51,7 @@ pub(crate) struct Loader<'r> {
     pub findings: Findings,
     pub codec: Codec,
     /// The column for each key that names a type at its current version.
-    current_keys: HashMap<SmolStr, usize>,
+    current_keys: HashMap<Box<str>, usize>,
     /// The warning for each unknown name, since finding the nearest known one takes a while.
     unknown_names: HashMap<SmolStr, String>,
     packed: Vec<u8>,

@@ -7,6 +7,7 @@ use crate::host::{Host, Node, Typed};
 use crate::id::{NodeId, Slot};
 use crate::json::Json;
 use crate::limits::Limits;
+use crate::prefetch::{DISTANCE, prefetch};
 use crate::wire::{Context, Encoder, Fault, Problem};
 
 #[derive(Clone, Copy)]
@@ -31,6 +32,8 @@ pub(crate) struct Saver<'s> {
     pub meta: Option<Json>,
     /// The slot at each place. Of a subtree's top, at place 0, nothing is saved but its children.
     pub slots: Vec<Slot>,
+    /// The place of the parent of each place.
+    parents: Vec<u32>,
     /// The place of each slot.
     places: Vec<u32>,
     /// The columns to save, by name.
@@ -42,10 +45,11 @@ pub(crate) struct Saver<'s> {
 impl<'s> Saver<'s> {
     pub fn new(host: &'s Host, rules: SaveRules<'_>) -> Result<Self> {
         let top = host.tree.existing_or_scene(rules.subtree)?;
-        let mut slots =
-            Vec::with_capacity(if top == Slot::SCENE { host.tree.len() + 1 } else { 0 });
+        let expected = if top == Slot::SCENE { host.tree.len() + 1 } else { 0 };
+        let (mut slots, mut parents) = (Vec::with_capacity(expected), Vec::with_capacity(expected));
         let mut places = vec![NOT_SAVED; host.tree.slot_count()];
         for slot in host.tree.subtree(top) {
+            parents.push(places[host.tree.parent(slot).index()]);
             places[slot.index()] = slots.len() as u32;
             slots.push(slot);
         }
@@ -59,6 +63,7 @@ impl<'s> Saver<'s> {
             limits: rules.limits,
             meta: host.sections.stamped_meta(own_meta, rules.save_version)?,
             slots,
+            parents,
             places,
             columns: Vec::new(),
             encoder: Encoder::new(rules.context.clone(), rules.limits.nesting),
@@ -139,10 +144,17 @@ impl<'s> Saver<'s> {
             .map(|place| place as usize)
     }
 
-    /// The place of the parent of the node at `slot`.
     #[inline]
-    pub fn parent_place(&self, slot: Slot) -> usize {
-        self.place(self.host.tree.parent(slot)).unwrap_or(0)
+    pub fn parent_place(&self, place: usize) -> usize {
+        self.parents[place] as usize
+    }
+
+    /// Call at each place, in order.
+    #[inline]
+    pub fn prefetch_after(&self, place: usize) {
+        if let Some(&slot) = self.slots.get(place + DISTANCE) {
+            prefetch(self.host.tree.node(slot));
+        }
     }
 
     #[inline]
@@ -216,9 +228,7 @@ impl<'s> Saver<'s> {
         let mut untyped = Host { limits: self.limits, ..Host::default() };
         untyped.tree.reserve(self.slots.len());
         for place in 1..self.slots.len() {
-            untyped
-                .tree
-                .add(self.node(place).clone(), Slot::new(self.parent_place(self.slots[place])));
+            untyped.tree.add(self.node(place).clone(), Slot::new(self.parent_place(place)));
         }
         if self.slots[0] == Slot::SCENE {
             untyped.tree.node_mut(Slot::SCENE).clone_from(self.node(0));

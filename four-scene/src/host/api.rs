@@ -145,7 +145,10 @@ macro_rules! node_api {
 
                 /// Changes a node's name. No reference depends on it.
                 pub fn rename(&mut self, id: NodeId, name: impl AsRef<str>) -> Result<()> {
-                    self.node_mut(id).map(|node| node.name = name.as_ref().into())
+                    self.host
+                        .tree
+                        .existing(id)
+                        .map(|slot| self.host.tree.rename(slot, name.as_ref()))
                 }
 
                 /// The first node, depth first, that a path of names such as `"player/camera"` leads to.
@@ -227,7 +230,7 @@ macro_rules! node_api {
 
                 /// A node's transform, to change it.
                 pub fn transform_mut(&mut self, id: NodeId) -> Option<&mut Transform> {
-                    self.host.tree.slot(id).map(|slot| &mut self.host.tree.node_mut(slot).transform)
+                    self.host.tree.slot(id).map(|slot| self.host.tree.transform_mut(slot))
                 }
 
                 /// The point that a node scales and rotates about, in its own space.

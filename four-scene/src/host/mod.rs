@@ -92,8 +92,9 @@ impl Host {
 
     /// Drops what was kept of a type without being understood, under any of its names.
     pub fn drop_kept(&mut self, slot: Slot, info: &ComponentInfo) {
-        let node = self.tree.node_mut(slot);
-        info.names().for_each(|name| _ = node.remove_payload(name));
+        if self.tree.node(slot).extra.is_some() {
+            info.names().for_each(|name| _ = self.tree.node_mut(slot).remove_payload(name));
+        }
     }
 
     pub fn diagnostic(

@@ -5,8 +5,9 @@
 use std::collections::hash_map::Entry;
 
 use foldhash::HashSet;
+use smol_str::SmolStr;
 
-use super::Node;
+use super::{Node, Transform};
 use crate::error::{DiagnosticKind, Error, NodeDescription, Result, clip};
 use crate::id::{IdMap, Labels, Mint, NodeId, Slot};
 
@@ -27,6 +28,8 @@ pub(crate) struct Tree {
     pub(super) links: Vec<Links>,
     index: IdMap<Slot>,
     free: Vec<Slot>,
+    /// False only if no node has an extra, which spares a load or a save a pass over them all.
+    may_have_extra: bool,
     pub labels: Labels,
     pub mint: Mint,
     /// Ids that dangling references name. A seeded mint could otherwise make one of them again.
@@ -40,6 +43,7 @@ impl Default for Tree {
             links: vec![Links::default()],
             index: IdMap::default(),
             free: Vec::new(),
+            may_have_extra: false,
             labels: Labels::default(),
             mint: Mint::random(),
             reserved: HashSet::default(),
@@ -87,7 +91,24 @@ impl Tree {
 
     #[inline]
     pub fn node_mut(&mut self, slot: Slot) -> &mut Node {
+        self.may_have_extra = true;
         &mut self.nodes[slot.index()]
+    }
+
+    #[inline]
+    pub fn transform_mut(&mut self, slot: Slot) -> &mut Transform {
+        &mut self.nodes[slot.index()].transform
+    }
+
+    pub fn rename(&mut self, slot: Slot, name: &str) {
+        self.nodes[slot.index()].name = name.into();
+    }
+
+    /// Fills in a loose node whose extra, if any, has been set already.
+    #[inline]
+    pub fn complete_loose(&mut self, slot: Slot, id: NodeId, name: SmolStr, transform: Transform) {
+        let node = &mut self.nodes[slot.index()];
+        (node.id, node.name, node.transform) = (id, name, transform);
     }
 
     #[inline]
@@ -102,7 +123,8 @@ impl Tree {
 
     /// The slots that hold an [`Extra`](super::Extra), the scene's among them.
     pub fn slots_with_extra(&self) -> impl Iterator<Item = Slot> {
-        let nodes = self.nodes.iter().enumerate();
+        let nodes =
+            self.nodes.iter().enumerate().take(if self.may_have_extra { usize::MAX } else { 0 });
         nodes.filter(|(_, node)| node.extra.is_some()).map(|(index, _)| Slot::new(index))
     }
 
@@ -130,7 +152,8 @@ impl Tree {
         let id = node.id;
         let slot = match self.free.pop() {
             Some(slot) => {
-                *self.node_mut(slot) = node;
+                self.may_have_extra |= node.extra.is_some();
+                self.nodes[slot.index()] = node;
                 slot
             }
             None => self.push_loose(node),
@@ -143,6 +166,7 @@ impl Tree {
     /// Stores a node in the next slot, for a reader to index and attach later.
     #[inline]
     pub fn push_loose(&mut self, node: Node) -> Slot {
+        self.may_have_extra |= node.extra.is_some();
         self.nodes.push(node);
         self.links.push(Links::default());
         Slot::new(self.nodes.len() - 1)
@@ -212,7 +236,7 @@ impl Tree {
     pub fn remove(&mut self, subtree: &[Slot]) {
         self.detach(subtree[0]);
         for &slot in subtree {
-            let node = std::mem::replace(self.node_mut(slot), Node::blank());
+            let node = self.take(slot);
             *self.links_mut(slot) = Links::default();
             self.index.remove(&node.id);
             self.free.push(slot);
@@ -221,7 +245,7 @@ impl Tree {
 
     /// Takes a node's content out, for a move to another tree.
     pub(super) fn take(&mut self, slot: Slot) -> Node {
-        std::mem::replace(self.node_mut(slot), Node::blank())
+        std::mem::replace(&mut self.nodes[slot.index()], Node::blank())
     }
 
     /// `"player/camera" (3HD8W0RN5V6FA)`, for a message. The tree may still have a cycle.

@@ -1,18 +1,21 @@
 //! JSON as scene files use it: key order and number text are kept, and errors have positions.
 
 mod interop;
+mod key;
 mod locate;
 pub(crate) mod number;
 mod parse;
 mod print;
 pub(crate) mod reserved;
 mod scan;
+mod scan_number;
 mod syntax_error;
 
 use smol_str::SmolStr;
 
+pub(crate) use key::Key;
 pub(crate) use locate::{Target, locate, positions};
-pub(crate) use print::{Printer, write_quoted};
+pub(crate) use print::Printer;
 pub(crate) use scan::{RepeatedKey, Scanner};
 pub(crate) use syntax_error::SyntaxError;
 

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use smol_str::{SmolStr, ToSmolStr};
 
-use super::{Json, Scanner, reserved};
+use super::{Json, reserved};
 
 /// `f32` or `f64`.
 pub(crate) trait Float: zmij::Float + FromStr + Copy + Into<f64> {
@@ -151,95 +151,4 @@ impl Json {
         let Self::Number(text) = self else { return None };
         Integer::from_number(text)?.to_unsigned()?.try_into().ok()
     }
-}
-
-/// Up to this many digits, both they and their power of ten are exact in an `f64`.
-const EXACT_DIGITS: usize = 15;
-const POWERS_OF_TEN: [f64; EXACT_DIGITS + 1] =
-    [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
-
-impl Scanner<'_> {
-    /// Reads a number if one is next and it fits.
-    #[inline]
-    pub fn float<F: Float>(&mut self) -> Option<F> {
-        self.peek();
-        F::from_number(self.number().ok()?)
-    }
-
-    /// As [`Self::float`], with a shortcut for the short decimals that scenes are full of.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn f32(&mut self) -> Option<f32> {
-        self.peek();
-        match short_decimal(self.rest()) {
-            Some((value, length)) => {
-                self.offset += length;
-                Some(value)
-            }
-            None => self.float(),
-        }
-    }
-
-    /// Reads a list of `N` numbers if one is next.
-    #[inline]
-    pub fn floats<const N: usize>(&mut self) -> Option<[f32; N]> {
-        let mut floats = [0.0; N];
-        for (index, float) in floats.iter_mut().enumerate() {
-            self.eat(if index == 0 { b'[' } else { b',' }).then_some(())?;
-            *float = self.f32()?;
-        }
-        self.eat(b']').then_some(floats)
-    }
-
-    /// Reads a number if it is a plain integer of up to 18 digits.
-    #[inline]
-    pub fn short_integer(&mut self) -> Option<Integer> {
-        self.peek();
-        let text = self.rest();
-        let start = usize::from(text.first() == Some(&b'-'));
-        let (magnitude, end) = append_digits(text, start, 0);
-        let is_plain = is_whole_part(&text[start..end])
-            && end - start <= 18
-            && !matches!(text.get(end), Some(b'.' | b'e' | b'E'));
-        self.offset += end;
-        is_plain.then_some(Integer {
-            is_negative: start > 0 && magnitude > 0,
-            magnitude: magnitude.into(),
-        })
-    }
-}
-
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn is_whole_part(digits: &[u8]) -> bool {
-    !matches!(digits, [] | [b'0', _, ..])
-}
-
-/// Appends the digits from `at` on to `value`, and says where they end.
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn append_digits(text: &[u8], mut at: usize, mut value: u64) -> (u64, usize) {
-    while let Some(digit @ 0..=9) = text.get(at).map(|byte| byte.wrapping_sub(b'0')) {
-        value = value.wrapping_mul(10).wrapping_add(digit.into());
-        at += 1;
-    }
-    (value, at)
-}
-
-/// The value and length of a leading `-12.345`, where one division gives it exactly.
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn short_decimal(text: &[u8]) -> Option<(f32, usize)> {
-    let start = usize::from(text.first() == Some(&b'-'));
-    let (whole, point) = append_digits(text, start, 0);
-    if text.get(point) != Some(&b'.') || !is_whole_part(&text[start..point]) {
-        return None;
-    }
-    let (digits, end) = append_digits(text, point + 1, whole);
-    let decimals = end - point - 1;
-    if decimals == 0 || end - start - 1 > EXACT_DIGITS || matches!(text.get(end), Some(b'e' | b'E'))
-    {
-        return None;
-    }
-    let wide = digits as i64 as f64 / POWERS_OF_TEN[decimals];
-    // Rounding twice goes wrong only if the first rounding lands halfway between two `f32`s.
-    let is_halfway = wide.to_bits() & ((1 << 29) - 1) == 1 << 28;
-    let sign = (start as u32) << 31;
-    (!is_halfway).then_some((f32::from_bits((wide as f32).to_bits() | sign), end))
 }

@@ -102,31 +102,51 @@ impl Printer {
     }
 
     #[inline]
-    pub fn floats(&mut self, values: &[f32]) {
-        self.scalars(values, |printer, &value| printer.float(value));
+    pub fn floats<const N: usize>(&mut self, values: &[f32; N]) {
+        if N > ITEMS_PER_LINE || !values.iter().all(|value| value.is_finite()) {
+            return self.scalars(values, |printer, &value| printer.float(value));
+        }
+        // Digits that were written a moment ago are slow to read back, so all are formatted first.
+        let mut buffers = values.map(|_| zmij::Buffer::new());
+        let mut values = values.iter();
+        let texts = buffers
+            .each_mut()
+            .map(|buffer| values.next().map_or("", |&value| buffer.format_finite(value)));
+        self.scalars(&texts, |printer, text| printer.text.push_str(text));
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn integer(&mut self, is_negative: bool, magnitude: u128) {
-        let needs_quotes = !is_exact_in_javascript(magnitude);
-        if needs_quotes {
-            self.text.push('"');
-        }
-        self.digits(is_negative, magnitude);
-        if needs_quotes {
-            self.text.push('"');
+        match u16::try_from(magnitude) {
+            Ok(small @ ..10_000) => self.small_integer(is_negative, small),
+            _ => self.large_integer(is_negative, magnitude),
         }
     }
 
-    #[inline]
-    fn digits(&mut self, is_negative: bool, magnitude: u128) {
+    /// Digit by digit, which for so few is quicker than copying them from a buffer.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn small_integer(&mut self, is_negative: bool, magnitude: u16) {
         if is_negative {
             self.text.push('-');
         }
-        match u64::try_from(magnitude) {
-            Ok(small) => self.text.push_str(itoa::Buffer::new().format(small)),
-            Err(_) => self.text.push_str(itoa::Buffer::new().format(magnitude)),
+        for unit in [1000, 100, 10, 1] {
+            if magnitude >= unit || unit == 1 {
+                self.text.push(char::from(b'0' + (magnitude / unit % 10) as u8));
+            }
         }
+    }
+
+    fn large_integer(&mut self, is_negative: bool, magnitude: u128) {
+        let mut buffer = itoa::Buffer::new();
+        let digits = match u64::try_from(magnitude) {
+            Ok(narrow) => buffer.format(narrow),
+            Err(_) => buffer.format(magnitude),
+        };
+        let needs_quotes = !is_exact_in_javascript(magnitude);
+        self.text.extend(needs_quotes.then_some('"'));
+        self.text.extend(is_negative.then_some('-'));
+        self.text.push_str(digits);
+        self.text.extend(needs_quotes.then_some('"'));
     }
 
     #[inline]
@@ -218,7 +238,7 @@ impl Json {
 
 /// Writes a JSON string, escaping only what JSON requires.
 #[inline]
-pub(crate) fn write_quoted(text: &mut String, mut string: &str) {
+pub(super) fn write_quoted(text: &mut String, mut string: &str) {
     text.push('"');
     loop {
         let (plain, rest) = string.split_at(plain_length(string.as_bytes()));

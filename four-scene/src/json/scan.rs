@@ -141,7 +141,7 @@ impl<'t> Scanner<'t> {
     }
 
     /// Within an object, reads its next key and the colon, or moves past its end.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn next_key(&mut self, first: &mut bool) -> Scan<Option<Cow<'t, str>>> {
         if !self.next_entry(first, b'}', "a comma or }")? {
             return Ok(None);
@@ -168,7 +168,7 @@ impl<'t> Scanner<'t> {
     }
 
     /// Reads the string whose opening quote is at the current offset.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn string(&mut self) -> Scan<Cow<'t, str>> {
         self.offset += 1;
         let plain = self.plain_characters();
@@ -176,18 +176,20 @@ impl<'t> Scanner<'t> {
             self.offset += 1;
             return Ok(plain.into());
         }
-        self.escaped_string(plain.to_owned()).map(Cow::Owned)
+        self.escaped_string(plain).map(Cow::Owned)
     }
 
     /// Reads up to the next quote, backslash or control character.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn plain_characters(&mut self) -> &'t str {
         let start = self.offset;
         self.offset += plain_length(self.rest());
         &self.text[start..self.offset]
     }
 
-    fn escaped_string(&mut self, mut string: String) -> Scan<String> {
+    #[cold]
+    fn escaped_string(&mut self, start: &str) -> Scan<String> {
+        let mut string = start.to_owned();
         loop {
             match self.rest() {
                 [b'"', ..] => {

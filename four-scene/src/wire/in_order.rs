@@ -3,11 +3,11 @@
 //! It gives up at the first surprise and explains nothing. [`conform`](super::conform()) then reads
 //! the same text again, and is the authority on what it means.
 
-use super::layout::{Form, Key};
+use super::layout::Form;
 use super::{Layout, Put};
 use crate::id::Labels;
 use crate::json::number::Integer;
-use crate::json::{Scanner, reserved};
+use crate::json::{Key, Scanner, reserved};
 
 /// Packs the value that is next in `scanner` onto `bytes`, and says whether it could.
 #[inline]
@@ -45,7 +45,7 @@ impl<'p, 't> Packer<'p, 't> {
         match form {
             Form::F32 => self.bytes.put_floats(&[self.scanner.f32()?]),
             Form::Int(int) => {
-                let integer = self.scanner.short_integer().filter(|&integer| int.holds(integer))?;
+                let integer = self.scanner.integer().filter(|&integer| int.holds(integer))?;
                 self.bytes.put_integer(*int, integer);
             }
             _ => return self.other_value(form),
@@ -77,15 +77,16 @@ impl<'p, 't> Packer<'p, 't> {
             Form::Fields(fields) if fields.is_empty() => self.enclosed(b'{', b'}', Self::filler),
             Form::Fields(fields) => self.enclosed(b'{', b'}', |packer| packer.fields(fields, true)),
             Form::Enum(variants) if self.scanner.peek() == Some(b'"') => {
-                self.variant(variants, Key::as_string)?.is_none().then_some(())
+                self.variant(variants)?.is_none().then_some(())
             }
             Form::Enum(variants) => self.enclosed(b'{', b'}', |packer| {
-                let content = packer.variant(variants, Key::with_colon)?;
+                let content = packer.variant(variants)?;
+                packer.punctuation(b':')?;
                 packer.other_value(content.as_ref()?)
             }),
             Form::Tagged(tag, variants) => self.enclosed(b'{', b'}', |packer| {
-                packer.token(tag.with_colon())?;
-                let fields = packer.variant(variants, Key::as_string)?;
+                packer.key(tag)?;
+                let fields = packer.variant(variants)?;
                 packer.fields(fields, false)
             }),
             Form::Defined(index) => self.other_value(&self.layout.definitions[*index]),
@@ -174,20 +175,21 @@ impl<'p, 't> Packer<'p, 't> {
             if !std::mem::take(&mut is_first) {
                 self.punctuation(b',')?;
             }
-            self.token(key.with_colon())?;
+            self.key(key)?;
             self.value(form)?;
         }
         Some(())
     }
 
-    /// Packs the index of the variant whose `spelling` is next, and returns its content.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn key(&mut self, key: &Key) -> Option<()> {
+        (self.scanner.eat_known_string(key) && self.scanner.eat(b':')).then_some(())
+    }
+
+    /// Packs the index of the variant whose name is next, and returns its content.
     #[inline]
-    fn variant<T>(
-        &mut self,
-        variants: &'p [(Key, T)],
-        spelling: fn(&Key) -> &str,
-    ) -> Option<&'p T> {
-        let index = variants.iter().position(|(name, _)| self.scanner.eat_token(spelling(name)))?;
+    fn variant<T>(&mut self, variants: &'p [(Key, T)]) -> Option<&'p T> {
+        let index = variants.iter().position(|(name, _)| self.scanner.eat_known_string(name))?;
         self.bytes.put_count(index);
         Some(&variants[index].1)
     }

@@ -5,7 +5,7 @@
 use std::any::TypeId;
 
 use super::{Body, Int, Link, Shape};
-use crate::json::write_quoted;
+use crate::json::Key;
 
 #[derive(Debug, PartialEq)]
 pub(crate) struct Layout {
@@ -39,40 +39,6 @@ pub(super) enum Form {
     /// An enum whose variant's name sits among its fields, under this key.
     Tagged(Key, Vec<(Key, Vec<(Key, Form)>)>),
     Defined(usize),
-}
-
-/// A field's or variant's name, ready to be printed and compared.
-#[derive(Debug, PartialEq)]
-pub(super) struct Key {
-    pub name: Box<str>,
-    /// `"name": `
-    member: Box<str>,
-}
-
-impl Key {
-    pub fn new(name: &str) -> Self {
-        let mut member = String::new();
-        write_quoted(&mut member, name);
-        Self { name: name.into(), member: (member + ": ").into() }
-    }
-
-    /// `"name": `
-    #[inline]
-    pub fn as_member(&self) -> &str {
-        &self.member
-    }
-
-    /// `"name":`
-    #[inline]
-    pub fn with_colon(&self) -> &str {
-        &self.member[..self.member.len() - 1]
-    }
-
-    /// `"name"`
-    #[inline]
-    pub fn as_string(&self) -> &str {
-        &self.member[..self.member.len() - 2]
-    }
 }
 
 impl Layout {

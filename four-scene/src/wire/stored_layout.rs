@@ -1,7 +1,8 @@
 //! A layout as a binary file stores it. `docs/binary-format.md` lists the codes.
 
-use super::layout::{Form, Key};
+use super::layout::Form;
 use super::{Fault, Int, Layout, Put, Reader};
+use crate::json::Key;
 
 const UNIT: u8 = 0x00;
 const BOOL: u8 = 0x01;

@@ -3,11 +3,11 @@
 //! A typed save and a conversion with no types linked both run this, so they cannot disagree. The
 //! layout may come from a file, so nothing about it is trusted.
 
-use super::layout::{Form, Key};
-use super::{Fault, Layout, Reader};
+use super::layout::Form;
+use super::{Fault, Int, Layout, Reader};
 use crate::error::DiagnosticKind;
 use crate::id::Labels;
-use crate::json::{Json, Printer, reserved};
+use crate::json::{Json, Key, Printer, reserved};
 
 /// Prints packed values of one layout.
 #[derive(Clone, Copy)]
@@ -93,7 +93,12 @@ impl<'w> Walk<'w, '_> {
             Form::Node => self.reference(),
             Form::Any => self.any(),
             Form::Option(content) => self.option(content),
-            Form::List(item) => self.input.count().and_then(|count| self.list(count, |_| item)),
+            Form::List(item) => self.input.count().and_then(|count| match **item {
+                Form::Int(int) => self.integers(int, count),
+                _ => self.list(count, |_| item),
+            }),
+            Form::Array(item, 3) if matches!(**item, Form::F32) => self.floats::<3>(),
+            Form::Array(item, 4) if matches!(**item, Form::F32) => self.floats::<4>(),
             Form::Array(item, length) => {
                 self.filler_if(*length == 0)?;
                 self.list(*length, |_| item)
@@ -109,8 +114,8 @@ impl<'w> Walk<'w, '_> {
             Form::Tagged(tag, variants) => {
                 let (name, fields) = &variants[self.input.index(variants.len())?];
                 self.open('{')?;
-                self.member(true, tag);
-                self.printer.text.push_str(name.as_string());
+                self.printer.known_key(true, tag);
+                self.printer.known_string(name);
                 self.fields(fields, false)
             }
             Form::Defined(index) => self.detour(&self.setup.layout.definitions[*index]),
@@ -163,17 +168,11 @@ impl<'w> Walk<'w, '_> {
         self.check_room().map(|()| self.printer.open(bracket))
     }
 
-    #[inline]
-    fn member(&mut self, is_first: bool, key: &Key) {
-        self.printer.line(is_first);
-        self.printer.text.push_str(key.as_member());
-    }
-
     /// Prints the fields of an open object, and closes it.
     #[inline]
     fn fields(&mut self, fields: &'w [(Key, Form)], mut is_first: bool) -> Result<(), Fault> {
         for (key, form) in fields {
-            self.member(std::mem::take(&mut is_first), key);
+            self.printer.known_key(std::mem::take(&mut is_first), key);
             self.value(form)?;
         }
         self.printer.close('}', is_first);
@@ -183,11 +182,11 @@ impl<'w> Walk<'w, '_> {
     fn variant(&mut self, variants: &'w [(Key, Option<Form>)]) -> Result<(), Fault> {
         let (name, content) = &variants[self.input.index(variants.len())?];
         let Some(content) = content else {
-            self.printer.text.push_str(name.as_string());
+            self.printer.known_string(name);
             return self.check_length();
         };
         self.open('{')?;
-        self.member(true, name);
+        self.printer.known_key(true, name);
         self.other_value(content)?;
         self.printer.close('}', false);
         Ok(())
@@ -268,6 +267,29 @@ impl<'w> Walk<'w, '_> {
         Err(Fault::too_deep(self.setup.max_nesting))
     }
 
+    /// A shortcut through [`Self::list`] for vectors.
+    #[inline]
+    fn floats<const N: usize>(&mut self) -> Result<(), Fault> {
+        self.check_room()?;
+        self.printer.floats(&self.input.floats::<N>()?);
+        Ok(())
+    }
+
+    /// A shortcut through [`Self::list`] for tile maps.
+    #[inline(never)]
+    fn integers(&mut self, int: Int, length: usize) -> Result<(), Fault> {
+        self.open('[')?;
+        let (mut input, printer) = (self.input, &mut *self.printer);
+        for index in 0..length {
+            let integer = input.integer(int)?;
+            printer.before_scalar(index, length);
+            printer.integer(integer.is_negative, integer.magnitude);
+        }
+        printer.close_scalars(length);
+        self.input = input;
+        Ok(())
+    }
+
     /// Prints a list as one of scalars, and starts over at the first item that is none.
     #[inline]
     fn list(&mut self, length: usize, item: impl Fn(usize) -> &'w Form) -> Result<(), Fault> {
@@ -324,7 +346,7 @@ impl<'w> Walk<'w, '_> {
                 Form::Str => self.printer.string(&reserved::escape(self.input.str()?)),
                 Form::Int(int) => self.printer.string(&self.input.integer(*int)?.to_text()),
                 Form::Enum(variants) => match &variants[self.input.index(variants.len())?] {
-                    (name, None) => self.printer.text.push_str(name.as_string()),
+                    (name, None) => self.printer.known_string(name),
                     _ => break,
                 },
                 _ => break,

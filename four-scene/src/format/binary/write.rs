@@ -11,6 +11,7 @@ use crate::error::Result;
 use crate::format::{Output, Saver};
 use crate::host::{Extra, Node, Typed};
 use crate::json::{Json, Members, Printer};
+use crate::prefetch::DISTANCE;
 use crate::wire::{Encoder, Fault, Layout, Put, Reader, Unpacker};
 
 /// About what a node with a few components takes, so that a buffer seldom has to grow.
@@ -92,8 +93,8 @@ impl BinaryWriter<'_, '_, '_> {
         self.keep_payloads(0);
         self.saver.encoder.bytes.put_count(self.saver.slots.len() - 1);
         for place in 1..self.saver.slots.len() {
-            let (node, parent) =
-                (self.saver.node(place), self.saver.parent_place(self.saver.slots[place]));
+            let (node, parent) = (self.saver.node(place), self.saver.parent_place(place));
+            self.saver.prefetch_after(place);
             put_node(&mut self.saver.encoder.bytes, node, place - parent);
             if node.extra.is_some() {
                 self.keep_payloads(place);
@@ -168,7 +169,10 @@ impl BinaryWriter<'_, '_, '_> {
         let layout = column.info.layout();
         let safe_indirections = layout.indirections_within(self.saver.limits.nesting);
         let mut next_place = 0;
-        for &(place, row) in entries {
+        for (index, &(place, row)) in entries.iter().enumerate() {
+            if let Some(&(_, later_row)) = entries.get(index + DISTANCE) {
+                column.prefetch(later_row as usize);
+            }
             let encoder = &mut self.saver.encoder;
             encoder.bytes.put_varint((place - next_place).into());
             next_place = place + 1;

@@ -8,7 +8,7 @@ use smol_str::SmolStr;
 use super::{header, hierarchy};
 use crate::error::{DiagnosticKind, Place, Result};
 use crate::format::{LoadRules, Loaded, Loader, Site};
-use crate::host::Node;
+use crate::host::{Node, Transform};
 use crate::id::{NodeId, Slot};
 use crate::json::{Json, RepeatedKey, Scanner, SyntaxError};
 use crate::value::SceneValue;
@@ -45,11 +45,13 @@ struct TextReader<'t, 'r> {
     namesakes: HashMap<(Option<NodeId>, SmolStr), u64>,
 }
 
-/// What is known of a node's identity while its keys are being read.
+/// What is known of a node while its keys are being read.
 #[derive(Default)]
-struct Identity {
+struct Draft {
     id: Option<NodeId>,
     parent: Option<NodeId>,
+    name: SmolStr,
+    transform: Transform,
 }
 
 impl<'t> TextReader<'t, '_> {
@@ -120,10 +122,10 @@ impl<'t> TextReader<'t, '_> {
                 .into());
             }
             let slot = self.loader.host.tree.push_loose(Node::blank());
-            let mut identity = Identity::default();
-            let result = self.node(slot, &mut identity);
+            let mut draft = Draft::default();
+            let result = self.node(slot, &mut draft);
             // Also after a syntax error, since earlier problems may name this node.
-            self.identify(slot, identity);
+            self.complete(slot, draft);
             result?;
             if !self.scanner.repeated_keys.is_empty() {
                 self.report_repeated_keys(Site::node(slot));
@@ -133,18 +135,18 @@ impl<'t> TextReader<'t, '_> {
     }
 
     #[inline]
-    fn identify(&mut self, slot: Slot, Identity { id, parent }: Identity) {
-        let node = self.loader.host.tree.node_mut(slot);
-        node.id = id.unwrap_or_else(|| {
-            let count = self.namesakes.entry((parent, node.name.clone())).or_default();
+    fn complete(&mut self, slot: Slot, Draft { id, parent, name, transform }: Draft) {
+        let id = id.unwrap_or_else(|| {
+            let count = self.namesakes.entry((parent, name.clone())).or_default();
             *count += 1;
-            NodeId::derived(parent, &node.name, *count - 1)
+            NodeId::derived(parent, &name, *count - 1)
         });
+        self.loader.host.tree.complete_loose(slot, id, name, transform);
         self.parents.push(parent);
     }
 
     #[inline]
-    fn node(&mut self, slot: Slot, identity: &mut Identity) -> Scan<()> {
+    fn node(&mut self, slot: Slot, draft: &mut Draft) -> Scan<()> {
         if !self.scanner.eat(b'{') {
             return self.mismatch(Site::node(slot), None, "a node, which is an object");
         }
@@ -156,24 +158,24 @@ impl<'t> TextReader<'t, '_> {
                 Some(index) => !std::mem::replace(&mut seen[index], true),
                 None => seen_unknown.get_or_insert_default().insert(key.clone()),
             };
-            if is_new { self.node_key(slot, &key, identity) } else { self.skip_repeated(&key) }?;
+            if is_new { self.node_key(slot, &key, draft) } else { self.skip_repeated(&key) }?;
         }
         Ok(())
     }
 
     #[inline]
-    fn node_key(&mut self, slot: Slot, key: &str, identity: &mut Identity) -> Scan<()> {
+    fn node_key(&mut self, slot: Slot, key: &str, draft: &mut Draft) -> Scan<()> {
         match key {
-            "id" => identity.id = self.id(slot, key)?,
+            "id" => draft.id = self.id(slot, key)?,
             "parent" if self.scanner.eat_token("null") => {}
-            "parent" => identity.parent = self.id(slot, key)?,
+            "parent" => draft.parent = self.id(slot, key)?,
             "name" if self.scanner.peek() == Some(b'"') => {
-                self.node_mut(slot).name = SmolStr::new(self.scanner.string()?);
+                draft.name = SmolStr::new(self.scanner.string()?);
             }
             "name" => self.mismatch(Site::node(slot), Some(key), "a string")?,
-            "position" => self.node_mut(slot).transform.position = self.floats(slot, key)?,
-            "rotation" => self.node_mut(slot).transform.rotation = self.floats(slot, key)?,
-            "scale" => self.node_mut(slot).transform.scale = self.floats(slot, key)?,
+            "position" => draft.transform.position = self.floats(slot, key)?,
+            "rotation" => draft.transform.rotation = self.floats(slot, key)?,
+            "scale" => draft.transform.scale = self.floats(slot, key)?,
             "pivot" => self.node_mut(slot).extra_mut().pivot = self.floats(slot, key)?,
             "matrix" => {
                 self.node_mut(slot).extra_mut().matrix = Some(Box::new(self.floats(slot, key)?))

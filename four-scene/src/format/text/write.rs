@@ -7,24 +7,32 @@ use crate::component::{Column, Payload};
 use crate::error::Result;
 use crate::format::{Output, Saver};
 use crate::host::Extra;
-use crate::json::{Json, Printer, write_quoted};
+use crate::json::{Json, Key, Printer};
+use crate::prefetch::DISTANCE;
 use crate::wire::{Reader, Unpacker};
 
-/// About what a node with a few components takes, so that a buffer seldom has to grow.
-const BYTES_PER_NODE: usize = 256;
+/// The size of the text is guessed from this many nodes, so that its buffer seldom has to move.
+const SAMPLED_NODES: usize = 256;
+/// One large map among the first nodes says nothing about the rest.
+const MOST_BYTES_PER_NODE: usize = 1024;
 
 /// Returns the text, unless `output` is a stream.
 pub(crate) fn write(saver: &mut Saver<'_>, output: &mut Output<'_>) -> Result<String> {
     let columns = saver.columns.iter().map(|&column| LiveColumn::new(column, saver)).collect();
     let mut writer =
         TextWriter { rows: RowsByPlace::new(saver), columns, saver, printer: Printer::default() };
-    if !output.is_stream() {
-        writer.printer.text.reserve(writer.saver.slots.len() * BYTES_PER_NODE);
-    }
     writer.head();
     writer.printer.key(false, "nodes");
     writer.printer.open('[');
     for place in 1..writer.saver.slots.len() {
+        if place == SAMPLED_NODES && !output.is_stream() {
+            let per_node = (writer.printer.text.len() / SAMPLED_NODES).min(MOST_BYTES_PER_NODE);
+            writer
+                .printer
+                .text
+                .reserve((per_node + per_node / 8) * (writer.saver.slots.len() - place));
+        }
+        writer.saver.prefetch_after(place);
         writer.node(place);
         writer.saver.limits.check_file_size(writer.printer.text.len() as u64)?;
         if output.wants(writer.printer.text.len()) {
@@ -40,18 +48,15 @@ pub(crate) fn write(saver: &mut Saver<'_>, output: &mut Output<'_>) -> Result<St
 
 struct LiveColumn<'s> {
     column: &'s Column,
-    /// `"name@2": `
-    member: String,
+    key: Key,
     unpacker: Unpacker<'s>,
 }
 
 impl<'s> LiveColumn<'s> {
     fn new(column: &'s Column, saver: &Saver<'s>) -> Self {
-        let mut member = String::new();
-        write_quoted(&mut member, &column.info.key());
         let unpacker =
             Unpacker::new(column.info.layout(), &saver.host.tree.labels, saver.limits.nesting);
-        Self { column, member: member + ": ", unpacker }
+        Self { column, key: Key::new(&column.info.key()), unpacker }
     }
 }
 
@@ -153,7 +158,7 @@ impl TextWriter<'_, '_> {
             self.member("\"name\": ");
             self.printer.string(&node.name);
         }
-        if let parent @ 1.. = self.saver.parent_place(self.saver.slots[place]) {
+        if let parent @ 1.. = self.saver.parent_place(place) {
             self.member("\"parent\": ");
             self.printer.id(self.saver.node(parent).id, labels);
         }
@@ -189,6 +194,9 @@ impl TextWriter<'_, '_> {
         self.printer.open('{');
         let mut first = true;
         for entry in live {
+            if let Some(&(column, later_row)) = self.rows.entries.get(entry + DISTANCE) {
+                self.columns[column as usize].column.prefetch(later_row as usize);
+            }
             let (column, row) = self.rows.entries[entry];
             let name = self.columns[column as usize].column.info.name();
             while let Some((name, payload)) = kept.next_if(|&(kept, _)| kept < name) {
@@ -208,15 +216,14 @@ impl TextWriter<'_, '_> {
     /// After a failure the text is useless, and writing goes on only to find the other failures.
     #[inline]
     fn live(&mut self, is_first: bool, column: usize, row: usize) {
-        let LiveColumn { column, ref member, unpacker } = self.columns[column];
+        let LiveColumn { column, ref key, unpacker } = self.columns[column];
         if column.has_residues() && column.has_residue(column.holders()[row]) {
             if let Some(payload) = self.saver.payload(column, row) {
                 self.payload(is_first, column.info.name(), &payload);
             }
             return;
         }
-        self.printer.line(is_first);
-        self.printer.text.push_str(member);
+        self.printer.known_key(is_first, key);
         let encoder = &mut self.saver.encoder;
         encoder.bytes.clear();
         let encoded = column.encode(row, encoder);
