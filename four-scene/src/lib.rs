@@ -67,6 +67,9 @@ mod schema;
 mod value;
 mod wire;
 
+#[cfg(feature = "cli")]
+pub mod cli;
+
 #[doc(hidden)]
 #[path = "private.rs"]
 pub mod __private;

@@ -96,6 +96,11 @@ impl Diagnostic {
         }
     }
 
+    #[cfg(feature = "cli")]
+    pub(crate) fn with_message(&self, message: String) -> Self {
+        Self { message, ..self.clone() }
+    }
+
     /// What sort of problem this is.
     pub fn kind(&self) -> DiagnosticKind {
         self.kind

@@ -9,15 +9,18 @@ const MOST_CHOICES: usize = 12;
 /// Prints text with everything escaped that could steer a terminal or reorder a line.
 pub(crate) struct Printable<'a>(pub &'a str);
 
+impl Printable<'_> {
+    pub fn lets_through(c: char) -> bool {
+        let moves_text = matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        !c.is_control() && !moves_text
+    }
+}
+
 impl fmt::Display for Printable<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.chars().try_for_each(|c| {
-            let moves_text = matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-            if c.is_control() || moves_text {
-                write!(f, "{}", c.escape_default())
-            } else {
-                f.write_char(c)
-            }
+        self.0.chars().try_for_each(|c| match Self::lets_through(c) {
+            true => f.write_char(c),
+            false => write!(f, "{}", c.escape_default()),
         })
     }
 }

@@ -8,6 +8,8 @@ mod options;
 mod save;
 
 pub use atomic::{save_bytes, save_bytes_with};
+#[cfg(feature = "cli")]
+pub(crate) use load::{Source, read_file};
 pub use meta::{load_meta, load_meta_with};
 pub use options::{Format, LoadOptions, SaveOptions};
 pub use save::SaveReport;

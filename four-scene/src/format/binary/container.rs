@@ -71,6 +71,13 @@ pub(crate) fn read_meta(file: &[u8], max_nesting: usize) -> Result<Option<Json>>
     Header::read(file)?.meta(max_nesting)
 }
 
+/// How a file's body is stored. A way that this build does not know is left for reading to refuse.
+#[cfg(feature = "cli")]
+pub(crate) fn compression_of(file: &[u8]) -> Result<Compression> {
+    let is_lz4 = Header::read(file)?.compression == Compression::Lz4.code();
+    Ok(if is_lz4 { Compression::Lz4 } else { Compression::None })
+}
+
 /// Checks the whole file, and returns its `meta` and its body.
 pub(super) fn open<'b>(file: &'b [u8], limits: &Limits) -> Result<(Option<Json>, Cow<'b, [u8]>)> {
     let header = Header::read(file)?;

@@ -1,0 +1,61 @@
+//! The commands and their help. Each command's own arguments are in its module.
+
+use clap::{Parser, Subcommand};
+
+use super::check::Check;
+use super::convert::Convert;
+use super::fmt::Fmt;
+use super::limits::LimitFlags;
+use super::tree::Tree;
+use super::upgrade::Upgrade;
+
+const AFTER_HELP: &str = "\
+Examples:
+  four-scene check assets
+  four-scene fmt --check assets
+  four-scene tree level.scene.json
+  four-scene convert level.scene.json level.scene.bin
+
+Your project's own tool:
+  `check`, `upgrade` and `schema` cover the component types that are linked into
+  the command. To link yours, turn on four-scene's `cli` feature and add a binary:
+
+      use my_game as _;
+      fn main() { four_scene::cli::main() }
+
+Exit code:
+  0 on success, 1 for a problem with the input, 2 for wrong usage";
+
+/// Checks, formats, lists, converts and upgrades scene files
+#[derive(Parser)]
+#[command(name = "four-scene", version, after_help = AFTER_HELP)]
+pub(super) struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub limits: LimitFlags,
+}
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// Load files and report every problem
+    Check(Check),
+    /// Rewrite text files in the canonical layout
+    Fmt(Fmt),
+    /// List a file's nodes and their components
+    Tree(Tree),
+    /// Write a file as text or as binary
+    Convert(Convert),
+    /// Rewrite files to this build's names and versions
+    Upgrade(Upgrade),
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    #[test]
+    fn the_arguments_are_consistent() {
+        super::Arguments::command().debug_assert();
+    }
+}

@@ -1,0 +1,140 @@
+//! `convert`: from any format that loads to text or binary, with no types needed.
+
+use std::fs;
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+
+use clap::{Args, ValueEnum};
+
+use super::console::Console;
+use super::input::{Input, is_standard_stream};
+use crate::document::Document;
+use crate::error::{Printable, Result};
+use crate::format::binary::Compression;
+use crate::io::{Format, LoadOptions, SaveOptions, SaveReport, save_bytes};
+use crate::limits::Limits;
+use crate::scene::Scene;
+
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  four-scene convert level.scene.json level.scene.bin
+  four-scene convert --compress level.scene.json level.scene.bin
+  four-scene convert level.four.json level.scene.json
+  four-scene convert slot-1.sav -")]
+pub(super) struct Convert {
+    /// A file in any format that loads, or - for standard input
+    #[arg(value_name = "IN")]
+    input: PathBuf,
+    /// A name that ends in .json for text or .bin for binary, or - to print text
+    #[arg(value_name = "OUT")]
+    output: PathBuf,
+    /// Write this format, whatever OUT is called
+    #[arg(long, value_name = "FORMAT")]
+    to: Option<Target>,
+    /// Compress binary output with LZ4
+    #[arg(long)]
+    compress: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Target {
+    Text,
+    Binary,
+}
+
+impl Convert {
+    pub fn run(&self, limits: Limits, console: &mut Console) -> Result<()> {
+        let Ok(format) = self.format().map_err(|mistake| console.wrong_usage(mistake)) else {
+            return Ok(());
+        };
+        let input = Input::read(&self.input, limits)?;
+        let document = input.document()?;
+        console.warnings(document.warnings());
+        let (bytes, report) = input.named(self.encode(&document, format))?;
+        console.warnings(&input.save_warnings(&report));
+        if is_standard_stream(&self.output) {
+            console.content(&bytes);
+        } else if !has_content(&self.output, &bytes) {
+            save_bytes(&self.output, &bytes)?;
+        }
+        Ok(())
+    }
+
+    /// The format to write, or what is wrong with the arguments.
+    fn format(&self) -> Result<Format, String> {
+        let format = match self.to {
+            Some(Target::Text) => Format::Text,
+            Some(Target::Binary) => Format::Binary,
+            None if is_standard_stream(&self.output) => Format::Text,
+            None => Format::of_path(&self.output).map_err(|_| {
+                format!(
+                    "{}: the name is not one for a format that can be written; \
+                     end it in .scene.json or .scene.bin, or pass --to",
+                    self.output.display()
+                )
+            })?,
+        };
+        match format {
+            Format::Text if self.compress => Err("--compress is for binary output only".into()),
+            Format::Binary if self.prints_to_terminal() => {
+                Err("binary output would garble the terminal; redirect it, or name a file".into())
+            }
+            _ => Ok(format),
+        }
+    }
+
+    fn prints_to_terminal(&self) -> bool {
+        is_standard_stream(&self.output) && io::stdout().is_terminal()
+    }
+
+    fn encode(&self, document: &Document, format: Format) -> Result<(Vec<u8>, SaveReport)> {
+        if format == Format::Text {
+            let (text, report) = document.to_json_with(&SaveOptions::new())?;
+            let text = if self.prints_to_terminal() { escape_for_terminal(&text) } else { text };
+            return Ok((text.into_bytes(), report));
+        }
+        let compression = if self.compress { Compression::Lz4 } else { Compression::None };
+        let options = SaveOptions::new().compression(compression);
+        packed(document, &options).map_or_else(|| document.to_bytes_with(&options), Ok)
+    }
+}
+
+/// The file as a typed scene saves it, if that says exactly what `document` says.
+///
+/// A document stores each payload as JSON text. The linked types pack theirs, which is smaller and
+/// loads faster, but they also migrate, rename and fill in defaults, and converting must not.
+fn packed(document: &Document, options: &SaveOptions) -> Option<(Vec<u8>, SaveReport)> {
+    let loading = LoadOptions::new().limits(document.host.limits);
+    let (bytes, report) =
+        Scene::from_document_with(document, &loading).ok()?.to_bytes_with(options).ok()?;
+    (Document::from_bytes_with(&bytes, &loading).ok()? == *document).then_some((bytes, report))
+}
+
+/// Leaving such a file untouched spares whatever watches it a reload.
+fn has_content(path: &Path, bytes: &[u8]) -> bool {
+    fs::metadata(path).is_ok_and(|found| found.is_file() && found.len() == bytes.len() as u64)
+        && fs::read(path).is_ok_and(|content| content == bytes)
+}
+
+/// JSON escapes only the controls below U+0020. The others can occur only within strings, where
+/// `\u` means the same.
+fn escape_for_terminal(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for c in text.chars() {
+        match c == '\n' || Printable::lets_through(c) {
+            true => escaped.push(c),
+            false => escaped += &format!("\\u{:04x}", u32::from(c)),
+        }
+    }
+    escaped
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn text_for_a_terminal_has_no_controls_but_line_breaks() {
+        let escaped = super::escape_for_terminal("[\n\"é\u{7f}\u{9b}2J\u{202e}\"]");
+        assert_eq!(escaped, "[\n\"é\\u007f\\u009b2J\\u202e\"]");
+    }
+}

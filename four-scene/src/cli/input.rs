@@ -1,0 +1,101 @@
+//! A file that has been read once, to be loaded, compared and reported on.
+
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use crate::document::Document;
+use crate::error::{Diagnostic, DiagnosticKind, Error, Result};
+use crate::format::binary::{Compression, compression_of};
+use crate::format::text::Dialect;
+use crate::io::{LoadOptions, SaveReport, Source, read_file};
+use crate::limits::Limits;
+use crate::scene::Scene;
+
+/// Whether an argument stands for standard input or output.
+pub(super) fn is_standard_stream(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+/// What a file turns out to be.
+#[derive(Clone, Copy)]
+pub(super) enum Kind {
+    Text,
+    Binary(Compression),
+    /// Another tool's format, which is read and never written.
+    Imported {
+        description: &'static str,
+    },
+}
+
+pub(super) struct Input {
+    /// What messages call it.
+    pub name: PathBuf,
+    pub bytes: Vec<u8>,
+    limits: Limits,
+}
+
+impl Input {
+    pub fn read(path: &Path, limits: Limits) -> Result<Self> {
+        let (name, bytes) = match is_standard_stream(path) {
+            true => (Path::new("<stdin>"), read_standard_input(&limits)),
+            false => (path, read_file(path, &limits)),
+        };
+        Ok(Self { name: name.into(), bytes: bytes.map_err(|error| error.in_file(name))?, limits })
+    }
+
+    pub fn kind(&self) -> Result<Kind> {
+        self.named(Source::with_bytes(&self.bytes, &self.limits, |source| {
+            Ok(match source {
+                Source::Binary(bytes) => Kind::Binary(compression_of(bytes)?),
+                Source::Text(_, Dialect::Native) => Kind::Text,
+                Source::Text(_, Dialect::FourJs) => Kind::Imported { description: "a fourJS" },
+                Source::Text(_, Dialect::Fscene) => Kind::Imported { description: "an .fscene" },
+            })
+        }))
+    }
+
+    pub fn document(&self) -> Result<Document> {
+        let options = LoadOptions::new().limits(self.limits);
+        let mut document = self.named(Document::from_bytes_with(&self.bytes, &options))?;
+        Diagnostic::name_file(&mut document.warnings, &self.name);
+        Ok(document)
+    }
+
+    pub fn scene(&self, options: LoadOptions) -> Result<Scene> {
+        let options = options.limits(self.limits);
+        let mut scene = self.named(Scene::from_bytes_with(&self.bytes, &options))?;
+        Diagnostic::name_file(&mut scene.warnings, &self.name);
+        Ok(scene)
+    }
+
+    /// What saving this file's content had to say, beyond what loading it has said.
+    pub fn save_warnings(&self, report: &SaveReport) -> Vec<Diagnostic> {
+        let mut warnings = report.warnings().to_vec();
+        warnings.retain(|warning| warning.kind() != DiagnosticKind::DanglingReference);
+        Diagnostic::name_file(&mut warnings, &self.name);
+        warnings
+    }
+
+    /// Names this file in an error.
+    pub fn named<T>(&self, result: Result<T>) -> Result<T> {
+        result.map_err(|error| error.in_file(&self.name))
+    }
+
+    /// `text` with the line ending of this file's first line.
+    ///
+    /// Git on Windows checks text out with CRLF. Such a file is as canonical as the one committed.
+    pub fn with_same_line_endings(&self, text: String) -> Result<Vec<u8>> {
+        let first_line = self.bytes.split_inclusive(|&byte| byte == b'\n').next();
+        let is_crlf = first_line.is_some_and(|line| line.ends_with(b"\r\n"));
+        let text = if is_crlf { text.replace('\n', "\r\n") } else { text };
+        self.named(self.limits.check_file_size(text.len() as u64))?;
+        Ok(text.into_bytes())
+    }
+}
+
+/// Stops one byte past the limit, which loading then reports.
+fn read_standard_input(limits: &Limits) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let result = io::stdin().take(limits.file_size.saturating_add(1)).read_to_end(&mut bytes);
+    result.map(|_| bytes).map_err(|error| Error::io("read it", error))
+}

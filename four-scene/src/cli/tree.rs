@@ -1,0 +1,86 @@
+//! `tree`: a line for each node.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::console::Console;
+use super::input::Input;
+use crate::error::Result;
+use crate::host::{self, Node};
+use crate::id::Slot;
+use crate::limits::Limits;
+
+/// Deeper nodes state their depth instead, or a long chain's output would grow with its square.
+const DEEPEST_DRAWN: usize = 32;
+
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  four-scene tree level.scene.json
+  four-scene tree --depth 1 world.scene.bin")]
+pub(super) struct Tree {
+    /// A file in any format that loads, or - for standard input
+    file: PathBuf,
+    /// Go only this many levels below the roots
+    #[arg(long, value_name = "LEVELS")]
+    depth: Option<usize>,
+}
+
+impl Tree {
+    pub fn run(&self, limits: Limits, console: &mut Console) -> Result<()> {
+        let document = Input::read(&self.file, limits)?.document()?;
+        console.warnings(document.warnings());
+        let globals = components(document.host.tree.node(Slot::SCENE));
+        if !globals.is_empty() {
+            console.line(format_args!("(globals){globals}"));
+        }
+        self.print_nodes(&document.host.tree, console);
+        Ok(())
+    }
+
+    fn print_nodes(&self, tree: &host::Tree, console: &mut Console) {
+        // The siblings still to come at each level, from the roots down.
+        let mut levels = vec![tree.children(Slot::SCENE).peekable()];
+        while let Some(siblings) = levels.last_mut() {
+            let Some(slot) = siblings.next() else {
+                levels.pop();
+                continue;
+            };
+            let has_more = levels[1..].iter_mut().map(|siblings| siblings.peek().is_some());
+            let mut line = branches(has_more) + &describe(tree, slot);
+            if self.depth.is_none_or(|depth| levels.len() <= depth) {
+                levels.push(tree.children(slot).peekable());
+            } else if let below @ 1.. = tree.subtree(slot).skip(1).count() {
+                line += &format!(" … {below} below");
+            }
+            console.line(line);
+        }
+    }
+}
+
+/// What goes before a node, given for each level below the roots whether more siblings follow.
+fn branches(has_more: impl ExactSizeIterator<Item = bool>) -> String {
+    let depth = has_more.len();
+    let branch = |(has_more, level)| match (level == depth, has_more) {
+        (true, true) => "├─ ",
+        (true, false) => "└─ ",
+        (false, true) => "│  ",
+        (false, false) => "   ",
+    };
+    let drawn: String = has_more.zip(1..=DEEPEST_DRAWN).map(branch).collect();
+    if depth > DEEPEST_DRAWN { format!("{drawn}[depth {depth}] ") } else { drawn }
+}
+
+fn describe(tree: &host::Tree, slot: Slot) -> String {
+    let node = tree.node(slot);
+    let space = if node.name.is_empty() { "" } else { " " };
+    let hidden = if node.extra().is_hidden { ", hidden" } else { "" };
+    format!("{}{space}({}{hidden}){}", node.name, tree.labels.spell(node.id), components(node))
+}
+
+/// `: follow-camera@2, health`, or nothing.
+fn components(node: &Node) -> String {
+    let keys: Vec<_> = node.payloads().map(|(name, payload)| payload.key(name)).collect();
+    if keys.is_empty() { String::new() } else { format!(": {}", keys.join(", ")) }
+}

@@ -1,0 +1,96 @@
+//! The linked component types, and what to say about components that have none.
+
+use std::collections::BTreeSet;
+
+use super::console::{Console, counted};
+use super::input::Input;
+use crate::component::ComponentInfo;
+use crate::error::{Diagnostic, DiagnosticKind, Error, Result, nearest, quote, suggestion};
+use crate::io::LoadOptions;
+use crate::registry::Registry;
+use crate::scene::Scene;
+
+const OUR_NAMESPACE: &str = "four:";
+const MOST_NAMES_LISTED: usize = 6;
+
+pub(super) struct Types {
+    pub registry: Registry,
+    /// Whether only four-scene's own types are linked. A project's components are then unknown as
+    /// a matter of course, which is worth one note and not a warning for each.
+    pub is_stock: bool,
+    /// The components that the stock command has met and has no type for.
+    unknown_names: BTreeSet<String>,
+}
+
+impl Types {
+    pub fn linked() -> Result<Self> {
+        let registry = Registry::linked()?;
+        let is_stock = registry.components().all(|info| info.name().starts_with(OUR_NAMESPACE));
+        Ok(Self { registry, is_stock, unknown_names: BTreeSet::new() })
+    }
+
+    /// Loads a typed scene. Its diagnostics are fit to print.
+    pub fn load(&mut self, input: &Input, is_strict: bool) -> Result<Scene> {
+        let loaded = input.scene(LoadOptions::new().strict(is_strict));
+        if !self.is_stock {
+            return loaded;
+        }
+        match loaded {
+            Ok(mut scene) => {
+                scene.warnings.retain(|warning| !self.is_expected(warning));
+                scene.warnings = self.reworded(&scene.warnings);
+                Ok(scene)
+            }
+            Err(error) => {
+                error.diagnostics().iter().for_each(|error| _ = self.is_expected(error));
+                let errors = self.reworded(error.diagnostics());
+                Err(Error::check(errors).expect_err("an error has a diagnostic"))
+            }
+        }
+    }
+
+    /// Whether this only says that a project's type is not linked. If so, it goes into the note.
+    fn is_expected(&mut self, diagnostic: &Diagnostic) -> bool {
+        let name = diagnostic.component();
+        let is_ours =
+            |name: &str| name.starts_with(OUR_NAMESPACE) || nearest(name, self.names()).is_some();
+        let is_expected =
+            diagnostic.kind() == DiagnosticKind::UnknownComponent && !name.is_some_and(is_ours);
+        self.unknown_names.extend(name.filter(|_| is_expected).map(str::to_owned));
+        is_expected
+    }
+
+    /// The library advises on linking a crate, which is no use to someone who installed a command.
+    fn reworded(&self, diagnostics: &[Diagnostic]) -> Vec<Diagnostic> {
+        let reword = |diagnostic: &Diagnostic| match (diagnostic.kind(), diagnostic.component()) {
+            (DiagnosticKind::UnknownComponent, Some(name)) => {
+                let near = suggestion(name, self.names());
+                diagnostic.with_message(format!("this command has no type of this name{near}"))
+            }
+            _ => diagnostic.clone(),
+        };
+        diagnostics.iter().map(reword).collect()
+    }
+
+    fn names(&self) -> impl Iterator<Item = &str> {
+        self.registry.components().map(|info| -> &str { ComponentInfo::name(info) })
+    }
+
+    /// Says, once for all files, which components were not `treated`, such as "checked".
+    pub fn note_unknown(&self, treated: &str, console: &mut Console) {
+        if self.unknown_names.is_empty() {
+            return;
+        }
+        let names = self.unknown_names.iter().take(MOST_NAMES_LISTED);
+        let mut names: Vec<_> = names.map(|name| quote(name)).collect();
+        if self.unknown_names.len() > names.len() {
+            names.push("…".to_owned());
+        }
+        console.note(format_args!(
+            "not {treated}, since this command has only four-scene's own types: {} ({}). \
+             Your project's own tool has yours too; see --help",
+            counted(self.unknown_names.len(), "component"),
+            names.join(", "),
+        ));
+    }
+}
