@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::document::Document;
 use crate::error::{Diagnostic, DiagnosticKind, Error, Result};
 use crate::format::binary::{Compression, compression_of};
-use crate::format::text::Dialect;
+use crate::format::text::{self, Dialect};
 use crate::io::{LoadOptions, SaveReport, Source, read_file};
 use crate::limits::Limits;
 use crate::scene::Scene;
@@ -85,8 +85,8 @@ impl Input {
     ///
     /// Git on Windows checks text out with CRLF. Such a file is as canonical as the one committed.
     pub fn with_same_line_endings(&self, text: String) -> Result<Vec<u8>> {
-        let first_line = self.bytes.split_inclusive(|&byte| byte == b'\n').next();
-        let is_crlf = first_line.is_some_and(|line| line.ends_with(b"\r\n"));
+        let original = self.named(text::decode(&self.bytes))?;
+        let is_crlf = original.split_once('\n').is_some_and(|(line, _)| line.ends_with('\r'));
         let text = if is_crlf { text.replace('\n', "\r\n") } else { text };
         self.named(self.limits.check_file_size(text.len() as u64))?;
         Ok(text.into_bytes())

@@ -1,1 +1,25 @@
-fn main() {}
+//! The `four-scene` binary, run as a user runs it.
+
+mod check;
+mod convert;
+mod fmt;
+mod folders;
+mod streams;
+mod support;
+mod tree;
+mod usage;
+
+use support::{Folder, Run};
+
+const LEVEL: &str = include_str!("level.scene.json");
+const EMPTY: &str = "{\n  \"format\": \"four-scene\",\n  \"version\": 1,\n  \"nodes\": []\n}\n";
+
+impl Folder {
+    fn command(&self, arguments: &str) -> std::process::Command {
+        self.command_of(env!("CARGO_BIN_EXE_four-scene"), arguments)
+    }
+
+    fn run(&self, arguments: &str) -> Run {
+        self.command(arguments).into()
+    }
+}
