@@ -6,6 +6,7 @@ use super::check::Check;
 use super::convert::Convert;
 use super::fmt::Fmt;
 use super::limits::LimitFlags;
+use super::schema::Schema;
 use super::tree::Tree;
 use super::upgrade::Upgrade;
 
@@ -48,6 +49,8 @@ pub(super) enum Command {
     Convert(Convert),
     /// Rewrite files to this build's names and versions
     Upgrade(Upgrade),
+    /// Describe this build's scene files as a JSON Schema
+    Schema(Schema),
 }
 
 #[cfg(test)]

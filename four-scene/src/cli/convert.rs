@@ -1,17 +1,17 @@
 //! `convert`: from any format that loads to text or binary, with no types needed.
 
-use std::fs;
 use std::io::{self, IsTerminal};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
 use super::console::Console;
 use super::input::{Input, is_standard_stream};
+use super::output::deliver;
 use crate::document::Document;
 use crate::error::{Printable, Result};
 use crate::format::binary::Compression;
-use crate::io::{Format, LoadOptions, SaveOptions, SaveReport, save_bytes};
+use crate::io::{Format, LoadOptions, SaveOptions, SaveReport};
 use crate::limits::Limits;
 use crate::scene::Scene;
 
@@ -53,12 +53,7 @@ impl Convert {
         console.warnings(document.warnings());
         let (bytes, report) = input.named(self.encode(&document, format))?;
         console.warnings(&input.save_warnings(&report));
-        if is_standard_stream(&self.output) {
-            console.content(&bytes);
-        } else if !has_content(&self.output, &bytes) {
-            save_bytes(&self.output, &bytes)?;
-        }
-        Ok(())
+        deliver(&bytes, &self.output, console)
     }
 
     /// The format to write, or what is wrong with the arguments.
@@ -109,12 +104,6 @@ fn packed(document: &Document, options: &SaveOptions) -> Option<(Vec<u8>, SaveRe
     let (bytes, report) =
         Scene::from_document_with(document, &loading).ok()?.to_bytes_with(options).ok()?;
     (Document::from_bytes_with(&bytes, &loading).ok()? == *document).then_some((bytes, report))
-}
-
-/// Leaving such a file untouched spares whatever watches it a reload.
-fn has_content(path: &Path, bytes: &[u8]) -> bool {
-    fs::metadata(path).is_ok_and(|found| found.is_file() && found.len() == bytes.len() as u64)
-        && fs::read(path).is_ok_and(|content| content == bytes)
 }
 
 /// JSON escapes only the controls below U+0020. The others can occur only within strings, where

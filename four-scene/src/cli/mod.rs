@@ -11,7 +11,9 @@ mod convert;
 mod fmt;
 mod input;
 mod limits;
+mod output;
 mod rewrite;
+mod schema;
 mod tree;
 mod types;
 mod upgrade;
@@ -71,5 +73,6 @@ fn run(command: &Command, limits: Limits, console: &mut Console) -> Result<()> {
         Command::Tree(tree) => tree.run(limits, console),
         Command::Convert(convert) => convert.run(limits, console),
         Command::Upgrade(upgrade) => upgrade.run(limits, console),
+        Command::Schema(schema) => schema.run(console),
     }
 }

@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use super::console::{Console, counted};
 use super::input::Input;
-use crate::component::ComponentInfo;
 use crate::error::{Diagnostic, DiagnosticKind, Error, Result, nearest, quote, suggestion};
 use crate::io::LoadOptions;
 use crate::registry::Registry;
@@ -73,7 +72,7 @@ impl Types {
     }
 
     fn names(&self) -> impl Iterator<Item = &str> {
-        self.registry.components().map(|info| -> &str { ComponentInfo::name(info) })
+        self.registry.components().map(|info| -> &str { info.name() })
     }
 
     /// Says, once for all files, which components were not `treated`, such as "checked".

@@ -78,3 +78,14 @@ fn the_highest_nesting_limit_has_the_stack_for_it() {
     folder.run("convert --max-nesting 65535 a.json a.bin").gives(0, "", "");
     folder.run("tree --max-nesting 65535 a.bin").gives(0, "(n): deep\n", "");
 }
+
+#[test]
+fn the_engine_components_are_checked_and_so_is_their_spelling() {
+    let node = r#"{"id":"n","components":{"four:colider":{}}}"#;
+    Folder::with(&[("a.json", &scene(node))]).run("check a.json").gives(
+        0,
+        "a.json: ok, 1 node, 1 warning\n",
+        "warning: a.json:1:69: node n, component \"four:colider\": \
+         this command has no type of this name (did you mean \"four:collider\"?)\n",
+    );
+}

@@ -4,6 +4,7 @@ mod check;
 mod convert;
 mod fmt;
 mod folders;
+mod schema;
 mod streams;
 mod support;
 mod tree;

@@ -1,0 +1,37 @@
+//! `schema`: the linked types, for editors.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::console::Console;
+use super::output::deliver;
+use super::types::Types;
+use crate::error::Result;
+
+#[derive(Args)]
+#[command(
+    after_help = r#"An editor completes and checks a scene file whose "$schema" key is the schema's path.
+
+Examples:
+  four-scene schema assets/scene.schema.json"#
+)]
+pub(super) struct Schema {
+    /// The file to write, or - to print
+    #[arg(value_name = "OUT", default_value = "-")]
+    output: PathBuf,
+}
+
+impl Schema {
+    pub fn run(&self, console: &mut Console) -> Result<()> {
+        let types = Types::linked()?;
+        deliver(types.registry.json_schema().as_bytes(), &self.output, console)?;
+        if types.is_stock {
+            console.note(
+                "this command has only four-scene's own types. \
+                 Your project's own tool describes yours too; see --help",
+            );
+        }
+        Ok(())
+    }
+}
