@@ -57,6 +57,8 @@ mod error;
 mod format;
 mod host;
 mod id;
+#[cfg(feature = "import")]
+mod import;
 mod io;
 mod json;
 mod limits;

@@ -137,20 +137,35 @@ pub(crate) struct Findings {
     warnings: List,
     /// Whether warnings count as errors.
     is_strict: bool,
+    /// Where each component starts, in a text that is not laid out as ours are.
+    origins: HashMap<(Slot, SmolStr), usize>,
 }
 
 impl Findings {
     pub fn new(is_strict: bool) -> Self {
-        Self { errors: List::default(), warnings: List::default(), is_strict }
+        let origins = HashMap::default();
+        Self { errors: List::default(), warnings: List::default(), is_strict, origins }
+    }
+
+    /// Places all that is found from now on about a component at `offset`.
+    #[cfg(feature = "import")]
+    pub fn set_origin(&mut self, slot: Slot, key: SmolStr, offset: usize) {
+        self.origins.insert((slot, key), offset);
+    }
+
+    fn placed(&self, site: Site) -> Site {
+        let origin = || self.origins.get(&(site.slot?, site.component.clone()?)).copied();
+        Site { offset: site.offset.or_else(origin), ..site }
     }
 
     #[cold]
     pub fn error(&mut self, site: Site, problem: impl Into<Problem>) {
-        self.errors.push(site, problem.into());
+        self.errors.push(self.placed(site), problem.into());
     }
 
     #[cold]
     pub fn warning(&mut self, site: Site, problem: Problem) {
+        let site = self.placed(site);
         if self.is_strict { &mut self.errors } else { &mut self.warnings }.push(site, problem);
     }
 

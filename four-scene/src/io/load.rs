@@ -124,10 +124,17 @@ pub(super) fn typed(source: Source<'_>, options: &LoadOptions) -> Result<Loaded>
     if !registry.has_save_version() || save_version() == Some(registry.save_version()) {
         return source.read(rules(options, Some(&registry)));
     }
-    // The warnings of this first read come again from the second, if they still hold.
-    let Loaded { host, .. } =
+    let Loaded { host, mut warnings } =
         source.read(LoadRules { is_strict: false, ..rules(options, None) })?;
-    of_document(Document { host, warnings: Vec::new() }, options, &registry)
+    // These come again from the second read if they still hold, but for an importer's own.
+    let is_imported = matches!(source, Source::Text(_, dialect) if dialect != Dialect::Native);
+    warnings.retain(|warning| is_imported && warning.component().is_none());
+    if options.is_strict {
+        Error::check(warnings.clone())?;
+    }
+    let mut loaded = of_document(Document { host, warnings: Vec::new() }, options, &registry)?;
+    loaded.warnings.splice(..0, warnings);
+    Ok(loaded)
 }
 
 pub(super) fn of_document(

@@ -1,0 +1,112 @@
+//! Copying `.fscene` data, with its tagged values made plain and its node ids made references.
+
+use smol_str::format_smolstr;
+
+use super::id;
+use crate::error::{DiagnosticKind, quote};
+use crate::import::holder::Holder;
+use crate::import::plain;
+use crate::import::source::Value;
+use crate::json::Json;
+
+/// Says where the tagged values and the node ids are within a value. The rest is copied as it is.
+#[derive(Clone, Copy)]
+pub(super) enum Form {
+    Plain,
+    NodeId,
+    /// An object whose one key gives the type of its value, such as `{"v3": [0, 1, 0]}`.
+    Tagged,
+    /// A list or an object, with all of its values in one form.
+    Each(&'static Form),
+    /// An object, with these members not plain.
+    Keys(&'static [(&'static str, Form)]),
+}
+
+pub(super) const PROPERTIES: Form = Form::Each(&Form::Tagged);
+pub(super) const WITH_PROPERTIES: Form = Form::Keys(&[("properties", PROPERTIES)]);
+
+impl Form {
+    pub fn convert<'s>(self, holder: &mut Holder<'_, 's>, value: Value<'s>) -> Json {
+        self.convert_within(holder, value, holder.draft.limits.nesting)
+    }
+
+    fn convert_within<'s>(
+        self,
+        holder: &mut Holder<'_, 's>,
+        value: Value<'s>,
+        max_nesting: usize,
+    ) -> Json {
+        match self {
+            Self::NodeId if !value.is_null() => reference(holder, value).unwrap_or_default(),
+            Self::Tagged => untag(holder, value, max_nesting).unwrap_or_default(),
+            Self::Each(_) | Self::Keys(_) if value.is_list() || value.is_object() => {
+                plain::map_children(value, max_nesting, |key, child, nesting| {
+                    self.of_child(key).convert_within(holder, child, nesting)
+                })
+            }
+            _ => plain::copy(value, max_nesting),
+        }
+    }
+
+    fn of_child(self, key: Option<&str>) -> Self {
+        match self {
+            Self::Each(form) => *form,
+            Self::Keys(forms) => {
+                forms.iter().find(|(name, _)| Some(*name) == key).map_or(Self::Plain, |it| it.1)
+            }
+            _ => Self::Plain,
+        }
+    }
+}
+
+fn reference<'s>(holder: &mut Holder<'_, 's>, value: Value<'s>) -> Option<Json> {
+    holder.expect(value, id::EXPECTED, id::label_in).map(plain::node_reference)
+}
+
+/// `None` after an error.
+fn untag<'s>(holder: &mut Holder<'_, 's>, tagged: Value<'s>, max_nesting: usize) -> Option<Json> {
+    let expected = "a value with one tag, such as {\"d\": 1.5}";
+    let (tag, value) = holder.expect(tagged, expected, |tagged| {
+        let mut members = tagged.members();
+        members.next().filter(|_| members.next().is_none())
+    })?;
+    match tag {
+        "b" => holder.flag(value).map(Json::Bool),
+        "i" => holder.expect(value, "a 64-bit integer", integer),
+        "d" => holder.expect(value, "a number", float),
+        "s" | "rref" => holder.expect(value, "a string", Value::string).map(Json::String),
+        "nref" => reference(holder, value),
+        "v2" => vector(holder, value, 2),
+        "v3" => vector(holder, value, 3),
+        "v4" | "q" | "c" => vector(holder, value, 4),
+        "m4" => vector(holder, value, 16),
+        "list" => holder.list(value).map(|it| PROPERTIES.convert_within(holder, it, max_nesting)),
+        "map" => holder.object(value).map(|it| PROPERTIES.convert_within(holder, it, max_nesting)),
+        _ => {
+            let message = format!("unknown tag {}; the value is kept with it", quote(tag));
+            holder.warning(tagged, DiagnosticKind::UnknownData, message);
+            Some(plain::copy(tagged, max_nesting))
+        }
+    }
+}
+
+fn integer(value: Value<'_>) -> Option<Json> {
+    value.number().filter(|text| text.parse::<i64>().is_ok()).map(plain::number)
+}
+
+/// With the tag gone, only the spelling tells a whole float from an integer.
+fn float(value: Value<'_>) -> Option<Json> {
+    let text = value.number()?;
+    Some(Json::Number(if text.contains(['.', 'e', 'E']) {
+        text
+    } else {
+        format_smolstr!("{text}.0")
+    }))
+}
+
+fn vector<'s>(holder: &mut Holder<'_, 's>, list: Value<'s>, length: usize) -> Option<Json> {
+    holder.expect(list, &format_smolstr!("a list of {length} numbers"), |list| {
+        let floats: Vec<_> = list.items().map(float).collect::<Option<_>>()?;
+        (floats.len() >= length).then_some(Json::Array(floats))
+    })
+}

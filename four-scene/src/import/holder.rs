@@ -1,0 +1,242 @@
+//! Reading one node, or the document itself, so that each of its values is used, kept or reported.
+
+use std::fmt::Write;
+use std::ops::RangeInclusive;
+
+use smol_str::{SmolStr, format_smolstr};
+
+use super::Draft;
+use super::source::Value;
+use crate::component::Payload;
+use crate::error::{DiagnosticKind, Step, quote, suggestion};
+use crate::format::Site;
+use crate::host::Node;
+use crate::id::Slot;
+use crate::json::number::Float;
+use crate::json::{Json, Members, reserved};
+use crate::limits::too_deep;
+use crate::wire::Problem;
+
+/// What holds components, while it is being read.
+pub(super) struct Holder<'d, 's> {
+    pub draft: &'d mut Draft,
+    pub slot: Slot,
+    /// The node or the document. The paths in messages start here.
+    pub source: Value<'s>,
+    /// `fourjs` or `fscene`.
+    namespace: &'static str,
+    /// What our format has no place for.
+    extras: Members,
+}
+
+impl<'d, 's> Holder<'d, 's> {
+    pub fn new(
+        draft: &'d mut Draft,
+        namespace: &'static str,
+        slot: Slot,
+        source: Value<'s>,
+    ) -> Self {
+        Self { draft, slot, source, namespace, extras: Members::new() }
+    }
+
+    pub fn node(&mut self) -> &mut Node {
+        self.draft.host.tree.node_mut(self.slot)
+    }
+
+    /// Adds a component under a name of ours.
+    pub fn add_component(&mut self, name: SmolStr, json: Json, origin: Value<'s>) {
+        let limit = self.draft.limits.nesting;
+        if json.nesting() > limit {
+            return self.error(origin, DiagnosticKind::Limit, too_deep(limit));
+        }
+        let payload = Payload { version: 1, json };
+        self.draft.findings.set_origin(self.slot, payload.key(&name), origin.offset());
+        self.node().extra_mut().payloads.insert(name, payload);
+    }
+
+    /// Our name for a type of the other tool's, unless that name is in use or is set aside.
+    pub fn free_component_name(&mut self, their_name: &str) -> Option<SmolStr> {
+        let name = format_smolstr!("{}:{their_name}", self.namespace);
+        (their_name != "node" && !self.node().extra().payloads.contains_key(&name)).then_some(name)
+    }
+
+    /// Adds the extras, if there are any, as `NAMESPACE:node` or `NAMESPACE:document`.
+    pub fn finish(mut self) {
+        let role = if self.slot == Slot::SCENE { "document" } else { "node" };
+        let extras = std::mem::take(&mut self.extras);
+        if !extras.is_empty() {
+            let name = format_smolstr!("{}:{role}", self.namespace);
+            self.add_component(name, Json::Object(extras), self.source);
+        }
+    }
+}
+
+/// # Keeping
+impl<'s> Holder<'_, 's> {
+    pub fn add_extra(&mut self, key: &str, json: Json) {
+        self.extras.push((reserved::escape(key).into(), json));
+    }
+
+    /// Keeps a value of any depth among the extras, under the JSON Pointer to where it was.
+    pub fn keep(&mut self, value: Value<'s>) {
+        let mut pointer = String::new();
+        for step in value.path_from(self.source).0 {
+            _ = match step {
+                Step::Index(index) => write!(pointer, "/{index}"),
+                Step::Key(key) => write!(pointer, "/{}", key.replace('~', "~0").replace('/', "~1")),
+            };
+        }
+        self.add_extra(&pointer, self.plain(value));
+    }
+
+    /// Keeps one of the holder's own members, and warns of it unless its key is `known`.
+    pub fn keep_member(&mut self, key: &str, value: Value<'s>, known: &[&str]) {
+        if !known.contains(&key) {
+            self.warn_of_unknown(key, value, known);
+        }
+        // Such a key could be taken for a pointer.
+        if key.starts_with('/') { self.keep(value) } else { self.add_extra(key, self.plain(value)) }
+    }
+
+    pub fn keep_unknown(&mut self, key: &str, value: Value<'s>, known: &[&str]) {
+        self.warn_of_unknown(key, value, known);
+        self.keep(value);
+    }
+
+    /// Keeps the members of `object` other than the `known` ones.
+    pub fn keep_all_but(&mut self, object: Value<'s>, known: &[&str]) {
+        for (key, value) in object.members().filter(|(key, _)| !known.contains(key)) {
+            self.keep_unknown(key, value, known);
+        }
+    }
+
+    /// Warns that a value cannot be used, and keeps it.
+    pub fn set_aside(&mut self, value: Value<'s>, kind: DiagnosticKind, reason: &str) {
+        self.warning(value, kind, format!("{reason}; it is kept among the extras"));
+        self.keep(value);
+    }
+
+    fn warn_of_unknown(&mut self, key: &str, value: Value<'s>, known: &[&str]) {
+        let hint = suggestion(key, known.iter().copied());
+        let message = format!("unknown key{hint}; it is kept among the extras");
+        let problem = self.problem(value, DiagnosticKind::UnknownData, message);
+        self.draft.findings.warning(Site::node(self.slot).at(value.key_offset()), problem);
+    }
+
+    pub fn plain(&self, value: Value<'s>) -> Json {
+        super::plain::copy(value, self.draft.limits.nesting)
+    }
+}
+
+/// # Reporting
+impl<'s> Holder<'_, 's> {
+    pub fn error(&mut self, value: Value<'s>, kind: DiagnosticKind, message: String) {
+        let problem = self.problem(value, kind, message);
+        self.draft.findings.error(Site::node(self.slot).at(value.offset()), problem);
+    }
+
+    pub fn warning(&mut self, value: Value<'s>, kind: DiagnosticKind, message: String) {
+        let problem = self.problem(value, kind, message);
+        self.draft.findings.warning(Site::node(self.slot).at(value.offset()), problem);
+    }
+
+    fn problem(&self, value: Value<'s>, kind: DiagnosticKind, message: String) -> Problem {
+        Problem { path: value.path_from(self.source), ..Problem::new(kind, message) }
+    }
+}
+
+/// # Reading
+///
+/// Where one of these gives `None`, it has reported an error.
+impl<'s> Holder<'_, 's> {
+    /// What `read` makes of a value, which is `expected` to be of some type.
+    pub fn expect<T>(
+        &mut self,
+        value: Value<'s>,
+        expected: &str,
+        read: impl FnOnce(Value<'s>) -> Option<T>,
+    ) -> Option<T> {
+        let result = read(value);
+        if result.is_none() {
+            self.error(value, DiagnosticKind::InvalidValue, mismatch(expected, value));
+        }
+        result
+    }
+
+    pub fn required(&mut self, object: Value<'s>, key: &str) -> Option<Value<'s>> {
+        let value = object.get(key);
+        if value.is_none() {
+            let message = format!("the key {} is missing", quote(key));
+            self.error(object, DiagnosticKind::InvalidValue, message);
+        }
+        value
+    }
+
+    pub fn object(&mut self, value: Value<'s>) -> Option<Value<'s>> {
+        self.expect(value, "an object", |value| value.is_object().then_some(value))
+    }
+
+    pub fn list(&mut self, value: Value<'s>) -> Option<Value<'s>> {
+        self.expect(value, "a list", |value| value.is_list().then_some(value))
+    }
+
+    pub fn flag(&mut self, value: Value<'s>) -> Option<bool> {
+        self.expect(value, "true or false", Value::flag)
+    }
+
+    pub fn float(&mut self, value: Value<'s>) -> Option<f32> {
+        let number = self.expect(value, "a number", Value::number)?;
+        let float = f32::from_json(&Json::Number(number));
+        float.map_err(|message| self.error(value, DiagnosticKind::InvalidValue, message)).ok()
+    }
+
+    /// A list of `N` numbers. If it `may_have_more` items, the others are set aside.
+    pub fn floats<const N: usize>(
+        &mut self,
+        list: Value<'s>,
+        may_have_more: bool,
+    ) -> Option<[f32; N]> {
+        let count = list.items().count();
+        let fits = count == N || (may_have_more && count > N);
+        self.expect(list, &format_smolstr!("a list of {N} numbers"), |_| fits.then_some(()))?;
+        let mut items = list.items();
+        let floats = all(std::array::from_fn(|_| self.float(items.next()?)));
+        for surplus in items {
+            let reason = format!("only {N} numbers are used");
+            self.set_aside(surplus, DiagnosticKind::UnknownData, &reason);
+        }
+        floats
+    }
+
+    /// The `type` of a node or a component.
+    pub fn type_name(&mut self, object: Value<'s>) -> Option<SmolStr> {
+        let name = self.required(object, "type")?;
+        self.expect(name, "the name of a type", |name| name.string().filter(|it| !it.is_empty()))
+    }
+
+    /// The document's format version, if it is one that can be read.
+    pub fn version(&mut self, key: &str, readable: RangeInclusive<u32>) -> Option<u32> {
+        let value = self.required(self.source, key)?;
+        let version = self.expect(value, "a format version", |value| {
+            value.scalar()?.as_u32().filter(|version| version >= readable.start())
+        })?;
+        if version > *readable.end() {
+            let message = format!(
+                "the file has format version {version}, and this build imports up to {}",
+                readable.end()
+            );
+            self.error(value, DiagnosticKind::NewerVersion, message);
+            return None;
+        }
+        Some(version)
+    }
+}
+
+pub(super) fn mismatch(expected: &str, found: Value<'_>) -> String {
+    format!("expected {expected}, found {}", found.describe())
+}
+
+/// The numbers, if none is missing.
+pub(super) fn all<const N: usize>(floats: [Option<f32>; N]) -> Option<[f32; N]> {
+    floats.iter().all(Option::is_some).then(|| floats.map(Option::unwrap_or_default))
+}
