@@ -56,6 +56,14 @@ fn a_matrix_that_is_not_updated_is_the_pose() {
 }
 
 #[test]
+fn a_coordinate_that_is_not_finite_is_a_string_as_in_our_format() {
+    let scene = import(&fourjs(
+        r#"{"id": "a", "type": "group", "transform": {"scale": {"x": "Infinity", "y": 1, "z": 1}}}"#,
+    ));
+    assert_eq!(scene.transform(id("a")).unwrap().scale, [f32::INFINITY, 1.0, 1.0]);
+}
+
+#[test]
 fn all_else_is_carried_along() {
     let scene = import(
         r#"{"formatVersion": 1, "author": "me", "nodes": [{

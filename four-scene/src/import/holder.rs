@@ -184,9 +184,9 @@ impl<'s> Holder<'_, 's> {
         self.expect(value, "true or false", Value::flag)
     }
 
+    /// Also takes `"NaN"` and the infinities, which the syntax error for a bare `NaN` advises.
     pub fn float(&mut self, value: Value<'s>) -> Option<f32> {
-        let number = self.expect(value, "a number", Value::number)?;
-        let float = f32::from_json(&Json::Number(number));
+        let float = f32::from_json(&self.expect(value, "a number", Value::scalar)?);
         float.map_err(|message| self.error(value, DiagnosticKind::InvalidValue, message)).ok()
     }
 
