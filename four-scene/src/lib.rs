@@ -32,7 +32,7 @@
 //! | Work on a file without its types | [`Document`] |
 //! | Move nodes, and describe them to a physics engine | [`engine`] |
 //! | Report problems | [`Error`], [`Diagnostic`] |
-//! | Keep old saves loading | [`retire!`], [`save_version!`] |
+//! | Keep old saves loading | [`assert_compatible`], [`retire!`], [`save_version!`] |
 //!
 //! # Features
 //!
@@ -93,5 +93,6 @@ pub use io::{
 pub use limits::Limits;
 pub use registry::Registry;
 pub use scene::Scene;
+pub use schema::assert_compatible;
 pub use value::{SceneValue, Via};
 pub use wire::Context;

@@ -1,9 +1,9 @@
 //! What the schema tells an editor. `validator.rs` covers what it accepts.
 
 use four_scene::serde_json::{self, Value, json};
-use four_scene::{BoxError, Registry, SceneComponent, SceneValue};
+use four_scene::{Registry, SceneComponent, SceneValue};
 
-use crate::support::registry;
+use crate::support::{registry, unchanged};
 
 /// Keeps a node alive.
 #[derive(SceneComponent)]
@@ -18,10 +18,6 @@ struct Health {
 
 #[derive(SceneValue)]
 struct Pair<T>(T, T);
-
-fn unchanged(_: u32, _: &mut Value) -> Result<(), BoxError> {
-    Ok(())
-}
 
 fn definitions(registry: &Registry) -> Value {
     serde_json::from_str::<Value>(&registry.json_schema()).unwrap()["definitions"].take()

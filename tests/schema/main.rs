@@ -2,6 +2,10 @@
 //! hand; `schema_linked.rs` covers the linked one.
 
 mod json_schema;
+mod lock_components;
+mod lock_file;
+mod lock_members;
+mod lock_types;
 mod support;
 #[cfg(feature = "validator")]
 mod validator;

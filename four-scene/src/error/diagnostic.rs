@@ -35,6 +35,8 @@ pub enum DiagnosticKind {
     NotKept,
     /// Two types claim one name, or a component's type is not registered.
     Registry,
+    /// The types differ from their lock, or that file is malformed.
+    Lock,
     /// One of the [`Limits`](crate::Limits) is exceeded.
     Limit,
     /// The call names a node that the scene does not have.
@@ -147,7 +149,8 @@ impl Diagnostic {
     }
 
     fn subject(&self) -> Vec<String> {
-        let holder = if self.node.is_some() { "component" } else { "global" };
+        let is_global = self.node.is_none() && self.kind != DiagnosticKind::Lock;
+        let holder = if is_global { "global" } else { "component" };
         let node = self.node.as_ref().map(|node| format!("node {}", node.text));
         let component = self.component().map(|name| format!("{holder} {}", quote(name)));
         let field = self.field().map(|path| format!("field \"{path}\""));
