@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::model::{Component, Id, Lock, Member, Names, Type, Types};
-use crate::json::write_quoted;
+use crate::json::Json;
 
 /// The version of this text's own format.
 pub(super) const LOCK_VERSION: u32 = 1;
@@ -46,9 +46,7 @@ fn spell(name: &str) -> String {
     if !name.is_empty() && name.chars().all(is_word_character) {
         return name.to_owned();
     }
-    let mut quoted = String::new();
-    write_quoted(&mut quoted, name);
-    quoted
+    Json::String(name.into()).to_compact()
 }
 
 struct Writer<'l> {
