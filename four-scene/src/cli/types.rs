@@ -10,6 +10,8 @@ use crate::registry::Registry;
 use crate::scene::Scene;
 
 const OUR_NAMESPACE: &str = "four:";
+/// Where the importers put what they carry along. No project is expected to have types for it.
+const IMPORTED_NAMESPACES: [&str; 2] = ["fourjs:", "fscene:"];
 const MOST_NAMES_LISTED: usize = 6;
 
 pub(super) struct Types {
@@ -55,7 +57,9 @@ impl Types {
             |name: &str| name.starts_with(OUR_NAMESPACE) || nearest(name, self.names()).is_some();
         let is_expected =
             diagnostic.kind() == DiagnosticKind::UnknownComponent && !name.is_some_and(is_ours);
-        self.unknown_names.extend(name.filter(|_| is_expected).map(str::to_owned));
+        let is_imported = |name: &str| IMPORTED_NAMESPACES.iter().any(|own| name.starts_with(own));
+        let noted = name.filter(|name| is_expected && !is_imported(name));
+        self.unknown_names.extend(noted.map(str::to_owned));
         is_expected
     }
 

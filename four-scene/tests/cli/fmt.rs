@@ -52,14 +52,11 @@ fn comments_are_dropped_only_on_request() {
 }
 
 #[test]
-fn binary_and_imported_files_are_left_alone() {
-    let folder =
-        Folder::with(&[("a.json", EMPTY), ("b.json", r#"{"formatVersion":1,"nodes":[]}"#)]);
+fn a_binary_file_is_left_alone() {
+    let folder = Folder::with(&[("a.json", EMPTY)]);
     folder.run("convert a.json a.bin").gives(0, "", "");
     let note = "note: a.bin: left alone, as it is binary\n";
     folder.assert_untouched("a.bin", || folder.run("fmt a.bin").gives(0, "", note));
-    let note = "note: b.json: left alone, as it is a fourJS document; `convert` makes a scene file of it\n";
-    folder.assert_untouched("b.json", || folder.run("fmt b.json").gives(0, "", note));
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod check;
 mod convert;
 mod fmt;
 mod folders;
+mod imports;
 mod schema;
 mod streams;
 mod support;
