@@ -4,6 +4,8 @@ use std::any::{Any, TypeId};
 
 use foldhash::HashMap;
 
+use super::rows::Rows;
+use super::run::{self, Run, Spaced};
 use super::{ComponentInfo, Payload, SceneComponent};
 use crate::error::FieldPath;
 use crate::id::{Labels, Slot};
@@ -13,6 +15,8 @@ use crate::wire::{Decoder, Encoder, Fault, Leftover, Reader, Unpacker};
 /// A `Vec<T>` with its type erased. This is all the code that is compiled for each component.
 pub(super) trait Values: Any + Send + Sync {
     fn encode(&self, row: usize, encoder: &mut Encoder) -> Result<(), Fault>;
+    fn encode_run(&self, run: &[Spaced], encoder: &mut Encoder, enough: usize) -> usize;
+    fn decode_run(&mut self, rows: &mut Rows, decoder: &mut Decoder<'_>, run: &mut Run);
     fn prefetch(&self, row: usize);
     fn push_decoded(&mut self, decoder: &mut Decoder<'_>) -> Result<(), Fault>;
     fn reserve(&mut self, additional: usize);
@@ -23,6 +27,14 @@ pub(super) trait Values: Any + Send + Sync {
 impl<T: SceneComponent> Values for Vec<T> {
     fn encode(&self, row: usize, encoder: &mut Encoder) -> Result<(), Fault> {
         self[row].__encode(encoder)
+    }
+
+    fn encode_run(&self, run: &[Spaced], encoder: &mut Encoder, enough: usize) -> usize {
+        run::encode(self, run, encoder, enough)
+    }
+
+    fn decode_run(&mut self, rows: &mut Rows, decoder: &mut Decoder<'_>, run: &mut Run) {
+        run::decode(self, rows, decoder, run);
     }
 
     fn prefetch(&self, row: usize) {
@@ -61,32 +73,27 @@ pub(super) struct Residue {
     pub version: u32,
 }
 
-const NO_ROW: u32 = u32::MAX;
-
 /// The components of one type, as a sparse set.
 pub(crate) struct Column {
     pub info: &'static ComponentInfo,
     values: Box<dyn Values>,
-    /// The holder of each row.
-    holders: Vec<Slot>,
-    /// The row of each slot, up to the last slot that has one.
-    rows: Vec<u32>,
+    rows: Rows,
     pub(super) residues: HashMap<Slot, Residue>,
 }
 
 impl Column {
     fn new(info: &'static ComponentInfo) -> Self {
         let values = (info.new_values)();
-        Self { info, values, holders: Vec::new(), rows: Vec::new(), residues: HashMap::default() }
+        Self { info, values, rows: Rows::default(), residues: HashMap::default() }
     }
 
     pub fn holders(&self) -> &[Slot] {
-        &self.holders
+        &self.rows.holders
     }
 
     #[inline]
     pub fn row(&self, slot: Slot) -> Option<usize> {
-        self.rows.get(slot.index()).filter(|&&row| row != NO_ROW).map(|&row| row as usize)
+        self.rows.get(slot)
     }
 
     pub fn values<T: 'static>(&self) -> &[T] {
@@ -94,7 +101,7 @@ impl Column {
     }
 
     pub fn holders_and_values_mut<T: 'static>(&mut self) -> (&[Slot], &mut [T]) {
-        (&self.holders, typed_mut(&mut *self.values))
+        (&self.rows.holders, typed_mut(&mut *self.values))
     }
 
     pub fn insert<T: 'static>(&mut self, slot: Slot, value: T) {
@@ -102,7 +109,7 @@ impl Column {
             Some(row) => typed_mut(&mut *self.values)[row] = value,
             None => {
                 typed_mut(&mut *self.values).push(value);
-                self.link(slot);
+                self.rows.push(slot);
             }
         }
     }
@@ -116,56 +123,39 @@ impl Column {
         self.unlink(slot).map(|row| self.values.swap_remove(row)).is_some()
     }
 
-    /// Gives the next row to `slot`.
-    #[inline]
-    fn link(&mut self, slot: Slot) {
-        if slot.index() >= self.rows.len() {
-            self.cover(slot.index() + 1);
-        }
-        self.rows[slot.index()] = self.holders.len() as u32;
-        self.holders.push(slot);
-    }
-
-    /// In steps, so that filling slot after slot seldom comes here.
-    fn cover(&mut self, slots: usize) {
-        self.rows.resize(slots.next_multiple_of(64).max(self.rows.len()), NO_ROW);
-    }
-
-    /// Frees the row of `slot` for the last one to move into, and returns it.
     fn unlink(&mut self, slot: Slot) -> Option<usize> {
-        let row = self.row(slot)?;
-        self.holders.swap_remove(row);
-        if let Some(moved) = self.holders.get(row) {
-            self.rows[moved.index()] = row as u32;
-        }
-        self.rows[slot.index()] = NO_ROW;
         self.residues.remove(&slot);
-        Some(row)
+        self.rows.swap_remove(slot)
     }
 
     /// Makes room for `rows` more, on slots below `slots`.
     pub fn reserve(&mut self, rows: usize, slots: usize) {
         self.values.reserve(rows);
-        self.holders.reserve(rows);
-        self.cover(slots);
+        self.rows.reserve(rows, slots);
     }
 
     /// Decodes a component for `slot`, which must not have one. On failure nothing has changed.
     #[inline]
     pub fn decode(&mut self, slot: Slot, decoder: &mut Decoder<'_>) -> Result<(), Fault> {
-        let (input, references) = (decoder.input, decoder.state.references.len());
-        if let Err(fault) = self.values.push_decoded(decoder) {
-            decoder.input = input;
-            decoder.state.references.truncate(references);
-            return Err(fault);
-        }
-        self.link(slot);
+        let bookmark = decoder.bookmark();
+        self.values.push_decoded(decoder).inspect_err(|_| decoder.rewind(bookmark))?;
+        self.rows.push(slot);
         Ok(())
     }
 
     #[inline]
     pub fn encode(&self, row: usize, encoder: &mut Encoder) -> Result<(), Fault> {
         self.values.encode(row, encoder)
+    }
+
+    /// As [`run::decode`].
+    pub fn decode_run(&mut self, decoder: &mut Decoder<'_>, run: &mut Run) {
+        self.values.decode_run(&mut self.rows, decoder, run);
+    }
+
+    /// As [`run::encode`].
+    pub fn encode_run(&self, run: &[Spaced], encoder: &mut Encoder, enough: usize) -> usize {
+        self.values.encode_run(run, encoder, enough)
     }
 
     #[inline]
@@ -197,7 +187,7 @@ impl Column {
         });
         encoder.bytes.truncate(start);
         let mut payload = Payload { version: self.info.version(), json: json? };
-        let Some(residue) = self.residues.get(&self.holders[row]) else {
+        let Some(residue) = self.residues.get(&self.rows.holders[row]) else {
             return Ok((payload, Vec::new()));
         };
         let lost = residue.leftover.restore(&mut payload.json);
@@ -210,7 +200,7 @@ impl Column {
     /// Moves in the components of `other`, whose holders `relocate` maps to slots that have none.
     pub fn absorb(&mut self, mut other: Self, relocate: impl Fn(Slot) -> Slot) {
         self.values.append(&mut *other.values);
-        other.holders.into_iter().for_each(|slot| self.link(relocate(slot)));
+        other.rows.holders.into_iter().for_each(|slot| self.rows.push(relocate(slot)));
         self.residues
             .extend(other.residues.into_iter().map(|(slot, residue)| (relocate(slot), residue)));
     }

@@ -6,6 +6,8 @@ mod info;
 mod link;
 mod migrate;
 mod payload;
+mod rows;
+mod run;
 mod table;
 
 pub(crate) use column::{Column, Columns};
@@ -13,6 +15,7 @@ pub(crate) use decode::Codec;
 pub use info::{ComponentInfo, Migrate};
 pub use link::Registration;
 pub(crate) use payload::{Payload, join_key, split_key};
+pub(crate) use run::{Run, Spaced};
 pub(crate) use table::{Claim, TypeTable};
 
 use crate::value::SceneValue;

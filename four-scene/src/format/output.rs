@@ -27,10 +27,10 @@ impl<'o> Output<'o> {
         self.stream.is_some()
     }
 
-    /// Whether a writer that holds this much should call [`Self::write`] and start afresh.
+    /// How much a writer should hold before it calls [`Self::write`] and starts afresh.
     #[inline]
-    pub fn wants(&self, buffered: usize) -> bool {
-        buffered >= CHUNK && self.is_stream()
+    pub fn enough(&self) -> usize {
+        if self.is_stream() { CHUNK } else { usize::MAX }
     }
 
     /// Passes bytes on to the stream, or only counts them.

@@ -172,7 +172,8 @@ impl<'s> Saver<'s> {
     }
 
     pub fn is_saved(&self, id: NodeId) -> bool {
-        self.host.tree.slot(id).and_then(|slot| self.place(slot)).is_some()
+        let is_whole = self.slots[0] == Slot::SCENE;
+        self.host.tree.slot(id).is_some_and(|slot| is_whole || self.place(slot).is_some())
     }
 
     #[cold]

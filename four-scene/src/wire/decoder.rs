@@ -55,6 +55,17 @@ impl<'d> Decoder<'d> {
         Self { marks_presence: true, ..Self::new(bytes, state) }
     }
 
+    #[inline]
+    pub(crate) fn bookmark(&self) -> (Reader<'d>, usize) {
+        (self.input, self.state.references.len())
+    }
+
+    /// Goes back, and forgets the references that were read since.
+    pub(crate) fn rewind(&mut self, (input, references): (Reader<'d>, usize)) {
+        self.input = input;
+        self.state.references.truncate(references);
+    }
+
     /// Whether the next field has a value, or takes its default.
     #[inline]
     pub fn is_present(&mut self) -> Result<bool, Fault> {

@@ -13,9 +13,8 @@ pub struct Encoder {
     pub(crate) references: Vec<NodeId>,
     pub(crate) context: Context,
     pub(crate) max_nesting: usize,
-    /// How many boxes and collections enclose the value at hand, and the most that ever did.
-    indirections: usize,
-    pub(crate) most_indirections: usize,
+    /// Through how many more boxes and collections a value may lead.
+    indirections_left: usize,
 }
 
 /// A box is not a level of JSON, so this guards the stack only. The limit proper is checked on text.
@@ -30,8 +29,7 @@ impl Encoder {
             references: Vec::new(),
             context,
             max_nesting,
-            indirections: 0,
-            most_indirections: 0,
+            indirections_left: max_indirections(max_nesting),
         }
     }
 
@@ -58,20 +56,34 @@ impl Encoder {
         &mut self,
         content: impl FnOnce(&mut Self) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
-        if self.indirections >= max_indirections(self.max_nesting) {
+        if self.indirections_left == 0 {
             return Err(Fault::too_deep(self.max_nesting));
         }
-        self.indirections += 1;
-        self.most_indirections = self.most_indirections.max(self.indirections);
+        self.indirections_left -= 1;
         let result = content(self);
-        self.indirections -= 1;
+        self.indirections_left += 1;
         result
     }
 
     /// Writes a value that describes itself.
-    pub(crate) fn any(&mut self, value: &Json) {
-        self.most_indirections = self.most_indirections.max(self.indirections + value.nesting());
+    pub(crate) fn any(&mut self, value: &Json) -> Result<(), Fault> {
+        if value.nesting() > self.max_nesting.min(self.indirections_left) {
+            return Err(Fault::too_deep(self.max_nesting));
+        }
         self.bytes.put_str(&value.to_compact());
+        Ok(())
+    }
+
+    /// Runs `encode` with room for only so many boxes and collections.
+    pub(crate) fn within_indirections<T>(
+        &mut self,
+        most: usize,
+        encode: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let usual = std::mem::replace(&mut self.indirections_left, most);
+        let result = encode(self);
+        self.indirections_left = usual;
+        result
     }
 
     /// Writes the items of a list, in the order given.

@@ -132,10 +132,16 @@ impl<'p, 'o> Packaging<'p, 'o> {
         })
     }
 
+    /// From what length on [`Self::offer`] empties the buffer.
+    #[inline]
+    pub fn enough(&self) -> usize {
+        self.output.enough()
+    }
+
     /// Call between values.
     #[inline]
     pub fn offer(&mut self, buffer: &mut Vec<u8>) -> Result<()> {
-        if self.output.wants(buffer.len()) {
+        if buffer.len() >= self.enough() {
             self.seal(buffer, false)?;
             self.output.write(buffer, &self.limits)?;
             buffer.clear();

@@ -7,6 +7,7 @@ use foldhash::HashSet;
 use smol_str::SmolStr;
 
 use super::{container, has};
+use crate::component::Run;
 use crate::error::{DiagnosticKind, Error, Result};
 use crate::format::loader::TOP_LEVEL_KEYS;
 use crate::format::{LoadRules, Loaded, Loader};
@@ -103,11 +104,10 @@ impl BinaryReader<'_, '_> {
         };
         let name =
             if parts & has::NAME != 0 { SmolStr::new(input.str()?) } else { SmolStr::default() };
-        let identity = Transform::IDENTITY;
         let transform = Transform {
-            position: if parts & has::POSITION != 0 { input.floats()? } else { identity.position },
-            rotation: if parts & has::ROTATION != 0 { input.floats()? } else { identity.rotation },
-            scale: if parts & has::SCALE != 0 { input.floats()? } else { identity.scale },
+            position: floats_or(input, parts & has::POSITION != 0, &DEFAULTS[0..])?,
+            rotation: floats_or(input, parts & has::ROTATION != 0, &DEFAULTS[1..])?,
+            scale: floats_or(input, parts & has::SCALE != 0, &DEFAULTS[4..])?,
         };
         let slot = self.loader.host.tree.push_loose(Node { id, name, transform, extra: None });
         self.loader.host.tree.attach(slot, parent, None);
@@ -129,23 +129,23 @@ impl BinaryReader<'_, '_> {
 
     fn column(&mut self, key: &str) -> Result<()> {
         let layout = Layout::read_stored(&mut self.input)?;
-        let (mut remaining, places) = (self.input.count()?, self.loader.host.tree.slot_count());
-        if remaining > places {
+        let (count, places) = (self.input.count()?, self.loader.host.tree.slot_count());
+        if count > places {
             return Err(Fault::damaged("a column has more values than there are nodes").into());
         }
         let direct = self.direct_route(key, &layout);
         if let Some(route) = direct {
-            self.loader.host.columns.all[route.column].reserve(remaining, places);
+            self.loader.host.columns.all[route.column].reserve(count, places);
         }
-        let mut next_place = 0;
-        while remaining > 0 {
+        let mut run = Run { remaining: count, slots: 0..places };
+        while run.remaining > 0 {
             if let Some(route) = direct {
-                self.decode_directly(route, &mut remaining, &mut next_place);
+                self.decode_directly(route, &mut run);
             }
-            if remaining > 0 {
-                let slot = Slot::new(next_place + self.input.index(places - next_place)?);
+            if run.remaining > 0 {
+                let slot = run.next_slot(&mut self.input)?;
                 self.decode_as_text(slot, key, &layout)?;
-                (remaining, next_place) = (remaining - 1, slot.index() + 1);
+                run.pass(slot);
             }
         }
         Ok(())
@@ -162,27 +162,12 @@ impl BinaryReader<'_, '_> {
     }
 
     /// Decodes values until none is left or one surprises, which is then left for the thorough path.
-    fn decode_directly(
-        &mut self,
-        route: DirectRoute,
-        remaining: &mut usize,
-        next_place: &mut usize,
-    ) {
-        let places = self.loader.host.tree.slot_count();
+    fn decode_directly(&mut self, route: DirectRoute, run: &mut Run) {
         let column = &mut self.loader.host.columns.all[route.column];
         let mut decoder = Decoder::new(self.input.rest, &mut self.loader.codec.decoding);
         decoder.indirections_left = route.indirections;
-        let mut unread = self.input.rest.len();
-        while *remaining > 0 {
-            let Ok(gap) = decoder.input.index(places - *next_place) else { break };
-            let slot = Slot::new(*next_place + gap);
-            if column.row(slot).is_some() || column.decode(slot, &mut decoder).is_err() {
-                break;
-            }
-            unread = decoder.input.rest.len();
-            (*remaining, *next_place) = (*remaining - 1, slot.index() + 1);
-        }
-        self.input.rest = &self.input.rest[self.input.rest.len() - unread..];
+        column.decode_run(&mut decoder, run);
+        self.input.rest = &self.input.rest[self.input.rest.len() - decoder.input.rest.len()..];
     }
 
     fn decode_as_text(&mut self, slot: Slot, key: &str, layout: &Layout) -> Result<()> {
@@ -215,4 +200,22 @@ impl BinaryReader<'_, '_> {
             (Ok(()), Some(repeated)) => Err(Fault::damaged(&repeated.message()).into()),
         }
     }
+}
+
+/// The default position starts at 0, the rotation at 1 and the scale at 4.
+static DEFAULTS: [[u8; 4]; 7] = {
+    let (zero, one) = (0_f32.to_le_bytes(), 1_f32.to_le_bytes());
+    [zero, zero, zero, zero, one, one, one]
+};
+
+/// Choosing where to read from is quicker than a branch that cannot be guessed.
+#[inline]
+fn floats_or<const N: usize>(
+    input: &mut Reader<'_>,
+    is_stored: bool,
+    default: &[[u8; 4]],
+) -> Result<[f32; N], Fault> {
+    let stored = input.rest;
+    input.take(4 * N * usize::from(is_stored))?;
+    Reader::new(std::hint::select_unpredictable(is_stored, stored, default.as_flattened())).floats()
 }

@@ -6,19 +6,15 @@ use smol_str::SmolStr;
 
 use super::container::Packaging;
 use super::{Compression, has};
-use crate::component::Column;
+use crate::component::{Column, Spaced};
 use crate::error::Result;
 use crate::format::{Output, Saver};
 use crate::host::{Extra, Node, Typed};
 use crate::json::{Json, Members, Printer};
-use crate::prefetch::DISTANCE;
 use crate::wire::{Encoder, Fault, Layout, Put, Reader, Unpacker};
 
 /// About what a node with a few components takes, so that a buffer seldom has to grow.
 const BYTES_PER_NODE: usize = 96;
-
-/// A component's place in the file and its row in its column.
-type Entry = (u32, u32);
 
 /// Payloads as JSON text, each with its place, by key.
 type UntypedColumns = BTreeMap<SmolStr, Vec<(usize, String)>>;
@@ -59,7 +55,7 @@ struct BinaryWriter<'w, 's, 'o> {
     packaging: Packaging<'w, 'o>,
     untyped: UntypedColumns,
     /// Those of the column at hand. The allocation is reused.
-    entries: Vec<Entry>,
+    entries: Vec<Spaced>,
 }
 
 impl BinaryWriter<'_, '_, '_> {
@@ -117,7 +113,13 @@ impl BinaryWriter<'_, '_, '_> {
         let mut entries = std::mem::take(&mut self.entries);
         self.list_entries(column, &mut entries);
         if column.has_residues() {
-            entries.retain(|&entry| !self.set_aside_with_residue(column, entry));
+            entries.retain(|entry| {
+                !self.set_aside_with_residue(column, entry.gap as usize, entry.row as usize)
+            });
+        }
+        let mut next_place = 0;
+        for entry in &mut entries {
+            (entry.gap, next_place) = (entry.gap - next_place, entry.gap + 1);
         }
         if !entries.is_empty() {
             put_column_head(
@@ -132,71 +134,76 @@ impl BinaryWriter<'_, '_, '_> {
         Ok(())
     }
 
-    /// The saved components of a column, by place.
-    fn list_entries(&self, column: &Column, entries: &mut Vec<Entry>) {
+    /// The saved components of a column in order, each with its gap from place 0.
+    fn list_entries(&self, column: &Column, entries: &mut Vec<Spaced>) {
         let saver = &*self.saver;
         entries.clear();
         // Sorting is quicker for a rare type, and asking every node for a common one.
         if column.holders().len() < saver.slots.len() / 32 {
             let rows = column.holders().iter().zip(0..);
-            entries.extend(rows.filter_map(|(&slot, row)| Some((saver.place(slot)? as u32, row))));
-            entries.sort_unstable();
+            entries.extend(
+                rows.filter_map(|(&slot, row)| {
+                    Some(Spaced { gap: saver.place(slot)? as u32, row })
+                }),
+            );
+            entries.sort_unstable_by_key(|entry| entry.gap);
             return;
         }
         // Whether a node has the component is a coin toss, so this is written without a branch on it.
-        entries.resize(column.holders().len() + 1, (0, 0));
-        let mut count = 0;
-        let first = usize::from(saver.place(saver.slots[0]).is_none());
-        for (place, &slot) in saver.slots.iter().enumerate().skip(first) {
+        entries.resize(column.holders().len() + 1, Spaced::default());
+        let (first, mut count) = (usize::from(saver.place(saver.slots[0]).is_none()), 0);
+        let unfilled = entries.as_mut_slice();
+        for (&slot, place) in saver.slots[first..].iter().zip(first as u32..) {
             let row = column.row(slot);
-            entries[count] = (place as u32, row.unwrap_or(0) as u32);
+            unfilled[count] = Spaced { gap: place, row: row.unwrap_or(0) as u32 };
             count += usize::from(row.is_some());
         }
         entries.truncate(count);
     }
 
     /// Unknown fields have no place in the type's layout, so such a component is written untyped.
-    fn set_aside_with_residue(&mut self, column: &Column, (place, row): Entry) -> bool {
-        let has_residue = column.has_residue(column.holders()[row as usize]);
-        if has_residue && let Some(payload) = self.saver.payload(column, row as usize) {
+    fn set_aside_with_residue(&mut self, column: &Column, place: usize, row: usize) -> bool {
+        let has_residue = column.has_residue(column.holders()[row]);
+        if has_residue && let Some(payload) = self.saver.payload(column, row) {
             let payloads = self.untyped.entry(payload.key(column.info.name())).or_default();
-            payloads.push((place as usize, payload.json.to_compact()));
+            payloads.push((place, payload.json.to_compact()));
         }
         has_residue
     }
 
-    fn values(&mut self, column: &Column, entries: &[Entry]) -> Result<()> {
-        let layout = column.info.layout();
-        let safe_indirections = layout.indirections_within(self.saver.limits.nesting);
-        let mut next_place = 0;
-        for (index, &(place, row)) in entries.iter().enumerate() {
-            if let Some(&(_, later_row)) = entries.get(index + DISTANCE) {
-                column.prefetch(later_row as usize);
+    fn values(&mut self, column: &Column, mut entries: &[Spaced]) -> Result<()> {
+        let safe_indirections = column.info.layout().indirections_within(self.saver.limits.nesting);
+        while let [first, ..] = entries {
+            let run = |encoder: &mut Encoder| {
+                column.encode_run(entries, encoder, self.packaging.enough())
+            };
+            let done = safe_indirections
+                .map_or(0, |most| self.saver.encoder.within_indirections(most, run));
+            if done == 0
+                && let Err(fault) = self.doubtful_value(column, *first)
+            {
+                self.saver.failed(column, first.row as usize, fault);
             }
-            let encoder = &mut self.saver.encoder;
-            encoder.bytes.put_varint((place - next_place).into());
-            next_place = place + 1;
-            let start = encoder.bytes.len();
-            encoder.most_indirections = 0;
-            let mut result = column.encode(row as usize, encoder);
-            if Some(encoder.most_indirections) > safe_indirections && result.is_ok() {
-                result = self.check_nesting(layout, start);
-            }
-            if let Err(fault) = result {
-                self.saver.failed(column, row as usize, fault);
-            }
+            entries = &entries[done.max(1)..];
             self.packaging.offer(&mut self.saver.encoder.bytes)?;
         }
         Ok(())
     }
 
-    /// The limit is on levels of text, so that what one format saves the other can hold.
-    #[cold]
-    fn check_nesting(&self, layout: &Layout, start: usize) -> Result<(), Fault> {
+    /// Writes a value that fails, or might be nested too deeply. That limit is on levels of text,
+    /// so that what one format saves the other can hold.
+    fn doubtful_value(
+        &mut self,
+        column: &Column,
+        Spaced { gap, row }: Spaced,
+    ) -> Result<(), Fault> {
+        let encoder = &mut self.saver.encoder;
+        encoder.bytes.put_varint(gap.into());
+        let start = encoder.bytes.len();
+        column.encode(row as usize, encoder)?;
         let unpacker =
-            Unpacker::new(layout, &self.saver.host.tree.labels, self.saver.limits.nesting);
-        unpacker
-            .print(&mut Reader::new(&self.saver.encoder.bytes[start..]), &mut Printer::default())
+            Unpacker::new(column.info.layout(), &self.saver.host.tree.labels, encoder.max_nesting);
+        unpacker.print(&mut Reader::new(&encoder.bytes[start..]), &mut Printer::default())
     }
 
     fn untyped_columns(&mut self) -> Result<()> {
@@ -244,12 +251,20 @@ fn put_node(bytes: &mut Vec<u8>, node: &Node, distance_to_parent: usize) {
     if !node.name.is_empty() {
         bytes.put_str(&node.name);
     }
-    position.inspect(|floats| bytes.put_floats(floats));
-    rotation.inspect(|floats| bytes.put_floats(floats));
-    scale.inspect(|floats| bytes.put_floats(floats));
+    put_floats_if(bytes, position.is_some(), &node.transform.position);
+    put_floats_if(bytes, rotation.is_some(), &node.transform.rotation);
+    put_floats_if(bytes, scale.is_some(), &node.transform.scale);
     if extra_parts != 0 {
         put_extra(bytes, node.extra());
     }
+}
+
+/// Writing and taking back is quicker than a branch that cannot be guessed.
+#[inline]
+fn put_floats_if<const N: usize>(bytes: &mut Vec<u8>, is_saved: bool, floats: &[f32; N]) {
+    let end = bytes.len() + size_of_val(floats) * usize::from(is_saved);
+    bytes.put_floats(floats);
+    bytes.truncate(end);
 }
 
 fn put_extra(bytes: &mut Vec<u8>, extra: &Extra) {

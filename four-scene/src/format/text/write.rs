@@ -35,7 +35,7 @@ pub(crate) fn write(saver: &mut Saver<'_>, output: &mut Output<'_>) -> Result<St
         writer.saver.prefetch_after(place);
         writer.node(place);
         writer.saver.limits.check_file_size(writer.printer.text.len() as u64)?;
-        if output.wants(writer.printer.text.len()) {
+        if writer.printer.text.len() >= output.enough() {
             output.write(writer.printer.text.as_bytes(), &writer.saver.limits)?;
             writer.printer.text.clear();
         }

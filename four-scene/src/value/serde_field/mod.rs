@@ -39,9 +39,8 @@ pub trait SerdeField: Sized {
 #[diagnostic::do_not_recommend]
 impl<T: Serialize + DeserializeOwned> SerdeField for T {
     fn __encode_at(&self, encoder: &mut Encoder, place: &[Place<'_>]) -> Result<(), Fault> {
-        let json = to_json(self, encoder.max_nesting).map_err(|fault| fault.within(place))?;
-        encoder.any(&json);
-        Ok(())
+        let json = to_json(self, encoder.max_nesting);
+        json.and_then(|json| encoder.any(&json)).map_err(|fault| fault.within(place))
     }
 
     fn __decode_at(decoder: &mut Decoder<'_>, place: &[Place<'_>]) -> Result<Self, Fault> {
@@ -58,8 +57,7 @@ impl SceneValue for Value {
         let mut json = to_json(self, encoder.max_nesting)?;
         // Whether a `Value` is sorted already depends on serde_json's features.
         sort_keys(&mut json);
-        encoder.any(&json);
-        Ok(())
+        encoder.any(&json)
     }
 
     fn __decode(decoder: &mut Decoder<'_>) -> Result<Self, Fault> {
