@@ -1,62 +1,12 @@
-//! Parses `#[scene(…)]`: which attributes exist, where each belongs, and what it takes.
+//! Parses `#[scene(…)]`, going on after each mistake.
 
-use proc_macro2::{Ident, TokenStream, TokenTree};
-use quote::ToTokens;
+use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
 use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream, Parser};
 use syn::{Attribute, Expr, ExprLit, ExprPath, Lit, LitInt, LitStr, Meta, Path, Token, Type};
 
+use crate::grammar::{self, Rule, Site};
 use crate::mistakes::Mistakes;
-
-/// What an attribute can be written on.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Site {
-    Type,
-    Variant,
-    Field,
-}
-
-struct Rule {
-    name: &'static str,
-    sites: &'static [Site],
-    usage: &'static str,
-}
-
-const ANYWHERE: &[Site] = &[Site::Type, Site::Variant, Site::Field];
-const ON_TYPE: &[Site] = &[Site::Type];
-const ON_FIELD: &[Site] = &[Site::Field];
-const ON_TYPE_OR_FIELD: &[Site] = &[Site::Type, Site::Field];
-
-#[rustfmt::skip]
-const RULES: &[Rule] = &[
-    Rule { name: "alias", sites: ANYWHERE, usage: "`alias = \"former-name\"`" },
-    Rule { name: "crate", sites: ON_TYPE, usage: "`crate = path::to::four_scene`" },
-    Rule { name: "default", sites: ON_TYPE_OR_FIELD, usage: "`default` or `default = function`" },
-    Rule { name: "discard", sites: ON_TYPE, usage: "`discard` or `discard = \"field\"`" },
-    Rule { name: "lenient", sites: ON_TYPE, usage: "`lenient` alone" },
-    Rule { name: "migrate", sites: ON_TYPE, usage: "`migrate = function`" },
-    Rule { name: "name", sites: ANYWHERE, usage: "`name = \"saved-name\"`" },
-    Rule { name: "register", sites: ON_TYPE, usage: "`register(name = \"saved-name\", ty = Type<…>)`" },
-    Rule { name: "rename_all", sites: ON_TYPE, usage: "`rename_all = \"camelCase\"`" },
-    Rule { name: "serde", sites: ON_FIELD, usage: "`serde` alone" },
-    Rule { name: "tag", sites: ON_TYPE, usage: "`tag = \"key\"`" },
-    Rule { name: "transient", sites: ON_FIELD, usage: "`transient` or `transient = function`" },
-    Rule { name: "validate", sites: ON_TYPE, usage: "`validate = function`" },
-    Rule { name: "version", sites: ON_TYPE, usage: "`version = 2`" },
-    Rule { name: "via", sites: ON_TYPE_OR_FIELD, usage: "`via = Type`" },
-];
-
-/// What people who know serde will try, and what it is called here.
-const SERDE_WORDS: &[(&str, &str)] = &[
-    ("skip", "transient"),
-    ("skip_serializing", "transient"),
-    ("ignore", "transient"),
-    ("rename", "name"),
-    ("with", "via"),
-    ("from", "via"),
-    ("into", "via"),
-    ("try_from", "via"),
-];
 
 /// An attribute's value, with its key kept for errors to point at.
 pub struct Attr<T> {
@@ -92,9 +42,8 @@ pub struct Attrs {
     pub via: Option<Attr<Type>>,
     /// The keys that were accepted, in order.
     pub keys: Vec<Ident>,
-    /// Whether something could not be understood. Then nothing is reported as missing: it may be
-    /// the very thing that was misspelled.
-    pub is_garbled: bool,
+    /// The attributes that could not be understood, by what each was meant to be if that is known.
+    garbled: Vec<Option<&'static str>>,
 }
 
 impl Attrs {
@@ -104,56 +53,39 @@ impl Attrs {
             let Meta::List(list) = &attribute.meta else {
                 mistakes
                     .at(attribute, "expected attributes in parentheses, as in `#[scene(default)]`");
-                attrs.is_garbled = true;
+                attrs.garbled.push(None);
                 continue;
             };
-            let parse_all = |input: ParseStream<'_>| {
-                while !input.is_empty() {
-                    attrs.parse_next(input, site, mistakes);
+            for entry in entries(list.tokens.clone()) {
+                let meant = match &entry[0] {
+                    TokenTree::Ident(key) => grammar::meant_by(key, site),
+                    _ => None,
+                };
+                let parse = |input: ParseStream<'_>| attrs.parse_entry(input, site);
+                if let Err(error) = parse.parse2(entry.into_iter().collect()) {
+                    mistakes.push(error);
+                    attrs.garbled.push(meant.map(|rule| rule.name));
                 }
-                Ok(())
-            };
-            if let Err(error) = parse_all.parse2(list.tokens.clone()) {
-                mistakes.push(error);
             }
         }
         attrs
     }
 
-    /// Takes one attribute and its comma. After a mistake it goes on at the next comma.
-    fn parse_next(&mut self, input: ParseStream<'_>, site: Site, mistakes: &mut Mistakes) {
-        if let Err(error) = self.parse_one(input, site) {
-            mistakes.push(error);
-            self.is_garbled = true;
-        }
-        let mut angle_depth = 0_usize;
-        while let Ok(token) = input.parse::<TokenTree>() {
-            match &token {
-                TokenTree::Punct(punct) if punct.as_char() == '<' => angle_depth += 1,
-                TokenTree::Punct(punct) if punct.as_char() == '>' => {
-                    angle_depth = angle_depth.saturating_sub(1)
-                }
-                TokenTree::Punct(punct) if punct.as_char() == ',' && angle_depth == 0 => break,
-                _ => {}
-            }
-        }
-    }
-
-    fn parse_one(&mut self, input: ParseStream<'_>, site: Site) -> syn::Result<()> {
+    fn parse_entry(&mut self, input: ParseStream<'_>, site: Site) -> syn::Result<()> {
         let key = Ident::parse_any(input)
-            .map_err(|_| input.error("expected the name of an attribute"))?;
-        let rule = rule_for(&key, site)?;
-        if !["alias", "discard", "register"].contains(&rule.name) && self.keys.contains(&key) {
-            return Err(syn::Error::new_spanned(
-                &key,
-                format!("`{key}` is given twice; remove one"),
-            ));
+            .map_err(|_| input.error("expected the name of an attribute, such as `name`"))?;
+        let rule = grammar::rule_for(&key, site)?;
+        if !rule.may_repeat() && self.keys.contains(&key) {
+            return Err(syn::Error::new(key.span(), format!("`{key}` is given twice; remove one")));
         }
-        let value_span = value_span(input).unwrap_or_else(|| key.to_token_stream());
-        let is_whole = self.parse_value(key.clone(), input).is_ok()
-            && (input.is_empty() || input.peek(Token![,]));
-        if !is_whole {
-            return Err(syn::Error::new_spanned(value_span, format!("expected {}", rule.usage)));
+        let value = input.fork();
+        match self.parse_value(key.clone(), input) {
+            Ok(()) if input.is_empty() => {}
+            Ok(()) if input.peek(Ident::peek_any) => {
+                return Err(input.error("expected a comma before this"));
+            }
+            Err(error) if key == "register" && value.peek(syn::token::Paren) => return Err(error),
+            _ => return Err(malformed(&key, rule, &value)?),
         }
         self.keys.push(key);
         Ok(())
@@ -185,48 +117,55 @@ impl Attrs {
     pub fn given<'a>(&'a self, names: &'a [&str]) -> impl Iterator<Item = &'a Ident> {
         self.keys.iter().filter(|key| names.iter().any(|name| *key == name))
     }
+
+    /// Whether one of `names` may be what a garbled attribute was meant to be. Then its absence is
+    /// no further mistake.
+    pub fn may_have_meant(&self, names: &[&str]) -> bool {
+        self.garbled.iter().any(|meant| meant.is_none_or(|meant| names.contains(&meant)))
+    }
 }
 
-fn rule_for(key: &Ident, site: Site) -> syn::Result<&'static Rule> {
-    let message = match RULES.iter().find(|rule| key == rule.name) {
-        Some(rule) if rule.sites.contains(&site) => return Ok(rule),
-        Some(rule) => {
-            let sites: Vec<_> = rule.sites.iter().map(|site| site.describe()).collect();
-            format!("`{key}` belongs on {}, not on {}", sites.join(" or "), site.describe())
+/// Splits a list at the commas that are not between angle brackets. No entry is empty.
+fn entries(list: TokenStream) -> Vec<Vec<TokenTree>> {
+    let (mut entries, mut entry, mut angle_depth) = (Vec::new(), Vec::new(), 0_usize);
+    for token in list {
+        match &token {
+            TokenTree::Punct(punct) if punct.as_char() == '<' => angle_depth += 1,
+            TokenTree::Punct(punct) if punct.as_char() == '>' => {
+                angle_depth = angle_depth.saturating_sub(1);
+            }
+            TokenTree::Punct(punct) if punct.as_char() == ',' && angle_depth == 0 => {
+                entries.push(std::mem::take(&mut entry));
+                continue;
+            }
+            _ => {}
         }
-        None => format!("unknown attribute `{key}`; {}", way_out(&key.to_string(), site)),
+        entry.push(token);
+    }
+    entries.push(entry);
+    entries.retain(|entry| !entry.is_empty());
+    // A macro's `$attribute:meta` arrives wrapped in a group without delimiters.
+    let unwrap = |entry: Vec<TokenTree>| match &entry[..] {
+        [TokenTree::Group(group)] if group.delimiter() == Delimiter::None => {
+            self::entries(group.stream())
+        }
+        _ => vec![entry],
     };
-    Err(syn::Error::new_spanned(key, message))
+    entries.into_iter().flat_map(unwrap).collect()
 }
 
-fn way_out(unknown: &str, site: Site) -> String {
-    let names = || RULES.iter().filter(|rule| rule.sites.contains(&site)).map(|rule| rule.name);
-    let translated = SERDE_WORDS.iter().find(|(word, _)| *word == unknown).map(|(_, name)| *name);
-    let near = names().map(|name| (strsim::osa_distance(unknown, name), name)).min();
-    match translated.or(near.filter(|(distance, _)| *distance <= 2).map(|(_, name)| name)) {
-        Some(name) => format!("did you mean `{name}`?"),
-        None => format!("{} takes `{}`", site.describe(), names().collect::<Vec<_>>().join("`, `")),
-    }
-}
-
-impl Site {
-    fn describe(self) -> &'static str {
-        match self {
-            Self::Type => "a type",
-            Self::Variant => "a variant",
-            Self::Field => "a field",
-        }
-    }
-}
-
-/// The first token of the value that follows a key.
-fn value_span(input: ParseStream<'_>) -> Option<TokenStream> {
-    let ahead = input.fork();
-    ahead.parse::<Option<Token![=]>>().ok()?;
-    if ahead.peek(Token![,]) {
-        return None;
-    }
-    ahead.parse::<TokenTree>().ok().map(TokenStream::from)
+/// The error for a value that does not fit its key.
+fn malformed(key: &Ident, rule: &Rule, value: ParseStream<'_>) -> syn::Result<syn::Error> {
+    value.parse::<Option<Token![=]>>()?;
+    let message = match value.fork().parse::<LitStr>() {
+        Ok(code) if rule.takes_code() => format!("remove the quotes: `{key} = {}`", code.value()),
+        _ => format!("expected {}", rule.usage),
+    };
+    Ok(if value.is_empty() {
+        syn::Error::new(key.span(), message)
+    } else {
+        syn::Error::new_spanned(value.parse::<TokenStream>()?, message)
+    })
 }
 
 fn required<T: Parse>(input: ParseStream<'_>) -> syn::Result<T> {
@@ -239,20 +178,40 @@ fn optional<T: Parse>(input: ParseStream<'_>) -> syn::Result<Option<T>> {
 }
 
 fn register(input: ParseStream<'_>) -> syn::Result<Register> {
-    let group: proc_macro2::Group = input.parse()?;
+    let group: Group = input.parse()?;
     let (mut name, mut ty, mut aliases) = (None, None, Vec::new());
     let parser = syn::meta::parser(|meta| {
-        match meta.path.require_ident()?.to_string().as_str() {
-            "name" if name.is_none() => name = Some(required(meta.input)?),
-            "ty" if ty.is_none() => ty = Some(required(meta.input)?),
-            "alias" => aliases.push(required(meta.input)?),
-            _ => return Err(meta.error("unexpected")),
+        let key = meta.path.require_ident()?;
+        let refuse = |message: String| syn::Error::new(key.span(), message);
+        let text = || required(meta.input).map_err(|_| refuse(format!("expected `{key} = \"…\"`")));
+        match key.to_string().as_str() {
+            "alias" => aliases.push(text()?),
+            "name" if name.is_none() => name = Some(text()?),
+            "ty" if ty.is_none() => {
+                let usage = "expected `ty = Type<…>`, without quotes";
+                ty = Some(required(meta.input).map_err(|_| refuse(usage.to_owned()))?);
+            }
+            "name" | "ty" => {
+                return Err(refuse(format!(
+                    "`{key}` is given twice; write one `register(…)` for each instantiation"
+                )));
+            }
+            _ => {
+                return Err(refuse(format!(
+                    "unknown key `{key}`; `register` takes `name`, `ty` and `alias`"
+                )));
+            }
         }
         Ok(())
     });
     parser.parse2(group.stream())?;
-    let (name, ty) = name.zip(ty).ok_or_else(|| input.error("incomplete"))?;
-    Ok(Register { name, aliases, ty })
+    let missing = match (name, ty) {
+        (Some(name), Some(ty)) => return Ok(Register { name, aliases, ty }),
+        (None, Some(_)) => "`name = \"saved-name\"`",
+        (Some(_), None) => "`ty = Type<…>`",
+        (None, None) => "`name = \"saved-name\", ty = Type<…>`",
+    };
+    Err(syn::Error::new(group.span(), format!("this `register` is incomplete; add {missing}")))
 }
 
 fn docs(attributes: &[Attribute]) -> String {

@@ -5,6 +5,7 @@
 
 mod attr;
 mod expand;
+mod grammar;
 mod mistakes;
 mod model;
 mod names;

@@ -1,10 +1,11 @@
 //! The input as the derive thinks of it: saved names, and how each field is saved.
 
-use proc_macro2::{Ident, Span};
+use proc_macro2::{Ident, Span, TokenTree};
 use syn::ext::IdentExt;
-use syn::{DeriveInput, Generics, LitStr, Member, Type};
+use syn::{Attribute, DeriveInput, Generics, LitStr, Member, Type};
 
-use crate::attr::{Attrs, Site};
+use crate::attr::Attrs;
+use crate::grammar::Site;
 use crate::mistakes::Mistakes;
 use crate::{names, types};
 
@@ -20,6 +21,8 @@ pub struct Container<'a> {
     pub generics: &'a Generics,
     pub attrs: Attrs,
     pub data: Data<'a>,
+    /// Whether it is `#[repr(packed)]`, so that its fields cannot be borrowed.
+    pub is_packed: bool,
 }
 
 pub enum Data<'a> {
@@ -85,7 +88,8 @@ impl<'a> Container<'a> {
             ),
             syn::Data::Union(data) => Data::Union(data.union_token.span),
         };
-        Self { derive, ident: &input.ident, generics: &input.generics, attrs, data }
+        let is_packed = input.attrs.iter().any(is_repr_packed);
+        Self { derive, ident: &input.ident, generics: &input.generics, attrs, data, is_packed }
     }
 
     pub fn bodies(&self) -> Vec<&Body<'a>> {
@@ -172,9 +176,21 @@ impl Field<'_> {
         }
     }
 
+    /// Whether a garbled attribute leaves it open if and how this field is saved.
+    pub fn is_in_doubt(&self) -> bool {
+        self.attrs.may_have_meant(&["transient", "serde", "via"])
+    }
+
     pub fn is_option(&self) -> bool {
         types::is_named(self.ty, "Option")
     }
+}
+
+fn is_repr_packed(attribute: &Attribute) -> bool {
+    let is_packed = |token| matches!(token, TokenTree::Ident(word) if word == "packed");
+    attribute.meta.require_list().is_ok_and(|list| {
+        list.path.is_ident("repr") && list.tokens.clone().into_iter().any(is_packed)
+    })
 }
 
 /// The name given by `name = "…"`, or else the Rust name in the given case.

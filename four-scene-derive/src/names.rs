@@ -5,6 +5,8 @@ use heck::{
     ToUpperCamelCase,
 };
 
+const EMPTY: &str = "a name cannot be empty; write the one that files should use";
+
 type Convert = fn(&str) -> String;
 
 /// The conventions of `rename_all`, spelled as serde spells them.
@@ -43,7 +45,7 @@ pub fn component_fault(name: &str) -> Option<String> {
         Some(c) => format!(
             "a component's name cannot contain {c:?}; use letters, digits, `-`, `_`, `.` and `:`"
         ),
-        None if name.is_empty() => "a name cannot be empty".to_owned(),
+        None if name.is_empty() => EMPTY.to_owned(),
         None if name.split(':').any(str::is_empty) => {
             "a `:` needs text on both sides, as in \"my-game:health\"".to_owned()
         }
@@ -57,13 +59,14 @@ pub fn component_fault(name: &str) -> Option<String> {
 /// Why `name` cannot be a field's, if it cannot.
 pub fn field_fault(name: &str) -> Option<String> {
     if name.is_empty() {
-        return Some("a name cannot be empty".to_owned());
+        return Some(EMPTY.to_owned());
     }
-    name.contains(char::is_control).then(|| "a name cannot contain control characters".to_owned())
+    name.contains(char::is_control)
+        .then(|| "a name cannot contain control characters; remove them".to_owned())
 }
 
 /// Why `name` cannot be a variant's or a tag's, if it cannot.
 pub fn variant_fault(name: &str) -> Option<String> {
-    let reserved = "this name cannot start with `$`, which marks a reference; remove it";
+    let reserved = "a leading `$` marks a reference in a file; remove the `$`";
     field_fault(name).or_else(|| name.starts_with('$').then(|| reserved.to_owned()))
 }

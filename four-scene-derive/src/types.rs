@@ -1,8 +1,9 @@
 //! What can be told about a type from its spelling.
 
 use proc_macro2::Ident;
+use quote::ToTokens;
 use syn::visit::{self, Visit};
-use syn::{Generics, Type, TypePath, TypeReference};
+use syn::{GenericArgument, Generics, PathArguments, Type, TypePath, TypeReference};
 
 /// Whether the type's own name, without its path and arguments, is `name`.
 pub fn is_named(ty: &Type, name: &str) -> bool {
@@ -17,17 +18,11 @@ pub fn is_named(ty: &Type, name: &str) -> bool {
 #[derive(Default)]
 struct Parts<'t> {
     idents: Vec<&'t Ident>,
-    references: Vec<&'t TypeReference>,
 }
 
 impl<'t> Visit<'t> for Parts<'t> {
     fn visit_ident(&mut self, ident: &'t Ident) {
         self.idents.push(ident);
-    }
-
-    fn visit_type_reference(&mut self, reference: &'t TypeReference) {
-        self.references.push(reference);
-        visit::visit_type_reference(self, reference);
     }
 }
 
@@ -42,8 +37,62 @@ pub fn mention<'t>(ty: &'t Type, name: &str) -> Option<&'t Ident> {
     parts(ty).idents.into_iter().find(|ident| *ident == name)
 }
 
+/// The first reference that a value of this type is known to hold.
 pub fn first_reference(ty: &Type) -> Option<&TypeReference> {
-    parts(ty).references.first().copied()
+    contents(ty).into_iter().find_map(|content| match content {
+        Type::Reference(reference) => Some(reference),
+        Type::Group(group) => first_reference(&group.elem),
+        _ => None,
+    })
+}
+
+/// What is left of a type once tuples, arrays and std's containers are peeled off.
+pub fn contents(ty: &Type) -> Vec<&Type> {
+    match held_by(ty) {
+        Some(held) => held.into_iter().flat_map(contents).collect(),
+        None => vec![ty],
+    }
+}
+
+/// Whether both types hold their contents in containers that are nested the same way.
+pub fn are_packaged_alike(one: &Type, other: &Type) -> bool {
+    match (held_by(one), held_by(other)) {
+        (Some(one), Some(other)) => {
+            one.len() == other.len()
+                && one.into_iter().zip(other).all(|(one, other)| are_packaged_alike(one, other))
+        }
+        (one, other) => one.is_none() && other.is_none(),
+    }
+}
+
+/// The types that a container saves, if this is a container. A hasher is not among them.
+fn held_by(ty: &Type) -> Option<Vec<&Type>> {
+    let last = match ty {
+        Type::Group(group) => return held_by(&group.elem),
+        Type::Paren(paren) => return Some(vec![&paren.elem]),
+        Type::Array(array) => return Some(vec![&array.elem]),
+        Type::Slice(slice) => return Some(vec![&slice.elem]),
+        Type::Tuple(tuple) => return Some(tuple.elems.iter().collect()),
+        Type::Path(path) => path.path.segments.last()?,
+        _ => return None,
+    };
+    let count = match last.ident.to_string().as_str() {
+        "Option" | "Box" | "Arc" | "Vec" | "VecDeque" | "LinkedList" | "BinaryHeap" => 1,
+        "BTreeSet" | "HashSet" | "IndexSet" | "SmallVec" => 1,
+        "BTreeMap" | "HashMap" | "IndexMap" => 2,
+        _ => return None,
+    };
+    let PathArguments::AngleBracketed(arguments) = &last.arguments else { return None };
+    let types = arguments.args.iter().filter_map(|argument| match argument {
+        GenericArgument::Type(ty) => Some(ty),
+        _ => None,
+    });
+    Some(types.take(count).collect())
+}
+
+/// The type's tokens as text, by which two types can be compared.
+pub fn spelling(ty: impl ToTokens) -> String {
+    ty.to_token_stream().to_string().replace(' ', "")
 }
 
 /// The parts of a type that depend on `generics`: parameters, and projections such as `T::Item`.

@@ -28,6 +28,7 @@ pub fn container(container: &Container<'_>, mistakes: &mut Mistakes) {
             fields(body, None, mistakes);
         }
         Data::Enum(variants) => enumeration(container, variants, mistakes),
+        Data::Union(_) if container.attrs.may_have_meant(&["via"]) => {}
         Data::Union(keyword) => mistakes.push(syn::Error::new(
             *keyword,
             "a union does not know which field it holds; use an enum, or `#[scene(via = …)]`",
@@ -64,13 +65,12 @@ fn generics_are_registered(container: &Container<'_>, mistakes: &mut Mistakes) {
         }
         return;
     }
+    let is_named = attrs.given(&["name", "alias"]).next().is_some();
     for key in attrs.given(&["name", "alias"]) {
-        mistakes.at(
-            key,
-            format!("each instantiation has its own name: move `{key}` into `register(…)`"),
-        );
+        let fix = format!("move `{key}` into `register(name = \"…\", ty = {ident}<…>)`");
+        mistakes.at(key, format!("each instantiation has its own name: {fix}"));
     }
-    if attrs.registers.is_empty() && !attrs.is_garbled {
+    if attrs.registers.is_empty() && !is_named && !attrs.may_have_meant(&["register"]) {
         let example = format!("#[scene(register(name = \"…\", ty = {ident}<…>))]");
         mistakes.at(
             container.generics,
@@ -79,7 +79,11 @@ fn generics_are_registered(container: &Container<'_>, mistakes: &mut Mistakes) {
     }
     let mut seen = HashSet::new();
     for ty in attrs.registers.iter().map(|register| &register.value.ty) {
-        if !seen.insert(quote::ToTokens::to_token_stream(ty).to_string()) {
+        if !types::is_named(ty, &ident.to_string()) {
+            mistakes.at(ty, format!("expected an instantiation of this type: `{ident}<…>`"));
+        } else if let Some(parameter) = types::generic_parts(ty, container.generics).first() {
+            mistakes.at(parameter, "only a concrete type can be registered; name one here");
+        } else if !seen.insert(types::spelling(ty)) {
             mistakes.at(ty, "this type is registered twice; give a former name as `alias = \"…\"`");
         }
     }
@@ -92,7 +96,7 @@ fn version_has_a_migration(attrs: &Attrs, mistakes: &mut Mistakes) {
         (Some((version, Ok(0) | Err(_))), _) => {
             mistakes.at(&version.value, "a version is a number from 1 to 4294967295");
         }
-        _ if attrs.is_garbled => {}
+        _ if attrs.may_have_meant(&["version", "migrate"]) => {}
         (Some((version, Ok(2..))), None) => mistakes.at(
             &version.key,
             "files hold the older versions too: add `migrate = function`, with \
@@ -108,18 +112,26 @@ fn version_has_a_migration(attrs: &Attrs, mistakes: &mut Mistakes) {
 fn lenient_has_defaults(container: &Container<'_>, mistakes: &mut Mistakes) {
     let attrs = &container.attrs;
     let Some(lenient) = &attrs.lenient else { return };
-    if attrs.default.is_some() || attrs.via.is_some() || attrs.is_garbled {
+    if attrs.default.is_some() || attrs.via.is_some() || attrs.may_have_meant(&["default", "via"]) {
         return;
     }
-    let Data::Struct(body) = &container.data else {
-        return mistakes
-            .at(&lenient.key, "`lenient` needs a variant to fall back on: add `default`");
+    let body = match &container.data {
+        Data::Struct(body) => body,
+        Data::Enum(_) => {
+            let fix = "add `default` beside it, and implement `Default`";
+            return mistakes
+                .at(&lenient.key, format!("`lenient` needs a variant to fall back on: {fix}"));
+        }
+        Data::Union(_) => return,
     };
     let has_fallback = |field: &Field<'_>| {
-        field.attrs.default.is_some() || field.is_option() || field.attrs.is_garbled
+        field.attrs.default.is_some()
+            || field.is_option()
+            || field.attrs.may_have_meant(&["default", "transient"])
     };
     for field in body.saved().filter(|field| !has_fallback(field)) {
-        let message = "a lenient component needs a default for this field: add `#[scene(default)]` to it or to the type";
+        let message = "a lenient component needs a default for this field: \
+                       add `#[scene(default)]` to it or to the type";
         match &field.member {
             syn::Member::Named(ident) => mistakes.at(ident, message),
             syn::Member::Unnamed(_) => mistakes.at(field.ty, message),
@@ -131,14 +143,14 @@ fn nothing_is_borrowed(container: &Container<'_>, mistakes: &mut Mistakes) {
     let advice = "a loaded value owns its data; use an owned type such as `String` or `Vec`";
     let saved = container.fields().filter(|field| field.is_saved() && field.attrs.via.is_none());
     let borrowed: Vec<_> = saved
-        .filter(|field| container.attrs.via.is_none() && !field.attrs.is_garbled)
+        .filter(|field| container.attrs.via.is_none() && !field.is_in_doubt())
         .filter_map(|field| types::first_reference(field.ty))
         .collect();
     for reference in &borrowed {
         mistakes.at(reference, format!("this field is borrowed, but {advice}"));
     }
-    if borrowed.is_empty() {
-        for lifetime in container.generics.lifetimes() {
+    for lifetime in container.generics.lifetimes().map(|parameter| &parameter.lifetime) {
+        if !borrowed.iter().any(|reference| reference.lifetime.as_ref() == Some(lifetime)) {
             mistakes.at(lifetime, format!("a saved type cannot have a lifetime: {advice}"));
         }
     }
@@ -199,7 +211,7 @@ fn discards_are_retired(container: &Container<'_>, mistakes: &mut Mistakes) {
 
 fn enumeration(container: &Container<'_>, variants: &[Variant<'_>], mistakes: &mut Mistakes) {
     let attrs = &container.attrs;
-    if attrs.lenient.is_none() && !attrs.is_garbled {
+    if attrs.lenient.is_none() && !attrs.may_have_meant(&["lenient"]) {
         for key in attrs.given(&["default"]) {
             let message = "on an enum, `default` only serves `lenient`; put it on the field that holds the enum";
             mistakes.at(key, message);
@@ -221,7 +233,10 @@ fn enumeration(container: &Container<'_>, variants: &[Variant<'_>], mistakes: &m
         if tag.is_some() && variant.body.style() != Style::Fields {
             mistakes.at(
                 variant.ident,
-                "with `tag`, a variant's fields need names: write `Variant { name: Type }`",
+                format!(
+                    "with `tag`, a variant's fields need names: write `{} {{ name: Type }}`",
+                    variant.ident
+                ),
             );
         }
         fields(&variant.body, tag.map(|tag| &tag.value), mistakes);
@@ -229,11 +244,8 @@ fn enumeration(container: &Container<'_>, variants: &[Variant<'_>], mistakes: &m
 }
 
 fn fields(body: &Body<'_>, tag: Option<&LitStr>, mistakes: &mut Mistakes) {
-    let mut seen = Names::new("field or tag", names::field_fault);
-    seen.taken.extend(tag.map(LitStr::value));
-    if tag.is_none() {
-        seen.what = "field";
-    }
+    let mut seen = Names::new("field", names::field_fault);
+    seen.tag = tag.map(LitStr::value);
     for field in &body.fields {
         let attrs = &field.attrs;
         if !field.is_saved() {
@@ -272,17 +284,21 @@ struct Names {
     what: &'static str,
     fault: fn(&str) -> Option<String>,
     taken: HashSet<String>,
+    /// The enum's tag, which shares an object with a variant's fields.
+    tag: Option<String>,
 }
 
 impl Names {
     fn new(what: &'static str, fault: fn(&str) -> Option<String>) -> Self {
-        Self { what, fault, taken: HashSet::new() }
+        Self { what, fault, taken: HashSet::new(), tag: None }
     }
 
     fn claim(&mut self, name: &LitStr, mistakes: &mut Mistakes) {
         let text = name.value();
         if let Some(fault) = (self.fault)(&text) {
             mistakes.at(name, fault);
+        } else if self.tag.as_ref() == Some(&text) {
+            mistakes.at(name, format!("{text:?} is the enum's `tag`; change that, or this name"));
         } else if !self.taken.insert(text.clone()) {
             let what = self.what;
             mistakes.at(

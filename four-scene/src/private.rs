@@ -15,27 +15,38 @@ pub use crate::value::{
     Bridge, FieldDefault, SceneValue, SerdeField, TransientDefault, TypeDefault, Via,
 };
 pub use crate::wire::{Body, Decoder, Discard, Encoder, Enum, Fault, Field, Named, Shape, Variant};
-pub use crate::{__attempt as attempt, __register as register, __submit_linked as submit_linked};
+pub use crate::{__attempt as attempt, __submit_linked as submit_linked};
 
 use crate::error::BoxError;
 
 /// `?` without the conversion, which takes noticeably longer to compile.
+///
+/// Macro hygiene does not keep a constant named `value` out of a pattern, hence the underscores.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __attempt {
     ($result:expr) => {
         match $result {
-            $crate::__private::Ok(value) => value,
-            $crate::__private::Err(fault) => return $crate::__private::Err(fault),
+            $crate::__private::Ok(__value) => __value,
+            $crate::__private::Err(__fault) => return $crate::__private::Err(__fault),
         }
     };
 }
 
-/// Runs the function that `#[scene(validate = …)]` names.
-#[inline]
-pub fn validated<T, E: Into<BoxError>>(
-    validate: fn(&T) -> Result<(), E>,
-    value: &T,
-) -> Result<(), Fault> {
-    validate(value).map_err(Fault::refused)
+/// What the function that `#[scene(validate = …)]` names may return.
+#[diagnostic::on_unimplemented(
+    message = "a `validate` function cannot return `{Self}`",
+    label = "its error says nothing that could be shown",
+    note = "use `String`, `&'static str`, `BoxError`, or an error type that is `Send + Sync`"
+)]
+pub trait Verdict {
+    fn __into_result(self) -> Result<(), Fault>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<E: Into<BoxError>> Verdict for Result<(), E> {
+    #[inline]
+    fn __into_result(self) -> Result<(), Fault> {
+        self.map_err(Fault::refused)
+    }
 }

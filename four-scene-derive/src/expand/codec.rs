@@ -1,7 +1,7 @@
 //! The two functions that move a value to and from its packed form, field after field.
 
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
 
 use super::field;
@@ -18,19 +18,27 @@ pub fn encode(container: &Container<'_>) -> TokenStream {
         }
         (None, Data::Struct(body)) => {
             let filler = body.saved().next().is_none().then(|| quote!(__encoder.filler();));
-            let arm = encode_arm(&quote!(Self), body, None, &quote!(#filler));
-            quote!(match *self { #arm })
+            let values = body.saved().map(|Field { member, .. }| match container.is_packed {
+                true => quote!(&{ self.#member }),
+                false => quote!(&self.#member),
+            });
+            let fields = encode_fields(body, None, values);
+            quote!(#filler #fields)
         }
         (None, Data::Enum(variants)) => {
             let arms = variants.iter().enumerate().map(|(index, variant)| {
-                let ident = variant.ident;
-                let outer = key_of(container, variant);
-                encode_arm(
-                    &quote!(Self::#ident),
-                    &variant.body,
-                    outer,
-                    &quote!(__encoder.variant(#index);),
-                )
+                let (ident, body) = (variant.ident, &variant.body);
+                let members = body.saved().map(|field| &field.member);
+                let bindings: Vec<_> = (0..body.saved().count())
+                    .map(|index| format_ident!("__field{index}"))
+                    .collect();
+                let fields = encode_fields(body, key_of(container, variant), bindings.iter());
+                quote! {
+                    Self::#ident { #(#members: ref #bindings,)* .. } => {
+                        __encoder.variant(#index);
+                        #fields
+                    }
+                }
             });
             quote!(match *self { #(#arms)* })
         }
@@ -39,32 +47,21 @@ pub fn encode(container: &Container<'_>) -> TokenStream {
     quote!(#validation #fields)
 }
 
-fn encode_arm(
-    path: &TokenStream,
+fn encode_fields(
     body: &Body<'_>,
     outer: Option<&Variant<'_>>,
-    start: &TokenStream,
+    values: impl Iterator<Item = impl ToTokens>,
 ) -> TokenStream {
-    let members = body.saved().map(|field| &field.member);
-    let bindings: Vec<_> =
-        (0..body.saved().count()).map(|index| format_ident!("__field{index}")).collect();
-    let codecs = body.saved().map(field::codec);
-    let places = places(body, outer);
+    let (codecs, places) = (body.saved().map(field::codec), places(body, outer));
     quote! {
-        #path { #(#members: ref #bindings,)* .. } => {
-            #start
-            #(__four::attempt!(#codecs::__encode_at(#bindings, __encoder, #places));)*
-            __four::Ok(())
-        }
+        #(__four::attempt!(#codecs::__encode_at(#values, __encoder, #places));)*
+        __four::Ok(())
     }
 }
 
 /// The body of `__decode`.
 pub fn decode(container: &Container<'_>) -> TokenStream {
-    let default = container.attrs.default.as_ref().map(|default| {
-        // Spanned so that a missing `Default` is reported at the attribute.
-        field::made_by(default, quote_spanned!(default.key.span()=> Self), &quote!(TypeDefault))
-    });
+    let default = type_default(container);
     let value = match (&container.attrs.via, &container.data) {
         (Some(via), _) => {
             let bridge = field::bridge(&via.value, quote!(Self));
@@ -94,6 +91,12 @@ pub fn decode(container: &Container<'_>) -> TokenStream {
         #validation
         __four::Ok(__value)
     }
+}
+
+pub fn type_default(container: &Container<'_>) -> Option<TokenStream> {
+    let default = container.attrs.default.as_ref()?;
+    // Spanned so that a missing `Default` is reported at the attribute.
+    Some(field::made_by(default, quote_spanned!(default.key.span()=> Self), &quote!(TypeDefault)))
 }
 
 fn decode_variant(container: &Container<'_>, variants: &[Variant<'_>]) -> TokenStream {
@@ -162,10 +165,17 @@ fn or_default(value: &TokenStream, default: Option<TokenStream>) -> TokenStream 
     }
 }
 
-fn validation(container: &Container<'_>, value: &TokenStream) -> Option<TokenStream> {
+pub fn validation(container: &Container<'_>, value: &TokenStream) -> Option<TokenStream> {
     let function = &container.attrs.validate.as_ref()?.value;
-    let call = quote_spanned!(function.span()=> __four::validated(#function, #value));
-    Some(quote!(__four::attempt!(#call);))
+    let verdict = quote_spanned!(function.span()=> __verdict);
+    // The same spans in both directions, so that the compiler reports a wrong signature once.
+    let pointer = quote_spanned!(function.span()=> fn(&Self) -> __four::Result<(), _>);
+    let result = quote_spanned!(function.span()=> __four::Verdict::__into_result(#verdict));
+    Some(quote! {
+        let __validate: #pointer = #function;
+        let #verdict = __validate(#value);
+        __four::attempt!(#result);
+    })
 }
 
 /// The variant, if its name is a key on the way to its fields.

@@ -6,6 +6,7 @@ use syn::spanned::Spanned;
 
 use super::bounds;
 use crate::model::{Container, Instance};
+use crate::types;
 
 pub fn registered(container: &Container<'_>, instance: &Instance<'_>) -> TokenStream {
     let attrs = &container.attrs;
@@ -15,20 +16,20 @@ pub fn registered(container: &Container<'_>, instance: &Instance<'_>) -> TokenSt
     let version =
         attrs.version.as_ref().and_then(|version| version.value.base10_parse::<u32>().ok());
     let version = version.unwrap_or(1);
-    // Within the impl, so that `Self::function` works.
-    let migration = attrs.migrate.as_ref().map(|migrate| {
-        let function = &migrate.value;
-        let checked = quote_spanned!(function.span()=> __four::Some(#function));
-        quote!(const __MIGRATE: __four::Option<__four::Migrate> = #checked;)
-    });
+    let migration = migration(container);
+    // The compiler lists a trait's implementors under an error. Only other instantiations help.
+    let unlisted = instance.ty.is_none().then(|| quote!(#[diagnostic::do_not_recommend]));
+    let spelling = types::spelling(&ty);
     let is_lenient = attrs.lenient.is_some();
     quote! {
         const _: () = {
-            __four::register! {
-                __INFO for #ty = __four::ComponentInfo::__new::<#ty>(#name, &[#(#aliases),*], #docs, #version, #is_lenient)
-            }
+            static __INFO: __four::ComponentInfo =
+                __four::ComponentInfo::__new::<#ty>(#name, &[#(#aliases),*], #docs, #version, #is_lenient);
+
+            __four::submit_linked!(#spelling, __four::Registration::Component(&__INFO));
 
             #[automatically_derived]
+            #unlisted
             impl __four::SceneComponent for #ty {
                 #migration
 
@@ -41,6 +42,18 @@ pub fn registered(container: &Container<'_>, instance: &Instance<'_>) -> TokenSt
     }
 }
 
+/// An item of the impl, so that `Self::function` works.
+fn migration(container: &Container<'_>) -> Option<TokenStream> {
+    let function = &container.attrs.migrate.as_ref()?.value;
+    let pointer = quote_spanned!(function.span()=> __four::Migrate);
+    Some(quote! {
+        const __MIGRATE: __four::Option<__four::Migrate> = {
+            let __migrate: #pointer = #function;
+            __four::Some(__migrate)
+        };
+    })
+}
+
 /// For every instantiation, since the `register` that was meant may be among the mistakes.
 pub fn stand_in(container: &Container<'_>) -> TokenStream {
     let ident = container.ident;
@@ -51,10 +64,13 @@ pub fn stand_in(container: &Container<'_>) -> TokenStream {
             .predicates
             .push(syn::parse_quote!(Self: __four::Send + __four::Sync));
     }
+    let migration = migration(container);
     let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
     quote! {
         #[automatically_derived]
         impl #impl_generics __four::SceneComponent for #ident #type_generics #where_clause {
+            #migration
+
             fn __info() -> &'static __four::ComponentInfo {
                 __four::unreachable!()
             }

@@ -6,8 +6,7 @@ use syn::spanned::Spanned;
 use syn::{ExprPath, Type};
 
 use crate::attr::Attr;
-use crate::model::{Codec, Container, Field};
-use crate::types;
+use crate::model::{Codec, Field};
 
 /// The `<Type as Trait>` that has the field's `__shape`, `__encode_at` and `__decode_at`.
 ///
@@ -50,36 +49,11 @@ pub fn made_by(
     fallback: &TokenStream,
 ) -> TokenStream {
     match &attr.value {
-        Some(function) => quote_spanned!(function.span()=> #function()),
+        // Through a pointer, so that a wrong signature is answered with the right one.
+        Some(function) => {
+            let pointer = quote_spanned!(ty.span()=> fn() -> #ty);
+            quote!({ let __make: #pointer = #function; __make() })
+        }
         None => quote!(<#ty as __four::#fallback>::value()),
     }
-}
-
-/// Statements that fail to compile for each field that lacks a codec or a default.
-pub fn checks(container: &Container<'_>) -> TokenStream {
-    // Where an attribute was not understood or a lifetime is involved, the cause is reported already.
-    let attrs = &container.attrs;
-    if attrs.via.is_some() || attrs.is_garbled || container.generics.lifetimes().next().is_some() {
-        return TokenStream::new();
-    }
-    let is_contradictory = |field: &Field<'_>| {
-        let given = |names| field.attrs.given(names).count();
-        given(&["transient", "serde", "via"]) > 1 || given(&["transient", "default"]) > 1
-    };
-    let is_sound = |field: &&Field<'_>| {
-        !field.attrs.is_garbled
-            && !is_contradictory(field)
-            && types::first_reference(field.ty).is_none()
-    };
-    let check = |field: &Field<'_>| {
-        let ty = field.ty;
-        if field.is_saved() {
-            let (codec, default) = (codec(field), default(field).into_iter());
-            quote!(let _ = #codec::__shape; #(let _: #ty = #default;)*)
-        } else {
-            let value = attrs.default.is_none().then(|| unsaved(field)).into_iter();
-            quote!(#(let _: #ty = #value;)*)
-        }
-    };
-    container.fields().filter(is_sound).map(check).collect()
 }

@@ -4,6 +4,7 @@
 //! output depends on nothing that is in scope at the type.
 
 mod bounds;
+mod checks;
 mod codec;
 mod component;
 mod field;
@@ -32,8 +33,8 @@ pub fn implementation(container: &Container<'_>) -> TokenStream {
 /// type from becoming an error of its own, and they still find the fields that have no codec.
 pub fn stand_in(container: &Container<'_>) -> TokenStream {
     let never = quote!(__four::unreachable!());
-    let checks = field::checks(container);
-    let value = value_impl(container, &quote!(#checks #never), &never, &never);
+    let checks = checks::of(container);
+    let value = value_impl(container, &never, &quote!(#checks #never), &never);
     let component = (container.derive == Derive::Component).then(|| component::stand_in(container));
     in_anonymous_const(container, &quote!(#value #component))
 }

@@ -33,19 +33,6 @@ macro_rules! retire {
     };
 }
 
-/// Declares a component's description, and registers it.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __register {
-    ($info:ident for $ty:ty = $value:expr) => {
-        static $info: $crate::ComponentInfo = $value;
-        $crate::__private::submit_linked!(
-            ::core::stringify!($ty),
-            $crate::__private::Registration::Component(&$info)
-        );
-    };
-}
-
 /// Submits a value to `inventory`.
 ///
 /// The wasm linker drops an object file that nothing refers to, constructors and all, so there an

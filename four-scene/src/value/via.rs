@@ -64,7 +64,8 @@ pub trait Via<T>: Sized {
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot stand in for `{T}`",
     label = "named here",
-    note = "`#[scene(via = V)]` needs `#[derive(SceneValue)]` on `V`, and `impl Via<{T}> for V`"
+    note = "`#[scene(via = V)]` needs `#[derive(SceneValue)]` on `V`, and `impl Via<T> for V`",
+    note = "`T` is `{T}`, or what that holds if it is an `Option` or a collection"
 )]
 #[doc(hidden)]
 pub trait Bridge<T, Route> {

@@ -23,7 +23,8 @@ use crate::wire::{Decoder, Encoder, Fault, Shape, Untyped, parse_stored};
 #[diagnostic::on_unimplemented(
     message = "`#[scene(serde)]` needs `{Self}` to implement `Serialize` and `DeserializeOwned`",
     label = "this type lacks serde's traits",
-    note = "a type that holds a `NodeId` cannot have them: derive `SceneValue` for it instead"
+    note = "derive them, or remove `serde` and use `#[derive(SceneValue)]` where the type needs it",
+    note = "`NodeId` lacks them on purpose: a reference inside a `serde` field could not be followed"
 )]
 #[doc(hidden)]
 pub trait SerdeField: Sized {

@@ -1,0 +1,6 @@
+use four_scene::{SceneComponent, SceneValue};
+
+#[derive(SceneComponent, SceneValue)]
+struct Health(u32);
+
+fn main() {}

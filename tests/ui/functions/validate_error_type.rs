@@ -1,0 +1,11 @@
+use four_scene::SceneComponent;
+
+#[derive(SceneComponent)]
+#[scene(validate = is_alive)]
+struct Health(u32);
+
+fn is_alive(health: &Health) -> Result<(), ()> {
+    if health.0 > 0 { Ok(()) } else { Err(()) }
+}
+
+fn main() {}

@@ -1,0 +1,10 @@
+use four_scene::SceneValue;
+
+#[derive(SceneValue)]
+enum Gait {
+    Walk,
+    #[scene(alias = "Walk")]
+    Stroll,
+}
+
+fn main() {}

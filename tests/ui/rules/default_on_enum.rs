@@ -1,0 +1,9 @@
+use four_scene::SceneValue;
+
+#[derive(SceneValue)]
+#[scene(default)]
+enum Gait {
+    Walk,
+}
+
+fn main() {}

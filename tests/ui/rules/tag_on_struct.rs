@@ -1,0 +1,9 @@
+use four_scene::SceneValue;
+
+#[derive(SceneValue)]
+#[scene(tag = "type")]
+struct Circle {
+    radius: f32,
+}
+
+fn main() {}
