@@ -35,11 +35,14 @@ pub fn escaped(field: &str) -> String {
     if field.starts_with('$') { format!("${field}") } else { field.to_owned() }
 }
 
+/// Whether the crate that is being compiled is four-scene itself.
+pub fn is_in_four_scene() -> bool {
+    std::env::var("CARGO_PKG_NAME").is_ok_and(|package| package == "four-scene")
+}
+
 /// Why `name` cannot be a component's, if it cannot.
 pub fn component_fault(name: &str) -> Option<String> {
     let is_allowed = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_' | '.' | ':');
-    // Cargo sets this for the crate that is being compiled.
-    let is_ours = || std::env::var("CARGO_PKG_NAME").is_ok_and(|package| package == "four-scene");
     Some(match name.chars().find(|&c| !is_allowed(c)) {
         Some('@') => "a name cannot contain `@`; give the version as `version = 2`".to_owned(),
         Some(c) => format!(
@@ -49,7 +52,7 @@ pub fn component_fault(name: &str) -> Option<String> {
         None if name.split(':').any(str::is_empty) => {
             "a `:` needs text on both sides, as in \"my-game:health\"".to_owned()
         }
-        None if name.starts_with("four:") && !is_ours() => {
+        None if name.starts_with("four:") && !is_in_four_scene() => {
             "names that start with `four:` are four-scene's own; pick another namespace".to_owned()
         }
         None => return None,

@@ -33,7 +33,10 @@ macro_rules! __attempt {
     };
 }
 
-/// What the function that `#[scene(validate = …)]` names may return.
+/// The function that `#[scene(validate = …)]` names.
+pub type Validate<T, E> = fn(&T) -> Result<(), E>;
+
+/// What a [`Validate`] function may return.
 #[diagnostic::on_unimplemented(
     message = "a `validate` function cannot return `{Self}`",
     label = "its error says nothing that could be shown",

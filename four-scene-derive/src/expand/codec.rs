@@ -169,7 +169,7 @@ pub fn validation(container: &Container<'_>, value: &TokenStream) -> Option<Toke
     let function = &container.attrs.validate.as_ref()?.value;
     let verdict = quote_spanned!(function.span()=> __verdict);
     // The same spans in both directions, so that the compiler reports a wrong signature once.
-    let pointer = quote_spanned!(function.span()=> fn(&Self) -> __four::Result<(), _>);
+    let pointer = quote_spanned!(function.span()=> __four::Validate<Self, _>);
     let result = quote_spanned!(function.span()=> __four::Verdict::__into_result(#verdict));
     Some(quote! {
         let __validate: #pointer = #function;

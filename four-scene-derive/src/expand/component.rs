@@ -6,7 +6,7 @@ use syn::spanned::Spanned;
 
 use super::bounds;
 use crate::model::{Container, Instance};
-use crate::types;
+use crate::{names, types};
 
 pub fn registered(container: &Container<'_>, instance: &Instance<'_>) -> TokenStream {
     let attrs = &container.attrs;
@@ -17,8 +17,9 @@ pub fn registered(container: &Container<'_>, instance: &Instance<'_>) -> TokenSt
         attrs.version.as_ref().and_then(|version| version.value.base10_parse::<u32>().ok());
     let version = version.unwrap_or(1);
     let migration = migration(container);
-    // The compiler lists a trait's implementors under an error. Only other instantiations help.
-    let unlisted = instance.ty.is_none().then(|| quote!(#[diagnostic::do_not_recommend]));
+    // The compiler lists a trait's implementors under an error, and ours would only distract. A
+    // user's type cannot have the attribute: it does not resolve under `no_implicit_prelude`.
+    let unlisted = names::is_in_four_scene().then(|| quote!(#[diagnostic::do_not_recommend]));
     let spelling = types::spelling(&ty);
     let is_lenient = attrs.lenient.is_some();
     quote! {
