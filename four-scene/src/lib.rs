@@ -52,6 +52,8 @@ extern crate self as four_scene;
 
 mod component;
 mod document;
+// The lint sees the symbol that registration exports on wasm, since the macro is this crate's own.
+#[cfg_attr(target_family = "wasm", allow(unsafe_code))]
 pub mod engine;
 mod error;
 mod format;
