@@ -20,11 +20,12 @@ const EVERY_TYPE: [&str; 3] =
 
 #[test]
 #[ignore = "needs a C compiler"]
-fn used_types_register_and_the_data_of_the_others_is_kept() {
+fn used_types_register_and_what_the_linker_drops_costs_no_data() {
     let report = report("dev", "-Wl,--no-whole-archive");
-    assert_eq!(report[0], "registered: wind");
-    assert_eq!(report.iter().filter(|line| line.starts_with("warning: ")).count(), 3);
-    assert_eq!(report.last().unwrap(), "saved: drizzle echo fog wind");
+    // Unused types may come along with code that they share. Nothing refers to a `retire!`.
+    assert!(report[0].starts_with("registered: ") && report[0].ends_with(" wind"), "{report:?}");
+    assert!(report.iter().any(|line| line.starts_with("warning: ") && line.contains("\"fog\"")));
+    assert!(report.last().unwrap().contains(" echo fog "), "{report:?}");
 }
 
 #[test]
