@@ -1,0 +1,35 @@
+//! What must hold for any input.
+
+#[path = "../../tests/golden/types.rs"]
+pub mod types;
+
+use four_scene::{Document, Limits, LoadOptions, SaveOptions, Scene};
+
+/// Loading does not panic. Whatever loads saves, and loads again from both formats to the same.
+pub fn check(file: &[u8]) {
+    let limits = Limits::new().max_decompressed_size(1 << 20);
+    let loading = LoadOptions::new().limits(limits).keep_invalid(true);
+    let saving = SaveOptions::new().limits(Limits::new());
+    let reloading = loading.clone().limits(Limits::new());
+
+    macro_rules! round_trip {
+        ($ty:ty) => {
+            match <$ty>::from_bytes_with(file, &loading) {
+                Ok(loaded) => {
+                    let (text, _) = loaded.to_json_with(&saving).unwrap();
+                    let (bytes, _) = loaded.to_bytes_with(&saving).unwrap();
+                    for saved in [text.as_bytes(), &bytes] {
+                        let again = <$ty>::from_bytes_with(saved, &reloading).unwrap();
+                        assert_eq!(again.to_json().unwrap(), text);
+                    }
+                    assert_eq!(Document::from_bytes(&bytes).unwrap().to_json().unwrap(), text);
+                }
+                Err(error) => {
+                    assert!(!error.to_string().contains(|c: char| c.is_control() && c != '\n'));
+                }
+            }
+        };
+    }
+    round_trip!(Document);
+    round_trip!(Scene);
+}

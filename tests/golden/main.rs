@@ -1,0 +1,128 @@
+//! Files that a release wrote, which every later release must read whole.
+//!
+//! Never rewrite a file in `files/` once it has been released: add one beside it.
+
+mod types;
+
+use std::path::{Path, PathBuf};
+
+use four_scene::engine::{Collider, KinematicController, Motion, PoseTarget, RigidBody};
+use four_scene::{Document, NodeId, Scene, SceneComponent};
+
+use crate::types::*;
+
+fn path(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/golden/files").join(name)
+}
+
+/// The same scene in each form that version 1 has.
+fn version_1() -> impl Iterator<Item = PathBuf> {
+    let compressed = cfg!(feature = "lz4").then_some("v1-lz4.scene.bin");
+    ["v1.scene.json", "v1.scene.bin", "v1-untyped.scene.bin"]
+        .into_iter()
+        .chain(compressed)
+        .map(path)
+}
+
+fn id(spelled: &str) -> NodeId {
+    spelled.parse().unwrap()
+}
+
+fn debug<T: SceneComponent + std::fmt::Debug>(scene: &Scene, node: &str) -> String {
+    format!("{:?}", scene.get::<T>(id(node)).unwrap())
+}
+
+#[test]
+fn every_form_says_the_same() {
+    let text = std::fs::read_to_string(path("v1.scene.json")).unwrap();
+    for file in version_1() {
+        assert_eq!(Document::load(&file).unwrap().to_json().unwrap(), text, "{file:?}");
+        assert_eq!(Scene::load(&file).unwrap().to_json().unwrap(), text, "{file:?}");
+    }
+}
+
+#[test]
+fn the_writer_still_gives_these_bytes() {
+    let scene = Scene::load(path("v1.scene.json")).unwrap();
+    assert_eq!(scene.to_bytes().unwrap(), std::fs::read(path("v1.scene.bin")).unwrap());
+    let untyped = scene.to_document().unwrap().to_bytes().unwrap();
+    assert_eq!(untyped, std::fs::read(path("v1-untyped.scene.bin")).unwrap());
+}
+
+#[test]
+fn nodes_come_back() {
+    for scene in version_1().map(|file| Scene::load(file).unwrap()) {
+        let (player, door) = (id("7ZK2M9XQ4T1BC"), id("door"));
+        assert!(scene.nodes().eq([player, door, id("3HD8W0RN5V6FA"), NodeId::from_bits(1)]));
+        assert_eq!(
+            format!("{:?}", scene.transform(player).unwrap()),
+            "Transform { position: [0.1, -0.0, 1e-7], rotation: [0.0, 1.0, 0.0, 0.0], scale: [2.0, 2.0, inf] }"
+        );
+        assert_eq!(
+            (scene.name(player), scene.pivot(player)),
+            (Some("player"), Some([0.0, 0.5, 0.0]))
+        );
+        assert_eq!((scene.parent(door), scene.is_visible(door)), (Some(player), Some(false)));
+        assert_eq!(scene.matrix(door).unwrap()[12..], [3.0, 4.0, 5.0, 1.0]);
+        assert_eq!(
+            scene.meta::<four_scene::serde_json::Value>().unwrap().unwrap()["title"],
+            "Süd 漢 😀"
+        );
+        assert_eq!(
+            format!("{:?}", scene.global::<Health>().unwrap()),
+            "Health { current: 1, regen: 0.25 }"
+        );
+    }
+}
+
+#[test]
+fn values_come_back() {
+    for scene in version_1().map(|file| Scene::load(file).unwrap()) {
+        let scalars = scene.get::<Scalars>(id("7ZK2M9XQ4T1BC")).unwrap();
+        assert_eq!(scalars.unsigned, (u8::MAX, u16::MAX, u32::MAX, u64::MAX, u128::MAX));
+        assert_eq!(scalars.signed, (i8::MIN, i16::MIN, i32::MIN, -(1 << 53), i128::MIN));
+        assert_eq!(
+            format!("{:?}", (scalars.narrow, scalars.wide)),
+            "([7.038531e-26, 3.4028235e38, 1e-45, NaN], [0.30000000000000004, -0.0, 5e-324, -inf])"
+        );
+        assert_eq!(
+            (scalars.flag, scalars.letter, &*scalars.text),
+            (true, '💡', "\"\\/\u{8}\u{c}\n\r\t\u{1}")
+        );
+        assert_eq!(
+            debug::<Plan>(&scene, "7ZK2M9XQ4T1BC"),
+            r#"All { steps: [Idle, Visit(NodeId(9ZFMAMWS2KKMG)), Say("hello", 3)], otherwise: Some(Idle) }"#
+        );
+        assert_eq!(
+            debug::<Collections>(&scene, "door"),
+            "Collections { tiles: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 1000], \
+             options: [None, Some(None), Some(Some(7))], by_name: {\"$node\": 1..2}, by_number: {-2: 1.000000005s}, \
+             by_variant: {Left: Point, Right: RoundRect { radius: 0.5 }}, \
+             by_node: {NodeId(WINDOW): {(-1, false), (1, true)}} }"
+                .replace("WINDOW", &id("house/window").to_string())
+        );
+        let untyped = scene.get::<Untyped>(id("door")).unwrap();
+        assert_eq!(
+            untyped.value,
+            four_scene::serde_json::json!({"$ref": [u64::MAX, 0.1], "b": null})
+        );
+        assert_eq!(
+            format!("{:?}", untyped.foreign),
+            "[Numbers { z: 1, a: NaN }, Grid({(1, 2): Some(None)})]"
+        );
+        assert_eq!(debug::<Health>(&scene, "3HD8W0RN5V6FA"), "Health { current: 100, regen: 0.5 }");
+        assert_eq!(debug::<Sound>(&scene, "3HD8W0RN5V6FA"), "Sound { volume: 3, side: None }");
+    }
+}
+
+#[test]
+fn the_engine_components_come_back() {
+    for scene in version_1().map(|file| Scene::load(file).unwrap()) {
+        let node = NodeId::from_bits(1);
+        assert!(scene.get::<KinematicController>(node).unwrap().is_idle());
+        assert_eq!(scene.get::<Motion>(node).unwrap().linear_velocity, [1.0, 2.0, 3.0]);
+        assert_eq!(scene.get::<PoseTarget>(node).unwrap().scale, [1.0, 1.0, 2.0]);
+        assert_eq!(scene.get::<RigidBody>(node).unwrap().mass, Some(4.0));
+        assert_eq!(scene.get::<Collider>(node).unwrap().friction, Some(0.5));
+    }
+}

@@ -1,0 +1,96 @@
+//! Components that between them use every shape and attribute. The fuzzers read with them too.
+//!
+//! The files were written from these. Add types freely, but change none.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::num::NonZeroU8;
+use std::ops::Range;
+use std::time::Duration;
+
+use four_scene::serde_json::{Value, json};
+use four_scene::{BoxError, NodeId, SceneComponent, SceneValue};
+use serde::{Deserialize, Serialize};
+
+#[derive(SceneComponent, Debug)]
+pub struct Scalars {
+    pub unsigned: (u8, u16, u32, u64, u128),
+    pub signed: (i8, i16, i32, i64, i128),
+    pub narrow: [f32; 4],
+    pub wide: [f64; 4],
+    pub flag: bool,
+    pub letter: char,
+    pub text: String,
+    #[scene(name = "$nothing")]
+    pub nothing: ((), [u8; 0], Marker),
+}
+
+#[derive(SceneComponent, Debug)]
+pub struct Marker;
+
+#[derive(SceneComponent, Debug)]
+#[scene(name = "game:collections")]
+pub struct Collections {
+    pub tiles: Vec<u16>,
+    pub options: Vec<Option<Option<NonZeroU8>>>,
+    pub by_name: BTreeMap<String, Range<u8>>,
+    pub by_number: BTreeMap<i64, Duration>,
+    pub by_variant: BTreeMap<Side, Outline>,
+    pub by_node: BTreeMap<NodeId, BTreeSet<(i8, bool)>>,
+}
+
+#[derive(SceneValue, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Side {
+    Left,
+    #[scene(alias = "Starboard")]
+    Right,
+}
+
+#[derive(SceneValue, Debug)]
+#[scene(tag = "type", rename_all = "kebab-case")]
+pub enum Outline {
+    Point,
+    RoundRect { radius: f32 },
+}
+
+#[derive(SceneComponent, Debug)]
+pub enum Plan {
+    Idle,
+    Visit(NodeId),
+    Say(String, u8),
+    All { steps: Vec<Plan>, otherwise: Option<Box<Plan>> },
+}
+
+#[derive(SceneComponent, Debug)]
+#[scene(alias = "life", version = 2, migrate = Self::upgrade, discard = "colour")]
+pub struct Health {
+    pub current: u32,
+    #[scene(default, alias = "healing")]
+    pub regen: f32,
+}
+
+impl Health {
+    fn upgrade(_: u32, data: &mut Value) -> Result<(), BoxError> {
+        *data = json!({"current": data.as_u64().ok_or("expected a number")?});
+        Ok(())
+    }
+}
+
+#[derive(SceneComponent, Debug, Default)]
+#[scene(lenient, default)]
+pub struct Sound {
+    pub volume: u8,
+    pub side: Option<Side>,
+}
+
+#[derive(SceneComponent, Debug)]
+pub struct Untyped {
+    pub value: Value,
+    #[scene(serde)]
+    pub foreign: Vec<Foreign>,
+}
+
+#[derive(Serialize, Deserialize, Debug)]
+pub enum Foreign {
+    Numbers { z: u64, a: f32 },
+    Grid(BTreeMap<(u8, u8), Option<Option<bool>>>),
+}
