@@ -1,0 +1,22 @@
+//! Compiles and runs the Rust in the README and the manual, so that it cannot drift.
+
+#![cfg(doctest)]
+
+#[doc = include_str!("../../README.md")]
+struct Readme;
+
+#[doc = include_str!("../../docs/attributes.md")]
+struct Attributes;
+
+#[doc = include_str!("../../docs/engine.md")]
+struct Engine;
+
+#[doc = include_str!("../../docs/evolving.md")]
+struct Evolving;
+
+#[cfg(feature = "import")]
+#[doc = include_str!("../../docs/import.md")]
+struct Import;
+
+#[doc = include_str!("../../docs/registration.md")]
+struct Registration;
