@@ -1,5 +1,6 @@
 //! What both importers do with files that are hand-edited, huge or broken.
 
+use four_scene::UnknownComponents::{Drop, Keep, Refuse};
 use four_scene::serde_json::{self, Value, json};
 use four_scene::{DiagnosticKind, Limits, LoadOptions, Registry, SaveOptions, Scene};
 
@@ -47,6 +48,26 @@ fn warnings_survive_a_document_migration_and_fail_a_strict_load() {
         let text = r#"{"formatVersion": 1, "nodes": [], "nodes": []}"#;
         let error = Scene::from_json_with(text, &options.strict(true)).unwrap_err();
         assert_eq!(error.kind(), DiagnosticKind::Structure);
+    }
+}
+
+#[test]
+fn extras_are_not_unknown_components() {
+    let documents = [
+        (fourjs(r#"{"type": "group"}"#), "fourjs:node"),
+        (fscene(r##""nodes": {"#A": {"layers": 2}}, "roots": ["#A"]"##), "fscene:node"),
+    ];
+    for (text, extras) in documents {
+        let scene = import(&text);
+        let saved = scene.to_json().unwrap();
+        assert!(saved.contains(extras));
+        for file in [text.as_bytes(), saved.as_bytes(), &scene.to_bytes().unwrap()] {
+            for policy in [Keep, Refuse, Drop] {
+                let options = LoadOptions::new().strict(true).unknown_components(policy);
+                let loaded = Scene::from_bytes_with(file, &options).unwrap();
+                assert_eq!(loaded.to_json().unwrap(), saved);
+            }
+        }
     }
 }
 

@@ -45,6 +45,10 @@ pub(crate) struct Loaded {
 
 pub(super) const TOP_LEVEL_KEYS: [&str; 5] = ["format", "version", "meta", "globals", "nodes"];
 
+/// The components that the importers add. They are ours and have no type, so they are not unknown.
+const IMPORT_EXTRAS: [&str; 4] =
+    ["fourjs:document", "fourjs:node", "fscene:document", "fscene:node"];
+
 pub(crate) struct Loader<'r> {
     pub host: Host,
     pub rules: LoadRules<'r>,
@@ -150,6 +154,7 @@ impl<'r> Loader<'r> {
             None => self.keep(slot, key, payload),
             Some((_, Some(Claim::Retired))) => {}
             Some((_, Some(Claim::Type(info)))) => self.known(slot, key, info, payload),
+            Some((_, None)) if IMPORT_EXTRAS.contains(&name) => self.keep(slot, key, payload),
             Some((types, None)) => self.unknown(slot, key, types, payload),
         }
     }
