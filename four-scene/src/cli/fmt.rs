@@ -6,14 +6,16 @@ use super::console::Console;
 use super::input::{Input, Kind};
 use super::rewrite::{Rewrite, Verdict, Wording, leave_imported};
 use crate::error::Result;
+use crate::json::Scanner;
 use crate::limits::Limits;
 
 const WORDING: Wording = Wording { done: "formatted", needed: "formatting", shows_progress: false };
 
 #[derive(Args)]
 #[command(after_help = "\
-A file keeps its line endings, LF or CRLF. Binary files, other tools' formats and
-files with comments are left alone.
+A file keeps its line endings, LF or CRLF. Binary files and other tools' formats
+are left alone. A file with comments passes if the rest of it is canonical, and is
+refused otherwise.
 
 Examples:
   four-scene fmt level.scene.json
@@ -43,19 +45,46 @@ impl Fmt {
         }
         let document = input.document()?;
         console.warnings(document.warnings());
-        // Not a failure: a folder has to be able to hold a commented file and pass `--check`.
-        if document.host.sections.had_comments && !self.rewrite.drop_comments {
-            console.warn(format_args!(
-                "{name}: left alone, as formatting would lose its comments; \
-                 --drop-comments allows that"
-            ));
-            return Ok(Verdict::LeftAlone);
-        }
         let formatted = input.with_same_line_endings(input.named(document.to_json())?)?;
-        Ok(if formatted == input.bytes {
-            Verdict::AsItShouldBe
-        } else {
-            Verdict::Replace(formatted)
-        })
+        let keeps_comments = document.host.sections.had_comments && !self.rewrite.drop_comments;
+        if formatted == input.bytes
+            || (keeps_comments && differs_only_in_comments(&input.bytes, &formatted))
+        {
+            return Ok(Verdict::AsItShouldBe);
+        }
+        input.named(self.rewrite.guard_comments(&document, &WORDING))?;
+        Ok(Verdict::Replace(formatted))
     }
+}
+
+/// Whether two files have the same tokens, and the same space between them wherever the first has
+/// no comment.
+fn differs_only_in_comments(commented: &[u8], plain: &[u8]) -> bool {
+    let (Ok(commented), Ok(plain)) = (str::from_utf8(commented), str::from_utf8(plain)) else {
+        return false;
+    };
+    let (mut commented, mut plain) = (Scanner::new(commented), Scanner::new(plain));
+    loop {
+        let (space, token) = next_piece(&mut commented);
+        let (plain_space, plain_token) = next_piece(&mut plain);
+        if token != plain_token || (space != plain_space && !space.contains(&b'/')) {
+            return false;
+        }
+        if token.is_empty() {
+            return true;
+        }
+    }
+}
+
+/// The space and comments that come next, and then a whole string, one other byte, or nothing.
+fn next_piece<'t>(scanner: &mut Scanner<'t>) -> (&'t [u8], &'t [u8]) {
+    let (rest, start) = (scanner.rest(), scanner.offset);
+    let first = scanner.peek();
+    let space = scanner.offset - start;
+    match first {
+        Some(b'"') => _ = scanner.string(),
+        Some(_) => scanner.offset += 1,
+        None => {}
+    }
+    rest[..scanner.offset - start].split_at(space)
 }

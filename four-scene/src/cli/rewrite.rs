@@ -7,7 +7,8 @@ use clap::Args;
 use super::console::{Console, counted};
 use super::input::{Input, is_standard_stream};
 use super::walk;
-use crate::error::Result;
+use crate::document::Document;
+use crate::error::{DiagnosticKind, Error, Result};
 use crate::io::save_bytes;
 use crate::limits::Limits;
 
@@ -88,6 +89,14 @@ impl Rewrite {
         self.sum_up(&outcomes, wording, console);
     }
 
+    /// Call before replacing a file whose content is `original`.
+    pub fn guard_comments(&self, original: &Document, wording: &Wording) -> Result<()> {
+        if !original.host.sections.had_comments || self.drop_comments {
+            return Ok(());
+        }
+        Err(refusal(wording, "its comments; --drop-comments allows that"))
+    }
+
     fn carry_out(&self, verdict: Verdict, path: &Path) -> Result<Outcome> {
         match verdict {
             Verdict::AsItShouldBe => Ok(Outcome::Unchanged),
@@ -120,6 +129,12 @@ impl Outcome {
             Self::Failed => "failed",
         }
     }
+}
+
+/// The error for a file that needs rewriting, which would lose what is `at_stake`.
+pub(super) fn refusal(wording: &Wording, at_stake: &str) -> Error {
+    let message = format!("left as it is, since {} would lose {at_stake}", wording.needed);
+    Error::new(DiagnosticKind::NotKept, message)
 }
 
 /// `description` is that of a [`Kind::Imported`](super::input::Kind::Imported).

@@ -4,11 +4,11 @@ use clap::Args;
 
 use super::console::Console;
 use super::input::{Input, Kind};
-use super::rewrite::{Rewrite, Verdict, Wording, leave_imported};
+use super::rewrite::{Rewrite, Verdict, Wording, leave_imported, refusal};
 use super::types::Types;
 use crate::component::Claim;
 use crate::document::Document;
-use crate::error::{Diagnostic, DiagnosticKind, Error, Result};
+use crate::error::{Diagnostic, DiagnosticKind, Result};
 use crate::io::SaveOptions;
 use crate::limits::Limits;
 use crate::registry::Registry;
@@ -64,11 +64,9 @@ impl Upgrade {
         console.warnings(harmless);
         if !losses.is_empty() {
             console.errors(losses);
-            return refuse(input, "upgrading would lose the data above");
+            return input.named(Err(refusal(&WORDING, "the data above")));
         }
-        if original.host.sections.had_comments && !self.rewrite.drop_comments {
-            return refuse(input, "upgrading would lose its comments; --drop-comments allows that");
-        }
+        input.named(self.rewrite.guard_comments(&original, &WORDING))?;
 
         let bytes = match compression {
             None => input.with_same_line_endings(input.named(upgraded.to_json())?)?,
@@ -93,8 +91,4 @@ fn is_loss(warning: &Diagnostic, upgraded: &Document, registry: &Registry) -> bo
         }
         _ => false,
     }
-}
-
-fn refuse(input: &Input, reason: &str) -> Result<Verdict> {
-    input.named(Err(Error::new(DiagnosticKind::NotKept, format!("left as it is, since {reason}"))))
 }

@@ -40,14 +40,37 @@ fn other_encodings_become_plain_utf8() {
 
 #[test]
 fn comments_are_dropped_only_on_request() {
-    let warning = "warning: a.json: left alone, as formatting would lose its comments; \
-        --drop-comments allows that\n";
     let places = [("{\n", "// first\n{\n"), ("[]", "[/* within */]"), ("}\n", "} // last")];
     for (plain, commented) in places {
         let folder = Folder::with(&[("a.json", &EMPTY.replace(plain, commented))]);
-        folder.assert_untouched("a.json", || folder.run("fmt a.json").gives(0, "", warning));
+        folder.assert_untouched("a.json", || {
+            folder.run("fmt a.json").gives(0, "", "");
+            folder.run("fmt --check a.json").gives(0, "", "");
+        });
         folder.run("fmt --drop-comments a.json").gives(0, "a.json: formatted\n", "");
         assert_eq!(folder.text("a.json"), EMPTY);
+    }
+}
+
+#[test]
+fn a_commented_file_fails_unless_the_rest_is_canonical() {
+    let error = "error: a.json: left as it is, since formatting would lose its comments; \
+        --drop-comments allows that\n";
+    let commented = LEVEL.replace(",\n", ", // a \"remark\n");
+    let folder = Folder::with(&[("a.json", &commented.replace('\n', "\r\n"))]);
+    folder.run("fmt --check a.json").gives(0, "", "");
+    let flaws = [
+        commented.replacen(": ", ":", 1),
+        commented.replacen("\n  ]", ",\n  ]", 1),
+        commented.trim_end().to_owned(),
+        format!("\u{feff}{commented}"),
+    ];
+    for flawed in flaws {
+        folder.write("a.json", flawed);
+        folder.assert_untouched("a.json", || {
+            folder.run("fmt a.json").gives(1, "", error);
+            folder.run("fmt --check a.json").gives(1, "", error);
+        });
     }
 }
 
