@@ -9,7 +9,7 @@ use super::input::Input;
 use super::types::Types;
 use super::walk;
 use crate::error::Result;
-use crate::limits::Limits;
+use crate::io::LoadOptions;
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -26,13 +26,14 @@ pub(super) struct Check {
 }
 
 impl Check {
-    pub fn run(&self, limits: Limits, console: &mut Console) -> Result<()> {
-        let mut types = Types::linked()?;
+    pub fn run(&self, options: &LoadOptions, console: &mut Console) -> Result<()> {
+        let options = &options.clone().strict(options.is_strict || self.strict);
+        let mut types = Types::of(options)?;
         let files = walk::files(&self.paths, console);
         let mut failures = 0;
         for path in &files {
-            let result =
-                Input::read(path, limits).and_then(|input| self.check(&input, &mut types, console));
+            let result = Input::read(path, options.limits)
+                .and_then(|input| check(&input, options, &mut types, console));
             if let Err(error) = result {
                 console.error(&error);
                 failures += 1;
@@ -45,17 +46,20 @@ impl Check {
         }
         Ok(())
     }
+}
 
-    fn check(&self, input: &Input, types: &mut Types, console: &mut Console) -> Result<()> {
-        let scene = types.load(input, self.strict)?;
-        console.warnings(scene.warnings());
-        let (name, nodes) = (input.name.display(), counted(scene.len(), "node"));
-        match scene.warnings().len() {
-            0 => console.line(format_args!("{name}: ok, {nodes}")),
-            count => {
-                console.line(format_args!("{name}: ok, {nodes}, {}", counted(count, "warning")))
-            }
-        }
-        Ok(())
+fn check(
+    input: &Input,
+    options: &LoadOptions,
+    types: &mut Types,
+    console: &mut Console,
+) -> Result<()> {
+    let scene = types.load(input, options)?;
+    console.warnings(scene.warnings());
+    let (name, nodes) = (input.name.display(), counted(scene.len(), "node"));
+    match scene.warnings().len() {
+        0 => console.line(format_args!("{name}: ok, {nodes}")),
+        count => console.line(format_args!("{name}: ok, {nodes}, {}", counted(count, "warning"))),
     }
+    Ok(())
 }

@@ -8,11 +8,11 @@ use clap::{Args, ValueEnum};
 use super::console::Console;
 use super::input::{Input, is_standard_stream};
 use super::output::deliver;
+use super::types::{lossless, saving};
 use crate::document::Document;
 use crate::error::{Printable, Result};
 use crate::format::binary::Compression;
 use crate::io::{Format, LoadOptions, SaveOptions, SaveReport};
-use crate::limits::Limits;
 use crate::scene::Scene;
 
 #[derive(Args)]
@@ -44,14 +44,14 @@ enum Target {
 }
 
 impl Convert {
-    pub fn run(&self, limits: Limits, console: &mut Console) -> Result<()> {
+    pub fn run(&self, options: &LoadOptions, console: &mut Console) -> Result<()> {
         let Ok(format) = self.format().map_err(|mistake| console.wrong_usage(mistake)) else {
             return Ok(());
         };
-        let input = Input::read(&self.input, limits)?;
+        let input = Input::read(&self.input, options.limits)?;
         let document = input.document()?;
         console.warnings(document.warnings());
-        let (bytes, report) = input.named(self.encode(&document, format))?;
+        let (bytes, report) = input.named(self.encode(&document, format, options))?;
         console.warnings(&input.save_warnings(&report));
         deliver(&bytes, &self.output, console)
     }
@@ -83,15 +83,21 @@ impl Convert {
         is_standard_stream(&self.output) && io::stdout().is_terminal()
     }
 
-    fn encode(&self, document: &Document, format: Format) -> Result<(Vec<u8>, SaveReport)> {
+    fn encode(
+        &self,
+        document: &Document,
+        format: Format,
+        options: &LoadOptions,
+    ) -> Result<(Vec<u8>, SaveReport)> {
         if format == Format::Text {
             let (text, report) = document.to_json_with(&SaveOptions::new())?;
             let text = if self.prints_to_terminal() { escape_for_terminal(&text) } else { text };
             return Ok((text.into_bytes(), report));
         }
         let compression = if self.compress { Compression::Lz4 } else { Compression::None };
-        let options = SaveOptions::new().compression(compression);
-        packed(document, &options).map_or_else(|| document.to_bytes_with(&options), Ok)
+        let saving = saving(options).compression(compression);
+        packed(document, &lossless(options), &saving)
+            .map_or_else(|| document.to_bytes_with(&saving), Ok)
     }
 }
 
@@ -99,11 +105,14 @@ impl Convert {
 ///
 /// A document stores each payload as JSON text. The linked types pack theirs, which is smaller and
 /// loads faster, but they also migrate, rename and fill in defaults, and converting must not.
-fn packed(document: &Document, options: &SaveOptions) -> Option<(Vec<u8>, SaveReport)> {
-    let loading = LoadOptions::new().limits(document.host.limits);
+fn packed(
+    document: &Document,
+    loading: &LoadOptions,
+    saving: &SaveOptions,
+) -> Option<(Vec<u8>, SaveReport)> {
     let (bytes, report) =
-        Scene::from_document_with(document, &loading).ok()?.to_bytes_with(options).ok()?;
-    (Document::from_bytes_with(&bytes, &loading).ok()? == *document).then_some((bytes, report))
+        Scene::from_document_with(document, loading).ok()?.to_bytes_with(saving).ok()?;
+    (Document::from_bytes_with(&bytes, loading).ok()? == *document).then_some((bytes, report))
 }
 
 /// JSON escapes only the controls below U+0020. The others can occur only within strings, where

@@ -61,9 +61,8 @@ impl Input {
         Ok(document)
     }
 
-    pub fn scene(&self, options: LoadOptions) -> Result<Scene> {
-        let options = options.limits(self.limits);
-        let mut scene = self.named(Scene::from_bytes_with(&self.bytes, &options))?;
+    pub fn scene(&self, options: &LoadOptions) -> Result<Scene> {
+        let mut scene = self.named(Scene::from_bytes_with(&self.bytes, options))?;
         Diagnostic::name_file(&mut scene.warnings, &self.name);
         Ok(scene)
     }

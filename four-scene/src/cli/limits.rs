@@ -27,19 +27,18 @@ pub(super) struct LimitFlags {
 }
 
 impl LimitFlags {
-    pub fn limits(&self) -> Limits {
-        let limits = Limits::new();
+    pub fn applied_to(&self, limits: Limits) -> Limits {
         let limits = self.max_file_size.into_iter().fold(limits, Limits::max_file_size);
         let limits =
             self.max_decompressed_size.into_iter().fold(limits, Limits::max_decompressed_size);
         let limits = self.max_nodes.into_iter().fold(limits, Limits::max_nodes);
         self.max_nesting.into_iter().fold(limits, Limits::max_nesting)
     }
+}
 
-    /// Enough for the deepest value that the limits let in.
-    pub fn stack_size(&self) -> usize {
-        BASE_STACK + STACK_PER_LEVEL * self.limits().nesting
-    }
+/// Enough for the deepest value that the limits let in.
+pub(super) fn stack_size(limits: &Limits) -> usize {
+    BASE_STACK + STACK_PER_LEVEL * limits.nesting
 }
 
 /// The library's messages name the method that sets a limit. Here it takes a flag.
@@ -84,6 +83,6 @@ mod tests {
             max_nodes: Some(16_777_216),
             max_nesting: Some(128),
         };
-        assert_eq!(stated.limits(), Limits::new());
+        assert_eq!(stated.applied_to(Limits::new()), Limits::new());
     }
 }

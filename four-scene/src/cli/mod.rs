@@ -24,7 +24,7 @@ use std::{process, thread};
 use clap::Parser;
 
 use crate::error::{Error, Result};
-use crate::limits::Limits;
+use crate::io::LoadOptions;
 use arguments::{Arguments, Command};
 use console::Console;
 
@@ -42,10 +42,29 @@ use console::Console;
 /// }
 /// ```
 pub fn main() -> ! {
+    main_with(LoadOptions::new())
+}
+
+/// As [`main`], with the options that your game loads with.
+///
+/// Every command takes their registry, context and limits, though a `--max-…` flag has the last
+/// word. Only `check` follows the rest, so that no option makes a command lose data from a file.
+///
+/// ```no_run
+/// use four_scene::{Context, LoadOptions};
+///
+/// struct Palette(Vec<&'static str>);
+///
+/// let context = Context::new().with(Palette(vec!["red", "green"]));
+/// four_scene::cli::main_with(LoadOptions::new().context(context))
+/// ```
+pub fn main_with(options: LoadOptions) -> ! {
     let mut console = Console::new();
     match Arguments::try_parse() {
-        Ok(arguments) => {
-            run_on_own_stack(&arguments, &mut console).unwrap_or_else(|error| console.error(&error))
+        Ok(Arguments { command, limits }) => {
+            let options = LoadOptions { limits: limits.applied_to(options.limits), ..options };
+            run_on_own_stack(&command, &options, &mut console)
+                .unwrap_or_else(|error| console.error(&error))
         }
         Err(answer) => console.parser_answer(&answer),
     }
@@ -53,26 +72,25 @@ pub fn main() -> ! {
 }
 
 /// The main thread's stack has a fixed size, and `--max-nesting` can call for more.
-fn run_on_own_stack(arguments: &Arguments, console: &mut Console) -> Result<()> {
-    let Arguments { command, limits } = arguments;
+fn run_on_own_stack(command: &Command, options: &LoadOptions, console: &mut Console) -> Result<()> {
     thread::scope(|scope| {
         let worker = thread::Builder::new()
             .name("four-scene".into())
-            .stack_size(limits.stack_size())
-            .spawn_scoped(scope, || run(command, limits.limits(), console))
+            .stack_size(limits::stack_size(&options.limits))
+            .spawn_scoped(scope, || run(command, options, console))
             .map_err(|error| Error::io("start a thread", error))?;
         worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
 }
 
 /// An error ends the command. One that concerns a single file of many goes to `console` instead.
-fn run(command: &Command, limits: Limits, console: &mut Console) -> Result<()> {
+fn run(command: &Command, options: &LoadOptions, console: &mut Console) -> Result<()> {
     match command {
-        Command::Check(check) => check.run(limits, console),
-        Command::Fmt(fmt) => fmt.run(limits, console),
-        Command::Tree(tree) => tree.run(limits, console),
-        Command::Convert(convert) => convert.run(limits, console),
-        Command::Upgrade(upgrade) => upgrade.run(limits, console),
-        Command::Schema(schema) => schema.run(console),
+        Command::Check(check) => check.run(options, console),
+        Command::Fmt(fmt) => fmt.run(options.limits, console),
+        Command::Tree(tree) => tree.run(options.limits, console),
+        Command::Convert(convert) => convert.run(options, console),
+        Command::Upgrade(upgrade) => upgrade.run(options, console),
+        Command::Schema(schema) => schema.run(options, console),
     }
 }

@@ -8,6 +8,7 @@ use super::console::Console;
 use super::output::deliver;
 use super::types::Types;
 use crate::error::Result;
+use crate::io::LoadOptions;
 
 #[derive(Args)]
 #[command(
@@ -23,8 +24,8 @@ pub(super) struct Schema {
 }
 
 impl Schema {
-    pub fn run(&self, console: &mut Console) -> Result<()> {
-        let types = Types::linked()?;
+    pub fn run(&self, options: &LoadOptions, console: &mut Console) -> Result<()> {
+        let types = Types::of(options)?;
         deliver(types.registry.json_schema().as_bytes(), &self.output, console)?;
         if types.is_stock {
             console.note(

@@ -1,11 +1,11 @@
-//! The linked component types, and what to say about components that have none.
+//! The command's component types, and what to say about components that have none.
 
 use std::collections::BTreeSet;
 
 use super::console::{Console, counted};
 use super::input::Input;
 use crate::error::{Diagnostic, DiagnosticKind, Error, Result, nearest, quote, suggestion};
-use crate::io::LoadOptions;
+use crate::io::{LoadOptions, SaveOptions};
 use crate::registry::Registry;
 use crate::scene::Scene;
 
@@ -13,6 +13,17 @@ const OUR_NAMESPACE: &str = "four:";
 /// Where the importers put what they carry along. No project is expected to have types for it.
 const IMPORTED_NAMESPACES: [&str; 2] = ["fourjs:", "fscene:"];
 const MOST_NAMES_LISTED: usize = 6;
+
+/// `options` without their policies, for a load whose content is to be written back.
+pub(super) fn lossless(options: &LoadOptions) -> LoadOptions {
+    let LoadOptions { registry, limits, context, .. } = options.clone();
+    LoadOptions { registry, limits, context, ..LoadOptions::new() }
+}
+
+/// How to save what was loaded with `options`. The scene itself holds their limits and context.
+pub(super) fn saving(options: &LoadOptions) -> SaveOptions {
+    SaveOptions { registry: options.registry.clone(), ..SaveOptions::new() }
+}
 
 pub(super) struct Types {
     pub registry: Registry,
@@ -24,15 +35,15 @@ pub(super) struct Types {
 }
 
 impl Types {
-    pub fn linked() -> Result<Self> {
-        let registry = Registry::linked()?;
+    pub fn of(options: &LoadOptions) -> Result<Self> {
+        let registry = options.registry.clone().map_or_else(Registry::linked, Ok)?;
         let is_stock = registry.components().all(|info| info.name().starts_with(OUR_NAMESPACE));
         Ok(Self { registry, is_stock, unknown_names: BTreeSet::new() })
     }
 
     /// Loads a typed scene. Its diagnostics are fit to print.
-    pub fn load(&mut self, input: &Input, is_strict: bool) -> Result<Scene> {
-        let loaded = input.scene(LoadOptions::new().strict(is_strict));
+    pub fn load(&mut self, input: &Input, options: &LoadOptions) -> Result<Scene> {
+        let loaded = input.scene(options);
         if !self.is_stock {
             return loaded;
         }

@@ -5,12 +5,11 @@ use clap::Args;
 use super::console::Console;
 use super::input::{Input, Kind};
 use super::rewrite::{Rewrite, Verdict, Wording, leave_imported, refusal};
-use super::types::Types;
+use super::types::{Types, lossless, saving};
 use crate::component::Claim;
 use crate::document::Document;
 use crate::error::{Diagnostic, DiagnosticKind, Result};
-use crate::io::SaveOptions;
-use crate::limits::Limits;
+use crate::io::LoadOptions;
 use crate::registry::Registry;
 
 const WORDING: Wording = Wording { done: "upgraded", needed: "upgrading", shows_progress: true };
@@ -30,16 +29,23 @@ pub(super) struct Upgrade {
 }
 
 impl Upgrade {
-    pub fn run(&self, limits: Limits, console: &mut Console) -> Result<()> {
-        let mut types = Types::linked()?;
-        self.rewrite.run(&WORDING, limits, console, |input, console| {
-            self.judge(input, &mut types, console)
+    pub fn run(&self, options: &LoadOptions, console: &mut Console) -> Result<()> {
+        let options = &lossless(options);
+        let mut types = Types::of(options)?;
+        self.rewrite.run(&WORDING, options.limits, console, |input, console| {
+            self.judge(input, options, &mut types, console)
         });
         types.note_unknown("upgraded", console);
         Ok(())
     }
 
-    fn judge(&self, input: &Input, types: &mut Types, console: &mut Console) -> Result<Verdict> {
+    fn judge(
+        &self,
+        input: &Input,
+        options: &LoadOptions,
+        types: &mut Types,
+        console: &mut Console,
+    ) -> Result<Verdict> {
         let compression = match input.kind()? {
             Kind::Text => None,
             Kind::Binary(compression) => Some(compression),
@@ -47,10 +53,10 @@ impl Upgrade {
                 return Ok(leave_imported(input, description, console));
             }
         };
-        let mut scene = types.load(input, false)?;
+        let mut scene = types.load(input, options)?;
         // Comments have a rule of their own below. What the save reports as not kept is then data.
         scene.host.sections.had_comments = false;
-        let (upgraded, report) = input.named(scene.to_document_with(&SaveOptions::new()))?;
+        let (upgraded, report) = input.named(scene.to_document_with(&saving(options)))?;
         let warnings = [scene.warnings(), &input.save_warnings(&report)].concat();
         // Content and not bytes, so that layout alone never makes a file due.
         let original = input.document()?;
@@ -71,7 +77,7 @@ impl Upgrade {
         let bytes = match compression {
             None => input.with_same_line_endings(input.named(upgraded.to_json())?)?,
             Some(compression) => {
-                input.named(scene.to_bytes_with(&SaveOptions::new().compression(compression)))?.0
+                input.named(scene.to_bytes_with(&saving(options).compression(compression)))?.0
             }
         };
         Ok(Verdict::Replace(bytes))

@@ -11,6 +11,7 @@ use support::{Folder, Run, scene};
 const BEFORE_RENAME: &str = env!("CARGO_BIN_EXE_before-rename");
 const WITH_ALIASES: &str = env!("CARGO_BIN_EXE_with-aliases");
 const ALIASES_DELETED: &str = env!("CARGO_BIN_EXE_aliases-deleted");
+const WITH_OPTIONS: &str = env!("CARGO_BIN_EXE_with-options");
 
 const OLD_HERO: &str = r#"{"id":"n","name":"hero","components":{
     "chest":{"items":[{"kind":"Sword","qty":2}]},"hp":7,"stamina":3}}"#;
@@ -201,4 +202,49 @@ fn the_schema_has_the_projects_types() {
     let run = Folder::with(&[]).run(ALIASES_DELETED, "schema");
     assert_eq!((run.code, &*run.stderr), (Some(0), ""));
     assert!(run.stdout.contains(r#""health@2""#));
+}
+
+#[test]
+fn every_command_takes_the_tools_registry_and_context() {
+    let folder = Folder::with(&[("a.json", &with_components(r#""colour":"green""#))]);
+    folder.run(WITH_OPTIONS, "convert a.json a.bin").gives(0, "", "");
+    let progress = "[1/2] a.json: upgraded\n[2/2] a.bin: upgraded\n";
+    folder.run(WITH_OPTIONS, "upgrade a.json a.bin").gives(0, progress, "");
+    assert_eq!(folder.text("a.json"), canonical(&with_components(r#""paint":"green""#)));
+    folder.run(WITH_OPTIONS, "check --strict a.bin").gives(0, "a.bin: ok, 1 node\n", "");
+    folder.run(WITH_OPTIONS, "convert a.json packed.bin").gives(0, "", "");
+    assert_eq!(folder.bytes("packed.bin"), folder.bytes("a.bin"));
+    let schema = folder.run(WITH_OPTIONS, "schema").stdout;
+    assert!(schema.contains(r#""paint""#) && !schema.contains("four:motion"));
+}
+
+#[test]
+fn a_flag_overrides_the_tools_limit() {
+    let folder = Folder::with(&[("a.json", &scene("{},{}"))]);
+    for command in ["check a.json", "tree a.json", "convert a.json -", "upgrade a.json"] {
+        assert_eq!(folder.run(WITH_OPTIONS, command).code, Some(1));
+        assert_eq!(folder.run(WITH_OPTIONS, &format!("{command} --max-nodes 2")).code, Some(0));
+    }
+}
+
+#[test]
+fn the_tools_policy_is_for_check_and_drops_nothing_from_a_file() {
+    let file = |name| with_components(&format!(r#""{name}":"red","glow":1"#));
+    let folder = Folder::with(&[("a.json", &file("colour"))]);
+    assert!(folder.run(WITH_OPTIONS, "check a.json").stderr.contains("it is dropped"));
+    assert_eq!(folder.run(WITH_OPTIONS, "upgrade a.json").code, Some(0));
+    assert_eq!(folder.text("a.json"), canonical(&file("paint")));
+}
+
+#[test]
+fn a_file_is_refused_if_an_unknown_field_cannot_be_written_back() {
+    let tally = with_components(r#""tally":[{"count":1},{"count":2,"cursed":true}]"#);
+    let folder = Folder::with(&[("a.json", &tally)]);
+    folder.assert_untouched("a.json", || {
+        let run = folder.run(WITH_OPTIONS, "upgrade a.json");
+        assert_eq!(run.code, Some(1));
+        let errors: Vec<_> = run.stderr.lines().filter(|line| line.starts_with("error")).collect();
+        assert!(errors[0].contains("[1].cursed"), "{errors:?}");
+        assert!(errors[1].ends_with("upgrading would lose the data above"));
+    });
 }
