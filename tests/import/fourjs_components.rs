@@ -202,3 +202,13 @@ fn what_our_component_refuses_is_placed_at_its_data() {
          `shape.radius` must be finite and positive, found -1"
     );
 }
+
+/// JavaScript writes a whole number below 1e21 with no exponent.
+#[test]
+fn a_whole_number_beyond_2_to_the_53_is_still_a_float() {
+    let large = 10_u64.pow(18);
+    let body = translated::<RigidBody>("rigid-body", json!({"type": "dynamic", "mass": large}));
+    assert_eq!(body.mass, Some(1e18));
+    let motion = translated::<Motion>("motion", json!({"linearVelocity": {"x": large}}));
+    assert_eq!(motion.linear_velocity, [1e18, 0.0, 0.0]);
+}

@@ -39,10 +39,18 @@ pub(crate) trait Float: zmij::Float + FromStr + Copy + Into<f64> {
 
     fn from_json(value: &Json) -> Result<Self, String> {
         let expected = || format!("expected a number, found {}", value.describe());
-        match value.wrapped(reserved::NUMBER).unwrap_or(value) {
-            Json::Number(text) => Self::from_number(text).ok_or_else(|| {
+        let read = |text| {
+            Self::from_number(text).ok_or_else(|| {
                 format!("{} is out of range for an {}", value.describe(), Self::NAME)
-            }),
+            })
+        };
+        let wrapped = value.wrapped(reserved::NUMBER);
+        match wrapped.unwrap_or(value) {
+            Json::Number(text) => read(text),
+            // How untyped data holds an integer beyond 2^53.
+            Json::String(text) if wrapped.is_some() && Integer::from_digits(text).is_some() => {
+                read(text)
+            }
             Json::String(name) => Self::from_special_name(name).ok_or_else(expected),
             _ => Err(expected()),
         }
