@@ -165,3 +165,52 @@ fn a_file_appended_twice_gives_two_whole_copies() {
     assert_eq!((level.get(watcher), level.global::<Aim>()), (Some(&Aim { target: b }), None));
     assert_eq!(level.spelling(a), "a");
 }
+
+#[test]
+fn a_seeded_mint_never_makes_the_id_of_a_node_that_came_from_elsewhere() {
+    let made_with_the_seed = || {
+        let mut scene = Scene::with_seed(7);
+        let (prey, archer) = (scene.spawn("prey"), scene.spawn("archer"));
+        scene.insert(archer, Aim { target: prey }).unwrap();
+        (scene, prey)
+    };
+    let (mut reseeded, prey) = made_with_the_seed();
+    reseeded.seed_ids(7);
+    let [mut appended, mut chosen, mut appended_late] = [7; 3].map(Scene::with_seed);
+    appended.append(None, made_with_the_seed().0).unwrap();
+    chosen.spawn_with_id(prey, None, "prey").unwrap();
+    for mut scene in [reseeded, appended, chosen] {
+        scene.despawn(prey).unwrap();
+        assert_ne!(scene.spawn("newborn"), prey);
+    }
+    let mut bereft = made_with_the_seed().0;
+    bereft.despawn(prey).unwrap();
+    appended_late.append(None, bereft).unwrap();
+    assert_ne!(appended_late.spawn("newborn"), prey);
+}
+
+#[test]
+fn branches_of_one_document_mint_different_ids_unless_it_is_seeded() {
+    let next_ids = |document: Document| {
+        [document.clone().spawn(""), Scene::from_document(&document).unwrap().spawn("")]
+    };
+    let ([one, other], [first, second]) =
+        (next_ids(Document::new()), next_ids(Document::with_seed(7)));
+    assert_ne!(one, other);
+    assert_eq!(first, second);
+}
+
+#[test]
+fn a_reference_in_meta_is_checked_like_any_other() {
+    let mut scene = Scene::new();
+    let (dead, room) = (scene.spawn("dead"), scene.spawn("room"));
+    scene.set_meta(&Aim { target: dead }).unwrap();
+    scene.despawn(dead).unwrap();
+    let strict = || SaveOptions::new().strict(true);
+    assert_eq!(
+        problems(scene.to_json_with(&strict())),
+        [format!("meta.target: refers to node {dead}, which is not in the scene")]
+    );
+    assert_eq!(reloads(&scene)[2].warnings()[0].field(), Some("meta.target"));
+    scene.to_json_with(&strict().subtree(room)).unwrap();
+}

@@ -29,7 +29,7 @@ macro_rules! node_api {
                 /// Makes the ids minted from now on the same on every run. None of them is in use, or
                 /// is named by a dangling reference.
                 pub fn seed_ids(&mut self, seed: u64) {
-                    self.host.reserve_dangling_ids();
+                    self.host.reserve_known_ids();
                     self.host.tree.mint = Mint::seeded(seed);
                 }
 
@@ -92,6 +92,7 @@ macro_rules! node_api {
                         return Err(Error::new(DiagnosticKind::InvalidArgument, message));
                     }
                     tree.add(Node::new(id, name.as_ref()), tree.existing_or_scene(parent.into())?);
+                    tree.reserved.extend(tree.mint.is_seeded.then_some(id));
                     Ok(())
                 }
 

@@ -27,14 +27,16 @@ impl Host {
     /// Moves the nodes of `other` under `parent`. Those whose ids are taken get new ones; the result
     /// has the id that each node has here.
     pub fn append(&mut self, parent: Slot, mut other: Self) -> Result<IdMap<NodeId>> {
+        // Seeded alike, this mint could make an id that `other` has, or dangles at.
+        if self.tree.mint.is_seeded {
+            other.reserve_known_ids();
+            self.tree.reserved.extend(&other.tree.reserved);
+        }
         let slots: Vec<_> = other.tree.subtree(Slot::SCENE).skip(1).collect();
         let ids = || slots.iter().map(|&slot| other.tree.node(slot).id);
         let mut all_ids: IdMap<_> = ids().map(|id| (id, id)).collect();
-        // Seeded alike, this mint could make an id that `other` has, or dangles at.
-        let (taken, free): (Vec<_>, Vec<_>) = ids().partition(|&id| self.tree.slot(id).is_some());
-        self.tree.reserved.extend(&other.tree.reserved);
+        let taken: Vec<_> = ids().filter(|&id| self.tree.slot(id).is_some()).collect();
         if !taken.is_empty() {
-            self.tree.reserved.extend(free);
             let new_ids = self.mint_for(taken);
             all_ids.extend(&new_ids);
             let labels = other.tree.labels.clone();

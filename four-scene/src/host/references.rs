@@ -52,6 +52,9 @@ impl Host {
                 }
             });
         };
+        if let Some(meta) = self.sections.meta.as_ref().filter(|_| included(Slot::SCENE)) {
+            search(None, None, Some("meta"), meta);
+        }
         for (key, section) in &self.sections.others {
             search(None, None, Some(key), section);
         }
@@ -88,8 +91,11 @@ impl Host {
         found
     }
 
-    /// Keeps every id that a dangling reference names from being minted.
-    pub fn reserve_dangling_ids(&mut self) {
+    /// Keeps every id that a node has or a reference names from being minted, even after a despawn.
+    pub fn reserve_known_ids(&mut self) {
+        let slots = self.tree.subtree(Slot::SCENE).skip(1);
+        let ids: Vec<_> = slots.map(|slot| self.tree.node(slot).id).collect();
+        self.tree.reserved.extend(ids);
         let is_missing = |id| self.tree.slot(id).is_none();
         let dangling = self.dangling_references(
             Typed::Search,

@@ -32,7 +32,7 @@ pub(crate) struct Tree {
     may_have_extra: bool,
     pub labels: Labels,
     pub mint: Mint,
-    /// Ids that dangling references name. A seeded mint could otherwise make one of them again.
+    /// Ids that references may name once no node has them. A seeded mint could make them again.
     pub reserved: HashSet<NodeId>,
 }
 

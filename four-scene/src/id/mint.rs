@@ -5,23 +5,32 @@ use std::hash::{BuildHasher, RandomState};
 use super::{NodeId, hash};
 
 /// A SplitMix64 sequence, which visits every id once before it repeats.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Mint {
     state: u64,
+    /// Whether another mint may make the same ids.
+    pub is_seeded: bool,
 }
 
 impl Mint {
     pub fn seeded(seed: u64) -> Self {
-        Self { state: seed }
+        Self { state: seed, is_seeded: true }
     }
 
     /// Borrows the randomness that std keeps for hash maps, which spares a dependency.
     pub fn random() -> Self {
-        Self::seeded(RandomState::new().hash_one(0))
+        Self { state: RandomState::new().hash_one(0), is_seeded: false }
     }
 
     pub fn next_id(&mut self) -> NodeId {
         self.state = self.state.wrapping_add(0x9E37_79B9_7F4A_7C15);
         NodeId(hash::scramble(self.state))
+    }
+}
+
+/// A copy is a branch, and the ids of branches must not collide.
+impl Clone for Mint {
+    fn clone(&self) -> Self {
+        if self.is_seeded { Self::seeded(self.state) } else { Self::random() }
     }
 }
