@@ -185,3 +185,31 @@ fn decompressed_size() {
     );
     assert_limit(scene.to_bytes_with(&compressed.limits(limits)), "max_decompressed_size");
 }
+
+#[test]
+fn what_came_in_under_a_higher_limit_is_not_saved_beyond_this_one() {
+    let deep = file_with(&format!("\"alien\": {}{}", "[".repeat(150), "]".repeat(150)));
+    let roomy = LoadOptions::new().limits(Limits::new().max_nesting(150));
+    let mut appended = Scene::new();
+    appended.append(None, Scene::from_json_with(&deep, &roomy).unwrap()).unwrap();
+    let converted = Scene::from_document(&Document::from_json_with(&deep, &roomy).unwrap());
+    for scene in [appended, converted.unwrap()] {
+        assert_limit(scene.to_json(), "max_nesting");
+        assert_limit(scene.to_bytes(), "max_nesting");
+    }
+}
+
+#[test]
+fn a_long_key_is_not_copied_for_each_problem_below_it() {
+    #[derive(SceneComponent)]
+    struct Ledger(std::collections::BTreeMap<String, Vec<bool>>);
+    let key = "k".repeat(100_000);
+    let many = |item| vec![item; 2000].join(",");
+    let references = many(r#"{"$node": "ghost"}"#);
+    let scene = Scene::from_json(&file_with(&format!(r#""{key}": {{"{key}": [{references}]}}"#)));
+    let error = Scene::from_json(&file_with(&format!(r#""ledger": {{"{key}": [{}]}}"#, many("0"))));
+    for diagnostics in [scene.unwrap().warnings(), error.unwrap_err().diagnostics()] {
+        assert!(format!("{diagnostics:?}").len() < 2_000_000);
+        assert!(diagnostics[1].column().unwrap() > key.len());
+    }
+}

@@ -11,7 +11,7 @@ pub use diagnostic::{Diagnostic, DiagnosticKind};
 pub(crate) use diagnostic::{NodeDescription, Position};
 pub use path::Place;
 pub(crate) use path::{FieldPath, Step};
-pub(crate) use wording::{Printable, clip, nearest, one_of, quote, suggestion};
+pub(crate) use wording::{Printable, bounded, clip, nearest, one_of, quote, suggestion};
 
 /// The result of a fallible call in this crate.
 pub type Result<T, E = Error> = std::result::Result<T, E>;

@@ -4,7 +4,7 @@ use std::fmt;
 
 use smol_str::SmolStr;
 
-use super::clip;
+use super::{bounded, clip};
 
 /// One step into a value, borrowed so that keeping track costs nothing until something fails.
 #[derive(Clone, Copy, Debug)]
@@ -15,7 +15,7 @@ pub enum Place<'a> {
     Index(usize),
 }
 
-/// An owned [`Place`].
+/// An owned [`Place`], for a message.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Step {
     Key(SmolStr),
@@ -25,7 +25,7 @@ pub(crate) enum Step {
 impl From<Place<'_>> for Step {
     fn from(place: Place<'_>) -> Self {
         match place {
-            Place::Key(key) => Self::Key(key.into()),
+            Place::Key(key) => Self::Key(bounded(key).into()),
             Place::Index(index) => Self::Index(index),
         }
     }

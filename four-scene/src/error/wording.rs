@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::fmt::{self, Write};
 
 const LONGEST_NAME: usize = 80;
+const LONGEST_KEPT_NAME: usize = 400;
 const MOST_CHOICES: usize = 12;
 
 /// Prints text with everything escaped that could steer a terminal or reorder a line.
@@ -30,6 +31,11 @@ pub(crate) fn clip(text: &str) -> Cow<'_, str> {
         Some((end, _)) => format!("{}…", &text[..end]).into(),
         None => text.into(),
     }
+}
+
+/// All of any real name. Each of the problems below a key holds a copy, so an absurd one is cut.
+pub(crate) fn bounded(name: &str) -> &str {
+    &name[..name.floor_char_boundary(LONGEST_KEPT_NAME)]
 }
 
 pub(crate) fn quote(text: &str) -> String {

@@ -119,9 +119,6 @@ impl<'s> Saver<'s> {
             .others
             .iter()
             .for_each(|(key, json)| check(&Site::default, Some(key), json));
-        if limit >= self.host.limits.nesting {
-            return;
-        }
         for slot in
             self.host.tree.slots_with_extra().filter(|slot| self.places[slot.index()] != NOT_SAVED)
         {

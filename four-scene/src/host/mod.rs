@@ -20,7 +20,7 @@ pub use transform::Transform;
 pub(crate) use tree::Tree;
 
 use crate::component::{Codec, Column, Columns, ComponentInfo, Payload};
-use crate::error::{Diagnostic, Error, Result};
+use crate::error::{Diagnostic, Error, Result, bounded};
 use crate::id::Slot;
 use crate::limits::Limits;
 use crate::wire::{Context, Problem};
@@ -105,7 +105,7 @@ impl Host {
     ) -> Diagnostic {
         let mut diagnostic = Diagnostic::new(problem.kind, problem.message);
         diagnostic.node = slot.and_then(Slot::as_node).map(|slot| self.tree.describe(slot));
-        diagnostic.component = component.map(str::to_owned);
+        diagnostic.component = component.map(|name| bounded(name).to_owned());
         diagnostic.field = (!problem.path.0.is_empty()).then(|| problem.path.to_string());
         diagnostic
     }

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::Scanner;
 use super::scan::Scan;
-use crate::error::{FieldPath, Position, Step};
+use crate::error::{FieldPath, Place, Position, Step};
 
 /// A value to find, by its path from the top of the file.
 pub(crate) struct Target {
@@ -77,7 +77,7 @@ impl Search<'_> {
             let step = if is_list {
                 self.scanner.next_item(&mut first)?.then_some(Step::Index(index))
             } else {
-                self.scanner.next_key(&mut first)?.map(|key| Step::Key(key.into()))
+                self.scanner.next_key(&mut first)?.map(|key| Place::Key(&key).into())
             };
             let Some(step) = step else { break };
             match deeper.remove(&step) {
