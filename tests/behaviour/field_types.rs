@@ -217,3 +217,28 @@ fn optional_crates() {
         => r#"[{"z": 1, "a": 2}, [9, 1]]"#);
     assert_eq!(load_problems(r#""unique": "x""#), [r#"expected a UUID, found the string "x""#]);
 }
+
+#[test]
+fn keys_that_differ_only_in_what_is_not_saved_are_refused() {
+    use std::collections::{BTreeMap, HashSet};
+
+    #[derive(four_scene::SceneValue, PartialEq, Eq, PartialOrd, Ord, Hash)]
+    struct Ticket(#[scene(transient)] u8, u8);
+    #[derive(SceneComponent, Default)]
+    struct Raffle {
+        drawn: HashSet<Ticket>,
+        prizes: BTreeMap<Ticket, u8>,
+    }
+    let tickets = || [Ticket(0, 7), Ticket(0, 8), Ticket(1, 7)];
+    let prizes = tickets().into_iter().zip(0..).collect();
+    for (raffle, field) in [
+        (Raffle { drawn: tickets().into(), ..Raffle::default() }, "drawn"),
+        (Raffle { prizes, ..Raffle::default() }, "prizes"),
+    ] {
+        let scene = scene_with(raffle);
+        let expected =
+            [format!("{field}: two keys or items are the same once saved, so they would not load")];
+        assert_eq!(problems(scene.to_json()), expected);
+        assert_eq!(problems(scene.to_bytes()), expected);
+    }
+}

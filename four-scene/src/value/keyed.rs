@@ -4,17 +4,17 @@ use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet};
 use std::hash::{BuildHasher, Hash};
 
 use super::SceneValue;
-use crate::wire::{Decoder, Encoder, Fault, Shape};
+use crate::wire::{Decoder, Encoder, Fault, Order, Shape};
 
 macro_rules! set {
-    ([$($generics:tt)*] $set:ty, keeps_order: $keeps_order:literal) => {
+    ([$($generics:tt)*] $set:ty, $order:expr) => {
         impl<$($generics)*> SceneValue for $set {
             fn __shape() -> &'static Shape {
                 const { &Shape::Set(T::__shape) }
             }
 
             fn __encode(&self, encoder: &mut Encoder) -> Result<(), Fault> {
-                encoder.keyed(T::__shape, $keeps_order, self.iter(), T::__encode)
+                encoder.keyed(T::__shape, $order, self.iter(), T::__encode)
             }
 
             fn __decode(decoder: &mut Decoder<'_>) -> Result<Self, Fault> {
@@ -27,14 +27,14 @@ macro_rules! set {
 }
 
 macro_rules! map {
-    ([$($generics:tt)*] $map:ty, keeps_order: $keeps_order:literal) => {
+    ([$($generics:tt)*] $map:ty, $order:expr) => {
         impl<V: SceneValue, $($generics)*> SceneValue for $map {
             fn __shape() -> &'static Shape {
                 const { &Shape::Map(K::__shape, V::__shape) }
             }
 
             fn __encode(&self, encoder: &mut Encoder) -> Result<(), Fault> {
-                encoder.keyed(K::__shape, $keeps_order, self.iter(), |(key, value), encoder| {
+                encoder.keyed(K::__shape, $order, self.iter(), |(key, value), encoder| {
                     key.__encode(encoder)?;
                     value.__encode(encoder)
                 })
@@ -51,14 +51,14 @@ macro_rules! map {
     };
 }
 
-set!([T: SceneValue + Ord] BTreeSet<T>, keeps_order: true);
-map!([K: SceneValue + Ord] BTreeMap<K, V>, keeps_order: true);
-set!([T: SceneValue + Eq + Hash, S: BuildHasher + Default + 'static] HashSet<T, S>, keeps_order: false);
-map!([K: SceneValue + Eq + Hash, S: BuildHasher + Default + 'static] HashMap<K, V, S>, keeps_order: false);
+set!([T: SceneValue + Ord] BTreeSet<T>, Order::Own);
+map!([K: SceneValue + Ord] BTreeMap<K, V>, Order::Own);
+set!([T: SceneValue + Eq + Hash, S: BuildHasher + Default + 'static] HashSet<T, S>, Order::Sorted);
+map!([K: SceneValue + Eq + Hash, S: BuildHasher + Default + 'static] HashMap<K, V, S>, Order::Sorted);
 #[cfg(feature = "indexmap")]
-set!([T: SceneValue + Eq + Hash, S: BuildHasher + Default + 'static] indexmap::IndexSet<T, S>, keeps_order: true);
+set!([T: SceneValue + Eq + Hash, S: BuildHasher + Default + 'static] indexmap::IndexSet<T, S>, Order::Own);
 #[cfg(feature = "indexmap")]
-map!([K: SceneValue + Eq + Hash, S: BuildHasher + Default + 'static] indexmap::IndexMap<K, V, S>, keeps_order: true);
+map!([K: SceneValue + Eq + Hash, S: BuildHasher + Default + 'static] indexmap::IndexMap<K, V, S>, Order::Own);
 
 /// Sorted like a set, since a heap's own order depends on its history.
 impl<T: SceneValue + Ord> SceneValue for BinaryHeap<T> {
@@ -67,7 +67,7 @@ impl<T: SceneValue + Ord> SceneValue for BinaryHeap<T> {
     }
 
     fn __encode(&self, encoder: &mut Encoder) -> Result<(), Fault> {
-        encoder.keyed(T::__shape, false, self.iter(), T::__encode)
+        encoder.keyed(T::__shape, Order::SortedWithRepeats, self.iter(), T::__encode)
     }
 
     fn __decode(decoder: &mut Decoder<'_>) -> Result<Self, Fault> {

@@ -1,7 +1,9 @@
 //! Where a Rust value writes its packed form.
 
-use super::order::{compare, key_name};
-use super::{Context, Fault, Link, Put};
+use std::ops::Range;
+
+use super::order::{Order, compare, key_name};
+use super::{Context, Fault, Link, Put, Shape};
 use crate::error::Place;
 use crate::id::NodeId;
 use crate::json::Json;
@@ -101,12 +103,11 @@ impl Encoder {
         })
     }
 
-    /// Writes the entries of a map or a set, each of which starts with a `key`. They are sorted by
-    /// it, unless their own order means something.
+    /// Writes the entries of a map or a set, each of which starts with a `key`.
     pub(crate) fn keyed<T>(
         &mut self,
         key: Link,
-        keeps_order: bool,
+        order: Order,
         entries: impl ExactSizeIterator<Item = T>,
         mut encode: impl FnMut(T, &mut Self) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
@@ -123,19 +124,36 @@ impl Encoder {
                 Ok(())
             })
         })?;
-        if !keeps_order {
-            self.sort(key, spans);
-        }
-        Ok(())
+        self.arrange(key(), order, spans)
     }
 
     /// `spans` lie side by side at the end of the buffer.
-    fn sort(&mut self, key: Link, mut spans: Vec<std::ops::Range<usize>>) {
-        let [first, _, ..] = spans.as_slice() else { return };
-        let (start, key) = (first.start, key());
-        let unsorted = self.bytes.split_off(start);
-        let entry = |span: &std::ops::Range<usize>| &unsorted[span.start - start..span.end - start];
-        spans.sort_by(|a, b| compare(key, entry(a), entry(b)));
-        spans.iter().for_each(|span| self.bytes.extend_from_slice(entry(span)));
+    fn arrange(
+        &mut self,
+        key: &Shape,
+        order: Order,
+        mut spans: Vec<Range<usize>>,
+    ) -> Result<(), Fault> {
+        let [Range { start, .. }, _, ..] = *spans else { return Ok(()) };
+        let by_key = |a: &Range<usize>, b: &Range<usize>| {
+            compare(key, &self.bytes[a.clone()], &self.bytes[b.clone()])
+        };
+        if spans.is_sorted_by(|a, b| by_key(a, b).is_lt()) {
+            return Ok(());
+        }
+        spans.sort_by(by_key);
+        // Keys can differ in a transient field alone, or in what a `via` codec leaves out.
+        if order != Order::SortedWithRepeats && !spans.is_sorted_by(|a, b| by_key(a, b).is_lt()) {
+            return Err(Fault::invalid(
+                "two keys or items are the same once saved, so they would not load",
+            ));
+        }
+        if order != Order::Own {
+            let unsorted = self.bytes.split_off(start);
+            for span in spans {
+                self.bytes.extend_from_slice(&unsorted[span.start - start..span.end - start]);
+            }
+        }
+        Ok(())
     }
 }

@@ -35,6 +35,7 @@ pub(crate) use fault::Problem;
 pub(crate) use in_order::pack_in_order;
 pub(crate) use layout::Layout;
 pub(crate) use leftover::Leftover;
+pub(crate) use order::Order;
 pub(crate) use shape::AXES;
 pub use shape::{Body, Discard, Enum, Field, Int, Link, Named, Shape, Untyped, Variant};
 pub(crate) use unpack::{Unpacker, parse_stored};

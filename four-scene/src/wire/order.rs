@@ -7,12 +7,19 @@ use smol_str::SmolStr;
 
 use super::{Body, Fault, Reader, Shape};
 
-/// Orders two entries by the `key` that each starts with, as a derived `Ord` would. Equal keys,
-/// which a `via` codec can produce, fall back on the bytes.
+/// How the entries of a map, a set or a heap are saved.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Order {
+    /// As the collection has them, since that means something.
+    Own,
+    Sorted,
+    SortedWithRepeats,
+}
+
+/// Orders two entries by the `key` that each starts with, as a derived `Ord` would.
 pub(super) fn compare(key: &Shape, a: &[u8], b: &[u8]) -> Ordering {
     // The encoder has just written both, so they cannot fail to read.
-    let by_key = Pair(Reader::new(a), Reader::new(b)).compare(key).unwrap_or(Ordering::Equal);
-    by_key.then_with(|| a.cmp(b))
+    Pair(Reader::new(a), Reader::new(b)).compare(key).unwrap_or_else(|_| a.cmp(b))
 }
 
 /// The name of the entry that starts with a `key`, for a message.
