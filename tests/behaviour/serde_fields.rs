@@ -126,3 +126,35 @@ fn keys_that_the_type_skips_are_kept_while_it_is_unchanged() {
         (DiagnosticKind::NotKept, Some("plain"))
     );
 }
+
+#[test]
+fn so_are_keys_that_a_tagged_or_flattened_type_skips() {
+    #[derive(Serialize, Deserialize)]
+    #[serde(tag = "is")]
+    enum Tagged {
+        Ball {
+            #[serde(default, alias = "radius")]
+            size: u8,
+        },
+    }
+    #[derive(Serialize, Deserialize)]
+    struct Flat {
+        #[serde(flatten)]
+        plain: Plain,
+    }
+    #[derive(SceneComponent)]
+    struct Buffered(#[scene(serde)] Vec<Tagged>, #[scene(serde)] Flat);
+
+    let payload = r#"[[{"is":"Ball","size":1,"spin":2}],{"zeta":1.0,"omega":true,"alpha":2}]"#;
+    let scene = Scene::from_json(&file_with(&format!("\"buffered\": {payload}"))).unwrap();
+    assert_eq!(scene.warnings().len(), 2);
+    assert_eq!(saved_payload(&reloads(&scene)[2]), payload);
+
+    let with_ball = |ball| format!(r#""buffered": [[{ball}], {{"zeta": 1, "alpha": 2}}]"#);
+    load::<Buffered>(&with_ball(r#"{"is": "Ball", "radius": 1}"#));
+    let renamed = Scene::from_json(&file_with(&with_ball(r#"{"is": "Ball", "width": 1}"#)));
+    assert_eq!(
+        summary(renamed.unwrap().warnings()),
+        [r#"[0]: unknown field "width"; it is kept while this value is unchanged"#]
+    );
+}

@@ -16,13 +16,22 @@ type Result<T> = std::result::Result<T, SerdeError>;
 /// type that recurses through them alone would never stop.
 const MAX_WRAPPERS: u8 = 64;
 
+/// What reading shows of the keys that a type has no use for.
+#[derive(Default)]
+pub(super) struct Skips {
+    /// The key of a member that the type skipped.
+    pub key: Cell<Option<SmolStr>>,
+    /// Whether it asked for a value of any kind. Tagged, untagged and flattened types do, and then
+    /// skip keys out of our sight.
+    pub may_be_unseen: Cell<bool>,
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct FromJson<'j> {
     value: &'j Json,
     role: Role<'j>,
     wrappers: u8,
-    /// Receives the key of a member that the type skips.
-    skipped_key: &'j Cell<Option<SmolStr>>,
+    skips: &'j Skips,
 }
 
 #[derive(Clone, Copy)]
@@ -34,8 +43,8 @@ enum Role<'j> {
 }
 
 impl<'j> FromJson<'j> {
-    pub fn new(value: &'j Json, skipped_key: &'j Cell<Option<SmolStr>>) -> Self {
-        Self { value, role: Role::Item, wrappers: 0, skipped_key }
+    pub fn new(value: &'j Json, skips: &'j Skips) -> Self {
+        Self { value, role: Role::Item, wrappers: 0, skips }
     }
 
     fn part(self, value: &'j Json, role: Role<'j>) -> Self {
@@ -57,7 +66,7 @@ impl<'j> FromJson<'j> {
         let name = reserved::unescape(spelled)
             .ok_or_else(|| SerdeError::custom("a serde or JSON field cannot hold a reference"))?;
         let key = Json::String(name.into());
-        seed.deserialize(FromJson { role: Role::Key, ..FromJson::new(&key, self.skipped_key) })
+        seed.deserialize(FromJson { role: Role::Key, ..FromJson::new(&key, self.skips) })
     }
 
     fn integer<'de, V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
@@ -71,7 +80,36 @@ impl<'j> FromJson<'j> {
         };
         match integer {
             Some(integer) => visit_integer(integer, visitor),
-            None => de::Deserializer::deserialize_any(self, visitor),
+            None => self.as_it_is(visitor),
+        }
+    }
+
+    fn as_it_is<'de, V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        match (self.value, self.value.sole_member()) {
+            (Json::Null, _) => visitor.visit_unit(),
+            (Json::Bool(flag), _) => visitor.visit_bool(*flag),
+            (Json::String(text), _) => visitor.visit_str(text),
+            (Json::Number(text), _) => match (text.parse::<u64>(), text.parse::<i64>()) {
+                (Ok(unsigned), _) => visitor.visit_u64(unsigned),
+                (_, Ok(signed @ ..0)) => visitor.visit_i64(signed),
+                _ => visitor.visit_f64(self.float()?),
+            },
+            (_, Some((reserved::NUMBER, Json::String(text)))) => match Integer::from_digits(text) {
+                Some(integer) => visit_integer(integer, visitor),
+                None => visitor.visit_f64(self.float()?),
+            },
+            (_, Some((reserved::SOME, content))) => {
+                visitor.visit_some(self.part(content, self.role))
+            }
+            (Json::Object(_), _) => visitor.visit_map(self.entries()),
+            (Json::Array(items), _) => {
+                let mut entries = self.entries();
+                let value = visitor.visit_seq(&mut entries)?;
+                match entries.next {
+                    read if read < items.len() => Err(self.mismatch(&format!("a list of {read}"))),
+                    _ => Ok(value),
+                }
+            }
         }
     }
 
@@ -106,43 +144,31 @@ macro_rules! integers {
     )*};
 }
 
+macro_rules! as_it_is {
+    ($($method:ident($($hint:ty),*))*) => {$(
+        fn $method<V: Visitor<'de>>(self, $(_: $hint,)* visitor: V) -> Result<V::Value> {
+            self.as_it_is(visitor)
+        }
+    )*};
+}
+
 impl<'de> de::Deserializer<'de> for FromJson<'_> {
     type Error = SerdeError;
 
     integers!(deserialize_i8 deserialize_i16 deserialize_i32 deserialize_i64 deserialize_i128);
     integers!(deserialize_u8 deserialize_u16 deserialize_u32 deserialize_u64 deserialize_u128);
 
-    serde::forward_to_deserialize_any! {
-        bool char str string bytes byte_buf unit unit_struct seq tuple tuple_struct struct identifier
+    as_it_is! {
+        deserialize_bool() deserialize_char() deserialize_str() deserialize_string()
+        deserialize_bytes() deserialize_byte_buf() deserialize_identifier() deserialize_seq()
+        deserialize_unit() deserialize_unit_struct(&'static str) deserialize_tuple(usize)
+        deserialize_tuple_struct(&'static str, usize)
+        deserialize_struct(&'static str, &'static [&'static str])
     }
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        match (self.value, self.value.sole_member()) {
-            (Json::Null, _) => visitor.visit_unit(),
-            (Json::Bool(flag), _) => visitor.visit_bool(*flag),
-            (Json::String(text), _) => visitor.visit_str(text),
-            (Json::Number(text), _) => match (text.parse::<u64>(), text.parse::<i64>()) {
-                (Ok(unsigned), _) => visitor.visit_u64(unsigned),
-                (_, Ok(signed @ ..0)) => visitor.visit_i64(signed),
-                _ => visitor.visit_f64(self.float()?),
-            },
-            (_, Some((reserved::NUMBER, Json::String(text)))) => match Integer::from_digits(text) {
-                Some(integer) => visit_integer(integer, visitor),
-                None => visitor.visit_f64(self.float()?),
-            },
-            (_, Some((reserved::SOME, content))) => {
-                visitor.visit_some(self.part(content, self.role))
-            }
-            (Json::Object(_), _) => visitor.visit_map(self.entries()),
-            (Json::Array(items), _) => {
-                let mut entries = self.entries();
-                let value = visitor.visit_seq(&mut entries)?;
-                match entries.next {
-                    read if read < items.len() => Err(self.mismatch(&format!("a list of {read}"))),
-                    _ => Ok(value),
-                }
-            }
-        }
+        self.skips.may_be_unseen.set(true);
+        self.as_it_is(visitor)
     }
 
     fn deserialize_f32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
@@ -172,7 +198,7 @@ impl<'de> de::Deserializer<'de> for FromJson<'_> {
     fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         match self.value {
             Json::Array(_) => visitor.visit_map(self.entries()),
-            _ => self.deserialize_any(visitor),
+            _ => self.as_it_is(visitor),
         }
     }
 
@@ -193,7 +219,7 @@ impl<'de> de::Deserializer<'de> for FromJson<'_> {
 
     fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         if let Role::Member(key) = self.role {
-            self.skipped_key.set(Some(key.into()));
+            self.skips.key.set(Some(key.into()));
         }
         visitor.visit_unit()
     }

@@ -3,17 +3,19 @@
 //! serde_json would write NaN as `null`, merge `Some(None)` with `None` and refuse a tuple as a
 //! key, so these go through a serializer that follows the text format's rules instead.
 
+mod dropped;
 mod from_json;
 mod to_json;
 
 use std::cell::Cell;
 use std::fmt::{self, Display};
 
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use self::from_json::FromJson;
+use self::dropped::dropped_key;
+use self::from_json::{FromJson, Skips};
 use self::to_json::ToJson;
 use super::SceneValue;
 use crate::error::Place;
@@ -62,7 +64,8 @@ impl SceneValue for Value {
     }
 
     fn __decode(decoder: &mut Decoder<'_>) -> Result<Self, Fault> {
-        decode(decoder)
+        // It skips nothing.
+        Ok(Self::deserialize(FromJson::new(&stored(decoder)?, &Skips::default()))?)
     }
 }
 
@@ -83,20 +86,24 @@ fn to_json<T: Serialize + DeserializeOwned>(value: &T, max_nesting: usize) -> Re
     // Untagged and flattened types are read without their types at hand. Never write a file that
     // would then not load.
     if needs_its_type.get()
-        && let Err(reason) = T::deserialize(FromJson::new(&json, &Cell::new(None)))
+        && let Err(reason) = T::deserialize(FromJson::new(&json, &Skips::default()))
     {
         return Err(Fault::invalid(format!("serde could not read this value back: {reason}")));
     }
     Ok(json)
 }
 
-fn decode<T: DeserializeOwned>(decoder: &mut Decoder<'_>) -> Result<T, Fault> {
+fn stored(decoder: &mut Decoder<'_>) -> Result<Json, Fault> {
     let max_nesting = decoder.state.max_nesting;
-    let levels = max_nesting.min(decoder.indirections_left);
-    let json = parse_stored(decoder.input.str()?, levels, max_nesting)?;
-    let skipped_key = Cell::new(None);
-    let value = T::deserialize(FromJson::new(&json, &skipped_key))?;
-    match skipped_key.take() {
+    parse_stored(decoder.input.str()?, max_nesting.min(decoder.indirections_left), max_nesting)
+}
+
+fn decode<T: Serialize + DeserializeOwned>(decoder: &mut Decoder<'_>) -> Result<T, Fault> {
+    let (json, skips, max_nesting) =
+        (stored(decoder)?, Skips::default(), decoder.state.max_nesting);
+    let value = T::deserialize(FromJson::new(&json, &skips))?;
+    let unseen = || skips.may_be_unseen.get().then(|| dropped_key(&json, &value, max_nesting))?;
+    match skips.key.take().or_else(unseen) {
         Some(key) => decoder.note_skipped_key(key).map(|()| value),
         None => Ok(value),
     }
