@@ -247,3 +247,43 @@ fn unknown_node_keys_and_sections_survive_with_a_warning() {
         }
     }
 }
+
+#[test]
+fn they_survive_under_a_map_key_that_is_saved_in_another_spelling() {
+    #[derive(SceneValue, PartialEq, Eq, PartialOrd, Ord)]
+    enum Part {
+        #[scene(alias = "Skull")]
+        Head,
+    }
+    #[derive(SceneComponent)]
+    struct Outfit(BTreeMap<Part, Item>, BTreeMap<u8, Item>, BTreeMap<String, Item>);
+    let outfit = |keys: [&str; 3]| {
+        let maps = keys.map(|key| format!(r#"{{"{key}":{{"id":1,"GEM":2}}}}"#));
+        format!(r#""outfit":[{}]"#, maps.join(","))
+    };
+    let build = Build::with::<Outfit>();
+    for scene in build.load_all(files_with(&outfit(["Skull", "07", "$ref"]))) {
+        assert_eq!(build.saved(&scene), (outfit(["Head", "7", "$$ref"]), vec![]));
+    }
+}
+
+#[test]
+fn they_never_move_to_another_item_when_a_codec_reorders_a_list() {
+    #[derive(SceneValue)]
+    struct Items(Vec<Item>);
+    impl four_scene::Via<BTreeSet<u8>> for Items {
+        fn save(ids: &BTreeSet<u8>, _: &four_scene::Context) -> Result<Self, four_scene::BoxError> {
+            Ok(Self(ids.iter().map(|&id| Item { id }).collect()))
+        }
+        fn load(self, _: &four_scene::Context) -> Result<BTreeSet<u8>, four_scene::BoxError> {
+            Ok(self.0.iter().map(|item| item.id).collect())
+        }
+    }
+    #[derive(SceneComponent)]
+    struct Pouch(#[scene(via = Items)] BTreeSet<u8>);
+    let (build, pouch) = (Build::with::<Pouch>(), r#""pouch":[{"id":2,"GEM":"b"},{"id":1}]"#);
+    for scene in build.load_all(files_with(pouch)) {
+        let (saved, lost) = build.saved(&scene);
+        assert!(saved.contains(r#"{"id":2,"GEM":"b"}"#) && lost.is_empty(), "{saved}");
+    }
+}

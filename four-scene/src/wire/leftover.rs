@@ -3,7 +3,7 @@
 //! An unknown field goes back into its object for as long as keys alone lead there. Within a list
 //! there is no such name, so it goes back into the item that is unchanged, wherever that has moved.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use smol_str::SmolStr;
 
 use crate::error::{FieldPath, Place};
@@ -40,6 +40,7 @@ pub(super) struct UnknownMember {
 #[derive(Clone, Debug)]
 pub(crate) struct InItem {
     index: usize,
+    /// Until it is anchored, the item as it was read, without the leftover.
     as_loaded: Json,
     leftover: Leftover,
 }
@@ -85,9 +86,36 @@ impl Leftover {
         InObject { inner, ..InObject::default() }.into_leftover(None)
     }
 
-    pub(super) fn in_items(items: Vec<(usize, Self)>) -> Option<Self> {
-        let in_item = |(index, leftover)| InItem { index, as_loaded: Json::Null, leftover };
+    pub(super) fn in_items(read: &[Json], items: Vec<(usize, Self)>) -> Option<Self> {
+        let in_item = |(index, leftover): (usize, Self)| {
+            let mut as_loaded = read[index].clone();
+            leftover.take_out_of(&mut as_loaded);
+            InItem { index, as_loaded, leftover }
+        };
         (!items.is_empty()).then(|| Self::InItems(items.into_iter().map(in_item).collect()))
+    }
+
+    fn take_out_of(&self, read: &mut Json) {
+        match (self, read) {
+            (Self::InObject(object), Json::Object(members)) => {
+                let unknown: HashSet<_> = object.unknown.iter().map(|member| &member.key).collect();
+                members.retain(|(key, _)| !unknown.contains(key));
+                let places = places(members);
+                for (key, leftover) in &object.inner {
+                    if let Some(&place) = places.get(key) {
+                        leftover.take_out_of(&mut members[place].1);
+                    }
+                }
+            }
+            (Self::InItems(in_items), Json::Array(items)) => {
+                for in_item in in_items {
+                    if let Some(item) = items.get_mut(in_item.index) {
+                        in_item.leftover.take_out_of(item);
+                    }
+                }
+            }
+            _ => {}
+        }
     }
 
     /// Notes how the freshly loaded value would be saved, which is what "unchanged" compares with.
@@ -103,8 +131,13 @@ impl Leftover {
                 }
             }
             (Self::InItems(in_items), Json::Array(items)) => {
-                for in_item in in_items {
-                    if let Some(item) = items.get(in_item.index) {
+                // A codec may have reordered the items. One that is not found was only respelled.
+                let found = unchanged_places(in_items, items);
+                let taken: HashSet<_> = found.iter().flatten().collect();
+                for (in_item, place) in in_items.iter_mut().zip(&found) {
+                    let place = place.or(Some(in_item.index).filter(|own| !taken.contains(own)));
+                    if let Some((place, item)) = place.and_then(|at| Some((at, items.get(at)?))) {
+                        in_item.index = place;
                         in_item.as_loaded.clone_from(item);
                         in_item.leftover.anchor(item);
                     }

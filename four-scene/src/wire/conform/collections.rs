@@ -1,5 +1,7 @@
 //! Lists, arrays, tuples and maps.
 
+use smol_str::SmolStr;
+
 use super::Conformer;
 use crate::error::{Place, quote};
 use crate::json::number::Integer;
@@ -19,7 +21,7 @@ impl<'j> Conformer<'_, 'j> {
                 self.at(Place::Index(index), |conformer| conform(conformer, index, item))?,
             ))
         });
-        Leftover::in_items(leftovers.collect())
+        Leftover::in_items(items, leftovers.collect())
     }
 
     pub(super) fn list(&mut self, item: &Shape, value: &'j Json) -> Option<Leftover> {
@@ -80,7 +82,9 @@ impl<'j> Conformer<'_, 'j> {
                         conformer.key(key, name);
                         conformer.value(entry, member)
                     });
-                    Some((name.clone(), leftover?))
+                    leftover.map(|leftover| {
+                        (saved_key(key, name).unwrap_or_else(|| name.clone()), leftover)
+                    })
                 });
                 let leftover = Leftover::in_members(leftovers.collect());
                 if key.is_spelled_as_key() {
@@ -128,6 +132,20 @@ impl<'j> Conformer<'_, 'j> {
                 quote(name)
             )),
         }
+    }
+}
+
+/// How saving will spell a key that was read, perhaps under an alias or as a person typed it.
+fn saved_key(shape: &Shape, spelled: &str) -> Option<SmolStr> {
+    let name = reserved::unescape(spelled)?;
+    match shape {
+        Shape::Int(_) => Integer::from_digits(name).map(Integer::to_text),
+        Shape::Struct(_, Body::Newtype(field)) => saved_key((field.shape)(), spelled),
+        Shape::Enum(_, choice) => {
+            let variant = choice.variants.iter().find(|variant| variant.answers_to(name))?;
+            Some(variant.name.into())
+        }
+        _ => Some(reserved::escape(name).into()),
     }
 }
 
