@@ -60,3 +60,19 @@ fn setting_a_struct_keeps_the_keys_that_it_lacks() {
     scene.remove_meta();
     assert_eq!(scene.meta::<Value>().unwrap(), None);
 }
+
+#[test]
+fn and_so_do_the_structs_within_it() {
+    #[derive(SceneValue)]
+    struct Menu {
+        last: Slot,
+        others: Vec<Slot>,
+    }
+    let slot = |minutes| json!({"title": "a", "minutes": minutes, "thumbnail": "a.png"});
+    let meta = |minutes| json!({"last": slot(minutes), "others": [slot(5)], "theme": 1});
+    let mut scene = Scene::from_json(&file(&format!(r#""meta": {}"#, meta(1)))).unwrap();
+    let mut menu: Menu = scene.meta().unwrap().unwrap();
+    menu.last.minutes = 2;
+    scene.set_meta(&menu).unwrap();
+    assert_eq!(scene.meta::<Value>().unwrap(), Some(meta(2)));
+}

@@ -327,8 +327,8 @@ macro_rules! node_api {
                         .transpose()
                 }
 
-                /// Sets `meta`. If `T` is a struct, keys that it has no field for stay, since a newer
-                /// build may have written them.
+                /// Sets `meta`. Keys that `T`, or a struct within it, has no field for stay as in a
+                /// component, since a newer build may have written them.
                 ///
                 /// # Errors
                 ///

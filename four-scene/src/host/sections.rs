@@ -1,13 +1,14 @@
 //! The parts of a file beside its nodes and globals.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use crate::error::{Diagnostic, DiagnosticKind, Error, Place, Result};
 use crate::id::Labels;
 use crate::json::{Json, Members};
 use crate::value::SceneValue;
 use crate::wire::{
-    Body, Context, DecodeState, Decoder, Encoder, Layout, Problem, Reader, Shape, Unpacker, conform,
+    Body, Context, DecodeState, Decoder, Encoder, Layout, Leftover, Problem, Reader, Shape,
+    Unpacker, conform,
 };
 
 use super::Host;
@@ -75,18 +76,37 @@ fn in_meta(problem: Problem) -> Diagnostic {
 }
 
 impl Host {
-    pub fn set_meta<T: SceneValue>(&mut self, value: &T) -> Result<()> {
+    fn encode_meta<T: SceneValue>(&self, value: &T) -> Result<Json> {
         let mut encoder = Encoder::new(self.context.clone(), self.limits.nesting);
         let layout = Layout::of(T::__shape());
         let unpacker = Unpacker::new(&layout, &self.tree.labels, self.limits.nesting);
         let meta = value
             .__encode(&mut encoder)
             .and_then(|()| unpacker.json(&mut Reader::new(&encoder.bytes)));
-        let mut meta = meta.map_err(|fault| in_meta(fault.into()))?;
+        meta.map_err(|fault| in_meta(fault.into()).into())
+    }
+
+    /// What the present `meta` holds beyond a `T`, if it is one.
+    fn meta_leftover<T: SceneValue>(&self) -> Option<Leftover> {
+        let meta = self.sections.meta.as_ref()?;
+        let labels = &mut Labels::default();
+        let mut leftover =
+            conform(T::__shape(), meta, false, &HashMap::default(), labels).leftover?;
+        let loaded: T = decode_meta(meta, &self.context, self.limits.nesting).ok()?;
+        leftover.anchor(&self.encode_meta(&loaded).ok()?);
+        Some(leftover)
+    }
+
+    pub fn set_meta<T: SceneValue>(&mut self, value: &T) -> Result<()> {
+        let mut meta = self.encode_meta(value)?;
         if meta.get(SAVE_VERSION).is_some() {
             self.sections.save_version =
                 save_version_in(Some(&meta)).or(self.sections.save_version);
         }
+        if let Some(leftover) = self.meta_leftover::<T>() {
+            leftover.restore(&mut meta);
+        }
+        // A `meta` that is not a `T` may still have keys that belong to someone else.
         if let (
             Shape::Struct(named, Body::Fields(fields)),
             Json::Object(members),
@@ -96,7 +116,10 @@ impl Host {
             let is_known = |key: &str| {
                 named.discard.drops(key) || fields.iter().any(|field| field.answers_to(key))
             };
-            members.extend(former.into_iter().filter(|(key, _)| !is_known(key)));
+            let restored: HashSet<_> = members.iter().map(|(key, _)| key.clone()).collect();
+            members.extend(
+                former.into_iter().filter(|(key, _)| !is_known(key) && !restored.contains(key)),
+            );
         }
         self.sections.meta = Some(meta);
         Ok(())
