@@ -42,16 +42,16 @@ impl Registry {
     /// use four_scene::{Registry, SceneComponent};
     ///
     /// #[derive(SceneComponent)]
-    /// struct Score(u32);
+    /// struct Coins(u32);
     ///
     /// # let folder = tempfile::tempdir()?;
     /// # let lock = folder.path().join("scene-schema.lock");
     /// let mut registry = Registry::new();
-    /// registry.register::<Score>()?.update_lock(&lock, &[])?;
+    /// registry.register::<Coins>()?.update_lock(&lock, &[])?;
     /// assert!(registry.check_lock(&lock)?.is_empty());
     ///
     /// let error = Registry::new().check_lock(&lock).unwrap_err();
-    /// assert_eq!(error.diagnostics()[0].component(), Some("score"));
+    /// assert_eq!(error.diagnostics()[0].component(), Some("coins"));
     /// # Ok::<(), four_scene::BoxError>(())
     /// ```
     ///
