@@ -33,6 +33,7 @@ const RULES: &[Rule] = &[
     Rule { name: "register", sites: ON_TYPE, usage: "`register(name = \"saved-name\", ty = Type<…>)`" },
     Rule { name: "rename_all", sites: ON_TYPE, usage: "`rename_all = \"camelCase\"`" },
     Rule { name: "serde", sites: ON_FIELD, usage: "`serde` alone" },
+    Rule { name: "snapshot", sites: ON_FIELD, usage: "`snapshot` alone, beside `transient`" },
     Rule { name: "tag", sites: ON_TYPE, usage: "`tag = \"key\"`" },
     Rule { name: "transient", sites: ON_FIELD, usage: "`transient` or `transient = function`" },
     Rule { name: "validate", sites: ON_TYPE, usage: "`validate = function`" },

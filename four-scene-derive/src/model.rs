@@ -104,6 +104,11 @@ impl<'a> Container<'a> {
         self.bodies().into_iter().flat_map(|body| &body.fields)
     }
 
+    /// Whether it is a component with `snapshot` fields.
+    pub fn has_state(&self) -> bool {
+        self.derive == Derive::Component && self.fields().any(Field::is_state)
+    }
+
     pub fn is_generic(&self) -> bool {
         self.generics.type_params().next().is_some()
             || self.generics.const_params().next().is_some()
@@ -166,6 +171,11 @@ impl<'a> Body<'a> {
 impl Field<'_> {
     pub fn is_saved(&self) -> bool {
         self.attrs.transient.is_none() && !types::is_named(self.ty, "PhantomData")
+    }
+
+    /// Whether it is saved in a snapshot, and only there.
+    pub fn is_state(&self) -> bool {
+        self.attrs.transient.is_some() && self.attrs.snapshot.is_some()
     }
 
     pub fn codec(&self) -> Codec<'_> {

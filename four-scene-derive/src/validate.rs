@@ -18,6 +18,7 @@ pub fn container(container: &Container<'_>, mistakes: &mut Mistakes) {
     if container.attrs.via.is_some() {
         return via_replaces_the_fields(container, mistakes);
     }
+    snapshots_can_reach_their_fields(container, mistakes);
     case_is_known(&container.attrs, mistakes);
     discards_are_retired(container, mistakes);
     match &container.data {
@@ -141,7 +142,8 @@ fn lenient_has_defaults(container: &Container<'_>, mistakes: &mut Mistakes) {
 
 fn nothing_is_borrowed(container: &Container<'_>, mistakes: &mut Mistakes) {
     let advice = "a loaded value owns its data; use an owned type such as `String` or `Vec`";
-    let saved = container.fields().filter(|field| field.is_saved() && field.attrs.via.is_none());
+    let saved = (container.fields())
+        .filter(|field| (field.is_saved() || field.is_state()) && field.attrs.via.is_none());
     let borrowed: Vec<_> = saved
         .filter(|field| container.attrs.via.is_none() && !field.is_in_doubt())
         .filter_map(|field| types::first_reference(field.ty))
@@ -165,6 +167,29 @@ fn via_replaces_the_fields(container: &Container<'_>, mistakes: &mut Mistakes) {
     {
         mistakes
             .at(key, format!("`{key}` has no effect, since `via` saves the whole type; remove it"));
+    }
+}
+
+fn snapshots_can_reach_their_fields(container: &Container<'_>, mistakes: &mut Mistakes) {
+    for field in container.fields() {
+        let Some(snapshot) = &field.attrs.snapshot else { continue };
+        let message = if field.attrs.transient.is_none() && !field.is_in_doubt() {
+            "`snapshot` is for a field that the scene leaves out: write `transient, snapshot`, \
+             or remove it to save the field always"
+        } else if container.derive == Derive::Value {
+            "a snapshot reaches only a component's own fields: move this field to the component, \
+             or save it here and mark the component's field `transient, snapshot`"
+        } else if matches!(container.data, Data::Enum(_)) {
+            "a snapshot does not reach into variants: make the component a struct that holds this \
+             enum, and move this field to it"
+        } else if field.name.is_none() {
+            "a snapshot saves fields by name: give this struct's fields names"
+        } else if container.is_packed {
+            "a snapshot has to borrow this field: remove `#[repr(packed)]`"
+        } else {
+            continue;
+        };
+        mistakes.at(&snapshot.key, message);
     }
 }
 
@@ -248,7 +273,15 @@ fn fields(body: &Body<'_>, tag: Option<&LitStr>, mistakes: &mut Mistakes) {
     seen.tag = tag.map(LitStr::value);
     for field in &body.fields {
         let attrs = &field.attrs;
-        if !field.is_saved() {
+        if field.is_state() {
+            for key in attrs.given(&["default"]) {
+                let fix = "write `transient = function` to choose its value";
+                mistakes.at(key, format!("a `snapshot` field may always be missing; {fix}"));
+            }
+        } else if !field.is_saved() {
+            if attrs.may_have_meant(&["snapshot"]) {
+                continue;
+            }
             for key in attrs.given(&["default", "name", "alias", "serde", "via"]) {
                 let fix = if key == "default" {
                     "write `transient = function` to choose its value"

@@ -8,13 +8,17 @@ pub use std::unreachable;
 
 pub use inventory;
 
-pub use crate::component::{ComponentInfo, Migrate, Registration, SceneComponent};
+pub use crate::component::{
+    ComponentInfo, Migrate, Registration, SceneComponent, StateCodec, Stateful, Storable, exchange,
+};
 pub use crate::error::Place;
 pub use crate::registry::SaveVersion;
 pub use crate::value::{
     Bridge, FieldDefault, SceneValue, SerdeField, TransientDefault, TypeDefault, Via,
 };
-pub use crate::wire::{Body, Decoder, Discard, Encoder, Enum, Fault, Field, Named, Shape, Variant};
+pub use crate::wire::{
+    Body, Decoder, Discard, Encoder, Enum, Fault, Field, Link, Named, Shape, Variant,
+};
 pub use crate::{__attempt as attempt, __submit_linked as submit_linked};
 
 use crate::error::BoxError;

@@ -4,7 +4,7 @@ use std::any::TypeId;
 use std::collections::HashMap;
 
 use crate::component::{Columns, SceneComponent};
-use crate::error::{Diagnostic, Result};
+use crate::error::{Diagnostic, DiagnosticKind, Result};
 use crate::host::{Host, Transform, node_api};
 use crate::id::{NodeId, Slot};
 use crate::wire::Context;
@@ -175,8 +175,14 @@ impl Scene {
         parent: impl Into<Option<NodeId>>,
         other: Self,
     ) -> Result<HashMap<NodeId, NodeId>> {
+        let was_snapshot = other.host.sections.was_snapshot;
         let ids = self.host.append(self.host.tree.existing_or_scene(parent.into())?, other.host)?;
         self.warnings.extend(other.warnings);
+        if was_snapshot && ids.iter().any(|(old, new)| old != new) {
+            let message = "the appended snapshot had ids that are taken, so its nodes are copied \
+                           without their state";
+            self.warnings.push(Diagnostic::new(DiagnosticKind::NotKept, message));
+        }
         Ok(ids.into_iter().collect())
     }
 

@@ -56,7 +56,7 @@ fn of_codec(
     let ty = field.ty;
     let is_generic = |ty| types::is_generic(ty, container.generics);
     match field.codec() {
-        _ if !field.is_saved() || field.is_in_doubt() => Vec::new(),
+        _ if !(field.is_saved() || field.is_state()) || field.is_in_doubt() => Vec::new(),
         Codec::Via(via) if !is_generic(ty) && !is_generic(via) => Vec::new(),
         Codec::Via(via) if types::are_packaged_alike(via, ty) => {
             vec![parse_quote!(#via: __four::SceneValue + __four::Via<#ty>)]
@@ -131,8 +131,7 @@ fn is_parameter(ty: &Type, generics: &Generics) -> bool {
 
 fn implies_codec(bound: &TypeParamBound) -> bool {
     let TypeParamBound::Trait(bound) = bound else { return false };
-    (bound.path.segments.last())
-        .is_some_and(|last| last.ident == "SceneValue" || last.ident == "SceneComponent")
+    bound.path.segments.last().is_some_and(|last| last.ident == "SceneValue")
 }
 
 fn has_codec(ty: impl ToTokens) -> WherePredicate {

@@ -46,5 +46,6 @@ fn of_field(container: &Container<'_>, field: &Field<'_>) -> TokenStream {
     let type_has_default = attrs.default.is_some() || attrs.may_have_meant(&["default"]);
     let is_made = has_function.is_some_and(|has_function| has_function || !type_has_default);
     let value = is_made.then(|| field::unsaved(field)).into_iter();
-    quote!(#(let _ = #value;)*)
+    let codec = field.is_state().then(|| field::codec(field)).into_iter();
+    quote!(#(let _ = #value;)* #(let _ = #codec::__shape;)*)
 }

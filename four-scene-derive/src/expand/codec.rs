@@ -151,7 +151,7 @@ fn overwrite(default: &TokenStream, body: &Body<'_>) -> TokenStream {
     quote!({ let mut __value: Self = #default; #(#assignments)* __value })
 }
 
-fn read(field: &Field<'_>, place: &TokenStream) -> TokenStream {
+pub fn read(field: &Field<'_>, place: &TokenStream) -> TokenStream {
     let codec = field::codec(field);
     quote!(__four::attempt!(#codec::__decode_at(__decoder, #place)))
 }

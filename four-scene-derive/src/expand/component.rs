@@ -21,6 +21,12 @@ pub fn registered(container: &Container<'_>, instance: &Instance<'_>) -> TokenSt
     // user's type cannot have the attribute: it does not resolve under `no_implicit_prelude`.
     let unlisted = names::is_in_four_scene().then(|| quote!(#[diagnostic::do_not_recommend]));
     let spelling = types::spelling(&ty);
+    let state = container.has_state().then(|| {
+        quote! {
+            const __STATE: __four::Option<&'static __four::StateCodec> =
+                __four::Some(&__four::StateCodec::of::<Self>());
+        }
+    });
     let is_lenient = attrs.lenient.is_some();
     quote! {
         const _: () = {
@@ -33,6 +39,7 @@ pub fn registered(container: &Container<'_>, instance: &Instance<'_>) -> TokenSt
             #unlisted
             impl __four::SceneComponent for #ty {
                 #migration
+                #state
 
                 #[inline]
                 fn __info() -> &'static __four::ComponentInfo {

@@ -9,6 +9,7 @@ mod codec;
 mod component;
 mod field;
 mod shape;
+mod state;
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
@@ -26,7 +27,8 @@ pub fn implementation(container: &Container<'_>) -> TokenStream {
         .instances()
         .into_iter()
         .map(|instance| component::registered(container, &instance));
-    in_anonymous_const(container, &quote!(#value #(#components)*))
+    let state = state::implementation(container);
+    in_anonymous_const(container, &quote!(#value #state #(#components)*))
 }
 
 /// Implementations that only have to type-check, for a type with mistakes. They keep each use of the
@@ -48,12 +50,15 @@ fn value_impl(
     let ident = container.ident;
     let generics = bounds::of(container);
     let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
+    // In a field its state would be out of a snapshot's reach, so such a component is no value.
+    let (codec, shape) = match container.has_state() {
+        true => (quote!(Storable), quote!(const __SHAPE: __four::Link = || #shape;)),
+        false => (quote!(SceneValue), quote!(fn __shape() -> &'static __four::Shape { #shape })),
+    };
     quote! {
         #[automatically_derived]
-        impl #impl_generics __four::SceneValue for #ident #type_generics #where_clause {
-            fn __shape() -> &'static __four::Shape {
-                #shape
-            }
+        impl #impl_generics __four::#codec for #ident #type_generics #where_clause {
+            #shape
 
             #[inline]
             fn __encode(&self, __encoder: &mut __four::Encoder) -> __four::Result<(), __four::Fault> {

@@ -66,7 +66,7 @@ fn body(body: &Body<'_>, all_have_defaults: bool) -> TokenStream {
     }
 }
 
-fn field(field: &Field<'_>, type_has_default: bool) -> TokenStream {
+pub fn field(field: &Field<'_>, type_has_default: bool) -> TokenStream {
     let name = field.name.as_ref().map(|name| names::escaped(&name.value())).unwrap_or_default();
     let aliases = field.attrs.aliases.iter().map(|alias| names::escaped(&alias.value.value()));
     let (docs, codec) = (&field.attrs.docs, field::codec(field));

@@ -110,8 +110,9 @@ fn packed(
     loading: &LoadOptions,
     saving: &SaveOptions,
 ) -> Option<(Vec<u8>, SaveReport)> {
-    let (bytes, report) =
-        Scene::from_document_with(document, loading).ok()?.to_bytes_with(saving).ok()?;
+    let scene = Scene::from_document_with(document, loading).ok()?;
+    let saving = saving.clone().snapshot(scene.host.sections.was_snapshot);
+    let (bytes, report) = scene.to_bytes_with(&saving).ok()?;
     (Document::from_bytes_with(&bytes, loading).ok()? == *document).then_some((bytes, report))
 }
 

@@ -56,7 +56,8 @@ impl Upgrade {
         let mut scene = types.load(input, options)?;
         // Comments have a rule of their own below. What the save reports as not kept is then data.
         scene.host.sections.had_comments = false;
-        let (upgraded, report) = input.named(scene.to_document_with(&saving(options)))?;
+        let saving = saving(options).snapshot(scene.host.sections.was_snapshot);
+        let (upgraded, report) = input.named(scene.to_document_with(&saving))?;
         let warnings = [scene.warnings(), &input.save_warnings(&report)].concat();
         // Content and not bytes, so that layout alone never makes a file due.
         let original = input.document()?;
@@ -77,7 +78,7 @@ impl Upgrade {
         let bytes = match compression {
             None => input.with_same_line_endings(input.named(upgraded.to_json())?)?,
             Some(compression) => {
-                input.named(scene.to_bytes_with(&saving(options).compression(compression)))?.0
+                input.named(scene.to_bytes_with(&saving.compression(compression)))?.0
             }
         };
         Ok(Verdict::Replace(bytes))

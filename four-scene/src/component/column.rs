@@ -82,7 +82,7 @@ pub(crate) struct Column {
 }
 
 impl Column {
-    fn new(info: &'static ComponentInfo) -> Self {
+    pub(super) fn new(info: &'static ComponentInfo) -> Self {
         let values = (info.new_values)();
         Self { info, values, rows: Rows::default(), residues: HashMap::default() }
     }

@@ -6,9 +6,9 @@ use std::sync::OnceLock;
 
 use smol_str::SmolStr;
 
-use super::SceneComponent;
 use super::column::Values;
 use super::payload::join_key;
+use super::{SceneComponent, StateCodec};
 use crate::error::BoxError;
 use crate::wire::{Layout, Link, Shape};
 
@@ -23,6 +23,7 @@ pub struct ComponentInfo {
     version: u32,
     pub(crate) is_lenient: bool,
     pub(crate) migrate: Option<Migrate>,
+    pub(crate) state: Option<&'static StateCodec>,
     shape: Link,
     type_id: fn() -> TypeId,
     type_name: fn() -> &'static str,
@@ -46,7 +47,8 @@ impl ComponentInfo {
             version,
             is_lenient,
             migrate: T::__MIGRATE,
-            shape: T::__shape,
+            state: T::__STATE,
+            shape: T::__SHAPE,
             type_id: TypeId::of::<T>,
             type_name: std::any::type_name::<T>,
             new_values: || Box::new(Vec::<T>::new()),

@@ -8,6 +8,7 @@ mod migrate;
 mod payload;
 mod rows;
 mod run;
+mod state;
 mod table;
 
 pub(crate) use column::{Column, Columns};
@@ -16,15 +17,16 @@ pub use info::{ComponentInfo, Migrate};
 pub use link::Registration;
 pub(crate) use payload::{Payload, join_key, split_key};
 pub(crate) use run::{Run, Spaced};
+pub use state::{StateCodec, Stateful, Storable, exchange};
 pub(crate) use table::{Claim, TypeTable};
-
-use crate::value::SceneValue;
 
 /// A type that nodes can hold. Derive it; its methods are not public.
 ///
 /// The derive writes the codec and registers the type at link time, so there is no list to keep up,
 /// and a type without a codec cannot enter a scene. `docs/attributes.md` in the repository describes
 /// every `#[scene(…)]` attribute.
+///
+/// A component is a [`SceneValue`](crate::SceneValue) too, unless it has `snapshot` fields.
 ///
 /// ```
 /// use four_scene::{Scene, SceneComponent};
@@ -51,9 +53,12 @@ use crate::value::SceneValue;
     note = "add `#[derive(SceneComponent)]` to the type; `SceneValue` alone only makes it usable as a field",
     note = "for a generic component, list this instantiation: `#[scene(register(name = \"…\", ty = {Self}))]`"
 )]
-pub trait SceneComponent: SceneValue + Send + Sync {
+pub trait SceneComponent: Storable + Send + Sync {
     #[doc(hidden)]
     const __MIGRATE: Option<Migrate> = None;
+
+    #[doc(hidden)]
+    const __STATE: Option<&'static StateCodec> = None;
 
     /// The description is a `static` beside the type's registration. Any use of the type therefore
     /// keeps the linker from dropping the object file that registers it.

@@ -3,10 +3,10 @@
 
 use std::ops::Range;
 
+use super::Storable;
 use super::rows::Rows;
 use crate::id::Slot;
 use crate::prefetch::{DISTANCE, prefetch};
-use crate::value::SceneValue;
 use crate::wire::{Decoder, Encoder, Fault, Put, Reader};
 
 /// A row to be written, and the gap before it.
@@ -37,7 +37,7 @@ impl Run {
 }
 
 /// Encodes until there are `enough` bytes or a value fails, and returns how many it has done.
-pub(super) fn encode<T: SceneValue>(
+pub(super) fn encode<T: Storable>(
     values: &[T],
     run: &[Spaced],
     encoder: &mut Encoder,
@@ -60,7 +60,7 @@ pub(super) fn encode<T: SceneValue>(
 }
 
 /// Decodes until no value is left, or up to one that fails or whose slot is taken.
-pub(super) fn decode<T: SceneValue>(
+pub(super) fn decode<T: Storable>(
     values: &mut Vec<T>,
     rows: &mut Rows,
     decoder: &mut Decoder<'_>,

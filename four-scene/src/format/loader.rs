@@ -5,6 +5,7 @@ use std::collections::btree_map::Entry;
 use foldhash::HashMap;
 use smol_str::SmolStr;
 
+use super::state::STATE;
 use super::{Findings, Site};
 use crate::component::{Claim, Codec, ComponentInfo, Payload, TypeTable, split_key};
 use crate::error::{Diagnostic, DiagnosticKind, Place, Result, quote, suggestion};
@@ -252,7 +253,9 @@ impl<'r> Loader<'r> {
             .get_or_insert(save_version_in(self.host.sections.meta.as_ref()).unwrap_or(1));
         // Editors look for it at the top.
         self.host.sections.others.sort_by_key(|(key, _)| key != "$schema");
-        for (key, _) in self.host.sections.others.iter().filter(|(key, _)| key != "$schema") {
+        for (key, _) in
+            self.host.sections.others.iter().filter(|(key, _)| key != "$schema" && key != STATE)
+        {
             self.findings.warning(Site::default(), unknown_key("section", key, &TOP_LEVEL_KEYS));
         }
         for slot in self.host.tree.slots_with_extra().collect::<Vec<_>>() {
@@ -261,6 +264,7 @@ impl<'r> Loader<'r> {
         // References to a node that could not be read would only add noise.
         if !self.findings.has_errors() || self.rules.is_strict {
             self.check_references();
+            self.restore_state(text);
         }
         let warnings = self.findings.finish(&self.host, text)?;
         Ok(Loaded { host: self.host, warnings })

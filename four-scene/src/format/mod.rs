@@ -8,6 +8,7 @@ mod findings;
 mod loader;
 mod output;
 mod saver;
+mod state;
 pub(crate) mod text;
 
 pub(crate) use findings::{Findings, Site};

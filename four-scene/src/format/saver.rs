@@ -1,5 +1,7 @@
 //! What every writer shares: which nodes and components go into the file, and the final checks.
 
+use smol_str::SmolStr;
+
 use super::{Findings, Site};
 use crate::component::{Column, Payload, TypeTable};
 use crate::error::{Diagnostic, DiagnosticKind, Place, Result};
@@ -18,6 +20,7 @@ pub(crate) struct SaveRules<'r> {
     pub save_version: u32,
     pub skips_unregistered: bool,
     pub subtree: Option<NodeId>,
+    pub is_snapshot: bool,
     pub is_strict: bool,
     pub limits: Limits,
     pub context: &'r Context,
@@ -30,6 +33,8 @@ pub(crate) struct Saver<'s> {
     pub host: &'s Host,
     pub limits: Limits,
     pub meta: Option<Json>,
+    /// The `state` section of a snapshot, with its key. It is written after the others.
+    pub state: Option<(SmolStr, Json)>,
     /// The slot at each place. Of a subtree's top, at place 0, nothing is saved but its children.
     pub slots: Vec<Slot>,
     /// The place of the parent of each place.
@@ -62,6 +67,7 @@ impl<'s> Saver<'s> {
             host,
             limits: rules.limits,
             meta: host.sections.stamped_meta(own_meta, rules.save_version)?,
+            state: None,
             slots,
             parents,
             places,
@@ -71,6 +77,10 @@ impl<'s> Saver<'s> {
         };
         saver.choose_columns(rules);
         saver.check_untyped_nesting();
+        match rules.is_snapshot && rules.types.is_some() {
+            true => saver.gather_state(),
+            false => saver.warn_of_held_state(),
+        }
         // Nothing is written, not even in part, for a scene that is known not to fit.
         if saver.findings.has_errors() {
             return Err(saver.findings.into_error(host, None));
@@ -245,6 +255,7 @@ impl<'s> Saver<'s> {
         untyped.tree.labels.clone_from(&self.host.tree.labels);
         untyped.sections.meta.clone_from(&self.meta);
         untyped.sections.others.clone_from(&self.host.sections.others);
+        untyped.sections.others.extend(self.state.take());
         untyped.sections.save_version = crate::host::save_version_in(self.meta.as_ref());
         Ok((untyped, self.finish()?))
     }

@@ -112,6 +112,7 @@ impl Host {
             self.columns.get_or_add(column.info).absorb(column, |slot| places[slot.index()]);
         }
         self.tree.labels.extend(other.tree.labels);
+        self.sections.held_state.absorb(other.sections.held_state);
     }
 }
 

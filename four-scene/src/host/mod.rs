@@ -5,6 +5,7 @@
 
 mod api;
 mod copy;
+mod held_state;
 mod node;
 mod references;
 mod sections;

@@ -12,6 +12,7 @@ use crate::wire::{
 };
 
 use super::Host;
+use super::held_state::HeldState;
 
 /// The key in `meta` that says which of the application's migrations a file has had.
 pub(crate) const SAVE_VERSION: &str = "save_version";
@@ -26,6 +27,9 @@ pub(crate) struct Sections {
     pub save_version: Option<u32>,
     /// Whether the loaded text had comments, which no save can write.
     pub had_comments: bool,
+    /// Whether a `state` section was applied. Only a document has that among `others`.
+    pub was_snapshot: bool,
+    pub held_state: HeldState,
 }
 
 impl Sections {

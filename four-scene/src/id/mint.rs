@@ -22,6 +22,11 @@ impl Mint {
         Self { state: RandomState::new().hash_one(0), is_seeded: false }
     }
 
+    /// The seed of a mint that goes on from here.
+    pub fn seed(&self) -> u64 {
+        self.state
+    }
+
     pub fn next_id(&mut self) -> NodeId {
         self.state = self.state.wrapping_add(0x9E37_79B9_7F4A_7C15);
         NodeId(hash::scramble(self.state))

@@ -125,6 +125,7 @@ pub struct SaveOptions {
     pub(crate) format: Option<Format>,
     pub(crate) compression: Compression,
     pub(crate) subtree: Option<NodeId>,
+    pub(crate) is_snapshot: bool,
     pub(crate) skips_unregistered: bool,
     pub(crate) is_strict: bool,
     pub(crate) keeps_backup: bool,
@@ -166,6 +167,16 @@ impl SaveOptions {
     /// are left out, and a reference that leaves the subtree is reported.
     pub fn subtree(mut self, top: NodeId) -> Self {
         self.subtree = Some(top);
+        self
+    }
+
+    /// Also writes the `state` section, from which a load resumes exactly: the fields marked
+    /// `#[scene(transient, snapshot)]`, the ids that will be minted, and the order of queries.
+    ///
+    /// If any of that cannot be saved, nothing is. A [`Document`](crate::Document) ignores this
+    /// option, and writes the section if it has one.
+    pub fn snapshot(mut self, is_snapshot: bool) -> Self {
+        self.is_snapshot = is_snapshot;
         self
     }
 

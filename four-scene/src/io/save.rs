@@ -45,6 +45,7 @@ impl<'j> Job<'j> {
             save_version: self.registry.as_ref().map_or(1, Registry::save_version),
             skips_unregistered: self.options.skips_unregistered,
             subtree: self.options.subtree,
+            is_snapshot: self.options.is_snapshot,
             is_strict: self.options.is_strict,
             limits: self.options.limits.unwrap_or(self.host.limits),
             context: self.options.context.as_ref().unwrap_or(&self.host.context),

@@ -53,7 +53,8 @@ use crate::wire::{Decoder, Encoder, Fault, Shape};
     label = "this type has no codec",
     note = "if the type is yours, add `#[derive(SceneValue)]` to it",
     note = "if the field is run-time state, leave it out with `#[scene(transient)]`",
-    note = "if the type has serde's traits, use `#[scene(serde)]`; otherwise `#[scene(via = …)]`"
+    note = "if the type has serde's traits, use `#[scene(serde)]`; otherwise `#[scene(via = …)]`",
+    note = "if it is a component with `snapshot` fields, put it on the node instead of in a field"
 )]
 pub trait SceneValue: Sized + 'static {
     #[doc(hidden)]

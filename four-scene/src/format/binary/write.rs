@@ -10,7 +10,7 @@ use crate::component::{Column, Spaced};
 use crate::error::Result;
 use crate::format::{Output, Saver};
 use crate::host::{Extra, Node, Typed};
-use crate::json::{Json, Members, Printer};
+use crate::json::{Json, Printer};
 use crate::wire::{Encoder, Fault, Layout, Put, Reader, Unpacker};
 
 /// About what a node with a few components takes, so that a buffer seldom has to grow.
@@ -37,7 +37,8 @@ pub(crate) fn write(
     )?;
     let mut writer =
         BinaryWriter { saver, packaging, untyped: UntypedColumns::new(), entries: Vec::new() };
-    put_members(&mut writer.saver.encoder.bytes, &writer.saver.host.sections.others);
+    let Saver { host, state, encoder, .. } = &mut *writer.saver;
+    put_members(&mut encoder.bytes, host.sections.others.iter().chain(&*state));
     writer.labels();
     writer.nodes()?;
     for column in writer.saver.columns.clone() {
@@ -271,12 +272,15 @@ fn put_extra(bytes: &mut Vec<u8>, extra: &Extra) {
     extra.saved_pivot().inspect(|floats| bytes.put_floats(floats));
     extra.matrix.as_deref().inspect(|floats| bytes.put_floats(floats));
     if !extra.unknown_keys.is_empty() {
-        put_members(bytes, &extra.unknown_keys);
+        put_members(bytes, extra.unknown_keys.iter());
     }
 }
 
-fn put_members(bytes: &mut Vec<u8>, members: &Members) {
-    bytes.put_count(members.len());
+fn put_members<'j>(
+    bytes: &mut Vec<u8>,
+    members: impl Iterator<Item = &'j (SmolStr, Json)> + Clone,
+) {
+    bytes.put_count(members.clone().count());
     for (key, value) in members {
         bytes.put_str(key);
         bytes.put_str(&Json::to_compact(value));

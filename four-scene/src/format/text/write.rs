@@ -121,6 +121,8 @@ impl TextWriter<'_, '_> {
 
     fn tail(&mut self) {
         self.members(self.saver.host.sections.others.iter().filter(|(key, _)| key != "$schema"));
+        let state = self.saver.state.take();
+        self.members(&state);
         self.printer.close('}', false);
         self.printer.text.push('\n');
     }

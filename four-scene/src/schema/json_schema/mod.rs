@@ -2,6 +2,7 @@
 
 mod keywords;
 mod named;
+mod state;
 mod values;
 
 use keywords::{
@@ -44,6 +45,7 @@ impl Registry {
         let mut definitions = Definitions::default();
         let (node, components) = (node(&mut definitions), components(self, &mut definitions));
         let mut all = vec![(NODE.into(), node), (COMPONENTS.into(), components)];
+        all.push((state::STATES.into(), state::components(self, &mut definitions)));
         all.extend(definitions.into_sorted());
         let mut printer = Printer::default();
         printer.json(&file(all));
@@ -76,6 +78,7 @@ fn file(definitions: Members) -> Json {
                 "type" => "array",
                 "items" => reference(NODE),
             },
+            "state" => state::section(),
         },
         "allowComments" => true,
         "allowTrailingCommas" => true,

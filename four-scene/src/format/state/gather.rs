@@ -1,0 +1,165 @@
+//! Building the `state` section from a live scene.
+
+use std::collections::BTreeMap;
+
+use smol_str::{SmolStr, ToSmolStr};
+
+use super::{COMPONENTS, GLOBALS, ID, MINT, NODES, ORDER, RESERVED, STATE};
+use crate::component::{Column, Payload, StateCodec};
+use crate::error::{DiagnosticKind, FieldPath, Place};
+use crate::format::{Saver, Site};
+use crate::host::{Host, Reference};
+use crate::id::{NodeId, Slot};
+use crate::json::{Json, Members};
+use crate::wire::{Encoder, Fault, Layout, Problem};
+
+/// How many lists and objects of the section enclose the state of a node's component.
+const DEPTH: usize = 4;
+
+/// The state of one holder's components, by name.
+type States<'s> = BTreeMap<&'s str, Payload>;
+
+impl<'s> Saver<'s> {
+    /// Notes an error for each component whose state cannot be saved.
+    pub(in crate::format) fn gather_state(&mut self) {
+        let holders = self.state_holders();
+        let mut ranks = vec![None; self.host.tree.slot_count()];
+        holders.iter().enumerate().for_each(|(rank, slot)| ranks[slot.index()] = Some(rank));
+
+        let mut section = if self.slots[0] == Slot::SCENE { mint(self.host) } else { Vec::new() };
+        let orders = self.orders(&ranks);
+        section.extend((!orders.is_empty()).then(|| (ORDER.into(), Json::Object(orders))));
+        let mut nodes = Vec::new();
+        for (slot, states) in self.states(&holders) {
+            let states = states.into_iter().map(|(name, state)| (state.key(name), state.json));
+            let states = Json::Object(states.collect());
+            match slot.as_node() {
+                None => section.push((GLOBALS.into(), states)),
+                Some(_) => nodes.push(Json::Object(vec![
+                    (ID.into(), spelled(self.host, slot)),
+                    (COMPONENTS.into(), states),
+                ])),
+            }
+        }
+        section.extend((!nodes.is_empty()).then(|| (NODES.into(), Json::Array(nodes))));
+
+        let section = Json::Object(section);
+        if section.nesting() > self.limits.nesting && !self.findings.has_errors() {
+            self.findings.error(Site::default(), in_state(Fault::too_deep(self.limits.nesting)));
+        }
+        self.state = Some((STATE.into(), section));
+    }
+
+    /// Live state is left out of a plain save by design. Of held state this build cannot tell.
+    pub(in crate::format) fn warn_of_held_state(&mut self) {
+        if self.host.sections.held_state.components.is_empty() {
+            return;
+        }
+        for slot in self.state_holders() {
+            for (name, _) in held(self.host, slot) {
+                let message =
+                    "the loaded file had state for this component, which only a snapshot saves";
+                let problem = Problem::new(DiagnosticKind::NotKept, message);
+                self.findings.warning(Site::component(slot, name), problem);
+            }
+        }
+    }
+
+    /// Depth first. Unlike the places of the file, these include the members of prefab instances.
+    fn state_holders(&self) -> Vec<Slot> {
+        let top = self.slots[0];
+        self.host.tree.subtree(top).skip(usize::from(top != Slot::SCENE)).collect()
+    }
+
+    /// The holders of each type whose rows are not in depth-first order. Queries follow the rows, so
+    /// what a game spawns or sums up depends on them.
+    fn orders(&self, ranks: &[Option<usize>]) -> Members {
+        let mut orders = self.host.sections.held_state.orders.clone();
+        for column in &self.columns {
+            let saved = column.holders().iter().filter(|slot| ranks[slot.index()].is_some());
+            if !saved.clone().is_sorted_by_key(|slot| ranks[slot.index()]) {
+                let ids = saved.map(|&slot| spelled(self.host, slot));
+                orders.insert(column.info.name().into(), Json::Array(ids.collect()));
+            }
+        }
+        orders.into_iter().collect()
+    }
+
+    fn states(&mut self, holders: &[Slot]) -> Vec<(Slot, States<'s>)> {
+        let stateful = |&column: &&'s Column| {
+            let codec: &StateCodec = column.info.state?;
+            Some((column, codec, Layout::of((codec.shape)())))
+        };
+        let columns: Vec<_> = self.columns.iter().filter_map(stateful).collect();
+        let mut encoder = Encoder::new(self.encoder.context.clone(), self.limits.nesting);
+        let mut all = Vec::new();
+        for &slot in holders {
+            let mut states: States<'s> =
+                held(self.host, slot).map(|(name, state)| (name, state.clone())).collect();
+            for (column, codec, layout) in &columns {
+                let (info, Some(row)) = (column.info, column.row(slot)) else { continue };
+                match codec.save(column, row, layout, &mut encoder, &self.host.tree.labels) {
+                    Ok(json) => {
+                        states.insert(info.name(), Payload { version: info.version(), json });
+                    }
+                    Err(fault) => {
+                        self.findings.error(Site::component(slot, info.name()), in_state(fault));
+                    }
+                }
+            }
+            states.iter().for_each(|(name, state)| self.check_state(slot, name, &state.json));
+            all.extend((!states.is_empty()).then_some((slot, states)));
+        }
+        all
+    }
+
+    fn check_state(&mut self, slot: Slot, name: &str, state: &Json) {
+        if state.nesting() + DEPTH > self.limits.nesting {
+            let fault = Fault::too_deep(self.limits.nesting);
+            self.findings.error(Site::component(slot, name), in_state(fault));
+        }
+        state.visit_references(&mut |path, spelled| {
+            let target = NodeId::spelled(spelled);
+            if self.is_saved(target) {
+                return;
+            }
+            let mut path = FieldPath::of(path);
+            path.prefix(&[Place::Key(STATE)]);
+            let (holder, component) = (Some(slot), Some(name.into()));
+            let exists = self.host.tree.slot(target).is_some();
+            self.findings.dangling(
+                Reference { holder, component, path, target, spelled: spelled.into() },
+                if exists { "outside the saved subtree" } else { "not in the scene" },
+            );
+        });
+    }
+}
+
+fn mint(host: &Host) -> Members {
+    let digits = |id: NodeId| Json::String(id.to_smolstr());
+    let mut members = vec![(MINT.into(), digits(NodeId::from_bits(host.tree.mint.seed())))];
+    let mut reserved: Vec<_> = host.tree.reserved.iter().copied().collect();
+    reserved.sort_unstable();
+    if !reserved.is_empty() {
+        members.push((RESERVED.into(), Json::Array(reserved.into_iter().map(digits).collect())));
+    }
+    members
+}
+
+/// The state that is held for a slot's components. It goes when its component is removed or replaced.
+fn held(host: &Host, slot: Slot) -> impl Iterator<Item = (&str, &Payload)> {
+    let node = host.tree.node(slot);
+    let held = host.sections.held_state.components.get(&slot.as_node().map(|_| node.id));
+    let is_kept = |(name, _): &(&SmolStr, _)| node.extra().payloads.contains_key(*name);
+    held.into_iter().flatten().filter(is_kept).map(|(name, state)| (name.as_str(), state))
+}
+
+/// A node's id, or `null` for the scene itself.
+fn spelled(host: &Host, slot: Slot) -> Json {
+    let id = |slot| Json::String(host.tree.labels.spell(host.tree.node(slot).id));
+    slot.as_node().map_or(Json::Null, id)
+}
+
+fn in_state(fault: Fault) -> Problem {
+    Problem::from(fault).within(&[Place::Key(STATE)])
+}

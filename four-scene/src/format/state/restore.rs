@@ -1,0 +1,289 @@
+//! Applying the `state` section to the scene that was loaded with it.
+
+use foldhash::{HashMap, HashSet};
+
+use super::{COMPONENTS, GLOBALS, ID, MINT, NODES, ORDER, RESERVED, STATE};
+use crate::component::{Claim, ComponentInfo, Payload, TypeTable, split_key};
+use crate::error::{DiagnosticKind, FieldPath, Place, clip};
+use crate::format::{Loader, Site};
+use crate::id::{Mint, NodeId, Slot};
+use crate::json::{Json, Target, locate};
+use crate::wire::Problem;
+
+impl Loader<'_> {
+    /// Takes the section out of a scene, and applies it. A document keeps it as it is.
+    pub(in crate::format) fn restore_state(&mut self, text: Option<&str>) {
+        let others = &mut self.host.sections.others;
+        let (Some(types), Some(place)) =
+            (self.rules.types, others.iter().position(|(key, _)| key == STATE))
+        else {
+            return;
+        };
+        let (_, section) = others.remove(place);
+        self.host.sections.was_snapshot = true;
+        let mut restorer = Restorer {
+            loader: self,
+            types,
+            path: vec![Place::Key(STATE)],
+            restored: HashSet::default(),
+            notes: Vec::new(),
+            targets: Vec::new(),
+        };
+        restorer.section(&section);
+
+        let Restorer { notes, targets, .. } = restorer;
+        let text = text.filter(|_| !targets.is_empty());
+        let mut offsets = text.map(|text| locate(text, &targets)).into_iter().flatten();
+        for Note { site, problem, is_error } in notes {
+            let site = Site { offset: offsets.next(), ..site };
+            match is_error {
+                true => self.findings.error(site, problem),
+                false => self.findings.warning(site, problem),
+            }
+        }
+    }
+}
+
+/// A finding that waits for its place in the text.
+struct Note {
+    site: Site,
+    problem: Problem,
+    is_error: bool,
+}
+
+struct Restorer<'a, 'r, 'j> {
+    loader: &'a mut Loader<'r>,
+    types: &'r TypeTable,
+    /// From the top of the file to the value at hand.
+    path: Vec<Place<'j>>,
+    /// The components that have been given state, by their current names.
+    restored: HashSet<(Slot, &'j str)>,
+    notes: Vec<Note>,
+    /// Where each note is.
+    targets: Vec<Target>,
+}
+
+impl<'j> Restorer<'_, '_, 'j> {
+    fn section(&mut self, section: &'j Json) {
+        self.check_keys(section, &[MINT, RESERVED, ORDER, GLOBALS, NODES]);
+        self.member(section, MINT, |this, seed| {
+            if let Some(seed) = this.id(seed) {
+                let tree = &mut this.loader.host.tree;
+                tree.mint = Mint::seeded(seed.to_bits());
+                // It has to skip just the ids that the saved mint would have skipped.
+                tree.reserved.clear();
+            }
+        });
+        self.member(section, RESERVED, |this, ids| {
+            this.items(ids, |this, id| {
+                let id = this.id(id);
+                this.loader.host.tree.reserved.extend(id);
+            });
+        });
+        // Before any state is set, since reordering resets it.
+        let mut orders = HashMap::default();
+        self.member(section, ORDER, |this, all| {
+            this.members(all, |this, name, ids| orders.extend(this.order(name, ids)));
+        });
+        self.reorder_columns(&orders);
+        self.member(section, GLOBALS, |this, states| this.components(Slot::SCENE, states));
+        self.member(section, NODES, |this, nodes| this.items(nodes, Self::node));
+    }
+
+    /// A type's name, and the slots that are listed for it.
+    fn order(&mut self, name: &str, ids: &'j Json) -> Option<(&'static str, Vec<Slot>)> {
+        let mut slots = Vec::new();
+        self.items(ids, |this, id| match id {
+            Json::Null => slots.push(Slot::SCENE),
+            _ => slots.extend(this.id(id).and_then(|id| this.loader.host.tree.slot(id))),
+        });
+        match self.types.get(name) {
+            Some(Claim::Type(info)) => return Some((info.name(), slots)),
+            Some(Claim::Retired) => {}
+            None => {
+                _ = self.loader.host.sections.held_state.orders.insert(name.into(), ids.clone())
+            }
+        }
+        None
+    }
+
+    /// Puts the listed holders of each type first, and the others after them, depth first.
+    fn reorder_columns(&mut self, orders: &HashMap<&str, Vec<Slot>>) {
+        let tree = &self.loader.host.tree;
+        let mut ranks = vec![0; tree.slot_count()];
+        tree.subtree(Slot::SCENE).enumerate().for_each(|(rank, slot)| ranks[slot.index()] = rank);
+        for index in 0..self.loader.host.columns.all.len() {
+            let column = &mut self.loader.host.columns.all[index];
+            let listed = orders.get(column.info.name()).into_iter().flatten().copied();
+            let listed: HashMap<Slot, usize> = listed.zip(0..).collect();
+            let mut holders = column.holders().to_vec();
+            holders.sort_by_cached_key(|slot| {
+                (listed.get(slot).copied().unwrap_or(usize::MAX), ranks[slot.index()])
+            });
+            if holders == column.holders() {
+                continue;
+            }
+            match column.reordered(&holders, &mut self.loader.codec) {
+                Ok(reordered) => *column = reordered,
+                Err(fault) => {
+                    let (name, reason) = (column.info.name(), fault.message());
+                    self.not_kept(format!("the order of {name:?} is not restored: {reason}"));
+                }
+            }
+        }
+    }
+
+    fn node(&mut self, entry: &'j Json) {
+        let Some(spelled) = entry.get(ID) else {
+            return self.mismatch("an object with an \"id\"", entry);
+        };
+        self.check_keys(entry, &[ID, COMPONENTS]);
+        let Some(id) = self.at(Place::Key(ID), |this| this.id(spelled)) else { return };
+        let Some(slot) = self.loader.host.tree.slot(id) else {
+            let spelled = clip(spelled.as_str().unwrap_or_default());
+            return self
+                .not_kept(format!("node {spelled} is not in the scene; its state is dropped"));
+        };
+        self.member(entry, COMPONENTS, |this, states| this.components(slot, states));
+    }
+
+    fn components(&mut self, slot: Slot, states: &'j Json) {
+        self.members(states, |this, key, state| this.component(slot, key, state));
+    }
+
+    fn component(&mut self, slot: Slot, key: &'j str, json: &Json) {
+        let (name, version) = split_key(key);
+        let info = match self.types.get(name) {
+            Some(Claim::Retired) => return,
+            Some(Claim::Type(info)) => Some(info),
+            None => None,
+        };
+        if !self.restored.insert((slot, info.map_or(name, |info| info.name()))) {
+            let message = "this state is given twice, perhaps under a former name; keep one";
+            return self.about(slot, key, Problem::new(DiagnosticKind::Structure, message), true);
+        }
+        let host = &mut self.loader.host;
+        let node = host.tree.node(slot);
+        // Loading the component has said already that it is kept.
+        if node.extra().payloads.contains_key(name) {
+            let held = host.sections.held_state.components.entry(slot.as_node().map(|_| node.id));
+            held.or_default().insert(name.into(), Payload { version, json: json.clone() });
+            return;
+        }
+        let live = info.and_then(|info| {
+            let column = host.columns.get_mut(info.rust_type())?;
+            Some((info, column.row(slot)?, column))
+        });
+        let reason = match live {
+            None => "the component is not there".to_owned(),
+            Some((info, ..)) if version != info.version() => {
+                format!("it is of version {version}, and this build's is {}", info.version())
+            }
+            Some((info, row, column)) => match info.state {
+                None => "the type has no `snapshot` fields in this build".to_owned(),
+                Some(state) => {
+                    let result = state.load(
+                        column,
+                        row,
+                        json,
+                        &mut self.loader.codec,
+                        &mut host.tree.labels,
+                    );
+                    return self.report(slot, key, info, result);
+                }
+            },
+        };
+        let message = format!("the state is dropped, since {reason}");
+        self.about(slot, key, Problem::new(DiagnosticKind::NotKept, message), false);
+    }
+
+    /// State that does not decode fails the load, unless its component's payload would not.
+    fn report(
+        &mut self,
+        slot: Slot,
+        key: &str,
+        info: &ComponentInfo,
+        result: Result<Vec<Problem>, Vec<Problem>>,
+    ) {
+        let is_tolerant = info.is_lenient || self.loader.rules.keeps_invalid;
+        let is_dropped = result.is_err();
+        for mut problem in result.unwrap_or_else(|errors| errors) {
+            if is_dropped && is_tolerant {
+                problem.message.push_str("; the component's state is dropped");
+            }
+            self.about(slot, key, problem, is_dropped && !is_tolerant);
+        }
+    }
+}
+
+/// Walking the section, and saying where a problem is.
+impl<'j> Restorer<'_, '_, 'j> {
+    fn at<T>(&mut self, place: Place<'j>, visit: impl FnOnce(&mut Self) -> T) -> T {
+        self.path.push(place);
+        let result = visit(self);
+        self.path.pop();
+        result
+    }
+
+    fn member(&mut self, object: &'j Json, key: &'j str, visit: impl FnOnce(&mut Self, &'j Json)) {
+        if let Some(value) = object.get(key) {
+            self.at(Place::Key(key), |this| visit(this, value));
+        }
+    }
+
+    fn members(&mut self, object: &'j Json, mut visit: impl FnMut(&mut Self, &'j str, &'j Json)) {
+        let Json::Object(members) = object else { return self.mismatch("an object", object) };
+        for (key, value) in members {
+            self.at(Place::Key(key), |this| visit(this, key, value));
+        }
+    }
+
+    fn items(&mut self, list: &'j Json, mut visit: impl FnMut(&mut Self, &'j Json)) {
+        let Json::Array(items) = list else { return self.mismatch("a list", list) };
+        for (index, item) in items.iter().enumerate() {
+            self.at(Place::Index(index), |this| visit(this, item));
+        }
+    }
+
+    fn check_keys(&mut self, object: &'j Json, known: &[&str]) {
+        self.members(object, |this, key, _| {
+            if !known.contains(&key) {
+                this.not_kept("unknown key; it is dropped".to_owned());
+            }
+        });
+    }
+
+    fn id(&mut self, json: &Json) -> Option<NodeId> {
+        let id = json.as_str().and_then(|text| text.parse().ok());
+        if id.is_none() {
+            self.mismatch("an id", json);
+        }
+        id
+    }
+
+    fn mismatch(&mut self, expected: &str, found: &Json) {
+        let is_error = !self.loader.rules.keeps_invalid;
+        let fate = if is_error { "" } else { "; it is dropped" };
+        let message = format!("expected {expected}, found {}{fate}", found.describe());
+        self.here(Problem::new(DiagnosticKind::InvalidValue, message), is_error);
+    }
+
+    fn not_kept(&mut self, message: String) {
+        self.here(Problem::new(DiagnosticKind::NotKept, message), false);
+    }
+
+    fn here(&mut self, problem: Problem, is_error: bool) {
+        self.targets.push(Target { path: FieldPath::of(&self.path), is_key: false });
+        let problem = problem.within(&self.path);
+        self.notes.push(Note { site: Site::default(), problem, is_error });
+    }
+
+    /// Names the node and the component, and points into the section.
+    fn about(&mut self, slot: Slot, key: &str, problem: Problem, is_error: bool) {
+        let mut path = problem.path.clone();
+        path.prefix(&self.path);
+        self.targets.push(Target { path, is_key: problem.is_about_key });
+        let problem = problem.within(&[Place::Key(STATE)]);
+        self.notes.push(Note { site: Site::component(slot, key), problem, is_error });
+    }
+}
