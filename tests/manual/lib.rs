@@ -20,3 +20,6 @@ struct Import;
 
 #[doc = include_str!("../../docs/registration.md")]
 struct Registration;
+
+#[doc = include_str!("../../docs/snapshots.md")]
+struct Snapshots;

@@ -12,13 +12,20 @@ fn next_ids(scene: &mut Scene) -> [NodeId; 3] {
 }
 
 #[test]
-fn the_mint_goes_on_where_it_was() {
-    for mut scene in [Scene::with_seed(7), Scene::new()] {
-        let [_, gone, _] = next_ids(&mut scene);
-        scene.despawn(gone).unwrap();
-        let resumed = resumed(&scene).map(|mut resumed| next_ids(&mut resumed));
-        assert_eq!(resumed, [next_ids(&mut scene); 3]);
-    }
+fn a_seeded_mint_goes_on_where_it_was() {
+    let mut scene = Scene::with_seed(7);
+    let [_, gone, _] = next_ids(&mut scene);
+    scene.despawn(gone).unwrap();
+    let resumed = resumed(&scene).map(|mut resumed| next_ids(&mut resumed));
+    assert_eq!(resumed, [next_ids(&mut scene); 3]);
+}
+
+#[test]
+fn a_random_mint_stays_random() {
+    let scene = Scene::new();
+    assert_eq!(state_in(&scene.to_json_with(&snapshot()).unwrap().0), "{}");
+    let [first, second, _] = resumed(&scene).map(|mut resumed| next_ids(&mut resumed));
+    assert_ne!(first, second);
 }
 
 #[test]
@@ -28,6 +35,10 @@ fn it_skips_the_ids_that_it_would_have_skipped() {
     scene.seed_ids(7);
     // Nothing in the file shows any longer why the id is reserved.
     scene.remove::<Aim>(id("n"));
+    assert_eq!(
+        state_in(&scene.to_json_with(&snapshot()).unwrap().0),
+        format!(r#"{{"mint":"0000000000007","reserved":["{second}"]}}"#)
+    );
     for mut scene in resumed(&scene).into_iter().chain([scene]) {
         assert_eq!(next_ids(&mut scene)[..2], [first, third]);
     }

@@ -4,6 +4,12 @@ use std::hash::{BuildHasher, RandomState};
 
 use super::{NodeId, hash};
 
+const STEP: u64 = 0x9E37_79B9_7F4A_7C15;
+/// Times [`STEP`], this is 1.
+const STEP_INVERSE: u64 = 0xF1DE_83E1_9937_733D;
+/// More ids than any run mints.
+const HORIZON: u64 = 1 << 40;
+
 /// A SplitMix64 sequence, which visits every id once before it repeats.
 #[derive(Debug)]
 pub(crate) struct Mint {
@@ -27,8 +33,14 @@ impl Mint {
         self.state
     }
 
+    /// Whether this id is among those to come, within any run's reach.
+    pub fn will_reach(&self, id: NodeId) -> bool {
+        let steps = hash::unscramble(id.0).wrapping_sub(self.state).wrapping_mul(STEP_INVERSE);
+        (1..=HORIZON).contains(&steps)
+    }
+
     pub fn next_id(&mut self) -> NodeId {
-        self.state = self.state.wrapping_add(0x9E37_79B9_7F4A_7C15);
+        self.state = self.state.wrapping_add(STEP);
         NodeId(hash::scramble(self.state))
     }
 }

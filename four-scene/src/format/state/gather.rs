@@ -135,10 +135,17 @@ impl<'s> Saver<'s> {
     }
 }
 
+/// A random mint is left out, or every load of the snapshot would make the same ids.
 fn mint(host: &Host) -> Members {
+    let mint = &host.tree.mint;
+    if !mint.is_seeded {
+        return Vec::new();
+    }
     let digits = |id: NodeId| Json::String(id.to_smolstr());
-    let mut members = vec![(MINT.into(), digits(NodeId::from_bits(host.tree.mint.seed())))];
-    let mut reserved: Vec<_> = host.tree.reserved.iter().copied().collect();
+    let mut members = vec![(MINT.into(), digits(NodeId::from_bits(mint.seed())))];
+    // Seeding reserves every id in the scene, of which the mint would hardly ever make one.
+    let mut reserved: Vec<_> =
+        host.tree.reserved.iter().copied().filter(|&id| mint.will_reach(id)).collect();
     reserved.sort_unstable();
     if !reserved.is_empty() {
         members.push((RESERVED.into(), Json::Array(reserved.into_iter().map(digits).collect())));
