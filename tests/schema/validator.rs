@@ -235,3 +235,26 @@ fn nodes_and_sections() {
         assert_mistaken(&registry, &file);
     }
 }
+
+#[test]
+fn snapshots() {
+    #[derive(SceneComponent)]
+    struct Gun {
+        ammo: u8,
+        #[scene(transient, snapshot)]
+        heat: f32,
+    }
+
+    let with_state = |state| {
+        let mut file = file_with(json!({"gun": {"ammo": 1}}));
+        file["state"] = state;
+        file
+    };
+    let of_gun = |gun| with_state(json!({"nodes": [{"id": "n", "components": {"gun": gun}}]}));
+    let registry = registry!(Gun);
+    assert_clean(&registry, &of_gun(json!({"heat": 0.5})));
+    assert_clean(&registry, &with_state(json!({"mint": "x", "order": {"gun": ["n", null]}})));
+    assert_mistaken(&registry, &of_gun(json!({"ammo": 1})));
+    assert_mistaken(&registry, &of_gun(json!({"heat": true})));
+    assert_mistaken(&registry, &with_state(json!({"nodes": [{}]})));
+}
