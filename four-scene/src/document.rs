@@ -2,7 +2,7 @@
 
 use crate::component::{Payload, split_key};
 use crate::error::{Diagnostic, DiagnosticKind, Error, Result};
-use crate::host::{Host, Node, node_api};
+use crate::host::{Host, Node, asset_api, node_api, rig_api};
 use crate::id::{NodeId, Slot};
 use crate::json::Json;
 use crate::wire::Fault;
@@ -33,6 +33,8 @@ pub struct Document {
 }
 
 node_api!(Document);
+asset_api!(Document);
+rig_api!(Document);
 
 /// # Editing components
 ///
@@ -83,6 +85,15 @@ impl Document {
     }
 }
 
+impl Document {
+    /// The key of every asset that this refers to, in any component or section. Those that it
+    /// carries itself are [`Self::embedded_keys`].
+    #[allow(dead_code, reason = "the command line is its only caller")]
+    pub(crate) fn referenced_asset_keys(&self) -> std::collections::BTreeSet<smol_str::SmolStr> {
+        self.host.referenced_asset_keys()
+    }
+}
+
 impl Clone for Document {
     fn clone(&self) -> Self {
         Self { host: self.host.without_columns(), warnings: self.warnings.clone() }
@@ -100,6 +111,7 @@ impl PartialEq for Document {
         self.len() == other.len()
             && (&ours.sections.meta, &ours.sections.others)
                 == (&theirs.sections.meta, &theirs.sections.others)
+            && ours.sections.rigs.says_the_same(&theirs.sections.rigs)
             && slots.all(|(a, b)| {
                 is_same_node(ours.tree.node(a), theirs.tree.node(b))
                     && parent(ours, a) == parent(theirs, b)

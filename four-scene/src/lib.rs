@@ -30,6 +30,8 @@
 //! | Make a type saveable | [`SceneComponent`], [`SceneValue`], [`Via`] |
 //! | Build, load and save a scene | [`Scene`], [`LoadOptions`], [`SaveOptions`] |
 //! | Work on a file without its types | [`Document`] |
+//! | Refer to assets, and embed them | [`AssetRef`], [`AssetKey`], [`AssetCatalog`] |
+//! | Skin and animate nodes | [`Skin`], [`Clip`] |
 //! | Move nodes, and describe them to a physics engine | [`engine`] |
 //! | Report problems | [`Error`], [`Diagnostic`] |
 //! | Keep old saves loading | [`assert_compatible`], [`retire!`], [`save_version!`] |
@@ -50,6 +52,7 @@
 // Lets the derive's output, which names `::four_scene`, compile within this crate too.
 extern crate self as four_scene;
 
+mod asset;
 mod component;
 mod document;
 // The lint sees the symbol that registration exports on wasm, since the macro is this crate's own.
@@ -64,8 +67,10 @@ mod import;
 mod io;
 mod json;
 mod limits;
+mod math;
 mod prefetch;
 mod registry;
+mod rig;
 mod scene;
 mod schema;
 mod value;
@@ -81,6 +86,7 @@ pub mod __private;
 pub use four_scene_derive::{SceneComponent, SceneValue};
 pub use serde_json;
 
+pub use asset::{AssetCatalog, AssetKey, AssetRef, AssetSource};
 pub use component::{ComponentInfo, SceneComponent};
 pub use document::Document;
 pub use error::{BoxError, Diagnostic, DiagnosticKind, Error, Result};
@@ -94,6 +100,7 @@ pub use io::{
 };
 pub use limits::Limits;
 pub use registry::Registry;
+pub use rig::{Channel, Clip, ClipReport, Interpolation, Property, RigId, Skin};
 pub use scene::Scene;
 pub use schema::assert_compatible;
 pub use value::{SceneValue, Via};

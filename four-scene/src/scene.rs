@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use crate::component::{Columns, SceneComponent};
 use crate::error::{Diagnostic, DiagnosticKind, Result};
-use crate::host::{Host, Transform, node_api};
+use crate::host::{Host, Transform, asset_api, node_api, rig_api};
 use crate::id::{NodeId, Slot};
 use crate::wire::Context;
 
@@ -40,6 +40,8 @@ pub struct Scene {
 }
 
 node_api!(Scene);
+asset_api!(Scene);
+rig_api!(Scene);
 
 /// # Components
 impl Scene {
@@ -146,7 +148,7 @@ impl Scene {
 /// # Whole scenes
 impl Scene {
     /// Moves the nodes of `other` into this scene: under `parent`, or with `None` among the roots.
-    /// Its globals, `meta` and sections are not taken.
+    /// Its skins, clips and embedded assets come along. Its globals, `meta` and other sections do not.
     ///
     /// This is how to load into a scene that is running. The load is over before anything here
     /// changes, so a bad file leaves the scene as it was.
@@ -169,7 +171,8 @@ impl Scene {
     ///
     /// # Errors
     ///
-    /// If a component that has to be copied cannot be saved. Nothing has changed then.
+    /// If a component that has to be copied cannot be saved, or the scenes embed different assets
+    /// under one key. Nothing has changed then.
     pub fn append(
         &mut self,
         parent: impl Into<Option<NodeId>>,

@@ -126,3 +126,16 @@ fn the_engine_components_come_back() {
         assert_eq!(scene.get::<Collider>(node).unwrap().friction, Some(0.5));
     }
 }
+
+#[test]
+fn assets_skins_and_clips_come_back() {
+    for scene in version_1().map(|file| Scene::load(file).unwrap()) {
+        assert_eq!(scene.global::<Portrait>().unwrap().0.as_str(), "face.png");
+        assert_eq!(scene.embedded_bytes("face.png"), Some(&b"\x89PNG\0"[..]));
+        let skin = scene.skin("body".parse().unwrap()).unwrap();
+        assert_eq!(skin.joints, [id("door")]);
+        assert_eq!(skin.inverse_bind_matrices[0][12..], [-3.0, -4.0, -5.0, 1.0]);
+        let clip = scene.clip("5Q0N7B2XKD9RT".parse().unwrap()).unwrap();
+        assert_eq!(clip.channels[0].sample(1.5), [1.6875]);
+    }
+}

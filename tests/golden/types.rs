@@ -94,3 +94,6 @@ pub enum Foreign {
     Numbers { z: u64, a: f32 },
     Grid(BTreeMap<(u8, u8), Option<Option<bool>>>),
 }
+
+#[derive(SceneComponent, Debug)]
+pub struct Portrait(pub four_scene::AssetKey);

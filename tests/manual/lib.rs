@@ -5,6 +5,9 @@
 #[doc = include_str!("../../README.md")]
 struct Readme;
 
+#[doc = include_str!("../../docs/assets.md")]
+struct Assets;
+
 #[doc = include_str!("../../docs/attributes.md")]
 struct Attributes;
 

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use super::Trajectory;
 use super::check::{self, bad_argument};
 use super::command::{Trip, Tween};
-use super::{Trajectory, math};
+use crate::math;
 use crate::{Result, SceneComponent, Transform};
 
 /// Moves and turns its node on command. Commands are never saved.

@@ -17,7 +17,6 @@ mod check;
 mod collider;
 mod command;
 mod kinematic;
-mod math;
 mod motion;
 mod pose_target;
 mod rigid_body;

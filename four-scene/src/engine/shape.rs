@@ -1,8 +1,8 @@
 //! The geometry of colliders, and what makes each kind usable.
 
 use super::check::{self, Check};
-use super::math::{difference, length, widen};
 use crate::SceneValue;
+use crate::math::{difference, length, widen};
 
 /// The geometry of a [`Collider`](super::Collider). 2D shapes lie in the XY plane.
 #[derive(SceneValue, Clone, Debug, PartialEq)]

@@ -4,8 +4,8 @@ use std::f64::consts::TAU;
 use std::fmt;
 
 use super::check::{self, bad_argument};
-use super::math::{lerp, narrow, weighted_sum, widen};
 use crate::Result;
+use crate::math::{lerp, narrow, weighted_sum, widen};
 
 /// A position for each moment, for a [`KinematicController`](super::KinematicController) to follow.
 ///

@@ -256,7 +256,8 @@ impl<'r> Loader<'r> {
         for (key, _) in
             self.host.sections.others.iter().filter(|(key, _)| key != "$schema" && key != STATE)
         {
-            self.findings.warning(Site::default(), unknown_key("section", key, &TOP_LEVEL_KEYS));
+            let known = [&TOP_LEVEL_KEYS[..], &super::rigs::SECTIONS].concat();
+            self.findings.warning(Site::default(), unknown_key("section", key, &known));
         }
         for slot in self.host.tree.slots_with_extra().collect::<Vec<_>>() {
             self.check_extra(slot);
@@ -311,7 +312,7 @@ impl<'r> Loader<'r> {
     }
 }
 
-fn unknown_key(what: &str, key: &str, known: &[&str]) -> Problem {
+pub(super) fn unknown_key(what: &str, key: &str, known: &[&str]) -> Problem {
     let message =
         format!("unknown {what}{}; it is kept as it is", suggestion(key, known.iter().copied()));
     Problem::new(DiagnosticKind::UnknownData, message).within(&[Place::Key(key)]).about_key()

@@ -3,10 +3,12 @@
 //! Each format only spells things. What a component's payload means is decided once, by [`Loader`],
 //! and what goes into a file once, by [`Saver`].
 
+mod assets;
 pub(crate) mod binary;
 mod findings;
 mod loader;
 mod output;
+mod rigs;
 mod saver;
 mod state;
 pub(crate) mod text;

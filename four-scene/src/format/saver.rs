@@ -10,6 +10,7 @@ use crate::id::{NodeId, Slot};
 use crate::json::Json;
 use crate::limits::Limits;
 use crate::prefetch::{DISTANCE, prefetch};
+use crate::rig::Rigs;
 use crate::wire::{Context, Encoder, Fault, Problem};
 
 #[derive(Clone, Copy)]
@@ -35,6 +36,7 @@ pub(crate) struct Saver<'s> {
     pub meta: Option<Json>,
     /// The `state` section of a snapshot, with its key. It is written after the others.
     pub state: Option<(SmolStr, Json)>,
+    pub rigs: Rigs,
     /// The slot at each place. Of a subtree's top, at place 0, nothing is saved but its children.
     pub slots: Vec<Slot>,
     /// The place of the parent of each place.
@@ -68,6 +70,7 @@ impl<'s> Saver<'s> {
             limits: rules.limits,
             meta: host.sections.stamped_meta(own_meta, rules.save_version)?,
             state: None,
+            rigs: host.saved_rigs(&|slot| places[slot.index()] != NOT_SAVED),
             slots,
             parents,
             places,
@@ -81,6 +84,7 @@ impl<'s> Saver<'s> {
             true => saver.gather_state(),
             false => saver.warn_of_held_state(),
         }
+        saver.check_rigs();
         // Nothing is written, not even in part, for a scene that is known not to fit.
         if saver.findings.has_errors() {
             return Err(saver.findings.into_error(host, None));
@@ -254,6 +258,7 @@ impl<'s> Saver<'s> {
         }
         untyped.tree.labels.clone_from(&self.host.tree.labels);
         untyped.sections.meta.clone_from(&self.meta);
+        untyped.sections.rigs.clone_from(&self.rigs);
         untyped.sections.others.clone_from(&self.host.sections.others);
         untyped.sections.others.extend(self.state.take());
         untyped.sections.save_version = crate::host::save_version_in(self.meta.as_ref());

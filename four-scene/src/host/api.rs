@@ -97,14 +97,20 @@ macro_rules! node_api {
                 }
 
                 /// Removes a node and its descendants. References to them dangle from then on.
+                ///
+                /// A clip goes with its root, and a skin with the last of its joints and users.
                 pub fn despawn(&mut self, id: NodeId) -> Result<()> {
-                    self.host.tree.existing(id).map(|slot| self.host.despawn(slot))
+                    let slot = self.host.tree.existing(id)?;
+                    self.host.despawn_rigs(slot);
+                    self.host.despawn(slot);
+                    Ok(())
                 }
 
                 /// Copies a node and its descendants under new ids, as its next sibling.
                 ///
                 /// References within the copy lead to the copy, and those that leave it stay as they
-                /// are. Transient fields start afresh, as on a load.
+                /// are. Transient fields start afresh, as on a load. The copy gets its own skins and
+                /// clips.
                 ///
                 /// # Errors
                 ///

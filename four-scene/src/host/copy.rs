@@ -18,15 +18,19 @@ impl Host {
         let slots: Vec<_> = self.tree.subtree(top).collect();
         let new_ids = self.mint_for(slots.iter().map(|&slot| self.tree.node(slot).id).collect());
         let copy_of_top = new_ids[&self.tree.node(top).id];
+        let rigs = self.duplicate_rigs(top, &new_ids);
         let copy = self.copy(&slots, new_ids)?;
         let next = self.tree.links[top.index()].next.as_node();
         self.absorb(copy, self.tree.parent(top), next);
+        self.add_rigs(rigs);
         Ok(copy_of_top)
     }
 
     /// Moves the nodes of `other` under `parent`. Those whose ids are taken get new ones; the result
     /// has the id that each node has here.
     pub fn append(&mut self, parent: Slot, mut other: Self) -> Result<IdMap<NodeId>> {
+        let rigs = other.sections.rigs.clone();
+        self.check_assets_agree(&rigs)?;
         // Seeded alike, this mint could make an id that `other` has, or dangles at.
         if self.tree.mint.is_seeded {
             other.reserve_known_ids();
@@ -44,6 +48,7 @@ impl Host {
             other.tree.labels.extend(labels);
         }
         self.absorb(other, parent, None);
+        self.append_rigs(&rigs, parent, &all_ids);
         Ok(all_ids)
     }
 

@@ -4,18 +4,22 @@
 //! `Document` is a host with no columns, whose components all stay payloads.
 
 mod api;
+mod assets;
 mod copy;
 mod held_state;
 mod node;
 mod references;
+mod rigs;
 mod sections;
 mod transform;
 mod tree;
 mod walk;
 
 pub(crate) use api::node_api;
+pub(crate) use assets::asset_api;
 pub(crate) use node::{Extra, Node};
 pub(crate) use references::{Reference, Typed};
+pub(crate) use rigs::rig_api;
 pub(crate) use sections::{SAVE_VERSION, Sections, decode_meta, save_version_in};
 pub use transform::Transform;
 pub(crate) use tree::Tree;
@@ -38,7 +42,7 @@ pub(crate) struct Host {
 
 impl Host {
     pub fn codec(&self) -> Codec {
-        Codec::new(&self.context, self.limits.nesting)
+        Codec::new(&self.context_with_assets(), self.limits.nesting)
     }
 
     /// A copy of everything but the live components.

@@ -35,7 +35,7 @@ impl Host {
         included: impl Fn(Slot) -> bool,
         missing: impl Fn(NodeId) -> bool,
     ) -> Vec<Reference> {
-        let mut found = Vec::new();
+        let mut found = self.dangling_in_rigs(&included, &missing);
         let mut search = |holder, component: Option<SmolStr>, key: Option<&str>, json: &Json| {
             json.visit_references(&mut |path, spelled| {
                 let target = NodeId::spelled(spelled);

@@ -5,6 +5,7 @@ use foldhash::{HashMap, HashSet};
 use crate::error::{Diagnostic, DiagnosticKind, Error, Place, Result};
 use crate::id::Labels;
 use crate::json::{Json, Members};
+use crate::rig::Rigs;
 use crate::value::SceneValue;
 use crate::wire::{
     Body, Context, DecodeState, Decoder, Encoder, Layout, Leftover, Problem, Reader, Shape,
@@ -20,6 +21,7 @@ pub(crate) const SAVE_VERSION: &str = "save_version";
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Sections {
     pub meta: Option<Json>,
+    pub rigs: Rigs,
     /// `$schema`, and the sections that this build does not know.
     pub others: Members,
     /// The save version that the content is at, unless it was made by this build. It is held apart

@@ -6,6 +6,7 @@ mod glam;
 mod keyed;
 mod lists;
 mod scalars;
+mod section;
 mod serde_field;
 mod strings;
 mod structs;
@@ -13,6 +14,7 @@ mod via;
 mod wrappers;
 
 pub use defaults::{FieldDefault, TransientDefault, TypeDefault};
+pub(crate) use section::{decode_json, decode_section, encode_json, in_section};
 pub use serde_field::SerdeField;
 pub use via::{Bridge, Via};
 
@@ -29,7 +31,8 @@ use crate::wire::{Decoder, Encoder, Fault, Shape};
 /// - `Vec`, `VecDeque`, `LinkedList`, `BinaryHeap`, boxed and shared slices, and std's sets and maps
 ///   with any hasher
 /// - `Duration` and the ranges
-/// - [`NodeId`](crate::NodeId) and `serde_json::Value`
+/// - [`NodeId`](crate::NodeId), [`AssetRef`](crate::AssetRef), [`AssetKey`](crate::AssetKey) and
+///   `serde_json::Value`
 /// - the types of `glam`, `uuid`, `smallvec` and `indexmap`, behind features
 ///
 /// For any other type, use `#[scene(serde)]` or [`Via`].

@@ -67,6 +67,7 @@ impl<'p, 't> Packer<'p, 't> {
             }
             Form::Str => self.string().map(|text| self.bytes.put_str(&text)),
             Form::Node => self.enclosed(b'{', b'}', Self::reference),
+            Form::Asset => self.enclosed(b'{', b'}', Self::asset),
             Form::Any => self.any(),
             Form::Option(content) => self.option(content),
             Form::List(item) => self.counted(b'[', b']', |packer| packer.value(item)),
@@ -199,6 +200,11 @@ impl<'p, 't> Packer<'p, 't> {
         let spelled = self.string()?;
         self.bytes.put_id(self.labels.read(&spelled).ok()?);
         Some(())
+    }
+
+    fn asset(&mut self) -> Option<()> {
+        self.token("\"$asset\":")?;
+        self.string().map(|key| self.bytes.put_str(&key))
     }
 
     fn any(&mut self) -> Option<()> {

@@ -59,7 +59,7 @@ impl<'b> Pair<'b> {
             Shape::Int(int) => self.by(|input| Ok(input.integer(*int)?.magnitude)),
             Shape::F32 => self.read(Reader::f32).map(|(a, b)| a.total_cmp(&b)),
             Shape::F64 => self.read(Reader::f64).map(|(a, b)| a.total_cmp(&b)),
-            Shape::Char | Shape::Str | Shape::Any(_) => {
+            Shape::Char | Shape::Str | Shape::Asset | Shape::Any(_) => {
                 self.by(|input| input.count().and_then(|length| input.take(length)))
             }
             Shape::Node => self.by(Reader::id),

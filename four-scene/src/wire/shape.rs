@@ -22,6 +22,7 @@ pub enum Shape {
     Char,
     Str,
     Node,
+    Asset,
     Any(Untyped),
     Option(Link),
     List(Link),

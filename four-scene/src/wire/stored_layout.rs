@@ -11,6 +11,7 @@ const F64: u8 = 0x03;
 const STRING: u8 = 0x04;
 const NODE: u8 = 0x05;
 const ANY: u8 = 0x06;
+const ASSET: u8 = 0x07;
 /// The codes that follow each of these two double the width, from 8 bits to 128.
 const UNSIGNED: u8 = 0x10;
 const SIGNED: u8 = 0x18;
@@ -64,6 +65,7 @@ fn code(form: &Form) -> u8 {
         Form::F64 => F64,
         Form::Str => STRING,
         Form::Node => NODE,
+        Form::Asset => ASSET,
         Form::Any => ANY,
         Form::Option(_) => OPTION,
         Form::List(_) => LIST,
@@ -131,6 +133,7 @@ impl Parser<'_, '_> {
             F64 => Form::F64,
             STRING => Form::Str,
             NODE => Form::Node,
+            ASSET => Form::Asset,
             ANY => Form::Any,
             code if (UNSIGNED..UNSIGNED + WIDTHS).contains(&code) => int(false, code - UNSIGNED),
             code if (SIGNED..SIGNED + WIDTHS).contains(&code) => int(true, code - SIGNED),

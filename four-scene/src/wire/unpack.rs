@@ -91,6 +91,7 @@ impl<'w> Walk<'w, '_> {
             Form::F64 => self.input.f64().map(|value| self.printer.float(value)),
             Form::Str => self.input.str().map(|text| self.printer.string(text)),
             Form::Node => self.reference(),
+            Form::Asset => self.asset(),
             Form::Any => self.any(),
             Form::Option(content) => self.option(content),
             Form::List(item) => self.input.count().and_then(|count| match **item {
@@ -196,6 +197,13 @@ impl<'w> Walk<'w, '_> {
         self.check_room()?;
         let (id, labels) = (self.input.id()?, self.setup.labels);
         self.printer.inline_wrapper(reserved::NODE, |printer| printer.id(id, labels));
+        Ok(())
+    }
+
+    fn asset(&mut self) -> Result<(), Fault> {
+        self.check_room()?;
+        let key = self.input.str()?;
+        self.printer.inline_wrapper(reserved::ASSET, |printer| printer.string(key));
         Ok(())
     }
 

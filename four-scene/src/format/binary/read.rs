@@ -29,6 +29,7 @@ pub(crate) fn read(file: &[u8], rules: LoadRules<'_>) -> Result<Loaded> {
     };
     reader.loader.host.sections.meta = meta;
     reader.loader.host.sections.others = reader.members(&TOP_LEVEL_KEYS)?;
+    reader.loader.read_binary_rigs(&mut reader.input)?;
     reader.labels()?;
     reader.nodes()?;
     loop {

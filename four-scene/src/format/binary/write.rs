@@ -8,7 +8,7 @@ use super::container::Packaging;
 use super::{Compression, has};
 use crate::component::{Column, Spaced};
 use crate::error::Result;
-use crate::format::{Output, Saver};
+use crate::format::{Output, Saver, rigs};
 use crate::host::{Extra, Node, Typed};
 use crate::json::{Json, Printer};
 use crate::wire::{Encoder, Fault, Layout, Put, Reader, Unpacker};
@@ -37,8 +37,7 @@ pub(crate) fn write(
     )?;
     let mut writer =
         BinaryWriter { saver, packaging, untyped: UntypedColumns::new(), entries: Vec::new() };
-    let Saver { host, state, encoder, .. } = &mut *writer.saver;
-    put_members(&mut encoder.bytes, host.sections.others.iter().chain(&*state));
+    writer.sections();
     writer.labels();
     writer.nodes()?;
     for column in writer.saver.columns.clone() {
@@ -60,6 +59,16 @@ struct BinaryWriter<'w, 's, 'o> {
 }
 
 impl BinaryWriter<'_, '_, '_> {
+    fn sections(&mut self) {
+        let Saver { host, rigs, state, encoder, .. } = self.saver;
+        let (sections, floats) = rigs::binary_sections(rigs, &host.tree.labels);
+        put_members(
+            &mut encoder.bytes,
+            sections.iter().chain(&host.sections.others).chain(&*state),
+        );
+        rigs::put_bulk(&mut encoder.bytes, rigs, &floats);
+    }
+
     /// Writes the labels that a saved node has or a saved component names, and no others.
     fn labels(&mut self) {
         let saver = &*self.saver;

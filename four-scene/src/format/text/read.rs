@@ -24,6 +24,7 @@ pub(crate) fn read(text: &str, rules: LoadRules<'_>) -> Result<Loaded> {
         parents: Vec::new(),
         namesakes: HashMap::default(),
     };
+    reader.loader.look_ahead_for_assets(text);
     match reader.document() {
         Ok(()) => hierarchy::link(&mut reader.loader, &reader.parents),
         Err(error) => {
@@ -33,6 +34,7 @@ pub(crate) fn read(text: &str, rules: LoadRules<'_>) -> Result<Loaded> {
         }
     }
     drop(reader.parents);
+    reader.loader.read_text_rigs();
     reader.loader.host.sections.had_comments = reader.scanner.saw_comment;
     reader.loader.finish(Some(text))
 }

@@ -5,7 +5,7 @@ use smol_str::SmolStr;
 use super::{FORMAT, VERSION};
 use crate::component::{Column, Payload};
 use crate::error::Result;
-use crate::format::{Output, Saver};
+use crate::format::{Output, Saver, rigs};
 use crate::host::Extra;
 use crate::json::{Json, Key, Printer};
 use crate::prefetch::DISTANCE;
@@ -120,6 +120,7 @@ impl TextWriter<'_, '_> {
     }
 
     fn tail(&mut self) {
+        self.members(&rigs::text_sections(&self.saver.rigs, &self.saver.host.tree.labels));
         self.members(self.saver.host.sections.others.iter().filter(|(key, _)| key != "$schema"));
         let state = self.saver.state.take();
         self.members(&state);

@@ -2,11 +2,12 @@
 
 mod keywords;
 mod named;
+mod sections;
 mod state;
 mod values;
 
 use keywords::{
-    any_of, anything, closed_object, deprecated, described, object, reference, under_name,
+    any_of, anything, closed_object, deprecated, described, object, reference, under_name, with,
 };
 use values::Definitions;
 
@@ -44,42 +45,45 @@ impl Registry {
     pub fn json_schema(&self) -> String {
         let mut definitions = Definitions::default();
         let (node, components) = (node(&mut definitions), components(self, &mut definitions));
+        let sections = sections::sections(&mut definitions);
         let mut all = vec![(NODE.into(), node), (COMPONENTS.into(), components)];
         all.push((state::STATES.into(), state::components(self, &mut definitions)));
         all.extend(definitions.into_sorted());
         let mut printer = Printer::default();
-        printer.json(&file(all));
+        printer.json(&file(sections, all));
         printer.text + "\n"
     }
 }
 
-fn file(definitions: Members) -> Json {
+fn file(sections: Members, definitions: Members) -> Json {
     let save_version = object! {
         "description" => "Which of the application's migrations this file has had.",
         "type" => "integer",
         "minimum" => 1,
     };
+    let properties = object! {
+        "$schema" => object! { "type" => "string" },
+        "format" => object! { "const" => "four-scene" },
+        "version" => object! { "description" => "The version of the file format.", "const" => 1 },
+        "meta" => object! {
+            "description" => "The application's own data, which can be read without the rest.",
+            "properties" => object! { SAVE_VERSION => save_version },
+        },
+        "globals" => described(reference(COMPONENTS), "Components of the scene itself."),
+        "nodes" => object! {
+            "description" => "Every node, in one flat list. Siblings keep this order.",
+            "type" => "array",
+            "items" => reference(NODE),
+        },
+        "state" => state::section(),
+    };
+    let properties = sections.into_iter().fold(properties, |all, (key, one)| with(all, &key, one));
     object! {
         "$schema" => "http://json-schema.org/draft-07/schema#",
         "title" => "four-scene file",
         "type" => "object",
         "required" => vec!["format", "version"],
-        "properties" => object! {
-            "$schema" => object! { "type" => "string" },
-            "format" => object! { "const" => "four-scene" },
-            "version" => object! { "description" => "The version of the file format.", "const" => 1 },
-            "meta" => object! {
-                "description" => "The application's own data, which can be read without the rest.",
-                "properties" => object! { SAVE_VERSION => save_version },
-            },
-            "globals" => described(reference(COMPONENTS), "Components of the scene itself."),
-            "nodes" => object! {
-                "description" => "Every node, in one flat list. Siblings keep this order.",
-                "type" => "array",
-                "items" => reference(NODE),
-            },
-            "state" => state::section(),
-        },
+        "properties" => properties,
         "allowComments" => true,
         "allowTrailingCommas" => true,
         "definitions" => Json::Object(definitions),

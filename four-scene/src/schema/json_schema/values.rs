@@ -33,6 +33,9 @@ impl Definitions {
             Shape::Char => object! { "type" => "string", "minLength" => 1, "maxLength" => 1 },
             Shape::Str => object! { "type" => "string" },
             Shape::Node => self.built_in("reference", wrapper(reserved::NODE, id())),
+            Shape::Asset => {
+                self.built_in("asset", wrapper(reserved::ASSET, object! { "type" => "string" }))
+            }
             Shape::Any(_) => anything(),
             Shape::Option(content) => self.option(content()),
             // Not `uniqueItems` for a set: a heap has this shape too, and may repeat an item.

@@ -77,6 +77,7 @@ impl Describer {
             Shape::Char => Type::Scalar(Scalar::Char),
             Shape::Str => Type::Scalar(Scalar::Str),
             Shape::Node => Type::Scalar(Scalar::Node),
+            Shape::Asset => Type::Scalar(Scalar::Asset),
             Shape::Any(source) => Type::Scalar(Scalar::Any(*source)),
             Shape::Option(content) => Type::Option(self.shape(content())),
             Shape::List(item) => Type::List(self.shape(item())),

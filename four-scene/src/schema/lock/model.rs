@@ -62,6 +62,7 @@ pub(super) enum Scalar {
     Char,
     Str,
     Node,
+    Asset,
     Any(Untyped),
 }
 
@@ -133,8 +134,16 @@ impl Scalar {
         let ints = [8, 16, 32, 64, 128]
             .into_iter()
             .flat_map(|bits| [false, true].map(|is_signed| Self::Int(Int { is_signed, bits })));
-        let others =
-            [Self::Unit, Self::Bool, Self::F32, Self::F64, Self::Char, Self::Str, Self::Node];
+        let others = [
+            Self::Unit,
+            Self::Bool,
+            Self::F32,
+            Self::F64,
+            Self::Char,
+            Self::Str,
+            Self::Node,
+            Self::Asset,
+        ];
         ints.chain(others).chain([Untyped::Value, Untyped::Serde].map(Self::Any))
     }
 
@@ -149,6 +158,7 @@ impl Scalar {
             Self::Char => "char",
             Self::Str => "string",
             Self::Node => "node",
+            Self::Asset => "asset",
             Self::Any(Untyped::Value) => "json",
             Self::Any(Untyped::Serde) => "unchecked-serde",
         }

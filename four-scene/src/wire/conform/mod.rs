@@ -125,6 +125,10 @@ impl<'j> Conformer<'_, 'j> {
                 Err(message) => return self.fail(message),
             },
             (Shape::Node, _) => return self.reference(value),
+            (Shape::Asset, _) => match value.wrapped(reserved::ASSET).and_then(Json::as_str) {
+                Some(key) => self.bytes().put_str(key),
+                None => return self.mismatch(r#"an asset reference, {"$asset": "KEY"}"#, value),
+            },
             _ => unreachable!("the shape is a scalar's"),
         }
         Some(())

@@ -3,26 +3,26 @@
 
 use std::array::from_fn;
 
-pub(super) type Vector<const N: usize = 3> = [f64; N];
-pub(super) type Quaternion = Vector<4>;
+pub(crate) type Vector<const N: usize = 3> = [f64; N];
+pub(crate) type Quaternion = Vector<4>;
 
-pub(super) fn widen<const N: usize>(vector: [f32; N]) -> Vector<N> {
+pub(crate) fn widen<const N: usize>(vector: [f32; N]) -> Vector<N> {
     vector.map(f64::from)
 }
 
-pub(super) fn narrow<const N: usize>(vector: Vector<N>) -> [f32; N] {
+pub(crate) fn narrow<const N: usize>(vector: Vector<N>) -> [f32; N] {
     vector.map(|value| value as f32)
 }
 
-pub(super) fn weighted_sum<const N: usize>(terms: &[(f64, Vector<N>)]) -> Vector<N> {
+pub(crate) fn weighted_sum<const N: usize>(terms: &[(f64, Vector<N>)]) -> Vector<N> {
     from_fn(|axis| terms.iter().fold(0.0, |sum, (weight, vector)| sum + weight * vector[axis]))
 }
 
-pub(super) fn difference<const N: usize>(to: Vector<N>, from: Vector<N>) -> Vector<N> {
+pub(crate) fn difference<const N: usize>(to: Vector<N>, from: Vector<N>) -> Vector<N> {
     from_fn(|axis| to[axis] - from[axis])
 }
 
-pub(super) fn length<const N: usize>(vector: Vector<N>) -> f64 {
+pub(crate) fn length<const N: usize>(vector: Vector<N>) -> f64 {
     dot(vector, vector).sqrt()
 }
 
@@ -30,12 +30,12 @@ fn dot<const N: usize>(a: Vector<N>, b: Vector<N>) -> f64 {
     a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
 
-pub(super) fn lerp(from: [f32; 3], to: [f32; 3], progress: f64) -> [f32; 3] {
+pub(crate) fn lerp(from: [f32; 3], to: [f32; 3], progress: f64) -> [f32; 3] {
     narrow(weighted_sum(&[(1.0 - progress, widen(from)), (progress, widen(to))]))
 }
 
 /// Turns the shorter way round, at a constant rate.
-pub(super) fn slerp(from: [f32; 4], to: [f32; 4], progress: f64) -> [f32; 4] {
+pub(crate) fn slerp(from: [f32; 4], to: [f32; 4], progress: f64) -> [f32; 4] {
     // Closer than this, the sine is too small to divide by and the arc is as good as straight.
     const NEARLY_PARALLEL: f64 = 0.9995;
     let (from, to) = (normalise(widen(from)), normalise(widen(to)));
@@ -50,7 +50,7 @@ pub(super) fn slerp(from: [f32; 4], to: [f32; 4], progress: f64) -> [f32; 4] {
 }
 
 /// `rotation`, and then a turn about `axis` by its length.
-pub(super) fn turned(rotation: [f32; 4], axis: Vector) -> [f32; 4] {
+pub(crate) fn turned(rotation: [f32; 4], axis: Vector) -> [f32; 4] {
     let angle = length(axis);
     if angle == 0.0 {
         return rotation;
@@ -67,7 +67,7 @@ pub(super) fn turned(rotation: [f32; 4], axis: Vector) -> [f32; 4] {
 }
 
 /// A transform may hold any four numbers. All zeros count as no rotation.
-fn normalise(quaternion: Quaternion) -> Quaternion {
+pub(crate) fn normalise(quaternion: Quaternion) -> Quaternion {
     match length(quaternion) {
         0.0 => [0.0, 0.0, 0.0, 1.0],
         length => quaternion.map(|value| value / length),

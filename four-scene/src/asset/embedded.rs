@@ -1,0 +1,158 @@
+//! The assets that a file carries: its own, and those that came with its prefabs.
+
+use std::any::{Any, TypeId};
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc, Mutex};
+
+use foldhash::HashMap;
+use smol_str::SmolStr;
+
+use crate::error::{Place, Result};
+use crate::id::{IdMap, NodeId};
+use crate::json::{Json, Members};
+use crate::value::{SceneValue, decode_section};
+use crate::wire::Context;
+
+pub(crate) const ASSETS: &str = "assets";
+pub(crate) const VALUE: &str = "value";
+pub(crate) const BYTES: &str = "bytes";
+
+/// One entry of the `assets` section.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Embedded {
+    /// `value`, and the keys that this build does not know.
+    pub members: Members,
+    pub bytes: Option<Arc<[u8]>>,
+}
+
+impl Embedded {
+    pub fn decode<T: SceneValue>(
+        &self,
+        key: &str,
+        context: &Context,
+        max_nesting: usize,
+    ) -> Result<Option<T>> {
+        let place = [ASSETS, key, VALUE].map(Place::Key);
+        let value = self.members.iter().find(|(name, _)| name == VALUE);
+        value.map(|(_, json)| decode_section(json, &place, context, max_nesting)).transpose()
+    }
+}
+
+type ByKey = BTreeMap<SmolStr, Arc<Embedded>>;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct EmbeddedAssets {
+    pub own: ByKey,
+    /// Each prefab's, by instance. Instances of one prefab share the entries.
+    inherited: IdMap<ByKey>,
+    /// For each inherited key, the instances that have it.
+    heirs: BTreeMap<SmolStr, BTreeSet<NodeId>>,
+    /// The keys under which an unpacked prefab had another asset than the scene has.
+    pub displaced: BTreeSet<SmolStr>,
+}
+
+impl EmbeddedAssets {
+    pub fn is_empty(&self) -> bool {
+        self.own.is_empty() && self.inherited.is_empty()
+    }
+
+    pub fn is_heir(&self, instance: NodeId) -> bool {
+        self.inherited.contains_key(&instance)
+    }
+
+    /// The instances that have inherited any.
+    pub fn instances(&self) -> BTreeSet<NodeId> {
+        self.inherited.keys().copied().collect()
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Arc<Embedded>> {
+        self.own.get(key).or_else(|| self.inherited[self.heirs.get(key)?.first()?].get(key))
+    }
+
+    pub fn inherit(&mut self, prefab: &Self, instance: NodeId) {
+        let keys = prefab.own.keys().chain(prefab.heirs.keys());
+        let assets = keys.filter_map(|key| Some((key.clone(), prefab.get(key)?.clone())));
+        self.add_inherited(instance, assets.collect());
+    }
+
+    fn add_inherited(&mut self, instance: NodeId, assets: ByKey) {
+        for (key, asset) in assets {
+            self.heirs.entry(key.clone()).or_default().insert(instance);
+            self.inherited.entry(instance).or_default().insert(key, asset);
+        }
+    }
+
+    /// Returns what the instance had inherited.
+    pub fn disinherit(&mut self, instance: NodeId) -> ByKey {
+        let assets = self.inherited.remove(&instance).unwrap_or_default();
+        for key in assets.keys() {
+            if self.heirs.get_mut(key).is_some_and(|all| all.remove(&instance) && all.is_empty()) {
+                self.heirs.remove(key);
+            }
+        }
+        assets
+    }
+
+    pub fn adopt(&mut self, instance: NodeId) {
+        for (key, asset) in self.disinherit(instance) {
+            if *self.own.entry(key.clone()).or_insert_with(|| asset.clone()) != asset {
+                self.displaced.insert(key);
+            }
+        }
+    }
+
+    /// Takes what `source`, or else this, has inherited, for each instance that `map` gives an id.
+    pub fn copy_inherited(&mut self, source: Option<&Self>, map: &IdMap<NodeId>) {
+        for (instance, &copy) in map {
+            if let Some(assets) = source.unwrap_or(self).inherited.get(instance) {
+                self.add_inherited(copy, assets.clone());
+            }
+        }
+    }
+
+    /// A key under which both have an asset of their own, and not the same one.
+    pub fn clash_with<'o>(&self, other: &'o Self) -> Option<&'o str> {
+        let differs =
+            |(key, theirs): &(&SmolStr, _)| self.own.get(*key).is_some_and(|ours| ours != *theirs);
+        other.own.iter().find(differs).map(|(key, _)| key.as_str())
+    }
+
+    /// `context`, with these assets in reach of the catalog's loaders.
+    pub fn scoped(self: &Arc<Self>, context: &Context, max_nesting: usize) -> Context {
+        if self.is_empty() {
+            return context.clone();
+        }
+        context.clone().with(InScope { assets: self.clone(), max_nesting, seen: Mutex::default() })
+    }
+
+    /// The `assets` section, with each entry's bytes as `spell` gives them.
+    pub fn to_json(&self, spell: impl Fn(&[u8]) -> Json) -> Option<(SmolStr, Json)> {
+        let entry = |(key, asset): (&SmolStr, &Arc<Embedded>)| {
+            let bytes = asset.bytes.as_deref().map(|bytes| (BYTES.into(), spell(bytes)));
+            (key.clone(), Json::Object(asset.members.iter().cloned().chain(bytes).collect()))
+        };
+        (!self.own.is_empty())
+            .then(|| (ASSETS.into(), Json::Object(self.own.iter().map(entry).collect())))
+    }
+}
+
+/// How the embedded assets travel in a [`Context`], for one load or copy.
+pub(super) struct InScope {
+    pub assets: Arc<EmbeddedAssets>,
+    pub max_nesting: usize,
+    /// The handle last saved under each key. Two prefabs may embed different assets under one key,
+    /// and a copy has to get the one that its original has.
+    seen: Mutex<HashMap<(TypeId, SmolStr), Box<dyn Any + Send>>>,
+}
+
+impl InScope {
+    pub fn remember<H: Clone + Send + 'static>(&self, key: &SmolStr, handle: &H) {
+        if let Ok(mut seen) = self.seen.lock() {
+            seen.insert((TypeId::of::<H>(), key.clone()), Box::new(handle.clone()));
+        }
+    }
+
+    pub fn recall<H: Clone + 'static>(&self, key: &str) -> Option<H> {
+        self.seen.lock().ok()?.get(&(TypeId::of::<H>(), key.into()))?.downcast_ref().cloned()
+    }
+}

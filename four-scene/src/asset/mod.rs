@@ -1,0 +1,14 @@
+//! Assets by logical key: the fields that name them, the catalog that resolves them, and those that
+//! a file carries.
+
+mod catalog;
+mod embedded;
+mod key;
+mod reference;
+mod source;
+
+pub use catalog::AssetCatalog;
+pub(crate) use embedded::{ASSETS, BYTES, Embedded, EmbeddedAssets, VALUE};
+pub use key::AssetKey;
+pub use reference::AssetRef;
+pub use source::AssetSource;

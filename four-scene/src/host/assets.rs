@@ -1,0 +1,123 @@
+//! The public methods for embedded assets, and the search for every key that a host names.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use smol_str::SmolStr;
+
+use super::Host;
+use crate::asset::{ASSETS, Embedded, VALUE};
+use crate::error::{Place, Result};
+use crate::json::{Json, reserved};
+use crate::value::{SceneValue, encode_json, in_section};
+use crate::wire::Context;
+
+impl Host {
+    /// What codecs see: the application's context, and the embedded assets.
+    pub fn context_with_assets(&self) -> Context {
+        self.sections.rigs.assets().scoped(&self.context, self.limits.nesting)
+    }
+
+    pub fn edit_embedded(&mut self, key: &str, edit: impl FnOnce(&mut Embedded)) {
+        let assets = self.sections.rigs.assets_mut();
+        assets.displaced.remove(key);
+        edit(Arc::make_mut(assets.own.entry(key.into()).or_default()));
+    }
+
+    pub fn embed_value<T: SceneValue>(&mut self, key: &str, value: &T) -> Result<()> {
+        let json = encode_json(value, &self.tree.labels, &self.context, self.limits.nesting)
+            .map_err(|problem| in_section(problem, &[ASSETS, key, VALUE].map(Place::Key)))?;
+        self.edit_embedded(key, |asset| {
+            match asset.members.iter_mut().find(|(name, _)| name == VALUE) {
+                Some((_, former)) => *former = json,
+                None => asset.members.insert(0, (VALUE.into(), json)),
+            }
+        });
+        Ok(())
+    }
+
+    /// The key of every `{"$asset": …}` outside the live components, which in a document is all.
+    pub fn referenced_asset_keys(&self) -> BTreeSet<SmolStr> {
+        let mut keys = BTreeSet::new();
+        let mut search = |json: &Json| collect_keys(json, &mut keys);
+        self.sections.meta.iter().for_each(&mut search);
+        self.sections.others.iter().for_each(|(_, json)| search(json));
+        self.sections.rigs.visit_untyped(&mut search);
+        for slot in self.tree.slots_with_extra() {
+            let extra = self.tree.node(slot).extra();
+            extra.unknown_keys.iter().for_each(|(_, json)| search(json));
+            extra.payloads.values().for_each(|payload| search(&payload.json));
+        }
+        keys
+    }
+}
+
+fn collect_keys(json: &Json, keys: &mut BTreeSet<SmolStr>) {
+    match (json.wrapped(reserved::ASSET), json) {
+        (Some(Json::String(key)), _) => _ = keys.insert(key.clone()),
+        (_, Json::Array(items)) => items.iter().for_each(|item| collect_keys(item, keys)),
+        (_, Json::Object(members)) => members.iter().for_each(|(_, item)| collect_keys(item, keys)),
+        _ => {}
+    }
+}
+
+/// Implements the methods for a struct with the field `host`.
+macro_rules! asset_api {
+    ($ty:ident) => {
+        /// # Embedded assets
+        ///
+        /// A file can carry assets in its `assets` section. Each has a key, and a value, bytes or
+        /// both. A catalog's [loader](crate::AssetCatalog::set_loader) turns them into handles.
+        impl $ty {
+            /// Embeds bytes under a key, in place of any that are there.
+            pub fn embed_bytes(&mut self, key: &str, bytes: impl Into<std::sync::Arc<[u8]>>) {
+                self.host.edit_embedded(key, |asset| asset.bytes = Some(bytes.into()));
+            }
+
+            /// Embeds a value under a key, in place of any that is there. It may refer to other
+            /// assets.
+            ///
+            /// # Errors
+            ///
+            /// If `value` cannot be saved.
+            pub fn embed_value<T: $crate::SceneValue>(
+                &mut self,
+                key: &str,
+                value: &T,
+            ) -> $crate::Result<()> {
+                self.host.embed_value(key, value)
+            }
+
+            /// The bytes that this file, or else one of its prefabs, embeds under a key.
+            pub fn embedded_bytes(&self, key: &str) -> Option<&[u8]> {
+                self.host.sections.rigs.assets().get(key)?.bytes.as_deref()
+            }
+
+            /// The value that this file, or else one of its prefabs, embeds under a key.
+            ///
+            /// # Errors
+            ///
+            /// If it does not fit `T`.
+            pub fn embedded_value<T: $crate::SceneValue>(
+                &self,
+                key: &str,
+            ) -> $crate::Result<Option<T>> {
+                self.host.sections.rigs.assets().get(key).map_or(Ok(None), |asset| {
+                    asset.decode(key, &self.host.context_with_assets(), self.host.limits.nesting)
+                })
+            }
+
+            /// The keys of the assets that this file itself embeds, sorted.
+            pub fn embedded_keys(&self) -> impl Iterator<Item = &str> {
+                self.host.sections.rigs.assets().own.keys().map(|key| key.as_str())
+            }
+
+            /// Removes an asset that this file embeds, and says whether there was one.
+            pub fn remove_embedded(&mut self, key: &str) -> bool {
+                self.host.sections.rigs.assets_mut().own.remove(key).is_some()
+            }
+        }
+    };
+}
+
+pub(crate) use asset_api;

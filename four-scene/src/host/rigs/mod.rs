@@ -1,0 +1,156 @@
+//! Skins and clips among a host's nodes: editing, finding, posing, copying and saving them.
+
+mod api;
+mod copy;
+mod pose;
+mod saved;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use api::rig_api;
+
+use super::Host;
+use crate::error::{DiagnosticKind, Error, Place, Result};
+use crate::id::{NodeId, Slot};
+use crate::rig::{Clip, Entry, RigId, Skin};
+use crate::value::in_section;
+
+/// Says whether a node is in some part of the tree.
+type Inside<'i> = &'i dyn Fn(NodeId) -> bool;
+
+/// How an entry relates to a part of the tree.
+pub(crate) trait Placed: Entry {
+    /// Whether it has to do with any node that is inside.
+    fn touches(&self, host: &Host, inside: Inside<'_>) -> bool;
+
+    /// Forgets the nodes outside that it does not depend on.
+    fn confine(&mut self, inside: Inside<'_>);
+
+    /// The node that it belongs to.
+    fn root(&self) -> Option<NodeId> {
+        None
+    }
+}
+
+impl Placed for Skin {
+    fn touches(&self, _: &Host, inside: Inside<'_>) -> bool {
+        self.nodes.iter().chain(&self.joints).any(|&id| inside(id))
+    }
+
+    fn confine(&mut self, inside: Inside<'_>) {
+        self.nodes.retain(|&id| inside(id));
+    }
+}
+
+impl Placed for Clip {
+    fn touches(&self, host: &Host, inside: Inside<'_>) -> bool {
+        self.root.is_some_and(inside)
+            || host.bind(self).flatten().any(|slot| inside(host.tree.node(slot).id))
+    }
+
+    fn confine(&mut self, inside: Inside<'_>) {
+        self.root = self.root.filter(|&root| inside(root));
+    }
+
+    fn root(&self) -> Option<NodeId> {
+        self.root
+    }
+}
+
+impl Host {
+    pub fn add_entry<T: Entry>(&mut self, entry: T) -> Result<RigId> {
+        entry.check().map_err(|problem| in_section(problem, &[]))?;
+        let id = self.mint_rig_id::<T>(|_| false);
+        T::table_mut(&mut self.sections.rigs).own.insert(id, entry);
+        Ok(id)
+    }
+
+    pub fn replace_entry<T: Entry>(&mut self, id: RigId, entry: T) -> Result<()> {
+        self.check_is_own::<T>(id)?;
+        entry.check().map_err(|problem| {
+            let spelled = T::table(&self.sections.rigs).labels.spell(id.0);
+            in_section(problem, &[T::SECTION, &spelled].map(Place::Key))
+        })?;
+        T::table_mut(&mut self.sections.rigs).own.insert(id, entry);
+        Ok(())
+    }
+
+    pub fn remove_entry<T: Entry>(&mut self, id: RigId) -> Result<T> {
+        self.check_is_own::<T>(id)?;
+        Ok(T::table_mut(&mut self.sections.rigs).own.remove(&id).expect("it is the host's own"))
+    }
+
+    fn existing_entry<T: Entry>(&self, id: RigId) -> Result<&T> {
+        T::table(&self.sections.rigs).get(id).ok_or_else(|| no_such_entry::<T>(id))
+    }
+
+    fn check_is_own<T: Entry>(&self, id: RigId) -> Result<()> {
+        self.existing_entry::<T>(id)?;
+        let Some(instance) = T::table(&self.sections.rigs).instance_of(id) else { return Ok(()) };
+        let message = format!(
+            "this {} came with the prefab of instance {}; edit the prefab, or unpack the instance",
+            T::NOUN,
+            self.tree.labels.spell(instance)
+        );
+        Err(Error::new(DiagnosticKind::InvalidArgument, message))
+    }
+
+    fn mint_rig_id<T: Entry>(&mut self, is_spoken_for: impl Fn(RigId) -> bool) -> RigId {
+        loop {
+            let id = RigId(self.tree.mint_id());
+            if !T::table(&self.sections.rigs).is_taken(id) && !is_spoken_for(id) {
+                return id;
+            }
+        }
+    }
+
+    /// Gives each channel that has no name to fall back on its target's.
+    pub fn with_target_names(&self, mut clip: Clip) -> Clip {
+        for channel in clip.channels.iter_mut().filter(|channel| channel.target_name.is_empty()) {
+            if let Some(slot) = self.tree.slot(channel.target) {
+                channel.target_name = self.tree.node(slot).name.to_string();
+            }
+        }
+        clip
+    }
+
+    /// The entries that are `wanted` and have to do with `top` or a node below it.
+    pub fn entries_within<T: Placed>(
+        &self,
+        top: Option<NodeId>,
+        wanted: impl Fn(&T) -> bool,
+    ) -> impl Iterator<Item = (RigId, &T)> {
+        let is_inside = move |id| {
+            let mut ancestry = self.tree.slot(id).into_iter().flat_map(|at| self.tree.ancestry(at));
+            ancestry.any(|slot| Some(self.tree.node(slot).id) == top)
+        };
+        let entries = T::table(&self.sections.rigs).iter().filter(move |(_, entry)| wanted(entry));
+        entries.filter(move |(_, entry)| top.is_none() || entry.touches(self, &is_inside))
+    }
+
+    pub fn find_entry<T: Placed>(&self, top: Option<NodeId>, name: &str) -> Option<RigId> {
+        let namesakes = self.entries_within(top, |entry: &T| entry.name() == name);
+        namesakes.min_by_key(|(_, entry)| entry.root() != top).map(|(id, _)| id)
+    }
+
+    /// Drops what belongs to `top` and its descendants, which are about to be despawned for good.
+    pub fn despawn_rigs(&mut self, top: Slot) {
+        if self.sections.rigs.is_empty() {
+            return;
+        }
+        let gone: foldhash::HashSet<_> =
+            self.tree.subtree(top).map(|slot| self.tree.node(slot).id).collect();
+        let rigs = &mut self.sections.rigs;
+        gone.iter().for_each(|&id| rigs.disinherit(id));
+        Clip::table_mut(rigs).own.retain(|_, clip| !clip.root.is_some_and(|id| gone.contains(&id)));
+        Skin::table_mut(rigs).own.retain(|_, skin| {
+            skin.nodes.retain(|id| !gone.contains(id));
+            let has_lost_all = skin.joints.iter().all(|id| gone.contains(id));
+            !(has_lost_all && !skin.joints.is_empty() && skin.nodes.is_empty())
+        });
+    }
+}
+
+fn no_such_entry<T: Entry>(id: RigId) -> Error {
+    Error::new(DiagnosticKind::InvalidArgument, format!("there is no {} {id}", T::NOUN))
+}

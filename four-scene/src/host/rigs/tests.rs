@@ -1,0 +1,90 @@
+//! Inheritance by itself, apart from the prefabs that drive it.
+
+use crate::{Document, NodeId, RigId, SaveOptions};
+
+const PREFAB: &str = r#"{"format": "four-scene", "version": 1,
+    "nodes": [{"id": "arm", "components": {"look": [{"$asset": "skin.png"}, {"$asset": "arm.glb"}]}}],
+    "assets": {"skin.png": {"bytes": "AQI="}},
+    "skins": {"body": {"name": "body", "joints": [{"$node": "arm"}]}},
+    "animations": {"wave": {"name": "wave", "channels": [
+        {"target": {"$node": "arm"}, "property": "scale", "times": [0], "values": [2, 2, 2]}]}}}"#;
+
+fn id(spelled: &str) -> NodeId {
+    NodeId::spelled(spelled)
+}
+
+fn with_instance() -> Document {
+    let text = r#"{"format": "four-scene", "version": 1,
+        "nodes": [{"id": "hero"}, {"id": "hero/arm", "parent": "hero"}]}"#;
+    let (mut level, prefab) =
+        (Document::from_json(text).unwrap(), Document::from_json(PREFAB).unwrap());
+    let member = |inner| id(&format!("hero/{inner}"));
+    level.host.sections.rigs.inherit(&prefab.host.sections.rigs, id("hero"), &member);
+    level
+}
+
+fn counts(document: &Document) -> [usize; 3] {
+    let bytes = document.embedded_bytes("skin.png").into_iter();
+    [document.skins(None).count(), document.clips(None).count(), bytes.count()]
+}
+
+fn counts_once_saved(document: &Document, options: SaveOptions) -> [usize; 3] {
+    counts(&Document::from_json(&document.to_json_with(&options).unwrap().0).unwrap())
+}
+
+#[test]
+fn what_is_inherited_plays_but_is_neither_saved_nor_edited() {
+    let mut level = with_instance();
+    let wave = level.find_clip(id("hero"), "wave").unwrap();
+    assert_eq!(wave, RigId(id("hero/wave")));
+    level.apply_clip(wave, 0.0).unwrap();
+    assert_eq!(level.transform(id("hero/arm")).unwrap().scale, [2.0; 3]);
+    assert_eq!(
+        level.remove_clip(wave).unwrap_err().to_string(),
+        "this clip came with the prefab of instance hero; edit the prefab, or unpack the instance"
+    );
+    assert_eq!((counts(&level), counts_once_saved(&level, SaveOptions::new())), ([1; 3], [0; 3]));
+    level.host.sections.rigs.disinherit(id("hero"));
+    assert!(level.host.sections.rigs.is_empty());
+}
+
+#[test]
+fn what_is_adopted_is_saved() {
+    let mut level = with_instance();
+    level.host.sections.rigs.adopt(id("hero"));
+    assert_eq!(counts_once_saved(&level, SaveOptions::new()), [1; 3]);
+}
+
+#[test]
+fn members_saved_without_their_instance_take_what_it_inherited() {
+    assert_eq!(counts_once_saved(&with_instance(), SaveOptions::new().subtree(id("hero"))), [1; 3]);
+}
+
+#[test]
+fn an_asset_that_adoption_displaces_is_reported() {
+    let mut level = with_instance();
+    level.embed_bytes("skin.png", [9]);
+    level.host.sections.rigs.adopt(id("hero"));
+    let (_, report) = level.to_json_with(&SaveOptions::new()).unwrap();
+    assert_eq!(
+        report.warnings()[0].message(),
+        "an unpacked prefab embedded another asset as \"skin.png\"; only this scene's is saved"
+    );
+}
+
+#[test]
+fn a_duplicate_of_an_instance_inherits_too() {
+    let mut level = with_instance();
+    let twin = level.duplicate(id("hero")).unwrap();
+    let wave = level.find_clip(twin, "wave").unwrap();
+    assert_eq!(wave, RigId(id(&format!("{twin}/wave"))));
+    assert_eq!(Some(level.clip(wave).unwrap().channels[0].target), level.children(twin).next());
+    level.despawn(id("hero")).unwrap();
+    assert_eq!((counts(&level), counts_once_saved(&level, SaveOptions::new())), ([1; 3], [0; 3]));
+}
+
+#[test]
+fn a_document_lists_the_assets_that_it_names() {
+    let keys = Document::from_json(PREFAB).unwrap().referenced_asset_keys();
+    assert_eq!(Vec::from_iter(keys), ["arm.glb", "skin.png"]);
+}

@@ -1,0 +1,18 @@
+//! Skins and animation clips: what they hold, how they are checked, and how a clip is sampled.
+
+mod channel;
+mod clip;
+mod entry;
+mod id;
+mod rigs;
+mod sample;
+mod skin;
+mod table;
+
+pub use channel::{Channel, Interpolation, Property};
+pub use clip::{Clip, ClipReport};
+pub(crate) use entry::{Entry, Floats};
+pub use id::RigId;
+pub(crate) use rigs::Rigs;
+pub use skin::Skin;
+pub(crate) use table::Table;

@@ -1,0 +1,86 @@
+//! All that a prefab passes on to an instance beside its nodes.
+
+use std::sync::Arc;
+
+use super::{Clip, Entry, Skin, Table};
+use crate::asset::EmbeddedAssets;
+use crate::id::NodeId;
+use crate::json::Json;
+
+/// A host's skins, clips and embedded assets. Clones share each part until it is edited.
+///
+/// What is *inherited* came with a prefab instance: it is never saved, and cannot be edited.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Rigs {
+    pub skins: Arc<Table<Skin>>,
+    pub clips: Arc<Table<Clip>>,
+    assets: Arc<EmbeddedAssets>,
+}
+
+impl Rigs {
+    pub fn is_empty(&self) -> bool {
+        self.skins.is_empty() && self.clips.is_empty() && self.assets.is_empty()
+    }
+
+    pub fn assets(&self) -> &Arc<EmbeddedAssets> {
+        &self.assets
+    }
+
+    pub fn assets_mut(&mut self) -> &mut EmbeddedAssets {
+        Arc::make_mut(&mut self.assets)
+    }
+
+    /// Adds copies of all that `prefab` has, which belong to `instance`. `map` gives their ids and
+    /// those of their nodes.
+    #[allow(dead_code, reason = "prefabs are its only caller")]
+    pub fn inherit(&mut self, prefab: &Self, instance: NodeId, map: &dyn Fn(NodeId) -> NodeId) {
+        if !prefab.skins.is_empty() {
+            Skin::table_mut(self).inherit(&prefab.skins, instance, map);
+        }
+        if !prefab.clips.is_empty() {
+            Clip::table_mut(self).inherit(&prefab.clips, instance, map);
+        }
+        if !prefab.assets.is_empty() {
+            self.assets_mut().inherit(&prefab.assets, instance);
+        }
+    }
+
+    /// Drops what belongs to `instance`.
+    pub fn disinherit(&mut self, instance: NodeId) {
+        if self.is_heir(instance) {
+            Skin::table_mut(self).disinherit(instance);
+            Clip::table_mut(self).disinherit(instance);
+            self.assets_mut().disinherit(instance);
+        }
+    }
+
+    /// Makes what belongs to `instance` the host's own.
+    #[allow(dead_code, reason = "prefabs are its only caller")]
+    pub fn adopt(&mut self, instance: NodeId) {
+        if self.is_heir(instance) {
+            Skin::table_mut(self).adopt(instance);
+            Clip::table_mut(self).adopt(instance);
+            self.assets_mut().adopt(instance);
+        }
+    }
+
+    fn is_heir(&self, instance: NodeId) -> bool {
+        self.skins.is_heir(instance)
+            || self.clips.is_heir(instance)
+            || self.assets.is_heir(instance)
+    }
+
+    /// Calls `visit` with each own value that no type has read.
+    pub fn visit_untyped(&self, visit: &mut dyn FnMut(&Json)) {
+        self.skins.visit_untyped(visit);
+        self.clips.visit_untyped(visit);
+        self.assets.own.values().flat_map(|asset| &asset.members).for_each(|(_, json)| visit(json));
+    }
+
+    /// Whether both would be saved alike.
+    pub fn says_the_same(&self, other: &Self) -> bool {
+        self.skins.says_the_same(&other.skins)
+            && self.clips.says_the_same(&other.clips)
+            && self.assets.own == other.assets.own
+    }
+}

@@ -1,0 +1,26 @@
+//! The sections that hold embedded assets, skins and clips.
+
+use super::keywords::{anything, closed_object, described, object};
+use super::values::Definitions;
+use crate::asset::{ASSETS, BYTES, VALUE};
+use crate::json::{Json, Members};
+use crate::rig::{Clip, Entry, Skin};
+use crate::value::SceneValue;
+
+pub(super) fn sections(definitions: &mut Definitions) -> Members {
+    let bytes = object! { "type" => "string", "contentEncoding" => "base64" };
+    let asset = closed_object(vec![
+        (VALUE.into(), described(anything(), "Any value. It may refer to other assets.")),
+        (BYTES.into(), described(bytes, "Raw bytes, in base64.")),
+    ]);
+    let (skin, clip) = (definitions.schema(Skin::__shape()), definitions.schema(Clip::__shape()));
+    vec![
+        (ASSETS.into(), keyed(asset, "The assets that this file carries, by key.")),
+        (Skin::SECTION.into(), keyed(skin, "Skins, by id.")),
+        (Clip::SECTION.into(), keyed(clip, "Animation clips, by id.")),
+    ]
+}
+
+fn keyed(entry: Json, docs: &str) -> Json {
+    described(object! { "type" => "object", "additionalProperties" => entry }, docs)
+}
