@@ -2,6 +2,7 @@
 //!
 //! Never rewrite a file in `files/` once it has been released: add one beside it.
 
+mod snapshot;
 mod types;
 
 use std::path::{Path, PathBuf};

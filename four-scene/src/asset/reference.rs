@@ -66,6 +66,12 @@ impl<T: ?Sized> From<Arc<T>> for AssetRef<T> {
     }
 }
 
+impl<T: ?Sized> From<AssetRef<T>> for Arc<T> {
+    fn from(asset: AssetRef<T>) -> Self {
+        asset.0
+    }
+}
+
 impl<T: ?Sized> Deref for AssetRef<T> {
     type Target = T;
 

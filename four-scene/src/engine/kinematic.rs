@@ -3,18 +3,18 @@
 use std::sync::Arc;
 
 use super::Trajectory;
-use super::check::{self, bad_argument};
+use super::check::{self, Check, bad_argument};
 use super::command::{Trip, Tween};
 use crate::math;
-use crate::{Result, SceneComponent, Transform};
+use crate::{Result, SceneComponent, SceneValue, Transform};
 
-/// Moves and turns its node on command. Commands are never saved.
+/// Moves and turns its node on command. Only a snapshot saves the commands.
 ///
 /// Translation and rotation are independent. Each runs one command, which the next replaces.
 /// Commands take effect in [`step`](super::step), and set the transform relative to the parent.
 ///
 /// The payload is always `{}`, so a scene that is saved in mid-move loads with the node where the
-/// move had got to, standing still.
+/// move had got to, standing still. A [snapshot](crate::SaveOptions::snapshot) resumes the move.
 ///
 /// ```
 /// use four_scene::Scene;
@@ -33,17 +33,18 @@ use crate::{Result, SceneComponent, Transform};
 /// # Ok::<(), four_scene::Error>(())
 /// ```
 #[derive(SceneComponent, Clone, Debug, Default)]
-#[scene(name = "four:kinematic-controller", default, lenient, discard)]
+#[scene(name = "four:kinematic-controller", default, lenient, discard, validate = Self::check)]
 pub struct KinematicController {
     /// The command that sets the position.
-    #[scene(transient)]
+    #[scene(transient, snapshot)]
     translation: Option<Translation>,
     /// The command that sets the rotation.
-    #[scene(transient)]
+    #[scene(transient, snapshot)]
     rotation: Option<Tween<[f32; 4]>>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(SceneValue, Clone, Debug)]
+#[scene(rename_all = "kebab-case")]
 enum Translation {
     Straight(Tween<[f32; 3]>),
     Path(Trip),
@@ -83,6 +84,9 @@ impl KinematicController {
     }
 
     /// Follows `path` to its end. The node jumps to the path's start, and is not turned.
+    ///
+    /// For a snapshot, the [`AssetCatalog`](crate::AssetCatalog) needs a key for the path, as an
+    /// `AssetRef<dyn Trajectory>`.
     ///
     /// # Errors
     ///
@@ -139,6 +143,13 @@ impl KinematicController {
     /// Whether there is no command to finish. An idle controller never touches its node.
     pub fn is_idle(&self) -> bool {
         !self.is_translating() && !self.is_rotating()
+    }
+
+    fn check(&self) -> Check {
+        if let Some(Translation::Straight(tween)) = &self.translation {
+            tween.check(|name, position| check::finite(name, position))?;
+        }
+        self.rotation.as_ref().map_or(Ok(()), |tween| tween.check(check::rotation))
     }
 
     pub(super) fn step(&mut self, transform: &mut Transform, dt: f32) {

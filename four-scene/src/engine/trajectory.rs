@@ -9,7 +9,8 @@ use crate::math::{lerp, narrow, weighted_sum, widen};
 
 /// A position for each moment, for a [`KinematicController`](super::KinematicController) to follow.
 ///
-/// A trajectory is live code, shared through an `Arc` and never saved. [`Line`], [`Circle`],
+/// A trajectory is live code, shared through an `Arc`. A snapshot saves only its key in the
+/// [`AssetCatalog`](crate::AssetCatalog). [`Line`], [`Circle`],
 /// [`CubicBezier`], [`CatmullRom`](super::CatmullRom) and [`Parametric`] are ready-made.
 ///
 /// ```
