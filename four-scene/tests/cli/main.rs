@@ -6,6 +6,7 @@ mod fmt;
 mod folders;
 mod imports;
 mod schema;
+mod snapshots;
 mod streams;
 mod support;
 mod tree;
