@@ -47,7 +47,7 @@ pub(crate) struct EmbeddedAssets {
     inherited: IdMap<ByKey>,
     /// For each inherited key, the instances that have it.
     heirs: BTreeMap<SmolStr, BTreeSet<NodeId>>,
-    /// The keys under which an unpacked prefab had another asset than the scene has.
+    /// The keys under which a prefab's asset was to become the scene's, which had another.
     pub displaced: BTreeSet<SmolStr>,
 }
 
@@ -63,6 +63,10 @@ impl EmbeddedAssets {
     /// The instances that have inherited any.
     pub fn instances(&self) -> BTreeSet<NodeId> {
         self.inherited.keys().copied().collect()
+    }
+
+    pub fn inherited_by(&self, instance: NodeId, key: &str) -> Option<&Arc<Embedded>> {
+        self.inherited.get(&instance)?.get(key)
     }
 
     pub fn get(&self, key: &str) -> Option<&Arc<Embedded>> {
@@ -94,7 +98,12 @@ impl EmbeddedAssets {
     }
 
     pub fn adopt(&mut self, instance: NodeId) {
-        for (key, asset) in self.disinherit(instance) {
+        let assets = self.disinherit(instance);
+        self.make_own(assets);
+    }
+
+    pub fn make_own(&mut self, assets: impl IntoIterator<Item = (SmolStr, Arc<Embedded>)>) {
+        for (key, asset) in assets {
             if *self.own.entry(key.clone()).or_insert_with(|| asset.clone()) != asset {
                 self.displaced.insert(key);
             }

@@ -97,7 +97,7 @@ impl Saver<'_> {
         }
         for key in &self.rigs.assets().displaced {
             let message = format!(
-                "an unpacked prefab embedded another asset as {}; only this scene's is saved",
+                "a prefab embedded another asset as {}; only this scene's is saved",
                 quote(key)
             );
             self.findings.warning(Site::default(), Problem::new(DiagnosticKind::NotKept, message));

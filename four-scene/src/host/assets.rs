@@ -8,6 +8,7 @@ use smol_str::SmolStr;
 use super::Host;
 use crate::asset::{ASSETS, Embedded, VALUE};
 use crate::error::{Place, Result};
+use crate::id::Slot;
 use crate::json::{Json, reserved};
 use crate::value::{SceneValue, encode_json, in_section};
 use crate::wire::Context;
@@ -34,6 +35,29 @@ impl Host {
             }
         });
         Ok(())
+    }
+
+    /// The inherited assets that `top` and its descendants name, from the instances above it. A copy
+    /// of those nodes is no member, so it has to have them in the scene's own file.
+    pub(super) fn assets_from_above(&self, top: Slot) -> Vec<(SmolStr, Arc<Embedded>)> {
+        let assets = self.sections.rigs.assets();
+        let above = self.tree.ancestry(top).skip(1).map(|slot| self.tree.node(slot).id);
+        let instances: Vec<_> = above.filter(|&id| assets.is_heir(id)).collect();
+        let (mut keys, mut seen, mut found) = (BTreeSet::new(), BTreeSet::new(), Vec::new());
+        for slot in self.tree.subtree(top).take_while(|_| !instances.is_empty()) {
+            // A component that cannot be encoded fails the copy itself.
+            let names = self.component_names(slot).into_iter();
+            let payloads = names.filter_map(|name| self.payload(slot, name).ok()?);
+            payloads.for_each(|payload| collect_keys(&payload.json, &mut keys));
+        }
+        while let Some(key) = keys.pop_first() {
+            let asset = instances.iter().find_map(|&instance| assets.inherited_by(instance, &key));
+            if let Some(asset) = asset.filter(|_| seen.insert(key.clone())) {
+                asset.members.iter().for_each(|(_, json)| collect_keys(json, &mut keys));
+                found.push((key, asset.clone()));
+            }
+        }
+        found
     }
 
     /// The key of every `{"$asset": …}` outside the live components, which in a document is all.

@@ -2,7 +2,12 @@
 //!
 //! They are gathered apart, and only added once the nodes are, so a failure changes nothing.
 
+use std::sync::Arc;
+
+use smol_str::SmolStr;
+
 use super::Placed;
+use crate::asset::Embedded;
 use crate::error::{DiagnosticKind, Error, Result, quote};
 use crate::host::Host;
 use crate::id::{IdMap, NodeId, Slot};
@@ -12,6 +17,7 @@ use crate::rig::{Clip, Entry, RigId, Rigs, Skin, Table};
 pub(in crate::host) struct Additions {
     skins: Table<Skin>,
     clips: Table<Clip>,
+    assets: Vec<(SmolStr, Arc<Embedded>)>,
     new_ids: IdMap<NodeId>,
 }
 
@@ -25,6 +31,7 @@ impl Host {
         if self.sections.rigs.is_empty() {
             return None;
         }
+        let assets = self.assets_from_above(top);
         let (source, top) = (self.sections.rigs.clone(), self.tree.node(top).id);
         let (mut skins, mut clips) = (Table::default(), Table::default());
         skins.copy_inherited(&source.skins, new_ids);
@@ -36,7 +43,7 @@ impl Host {
             let copy = self.duplicate_clip(clip, top, new_ids);
             clips.own.insert(self.mint_rig_id::<Clip>(|_| false), copy);
         }
-        Some(Additions { skins, clips, new_ids: new_ids.clone() })
+        Some(Additions { skins, clips, assets, new_ids: new_ids.clone() })
     }
 
     /// The entries that have to do with the copied nodes, but for those of a copied instance.
@@ -88,11 +95,12 @@ impl Host {
     }
 
     pub(in crate::host) fn add_rigs(&mut self, additions: Option<Additions>) {
-        let Some(Additions { skins, clips, new_ids }) = additions else { return };
+        let Some(Additions { skins, clips, assets, new_ids }) = additions else { return };
         let rigs = &mut self.sections.rigs;
         Skin::table_mut(rigs).extend(skins);
         Clip::table_mut(rigs).extend(clips);
         rigs.assets_mut().copy_inherited(None, &new_ids);
+        rigs.assets_mut().make_own(assets);
     }
 
     /// Fails if appending `other` would have to drop an embedded asset.

@@ -68,7 +68,7 @@ fn an_asset_that_adoption_displaces_is_reported() {
     let (_, report) = level.to_json_with(&SaveOptions::new()).unwrap();
     assert_eq!(
         report.warnings()[0].message(),
-        "an unpacked prefab embedded another asset as \"skin.png\"; only this scene's is saved"
+        "a prefab embedded another asset as \"skin.png\"; only this scene's is saved"
     );
 }
 
@@ -81,6 +81,17 @@ fn a_duplicate_of_an_instance_inherits_too() {
     assert_eq!(Some(level.clip(wave).unwrap().channels[0].target), level.children(twin).next());
     level.despawn(id("hero")).unwrap();
     assert_eq!((counts(&level), counts_once_saved(&level, SaveOptions::new())), ([1; 3], [0; 3]));
+}
+
+#[test]
+fn a_duplicate_of_a_member_takes_the_assets_that_it_names() {
+    let mut level = with_instance();
+    level.duplicate(id("hero/arm")).unwrap();
+    assert_eq!(level.embedded_keys().count(), 0);
+    let look = serde_json::json!({"$asset": "skin.png"});
+    level.set_component_json(id("hero/arm"), "look", &look).unwrap();
+    level.duplicate(id("hero/arm")).unwrap();
+    assert_eq!(counts_once_saved(&level, SaveOptions::new()), [2, 2, 1]);
 }
 
 #[test]
