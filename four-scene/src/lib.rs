@@ -64,12 +64,16 @@ mod host;
 mod id;
 #[cfg(feature = "import")]
 mod import;
+mod instances;
 mod io;
 mod json;
 mod limits;
 mod math;
+mod options;
+mod prefab;
 mod prefetch;
 mod registry;
+mod resolver;
 mod rig;
 mod scene;
 mod schema;
@@ -94,12 +98,12 @@ pub use format::UnknownComponents;
 pub use format::binary::Compression;
 pub use host::Transform;
 pub use id::NodeId;
-pub use io::{
-    Format, LoadOptions, SaveOptions, SaveReport, load_meta, load_meta_with, save_bytes,
-    save_bytes_with,
-};
+pub use instances::{Override, Part, Subtree, SubtreeReader};
+pub use io::{SaveReport, load_meta, load_meta_with, save_bytes, save_bytes_with};
 pub use limits::Limits;
+pub use options::{Format, LoadOptions, SaveOptions};
 pub use registry::Registry;
+pub use resolver::Resolver;
 pub use rig::{Channel, Clip, ClipReport, Interpolation, Property, RigId, Skin};
 pub use scene::Scene;
 pub use schema::assert_compatible;

@@ -22,12 +22,19 @@ pub struct Limits {
     pub(crate) decompressed_size: u64,
     pub(crate) nodes: usize,
     pub(crate) nesting: usize,
+    pub(crate) prefab_depth: usize,
 }
 
 impl Limits {
     /// The defaults.
     pub const fn new() -> Self {
-        Self { file_size: 4 << 30, decompressed_size: 1 << 30, nodes: 1 << 24, nesting: 128 }
+        Self {
+            file_size: 4 << 30,
+            decompressed_size: 1 << 30,
+            nodes: 1 << 24,
+            nesting: 128,
+            prefab_depth: 32,
+        }
     }
 
     /// The most bytes that a file may have. The default is 4 GiB.
@@ -37,13 +44,14 @@ impl Limits {
     }
 
     /// The most bytes that a binary file may expand to: by decompression, and again where its
-    /// values have to be spelled out as text. The default is 1 GiB.
+    /// values have to be spelled out as text. It also bounds the files of a scene's prefabs, counted
+    /// once for each instance. The default is 1 GiB.
     pub const fn max_decompressed_size(mut self, bytes: u64) -> Self {
         self.decompressed_size = bytes;
         self
     }
 
-    /// The most nodes that a file may hold. The default is 16,777,216.
+    /// The most nodes that a file may hold, with its prefabs expanded. The default is 16,777,216.
     pub const fn max_nodes(mut self, nodes: u32) -> Self {
         // Slots are 32 bits wide, and one is the root's.
         self.nodes = if nodes == u32::MAX { nodes - 1 } else { nodes } as usize;
@@ -56,6 +64,12 @@ impl Limits {
     /// Each level takes stack space, so a limit in the thousands needs a thread with a large stack.
     pub const fn max_nesting(mut self, levels: u16) -> Self {
         self.nesting = levels as usize;
+        self
+    }
+
+    /// How many prefabs may lie within each other. The default is 32.
+    pub const fn max_prefab_depth(mut self, levels: u8) -> Self {
+        self.prefab_depth = levels as usize;
         self
     }
 

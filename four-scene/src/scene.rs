@@ -7,6 +7,8 @@ use crate::component::{Columns, SceneComponent};
 use crate::error::{Diagnostic, DiagnosticKind, Result};
 use crate::host::{Host, Transform, asset_api, node_api, rig_api};
 use crate::id::{NodeId, Slot};
+use crate::options::LoadOptions;
+use crate::prefab::rebase;
 use crate::wire::Context;
 
 /// A tree of nodes, each with a name, a transform and at most one component of each type.
@@ -37,6 +39,8 @@ use crate::wire::Context;
 pub struct Scene {
     pub(crate) host: Host,
     pub(crate) warnings: Vec<Diagnostic>,
+    /// For the prefabs that are loaded later.
+    pub(crate) options: LoadOptions,
 }
 
 node_api!(Scene);
@@ -176,10 +180,14 @@ impl Scene {
     pub fn append(
         &mut self,
         parent: impl Into<Option<NodeId>>,
-        other: Self,
+        mut other: Self,
     ) -> Result<HashMap<NodeId, NodeId>> {
         let was_snapshot = other.host.sections.was_snapshot;
-        let ids = self.host.append(self.host.tree.existing_or_scene(parent.into())?, other.host)?;
+        let parent = self.host.tree.existing_or_scene(parent.into())?;
+        let folder = self.host.prefabs.folder.clone().or_else(|| other.host.prefabs.folder.clone());
+        rebase(&mut other.host, folder.as_deref())?;
+        let ids = self.host.append(parent, other.host)?;
+        self.host.prefabs.folder = folder;
         self.warnings.extend(other.warnings);
         if was_snapshot && ids.iter().any(|(old, new)| old != new) {
             let message = "the appended snapshot had ids that are taken, so its nodes are copied \

@@ -6,7 +6,7 @@ use crate::json::Json;
 use crate::wire::{Fault, Problem};
 
 /// Runs every step from `version` on. What the steps leave alone keeps its order and its digits.
-pub(super) fn migrate(
+pub(crate) fn migrate(
     info: &ComponentInfo,
     version: u32,
     payload: &Json,

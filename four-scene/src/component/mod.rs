@@ -15,6 +15,7 @@ pub(crate) use column::{Column, Columns};
 pub(crate) use decode::Codec;
 pub use info::{ComponentInfo, Migrate};
 pub use link::Registration;
+pub(crate) use migrate::migrate;
 pub(crate) use payload::{Payload, join_key, split_key};
 pub(crate) use run::{Run, Spaced};
 pub use state::{StateCodec, Stateful, Storable, exchange};

@@ -31,6 +31,10 @@ pub enum DiagnosticKind {
     Migration,
     /// A reference names a node that is not in the file.
     DanglingReference,
+    /// A prefab's source does not exist.
+    MissingPrefab,
+    /// An override is only being kept: its target is gone, or it cannot be migrated.
+    UnappliedOverride,
     /// Something that the loaded file held is not in the saved one.
     NotKept,
     /// Two types claim one name, or a component's type is not registered.

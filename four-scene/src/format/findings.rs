@@ -137,6 +137,8 @@ pub(crate) struct Findings {
     warnings: List,
     /// Whether warnings count as errors.
     is_strict: bool,
+    /// The errors and the warnings of other files, which this one needed.
+    adopted: [Vec<Diagnostic>; 2],
     /// Where each component starts, in a text that is not laid out as ours are.
     origins: HashMap<(Slot, SmolStr), usize>,
 }
@@ -144,7 +146,13 @@ pub(crate) struct Findings {
 impl Findings {
     pub fn new(is_strict: bool) -> Self {
         let origins = HashMap::default();
-        Self { errors: List::default(), warnings: List::default(), is_strict, origins }
+        Self {
+            errors: List::default(),
+            warnings: List::default(),
+            is_strict,
+            adopted: Default::default(),
+            origins,
+        }
     }
 
     /// Places all that is found from now on about a component at `offset`.
@@ -171,6 +179,9 @@ impl Findings {
 
     /// Warns of a reference to a node that is `absent`, such as "not in the file".
     pub fn dangling(&mut self, reference: Reference, absent: &str) {
+        if reference.may_exist {
+            return;
+        }
         let message =
             format!("refers to node {}, which is {absent}", crate::error::clip(&reference.spelled));
         let problem = Problem {
@@ -181,6 +192,12 @@ impl Findings {
             Site { slot: reference.holder, component: reference.component, offset: None },
             problem,
         );
+    }
+
+    /// Takes on what a prefab's own load had to say. An error comes with one of this file's.
+    pub fn adopt(&mut self, errors: Vec<Diagnostic>, warnings: Vec<Diagnostic>) {
+        self.adopted[0].extend(errors);
+        self.adopted[1].extend(warnings);
     }
 
     pub fn has_errors(&self) -> bool {
@@ -194,7 +211,11 @@ impl Findings {
 
     /// The errors, or if there are none the warnings. `text` is the file that the paths lead into.
     pub fn finish(self, host: &Host, text: Option<&str>) -> Result<Vec<Diagnostic>> {
-        Error::check(self.errors.into_diagnostics(host, text))?;
-        Ok(self.warnings.into_diagnostics(host, text))
+        // The cause comes first.
+        let [mut errors, mut warnings] = self.adopted;
+        errors.extend(self.errors.into_diagnostics(host, text));
+        Error::check(errors)?;
+        warnings.extend(self.warnings.into_diagnostics(host, text));
+        Ok(warnings)
     }
 }

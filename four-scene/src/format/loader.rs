@@ -9,7 +9,7 @@ use super::state::STATE;
 use super::{Findings, Site};
 use crate::component::{Claim, Codec, ComponentInfo, Payload, TypeTable, split_key};
 use crate::error::{Diagnostic, DiagnosticKind, Place, Result, quote, suggestion};
-use crate::host::{Host, Node, Typed, save_version_in};
+use crate::host::{Host, INSTANCE, Node, Typed, save_version_in};
 use crate::id::Slot;
 use crate::json::{Json, Scanner, SyntaxError};
 use crate::limits::Limits;
@@ -37,6 +37,13 @@ pub(crate) struct LoadRules<'r> {
     pub is_strict: bool,
     pub limits: Limits,
     pub context: &'r Context,
+    /// `None` leaves prefab instances as links.
+    pub prefabs: Option<&'r dyn Expand>,
+}
+
+/// Puts the members of a file's prefab instances into its host, once its own nodes are there.
+pub(crate) trait Expand {
+    fn expand(&self, loader: &mut Loader<'_>);
 }
 
 pub(crate) struct Loaded {
@@ -67,7 +74,8 @@ impl<'r> Loader<'r> {
         Self::of_host(Host::default(), rules)
     }
 
-    fn of_host(mut host: Host, rules: LoadRules<'r>) -> Self {
+    /// Goes on loading into a host.
+    pub fn of_host(mut host: Host, rules: LoadRules<'r>) -> Self {
         (host.context, host.limits) = (rules.context.clone(), rules.limits);
         Self {
             codec: host.codec(),
@@ -262,6 +270,10 @@ impl<'r> Loader<'r> {
         for slot in self.host.tree.slots_with_extra().collect::<Vec<_>>() {
             self.check_extra(slot);
         }
+        // A tree with errors may have a cycle.
+        if let Some(prefabs) = self.rules.prefabs.filter(|_| !self.findings.has_errors()) {
+            prefabs.expand(&mut self);
+        }
         // References to a node that could not be read would only add noise.
         if !self.findings.has_errors() || self.rules.is_strict {
             self.check_references();
@@ -278,7 +290,7 @@ impl<'r> Loader<'r> {
 
     fn check_extra(&mut self, slot: Slot) {
         let node = self.host.tree.node(slot);
-        for (key, _) in &node.extra().unknown_keys {
+        for (key, _) in node.extra().unknown_keys.iter().filter(|(key, _)| key != INSTANCE) {
             self.findings.warning(Site::node(slot), unknown_key("node key", key, &Node::KEYS));
         }
         let Some(types) = self.rules.types else { return };

@@ -15,6 +15,6 @@ pub(crate) mod text;
 
 pub(crate) use findings::{Findings, Site};
 pub use loader::UnknownComponents;
-pub(crate) use loader::{LoadRules, Loaded, Loader};
+pub(crate) use loader::{Expand, LoadRules, Loaded, Loader};
 pub(crate) use output::Output;
-pub(crate) use saver::{SaveRules, Saver};
+pub(crate) use saver::{Folded, SaveRules, Saver};

@@ -1,5 +1,6 @@
 //! What every writer shares: which nodes and components go into the file, and the final checks.
 
+use foldhash::HashMap;
 use smol_str::SmolStr;
 
 use super::{Findings, Site};
@@ -27,11 +28,30 @@ pub(crate) struct SaveRules<'r> {
     pub context: &'r Context,
 }
 
+/// How a scene's prefab instances are saved.
+#[derive(Default)]
+pub(crate) struct Folded {
+    /// By slot, or empty if there are no members. Members have no place in the file.
+    pub is_member: Vec<bool>,
+    /// The instances' nodes, with their links as they are to be written.
+    pub nodes: HashMap<Slot, Node>,
+    /// Those that the members hold.
+    pub references: Vec<NodeId>,
+}
+
+impl Folded {
+    #[inline]
+    pub fn is_member(&self, slot: Slot) -> bool {
+        self.is_member.get(slot.index()) == Some(&true)
+    }
+}
+
 const NOT_SAVED: u32 = u32::MAX;
 
 /// The *places* of a file are numbered from 0, the scene itself, through its nodes depth first.
 pub(crate) struct Saver<'s> {
     pub host: &'s Host,
+    folded: &'s Folded,
     pub limits: Limits,
     pub meta: Option<Json>,
     /// The `state` section of a snapshot, with its key. It is written after the others.
@@ -50,15 +70,32 @@ pub(crate) struct Saver<'s> {
 }
 
 impl<'s> Saver<'s> {
-    pub fn new(host: &'s Host, rules: SaveRules<'_>) -> Result<Self> {
+    /// `findings` are those of the folding.
+    pub fn new(
+        host: &'s Host,
+        rules: SaveRules<'_>,
+        folded: &'s Folded,
+        findings: Findings,
+    ) -> Result<Self> {
         let top = host.tree.existing_or_scene(rules.subtree)?;
         let expected = if top == Slot::SCENE { host.tree.len() + 1 } else { 0 };
         let (mut slots, mut parents) = (Vec::with_capacity(expected), Vec::with_capacity(expected));
         let mut places = vec![NOT_SAVED; host.tree.slot_count()];
         for slot in host.tree.subtree(top) {
-            parents.push(places[host.tree.parent(slot).index()]);
+            let parent = places[host.tree.parent(slot).index()];
+            // A node that was added to a member is written under the instance.
+            if folded.is_member(slot) {
+                places[slot.index()] = parent;
+                continue;
+            }
+            parents.push(parent);
             places[slot.index()] = slots.len() as u32;
             slots.push(slot);
+        }
+        for (place, _) in
+            places.iter_mut().zip(&folded.is_member).filter(|&(_, &is_member)| is_member)
+        {
+            *place = NOT_SAVED;
         }
         rules.limits.check_nodes(slots.len() - 1)?;
         if top != Slot::SCENE {
@@ -67,16 +104,18 @@ impl<'s> Saver<'s> {
         let own_meta = host.sections.meta.as_ref().filter(|_| top == Slot::SCENE);
         let mut saver = Self {
             host,
+            folded,
             limits: rules.limits,
             meta: host.sections.stamped_meta(own_meta, rules.save_version)?,
             state: None,
-            rigs: host.saved_rigs(&|slot| places[slot.index()] != NOT_SAVED),
+            rigs: host
+                .saved_rigs(&|slot| places[slot.index()] != NOT_SAVED || folded.is_member(slot)),
             slots,
             parents,
             places,
             columns: Vec::new(),
             encoder: Encoder::new(rules.context.clone(), rules.limits.nesting),
-            findings: Findings::new(rules.is_strict),
+            findings,
         };
         saver.choose_columns(rules);
         saver.check_untyped_nesting();
@@ -99,9 +138,9 @@ impl<'s> Saver<'s> {
                 continue;
             }
             let unregistered = format!("`{}` is not in the registry", column.info.type_name());
-            for &slot in
-                column.holders().iter().filter(|slot| self.places[slot.index()] != NOT_SAVED)
-            {
+            for &slot in column.holders().iter().filter(|&&slot| {
+                self.places[slot.index()] != NOT_SAVED || self.folded.is_member(slot)
+            }) {
                 let site = Site::component(slot, column.info.name());
                 let problem = |rest| {
                     Problem::new(DiagnosticKind::Registry, format!("{unregistered}, so {rest}"))
@@ -170,7 +209,8 @@ impl<'s> Saver<'s> {
 
     #[inline]
     pub fn node(&self, place: usize) -> &'s Node {
-        self.host.tree.node(self.slots[place])
+        let (slot, node) = (self.slots[place], self.host.tree.node(self.slots[place]));
+        if node.extra.is_some() { self.folded.nodes.get(&slot).unwrap_or(node) } else { node }
     }
 
     /// The components at a place that are not live.
@@ -182,9 +222,14 @@ impl<'s> Saver<'s> {
         self.node(place).payloads().filter(move |_| is_saved)
     }
 
+    /// Whether a node has a place in the file.
     pub fn is_saved(&self, id: NodeId) -> bool {
-        let is_whole = self.slots[0] == Slot::SCENE;
-        self.host.tree.slot(id).is_some_and(|slot| is_whole || self.place(slot).is_some())
+        self.host.tree.slot(id).and_then(|slot| self.place(slot)).is_some()
+    }
+
+    /// Whether a slot is saved, be it as a member of an instance.
+    pub fn is_included(&self, slot: Slot) -> bool {
+        self.slots[0] == Slot::SCENE || self.place(slot).is_some() || self.folded.is_member(slot)
     }
 
     #[cold]
@@ -200,9 +245,7 @@ impl<'s> Saver<'s> {
             self.failed(column, row, Fault::too_deep(self.limits.nesting));
         }
         for path in lost {
-            let message = "the loaded file had data here that this build does not know; \
-                           it is not saved, because the value that held it has changed";
-            let problem = Problem { path, ..Problem::new(DiagnosticKind::NotKept, message) };
+            let problem = Problem::not_kept(path);
             self.findings
                 .warning(Site::component(column.holders()[row], column.info.name()), problem);
         }
@@ -212,16 +255,15 @@ impl<'s> Saver<'s> {
     /// Returns the warnings, once every component has been encoded.
     pub fn finish(mut self) -> Result<Vec<Diagnostic>> {
         let references = std::mem::take(&mut self.encoder.references);
-        let typed = if references.iter().all(|&id| self.is_saved(id)) {
-            Typed::AreSound
-        } else {
-            Typed::Search
+        let is_missing = |id| !self.host.tree.slot(id).is_some_and(|slot| self.is_included(slot));
+        let typed = match references.iter().chain(&self.folded.references).any(|&id| is_missing(id))
+        {
+            true => Typed::Search,
+            false => Typed::AreSound,
         };
         let mut encoder = Encoder::new(self.encoder.context.clone(), self.limits.nesting);
-        let included = |slot| self.place(slot).is_some();
-        for reference in
-            self.host.dangling_references(typed, &mut encoder, included, |id| !self.is_saved(id))
-        {
+        let included = |slot| self.is_included(slot);
+        for reference in self.host.dangling_references(typed, &mut encoder, included, is_missing) {
             let exists = self.host.tree.slot(reference.target).is_some();
             self.findings.dangling(
                 reference,
@@ -256,6 +298,7 @@ impl<'s> Saver<'s> {
                 }
             }
         }
+        untyped.prefabs.folder.clone_from(&self.host.prefabs.folder);
         untyped.tree.labels.clone_from(&self.host.tree.labels);
         untyped.sections.meta.clone_from(&self.meta);
         untyped.sections.rigs.clone_from(&self.rigs);

@@ -85,6 +85,10 @@ macro_rules! node_api {
                     parent: impl Into<Option<NodeId>>,
                     name: impl AsRef<str>,
                 ) -> Result<()> {
+                    if self.host.owner(id).is_some() && !self.contains(id) {
+                        let message = "the id is that of a removed member of an instance; `revert` brings it back";
+                        return Err(Error::new(DiagnosticKind::InvalidArgument, message));
+                    }
                     let tree = &mut self.host.tree;
                     if let Some(holder) = tree.slot(id) {
                         let message =
@@ -124,25 +128,27 @@ macro_rules! node_api {
                 ///
                 /// # Errors
                 ///
-                /// If `parent` is the node or one of its descendants.
+                /// If `parent` is the node or one of its descendants, or if a member of a prefab
+                /// instance would leave it.
                 pub fn reparent(
                     &mut self,
                     id: NodeId,
                     parent: impl Into<Option<NodeId>>,
                 ) -> Result<()> {
-                    let tree = &mut self.host.tree;
-                    tree.relocate(tree.existing(id)?, tree.existing_or_scene(parent.into())?, None)
+                    let tree = &self.host.tree;
+                    let (slot, parent) = (tree.existing(id)?, tree.existing_or_scene(parent.into())?);
+                    self.host.relocate(slot, parent, None)
                 }
 
                 /// Moves a node to just before `sibling`, under that one's parent.
                 ///
                 /// # Errors
                 ///
-                /// If `sibling` is one of the node's descendants.
+                /// As [`reparent`](Self::reparent).
                 pub fn move_before(&mut self, id: NodeId, sibling: NodeId) -> Result<()> {
-                    let tree = &mut self.host.tree;
-                    let sibling = tree.existing(sibling)?;
-                    tree.relocate(tree.existing(id)?, tree.parent(sibling), Some(sibling))
+                    let tree = &self.host.tree;
+                    let (slot, sibling) = (tree.existing(id)?, tree.existing(sibling)?);
+                    self.host.relocate(slot, self.host.tree.parent(sibling), Some(sibling))
                 }
 
                 /// A node's name.

@@ -4,22 +4,24 @@
 //! and finds every reference. The copy is built apart, so a failure changes nothing.
 
 use foldhash::HashMap;
-use smol_str::ToSmolStr;
+use smol_str::SmolStr;
 
 use super::{Host, Node};
 use crate::component::{Codec, Column};
 use crate::error::Result;
-use crate::id::{IdMap, NodeId, Slot};
+use crate::id::{IdMap, Labels, NodeId, Slot};
 use crate::wire::{Decoder, Problem};
 
 impl Host {
     /// Copies a node and its descendants to just after that node.
     pub fn duplicate(&mut self, top: Slot) -> Result<NodeId> {
         let slots: Vec<_> = self.tree.subtree(top).collect();
-        let new_ids = self.mint_for(slots.iter().map(|&slot| self.tree.node(slot).id).collect());
+        let mut new_ids =
+            self.mint_for(slots.iter().map(|&slot| self.tree.node(slot).id).collect());
+        let labels = self.derive_member_ids(&slots, &mut new_ids);
         let copy_of_top = new_ids[&self.tree.node(top).id];
         let rigs = self.duplicate_rigs(top, &new_ids);
-        let copy = self.copy(&slots, new_ids)?;
+        let copy = self.copy(&slots, new_ids, labels)?;
         let next = self.tree.links[top.index()].next.as_node();
         self.absorb(copy, self.tree.parent(top), next);
         self.add_rigs(rigs);
@@ -41,10 +43,13 @@ impl Host {
         let mut all_ids: IdMap<_> = ids().map(|id| (id, id)).collect();
         let taken: Vec<_> = ids().filter(|&id| self.tree.slot(id).is_some()).collect();
         if !taken.is_empty() {
-            let new_ids = self.mint_for(taken);
-            all_ids.extend(&new_ids);
+            let mut new_ids = self.mint_for(taken);
+            let new_labels = other.derive_member_ids(&slots, &mut new_ids);
+            all_ids
+                .iter_mut()
+                .for_each(|(old, id)| *id = new_ids.get(old).copied().unwrap_or(*old));
             let labels = other.tree.labels.clone();
-            other = other.copy(&slots, new_ids)?;
+            other = other.copy(&slots, new_ids, new_labels)?;
             other.tree.labels.extend(labels);
         }
         self.absorb(other, parent, None);
@@ -56,16 +61,21 @@ impl Host {
         ids.into_iter().map(|id| (id, self.tree.mint_id())).collect()
     }
 
-    /// A host with copies of `slots`, which are whole subtrees in depth-first order.
-    fn copy(&self, slots: &[Slot], new_ids: IdMap<NodeId>) -> Result<Self> {
+    /// A host with copies of `slots`, which are whole subtrees in depth-first order. `labels` spell
+    /// the new ids.
+    fn copy(&self, slots: &[Slot], new_ids: IdMap<NodeId>, labels: Labels) -> Result<Self> {
         let mut copy = Self::default();
+        copy.tree.labels = labels;
         let mut codec = self.codec();
         codec.decoding.redirects = new_ids;
         let mut places: HashMap<Slot, Slot> = HashMap::default();
         for &slot in slots {
             let parent = places.get(&self.tree.parent(slot)).copied().unwrap_or(Slot::SCENE);
-            let place =
-                copy.tree.add(redirected(self.tree.node(slot), &codec.decoding.redirects), parent);
+            let node =
+                redirected(self.tree.node(slot), &codec.decoding.redirects, &copy.tree.labels);
+            let expansion = self.prefabs.loaded.get(&self.tree.node(slot).id);
+            copy.prefabs.loaded.extend(expansion.map(|expansion| (node.id, expansion.clone())));
+            let place = copy.tree.add(node, parent);
             places.insert(slot, place);
             for (column, row) in self.rows(slot) {
                 self.copy_component(column, row, &mut copy, place, &mut codec)
@@ -95,7 +105,9 @@ impl Host {
             }
         }
         let (mut payload, _) = column.payload(row, &mut codec.encoder, &self.tree.labels)?;
-        payload.json.redirect_references(&|spelled| redirect(spelled, &codec.decoding.redirects));
+        payload.json.redirect_references(&|spelled| {
+            redirect(spelled, &codec.decoding.redirects, &copy.tree.labels)
+        });
         match target.decode_payload(place, &payload, codec, &mut copy.tree.labels) {
             Ok(_) => Ok(()),
             Err(mut problems) => Err(problems.swap_remove(0)),
@@ -118,16 +130,17 @@ impl Host {
         }
         self.tree.labels.extend(other.tree.labels);
         self.sections.held_state.absorb(other.sections.held_state);
+        self.prefabs.loaded.extend(other.prefabs.loaded);
     }
 }
 
-fn redirect(spelled: &str, new_ids: &IdMap<NodeId>) -> Option<smol_str::SmolStr> {
-    new_ids.get(&NodeId::spelled(spelled)).map(ToSmolStr::to_smolstr)
+fn redirect(spelled: &str, new_ids: &IdMap<NodeId>, labels: &Labels) -> Option<SmolStr> {
+    new_ids.get(&NodeId::spelled(spelled)).map(|&id| labels.spell(id))
 }
 
-fn redirected(node: &Node, new_ids: &IdMap<NodeId>) -> Node {
+fn redirected(node: &Node, new_ids: &IdMap<NodeId>, labels: &Labels) -> Node {
     let mut copy = Node { id: new_ids.get(&node.id).copied().unwrap_or(node.id), ..node.clone() };
     copy.json_mut()
-        .for_each(|json| json.redirect_references(&|spelled| redirect(spelled, new_ids)));
+        .for_each(|json| json.redirect_references(&|spelled| redirect(spelled, new_ids, labels)));
     copy
 }

@@ -7,6 +7,7 @@ mod api;
 mod assets;
 mod copy;
 mod held_state;
+mod instance;
 mod node;
 mod references;
 mod rigs;
@@ -17,6 +18,7 @@ mod walk;
 
 pub(crate) use api::node_api;
 pub(crate) use assets::asset_api;
+pub(crate) use instance::{Base, Expansion, INSTANCE, Member, Prefabs, Template};
 pub(crate) use node::{Extra, Node};
 pub(crate) use references::{Reference, Typed};
 pub(crate) use rigs::rig_api;
@@ -35,6 +37,7 @@ pub(crate) struct Host {
     pub tree: Tree,
     pub columns: Columns,
     pub sections: Sections,
+    pub prefabs: Prefabs,
     pub context: Context,
     /// Those of the load, which go on bounding what is done in memory.
     pub limits: Limits,
@@ -51,6 +54,7 @@ impl Host {
             tree: self.tree.clone(),
             columns: Columns::default(),
             sections: self.sections.clone(),
+            prefabs: Prefabs { folder: self.prefabs.folder.clone(), ..Prefabs::default() },
             context: self.context.clone(),
             limits: self.limits,
         }
@@ -59,6 +63,7 @@ impl Host {
     /// Removes a node, its descendants and their components.
     pub fn despawn(&mut self, top: Slot) {
         let slots: Vec<_> = self.tree.subtree(top).collect();
+        self.forget_instances(&slots);
         for column in &mut self.columns.all {
             slots.iter().for_each(|&slot| _ = column.remove(slot));
         }
@@ -68,6 +73,11 @@ impl Host {
     /// The live components on a slot, each with its row.
     pub fn rows(&self, slot: Slot) -> impl Iterator<Item = (&Column, usize)> {
         self.columns.all.iter().filter_map(move |column| Some((column, column.row(slot)?)))
+    }
+
+    pub fn has_component(&self, slot: Slot, name: &str) -> bool {
+        self.rows(slot).any(|(column, _)| column.info.name() == name)
+            || self.tree.node(slot).extra().payloads.contains_key(name)
     }
 
     pub fn component_names(&self, slot: Slot) -> Vec<&str> {

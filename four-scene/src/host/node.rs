@@ -25,7 +25,7 @@ pub(crate) struct Extra {
     /// Takes the place of the transform and the pivot.
     pub matrix: Option<Box<Matrix>>,
     pub is_hidden: bool,
-    /// Node keys that this build does not know.
+    /// The link of a prefab instance, and the node keys that this build does not know.
     pub unknown_keys: Members,
     /// Components that are not live, by name.
     pub payloads: BTreeMap<SmolStr, Payload>,

@@ -2,7 +2,7 @@
 
 use smol_str::SmolStr;
 
-use super::Host;
+use super::{Host, INSTANCE};
 use crate::error::{FieldPath, Place};
 use crate::id::{NodeId, Slot};
 use crate::json::Json;
@@ -16,6 +16,9 @@ pub(crate) struct Reference {
     pub path: FieldPath,
     pub target: NodeId,
     pub spelled: SmolStr,
+    /// Whether it leads into an instance that is not loaded, or is part of a link, whose expansion
+    /// reports on it.
+    pub may_exist: bool,
 }
 
 /// Whether live components need searching. Their codecs list the references that pass through them,
@@ -48,6 +51,8 @@ impl Host {
                         path,
                         target,
                         spelled: spelled.into(),
+                        may_exist: (holder.is_some() && key == Some(INSTANCE))
+                            || self.is_in_unloaded_instance(spelled),
                     });
                 }
             });

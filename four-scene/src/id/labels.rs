@@ -39,6 +39,15 @@ impl Labels {
         self.0.get(&id).map(SmolStr::as_str)
     }
 
+    /// Notes the spelling of a prefab's member, whose id is known already.
+    pub fn learn(&mut self, id: NodeId, label: SmolStr) {
+        self.0.insert(id, label);
+    }
+
+    pub fn forget(&mut self, id: NodeId) {
+        self.0.remove(&id);
+    }
+
     /// The id as a file spells it.
     pub fn spell(&self, id: NodeId) -> SmolStr {
         self.0.get(&id).cloned().unwrap_or_else(|| id.to_smolstr())

@@ -3,6 +3,7 @@
 mod hash;
 mod labels;
 mod mint;
+mod scope;
 mod slot;
 
 use std::fmt;
@@ -10,6 +11,7 @@ use std::str::FromStr;
 
 pub(crate) use labels::Labels;
 pub(crate) use mint::Mint;
+pub(crate) use scope::Scope;
 pub(crate) use slot::Slot;
 
 use crate::error::{DiagnosticKind, Error};

@@ -8,7 +8,6 @@ use super::{LoadOptions, SaveOptions, SaveReport};
 use crate::document::Document;
 use crate::error::Result;
 use crate::format::Loaded;
-use crate::registry::Registry;
 use crate::scene::Scene;
 
 /// `$kind` is `typed` or `untyped`, which both [`load`] and [`Job`] have.
@@ -26,7 +25,8 @@ macro_rules! file_api {
 
             /// As [`load`](Self::load), with options.
             pub fn load_with(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Self> {
-                load::file(path.as_ref(), options, load::$kind).map(Self::of_loaded)
+                load::file(path.as_ref(), options, load::$kind)
+                    .map(|loaded| Self::of_loaded(loaded, options))
             }
 
             /// Reads the text format.
@@ -36,7 +36,8 @@ macro_rules! file_api {
 
             /// As [`from_json`](Self::from_json), with options.
             pub fn from_json_with(text: &str, options: &LoadOptions) -> Result<Self> {
-                load::$kind(Source::of_text(text, &options.limits)?, options).map(Self::of_loaded)
+                load::$kind(Source::of_text(text, &options.limits)?, None, options)
+                    .map(|loaded| Self::of_loaded(loaded, options))
             }
 
             /// Reads the content of a file, in any format.
@@ -46,12 +47,10 @@ macro_rules! file_api {
 
             /// As [`from_bytes`](Self::from_bytes), with options.
             pub fn from_bytes_with(bytes: &[u8], options: &LoadOptions) -> Result<Self> {
-                Source::with_bytes(bytes, &options.limits, |source| load::$kind(source, options))
-                    .map(Self::of_loaded)
-            }
-
-            fn of_loaded(Loaded { host, warnings }: Loaded) -> Self {
-                Self { host, warnings }
+                Source::with_bytes(bytes, &options.limits, |source| {
+                    load::$kind(source, None, options)
+                })
+                .map(|loaded| Self::of_loaded(loaded, options))
             }
         }
 
@@ -103,6 +102,18 @@ macro_rules! file_api {
 file_api!(Scene, typed);
 file_api!(Document, untyped);
 
+impl Scene {
+    fn of_loaded(Loaded { host, warnings }: Loaded, options: &LoadOptions) -> Self {
+        Self { host, warnings, options: options.clone() }
+    }
+}
+
+impl Document {
+    fn of_loaded(Loaded { host, warnings }: Loaded, _: &LoadOptions) -> Self {
+        Self { host, warnings }
+    }
+}
+
 /// # Documents
 impl Scene {
     /// Decodes a document's components, as loading its file would.
@@ -112,8 +123,7 @@ impl Scene {
 
     /// As [`from_document`](Self::from_document), with options.
     pub fn from_document_with(document: &Document, options: &LoadOptions) -> Result<Self> {
-        let registry = options.registry.clone().map_or_else(Registry::linked, Ok)?;
-        load::of_document(document.clone(), options, &registry).map(Self::of_loaded)
+        load::of_document(document, options).map(|loaded| Self::of_loaded(loaded, options))
     }
 
     /// What a saved file would say.

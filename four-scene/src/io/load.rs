@@ -8,10 +8,11 @@ use super::LoadOptions;
 use crate::document::Document;
 use crate::error::{Diagnostic, Error, Result};
 use crate::format::text::Dialect;
-use crate::format::{LoadRules, Loaded, Loader, binary, text};
+use crate::format::{Expand, LoadRules, Loaded, Loader, binary, text};
 use crate::host::save_version_in;
 use crate::json::Json;
 use crate::limits::Limits;
+use crate::prefab::{Library, Parsers};
 use crate::registry::Registry;
 
 /// A file's content, once it is known what kind it is.
@@ -88,17 +89,21 @@ pub(crate) fn read_file(path: &Path, limits: &Limits) -> Result<Vec<u8>> {
 pub(super) fn file(
     path: &Path,
     options: &LoadOptions,
-    read: fn(Source<'_>, &LoadOptions) -> Result<Loaded>,
+    read: fn(Source<'_>, Option<&Path>, &LoadOptions) -> Result<Loaded>,
 ) -> Result<Loaded> {
     let loaded = read_file(path, &options.limits).and_then(|bytes| {
-        Source::with_bytes(&bytes, &options.limits, |source| read(source, options))
+        Source::with_bytes(&bytes, &options.limits, |source| read(source, Some(path), options))
     });
     let mut loaded = loaded.map_err(|error| error.in_file(path))?;
     Diagnostic::name_file(&mut loaded.warnings, path);
     Ok(loaded)
 }
 
-fn rules<'r>(options: &'r LoadOptions, registry: Option<&'r Registry>) -> LoadRules<'r> {
+pub(crate) fn rules<'r>(
+    options: &'r LoadOptions,
+    registry: Option<&'r Registry>,
+    prefabs: Option<&'r dyn Expand>,
+) -> LoadRules<'r> {
     LoadRules {
         types: registry.map(|registry| &*registry.types),
         unknown_components: options.unknown_components,
@@ -106,14 +111,66 @@ fn rules<'r>(options: &'r LoadOptions, registry: Option<&'r Registry>) -> LoadRu
         is_strict: options.is_strict,
         limits: options.limits,
         context: &options.context,
+        prefabs,
     }
 }
 
-pub(super) fn untyped(source: Source<'_>, options: &LoadOptions) -> Result<Loaded> {
-    source.read(rules(options, None))
+/// How prefabs are read: as any other file.
+pub(crate) const PARSERS: Parsers = Parsers {
+    typed: |bytes, options, prefabs| {
+        Source::with_bytes(bytes, &options.limits, |source| decode(source, options, prefabs))
+    },
+    untyped: |bytes, options| {
+        Source::with_bytes(bytes, &options.limits, |source| untyped(source, None, options))
+    },
+};
+
+pub(super) fn untyped(
+    source: Source<'_>,
+    path: Option<&Path>,
+    options: &LoadOptions,
+) -> Result<Loaded> {
+    let mut loaded = source.read(rules(options, None, None))?;
+    loaded.host.prefabs.folder = options.origin(path.and_then(Path::parent));
+    Ok(loaded)
 }
 
-pub(super) fn typed(source: Source<'_>, options: &LoadOptions) -> Result<Loaded> {
+pub(super) fn typed(
+    source: Source<'_>,
+    path: Option<&Path>,
+    options: &LoadOptions,
+) -> Result<Loaded> {
+    let name = path.and_then(Path::file_name).and_then(|name| name.to_str()).unwrap_or_default();
+    with_prefabs(path.and_then(Path::parent), name, options, |prefabs| {
+        decode(source, options, prefabs)
+    })
+}
+
+pub(super) fn of_document(document: &Document, options: &LoadOptions) -> Result<Loaded> {
+    let registry = options.registry.clone().map_or_else(Registry::linked, Ok)?;
+    let load =
+        |prefabs: &dyn Expand| migrate_and_decode(document.clone(), options, &registry, prefabs);
+    with_prefabs(document.host.prefabs.folder.as_deref(), "", options, load)
+}
+
+/// Runs a load with a library of prefabs, which the scene then keeps.
+fn with_prefabs(
+    folder: Option<&Path>,
+    name: &str,
+    options: &LoadOptions,
+    load: impl FnOnce(&dyn Expand) -> Result<Loaded>,
+) -> Result<Loaded> {
+    let origin = options.origin(folder);
+    let library = Library::new(options, PARSERS, origin.as_deref(), name, Default::default());
+    let mut loaded = load(&library)?;
+    let prefabs = &mut loaded.host.prefabs;
+    prefabs.templates = library.into_templates();
+    prefabs.folder =
+        if prefabs.templates.is_empty() { origin } else { options.origin_or_current(folder) };
+    Ok(loaded)
+}
+
+fn decode(source: Source<'_>, options: &LoadOptions, prefabs: &dyn Expand) -> Result<Loaded> {
     let registry = options.registry.clone().map_or_else(Registry::linked, Ok)?;
     // Whatever is wrong with `meta`, the full read reports it better.
     let save_version = || {
@@ -122,31 +179,34 @@ pub(super) fn typed(source: Source<'_>, options: &LoadOptions) -> Result<Loaded>
             .map_or(Some(registry.save_version()), |meta| save_version_in(meta.as_ref()))
     };
     if !registry.has_save_version() || save_version() == Some(registry.save_version()) {
-        return source.read(rules(options, Some(&registry)));
+        return source.read(rules(options, Some(&registry), Some(prefabs)));
     }
     let Loaded { host, mut warnings } =
-        source.read(LoadRules { is_strict: false, ..rules(options, None) })?;
+        source.read(LoadRules { is_strict: false, ..rules(options, None, None) })?;
     // These come again from the second read if they still hold, but for an importer's own.
     let is_imported = matches!(source, Source::Text(_, dialect) if dialect != Dialect::Native);
     warnings.retain(|warning| is_imported && warning.component().is_none());
     if options.is_strict {
         Error::check(warnings.clone())?;
     }
-    let mut loaded = of_document(Document { host, warnings: Vec::new() }, options, &registry)?;
+    let mut loaded =
+        migrate_and_decode(Document { host, warnings: Vec::new() }, options, &registry, prefabs)?;
     loaded.warnings.splice(..0, warnings);
     Ok(loaded)
 }
 
-pub(super) fn of_document(
+fn migrate_and_decode(
     mut document: Document,
     options: &LoadOptions,
     registry: &Registry,
+    prefabs: &dyn Expand,
 ) -> Result<Loaded> {
     let newer = Vec::from_iter(registry.migrate(&mut document)?);
     if options.is_strict {
         Error::check(newer.clone())?;
     }
-    let mut loaded = Loader::reload(document.host, rules(options, Some(registry)))?.finish(None)?;
+    let mut loaded = Loader::reload(document.host, rules(options, Some(registry), Some(prefabs)))?
+        .finish(None)?;
     loaded.warnings.splice(..0, newer);
     Ok(loaded)
 }

@@ -7,6 +7,7 @@ use super::{Format, SaveOptions};
 use crate::error::{Diagnostic, Result};
 use crate::format::{Output, SaveRules, Saver, binary, text};
 use crate::host::Host;
+use crate::prefab::fold;
 use crate::registry::Registry;
 
 /// What a save that succeeded had to say.
@@ -39,7 +40,12 @@ impl<'j> Job<'j> {
         Ok(Self { host, options, registry: None })
     }
 
-    fn saver(&self) -> Result<Saver<'j>> {
+    /// `folder` is where the file will be, unless the options say.
+    fn run<T>(
+        &self,
+        folder: Option<&Path>,
+        write: impl FnOnce(Saver<'_>) -> Result<T>,
+    ) -> Result<T> {
         let rules = SaveRules {
             types: self.registry.as_ref().map(|registry| &*registry.types),
             save_version: self.registry.as_ref().map_or(1, Registry::save_version),
@@ -50,29 +56,34 @@ impl<'j> Job<'j> {
             limits: self.options.limits.unwrap_or(self.host.limits),
             context: self.options.context.as_ref().unwrap_or(&self.host.context),
         };
-        Saver::new(self.host, rules)
+        let (folded, findings) =
+            fold(self.host, &rules, self.options.folder.as_deref().or(folder))?;
+        write(Saver::new(self.host, rules, &folded, findings)?)
     }
 
     pub fn text(&self) -> Result<(String, SaveReport)> {
-        let mut saver = self.saver()?;
-        let text = text::write(&mut saver, &mut Output::memory())?;
-        Ok((text, SaveReport { warnings: saver.finish()? }))
+        self.run(None, |mut saver| {
+            let text = text::write(&mut saver, &mut Output::memory())?;
+            Ok((text, SaveReport { warnings: saver.finish()? }))
+        })
     }
 
     pub fn binary(&self) -> Result<(Vec<u8>, SaveReport)> {
-        let mut saver = self.saver()?;
-        let bytes = binary::write(&mut saver, self.options.compression, &mut Output::memory())?;
-        Ok((bytes, SaveReport { warnings: saver.finish()? }))
+        self.run(None, |mut saver| {
+            let bytes = binary::write(&mut saver, self.options.compression, &mut Output::memory())?;
+            Ok((bytes, SaveReport { warnings: saver.finish()? }))
+        })
     }
 
     pub fn untyped_host(&self) -> Result<(Host, SaveReport)> {
-        self.saver()?.into_untyped().map(|(host, warnings)| (host, SaveReport { warnings }))
+        let (mut host, warnings) = self.run(None, |saver| saver.into_untyped())?;
+        host.prefabs.folder =
+            host.prefabs.folder.map(|own| self.options.folder.clone().unwrap_or(own));
+        Ok((host, SaveReport { warnings }))
     }
 
     pub fn file(&self, path: &Path) -> Result<SaveReport> {
-        let save = || {
-            let format = self.options.format.map_or_else(|| Format::of_path(path), Ok)?;
-            let mut saver = self.saver()?;
+        let write = |format, mut saver: Saver<'_>| {
             replace_file(path, self.options.keeps_backup, |file| {
                 let output = &mut Output::stream(file);
                 match format {
@@ -83,6 +94,10 @@ impl<'j> Job<'j> {
                 }
                 saver.finish()
             })
+        };
+        let save = || {
+            let format = self.options.format.map_or_else(|| Format::of_path(path), Ok)?;
+            self.run(path.parent(), |saver| write(format, saver))
         };
         let mut warnings = save().map_err(|error| error.in_file(path))?;
         Diagnostic::name_file(&mut warnings, path);

@@ -32,7 +32,6 @@ impl Rigs {
 
     /// Adds copies of all that `prefab` has, which belong to `instance`. `map` gives their ids and
     /// those of their nodes.
-    #[allow(dead_code, reason = "prefabs are its only caller")]
     pub fn inherit(&mut self, prefab: &Self, instance: NodeId, map: &dyn Fn(NodeId) -> NodeId) {
         if !prefab.skins.is_empty() {
             Skin::table_mut(self).inherit(&prefab.skins, instance, map);
@@ -55,7 +54,6 @@ impl Rigs {
     }
 
     /// Makes what belongs to `instance` the host's own.
-    #[allow(dead_code, reason = "prefabs are its only caller")]
     pub fn adopt(&mut self, instance: NodeId) {
         if self.is_heir(instance) {
             Skin::table_mut(self).adopt(instance);

@@ -178,7 +178,8 @@ impl SceneValue for NodeId {
     #[inline]
     fn __decode(decoder: &mut Decoder<'_>) -> Result<Self, Fault> {
         let id = decoder.input.id()?;
+        let id = decoder.state.redirects.get(&id).copied().unwrap_or(id);
         decoder.state.references.push(id);
-        Ok(decoder.state.redirects.get(&id).copied().unwrap_or(id))
+        Ok(id)
     }
 }

@@ -29,6 +29,13 @@ impl Problem {
         self
     }
 
+    /// The warning for unknown data at `path` that a save has no place for.
+    pub fn not_kept(path: FieldPath) -> Self {
+        let message = "the loaded file had data here that this build does not know; \
+                       it is not saved, because the value that held it has changed";
+        Self { path, ..Self::new(DiagnosticKind::NotKept, message) }
+    }
+
     pub fn about_key(mut self) -> Self {
         self.is_about_key = true;
         self

@@ -12,7 +12,7 @@ use keywords::{
 use values::Definitions;
 
 use crate::component::{ComponentInfo, join_key};
-use crate::host::{Node, SAVE_VERSION};
+use crate::host::{INSTANCE, Node, SAVE_VERSION};
 use crate::json::{Json, Members, Printer};
 use crate::registry::Registry;
 use crate::value::SceneValue;
@@ -91,7 +91,8 @@ fn file(sections: Members, definitions: Members) -> Json {
 }
 
 fn node(definitions: &mut Definitions) -> Json {
-    let keys = Node::KEYS.iter().map(|&key| (key.into(), node_key(key, definitions)));
+    let keys =
+        Node::KEYS.iter().chain(&[INSTANCE]).map(|&key| (key.into(), node_key(key, definitions)));
     closed_object(keys.collect())
 }
 
@@ -108,9 +109,25 @@ fn node_key(key: &str, definitions: &mut Definitions) -> Json {
         "matrix" => (of(<[f32; 16]>::__shape()), "Takes the place of the transform and the pivot."),
         "visible" => (of(bool::__shape()), "False hides the node."),
         "components" => (reference(COMPONENTS), "At most one of each type, by saved name."),
+        INSTANCE => (instance(), "Makes a prefab's roots the children of this node."),
         _ => (anything(), ""),
     };
     described(schema, docs)
+}
+
+fn instance() -> Json {
+    let of_type = |name: &str, docs| described(object! { "type" => name }, docs);
+    object! {
+        "type" => "object",
+        "required" => Json::Array(vec![Json::String("source".into())]),
+        "properties" => object! {
+            "source" => of_type("string", "The prefab: relative to this file, or from the asset root with `/`."),
+            "lazy" => of_type("boolean", "True keeps this a placeholder until the program loads it."),
+            "children" => of_type("array", "The order of the children, where it is not the prefab's."),
+            "overrides" => of_type("object", "How each member differs, by its id in the prefab."),
+        },
+        "additionalProperties" => false,
+    }
 }
 
 fn components(registry: &Registry, definitions: &mut Definitions) -> Json {

@@ -1,6 +1,7 @@
 //! The choices that a load or a save can be given.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use crate::error::{DiagnosticKind, Error, Result};
 use crate::format::UnknownComponents;
@@ -8,6 +9,7 @@ use crate::format::binary::Compression;
 use crate::id::NodeId;
 use crate::limits::Limits;
 use crate::registry::Registry;
+use crate::resolver::Resolver;
 use crate::wire::Context;
 
 /// One of the two file formats. They hold the same things.
@@ -57,6 +59,11 @@ pub struct LoadOptions {
     pub(crate) keeps_invalid: bool,
     pub(crate) is_strict: bool,
     pub(crate) context: Context,
+    pub(crate) resolver: Option<Arc<dyn Resolver>>,
+    pub(crate) folder: Option<PathBuf>,
+    pub(crate) asset_root: Option<PathBuf>,
+    pub(crate) confinement: Option<PathBuf>,
+    pub(crate) keeps_missing_prefabs: bool,
 }
 
 impl LoadOptions {
@@ -101,6 +108,50 @@ impl LoadOptions {
         self.context = context;
         self
     }
+
+    /// Reads prefabs through this, in place of the file system. Saving then never rewrites a source.
+    pub fn resolver(mut self, resolver: impl Resolver + 'static) -> Self {
+        self.resolver = Some(Arc::new(resolver));
+        self
+    }
+
+    /// Sets the folder that relative sources start from. The default is that of the loaded file, or
+    /// else the working directory.
+    pub fn folder(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.folder = Some(folder.into());
+        self
+    }
+
+    /// Sets the folder that sources which start with `/` start from. Without one they are refused.
+    pub fn asset_root(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.asset_root = Some(folder.into());
+        self
+    }
+
+    /// Refuses a prefab file outside this folder, also one that a symbolic link leads to.
+    pub fn confine_sources(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.confinement = Some(folder.into());
+        self
+    }
+
+    /// Keeps an instance whose prefab does not exist as a placeholder, with a warning. By default
+    /// that is an error.
+    pub fn keep_missing_prefabs(mut self, keeps_missing_prefabs: bool) -> Self {
+        self.keeps_missing_prefabs = keeps_missing_prefabs;
+        self
+    }
+
+    /// The folder that sources start from, given that of the file. It is absolute, so that it holds
+    /// when the working directory changes.
+    pub(crate) fn origin(&self, of_file: Option<&Path>) -> Option<PathBuf> {
+        let folder = self.folder.as_deref().or(of_file).filter(|_| self.resolver.is_none())?;
+        std::path::absolute(Path::new(".").join(folder)).ok()
+    }
+
+    /// As [`Self::origin`], for when a source has to be read whether or not there is a file.
+    pub(crate) fn origin_or_current(&self, of_file: Option<&Path>) -> Option<PathBuf> {
+        self.origin(of_file.or(Some(Path::new("."))))
+    }
 }
 
 /// How to save.
@@ -130,6 +181,7 @@ pub struct SaveOptions {
     pub(crate) is_strict: bool,
     pub(crate) keeps_backup: bool,
     pub(crate) context: Option<Context>,
+    pub(crate) folder: Option<PathBuf>,
 }
 
 impl SaveOptions {
@@ -190,6 +242,13 @@ impl SaveOptions {
     /// Turns every warning into an error, which leaves any existing file as it is.
     pub fn strict(mut self, is_strict: bool) -> Self {
         self.is_strict = is_strict;
+        self
+    }
+
+    /// Writes the sources of prefabs as seen from this folder. The default is that of the saved
+    /// file; without a file they stay as they are.
+    pub fn folder(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.folder = Some(folder.into());
         self
     }
 

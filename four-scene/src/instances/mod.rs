@@ -1,0 +1,168 @@
+//! A scene's public methods for prefab instances.
+
+mod overrides;
+mod streaming;
+
+pub use overrides::{Override, Part};
+pub use streaming::{Subtree, SubtreeReader};
+
+use crate::error::{Diagnostic, DiagnosticKind, Error, Result};
+use crate::format::{Findings, Loader};
+use crate::host::INSTANCE;
+use crate::id::{NodeId, Slot};
+use crate::io::{PARSERS, load_rules};
+use crate::options::LoadOptions;
+use crate::prefab::{Capturer, Library, Link, collapse};
+use crate::registry::Registry;
+use crate::scene::Scene;
+
+/// # Prefabs
+///
+/// An *instance* is a node that has the roots of another file as its children. Those nodes and their
+/// descendants are its *members*. Edit them like any other: a save writes the link and the
+/// differences. `docs/prefabs.md` in the repository has the rules.
+impl Scene {
+    /// Sets how prefabs are found and read from now on. A loaded scene starts with the options of
+    /// its load. This also sets the scene's context and limits.
+    pub fn set_load_options(&mut self, options: LoadOptions) {
+        (self.host.context, self.host.limits) = (options.context.clone(), options.limits);
+        self.host.prefabs.folder = options.origin(self.host.prefabs.folder.as_deref());
+        self.host.prefabs.templates.clear();
+        self.options = options;
+    }
+
+    /// Makes a node an instance of the prefab at `source`, which is relative to the scene's file.
+    ///
+    /// # Errors
+    ///
+    /// If the node is an instance already, or the prefab cannot be loaded. Nothing has changed then.
+    pub fn instantiate(&mut self, id: NodeId, source: &str) -> Result<()> {
+        let slot = self.link(id, source, false)?;
+        self.load_instance(slot, Link::new(source, false))
+            .inspect_err(|_| self.host.tree.node_mut(slot).set_other_key(INSTANCE, None))
+    }
+
+    /// Makes a node a placeholder for the prefab at `source`, until
+    /// [`load_subtree`](Self::load_subtree).
+    ///
+    /// # Errors
+    ///
+    /// If the node is an instance already.
+    pub fn instantiate_lazy(&mut self, id: NodeId, source: &str) -> Result<()> {
+        self.link(id, source, true).map(drop)
+    }
+
+    /// The source of an instance, loaded or not.
+    pub fn source(&self, instance: NodeId) -> Option<&str> {
+        self.host.tree.node(self.host.tree.slot(instance)?).link()?.get("source")?.as_str()
+    }
+
+    /// The instance that a node is a member of. The members of a prefab's own eager instances count
+    /// as that prefab's.
+    pub fn instance_of(&self, member: NodeId) -> Option<NodeId> {
+        self.host.owner(member).map(|(instance, _)| instance)
+    }
+
+    /// The id that a node of the prefab has in this instance, whether or not that is loaded.
+    pub fn member_id(&mut self, instance: NodeId, id_in_prefab: &str) -> NodeId {
+        let spelled = self.host.scope(instance).spell(id_in_prefab);
+        let id = NodeId::spelled(&spelled);
+        self.host.tree.labels.learn(id, spelled);
+        id
+    }
+
+    /// Cuts an instance's link. Its members become ordinary nodes, with the same ids.
+    ///
+    /// # Errors
+    ///
+    /// If the node is not a loaded instance, or has an override that is only being kept, which
+    /// would be lost: [`revert`](Self::revert) that first.
+    pub fn unpack(&mut self, instance: NodeId) -> Result<()> {
+        let slot = self.loaded_instance(instance)?;
+        if self.overrides(instance)?.iter().any(|listed| !listed.is_applied()) {
+            return Err(self.refuse(
+                slot,
+                "has overrides that are not applied; revert them before unpacking it",
+            ));
+        }
+        self.host.tree.node_mut(slot).set_other_key(INSTANCE, None);
+        self.host.adopt_members(instance);
+        Ok(())
+    }
+
+    fn link(&mut self, id: NodeId, source: &str, is_lazy: bool) -> Result<Slot> {
+        let slot = self.host.tree.existing(id)?;
+        if self.host.tree.node(slot).link().is_some() {
+            return Err(self.refuse(slot, "is an instance already"));
+        }
+        if source.is_empty() {
+            return Err(self.refuse(slot, "cannot be an instance of an empty source"));
+        }
+        self.host.prefabs.folder =
+            self.options.origin_or_current(self.host.prefabs.folder.as_deref());
+        self.host
+            .tree
+            .node_mut(slot)
+            .set_other_key(INSTANCE, Some(Link::new(source, is_lazy).to_json()));
+        Ok(slot)
+    }
+
+    fn refuse(&self, slot: Slot, reason: &str) -> Error {
+        Error::new(
+            DiagnosticKind::InvalidArgument,
+            format!("node {} {reason}", self.host.tree.describe(slot).text),
+        )
+    }
+
+    fn loaded_instance(&self, id: NodeId) -> Result<Slot> {
+        let slot = self.host.tree.existing(id)?;
+        match self.host.prefabs.loaded.contains_key(&id) {
+            true => Ok(slot),
+            false => Err(self.refuse(slot, "is not a loaded instance")),
+        }
+    }
+
+    /// The link of an instance, with every edit of its members.
+    fn current_link(&self, slot: Slot) -> Result<(Link, Vec<Diagnostic>)> {
+        let mut capturer =
+            Capturer::new(&self.host, None, &self.host.context, Findings::new(false));
+        let link = capturer.link(slot);
+        let warnings = capturer.findings.finish(&self.host, None)?;
+        Ok((link.ok_or_else(|| self.refuse(slot, "is not an instance"))?, warnings))
+    }
+
+    /// Those of the load, with the context that the scene has now.
+    fn current_options(&self) -> LoadOptions {
+        self.options.clone().context(self.host.context.clone())
+    }
+
+    /// Lends the host to a loader, to go on as a load would.
+    fn load_more(&mut self, work: impl FnOnce(&mut Loader<'_>, &Library<'_>)) -> Result<()> {
+        let options = self.current_options();
+        let registry = options.registry.clone().map_or_else(Registry::linked, Ok)?;
+        let (folder, templates) =
+            (self.host.prefabs.folder.clone(), std::mem::take(&mut self.host.prefabs.templates));
+        let library = Library::new(&options, PARSERS, folder.as_deref(), "", templates);
+        let mut loader = Loader::of_host(
+            std::mem::take(&mut self.host),
+            load_rules(&options, Some(&registry), None),
+        );
+        work(&mut loader, &library);
+        self.host = loader.host;
+        let result = loader.findings.finish(&self.host, None);
+        self.host.prefabs.templates = library.into_templates();
+        result.map(|warnings| self.warnings.extend(warnings))
+    }
+
+    /// On failure the node is a placeholder with the link that it had.
+    fn load_instance(&mut self, slot: Slot, link: Link) -> Result<()> {
+        let before = link.to_json();
+        self.host.prefabs.folder =
+            self.options.origin_or_current(self.host.prefabs.folder.as_deref());
+        self.load_more(|loader, library| library.expand_all(loader, vec![(slot, link)]))
+            .inspect_err(|_| {
+                collapse(&mut self.host, slot);
+                self.host.tree.node_mut(slot).set_other_key(INSTANCE, Some(before));
+            })
+    }
+}

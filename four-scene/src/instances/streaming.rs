@@ -1,0 +1,142 @@
+//! Loading and unloading instances while a scene runs.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use smol_str::SmolStr;
+
+use crate::error::{Diagnostic, Result};
+use crate::host::{INSTANCE, Template};
+use crate::id::NodeId;
+use crate::io::PARSERS;
+use crate::options::LoadOptions;
+use crate::prefab::{Library, collapse};
+use crate::scene::Scene;
+
+/// The slow half of [`Scene::load_subtree`], which can run on another thread.
+pub struct SubtreeReader {
+    instance: NodeId,
+    source: SmolStr,
+    options: LoadOptions,
+    folder: Option<PathBuf>,
+    templates: HashMap<SmolStr, Arc<Template>>,
+}
+
+/// A prefab that has been read, for [`Scene::insert_subtree`].
+pub struct Subtree {
+    instance: NodeId,
+    templates: HashMap<SmolStr, Arc<Template>>,
+    warnings: Vec<Diagnostic>,
+}
+
+impl SubtreeReader {
+    /// Reads and parses the prefab, and those that it holds.
+    ///
+    /// # Errors
+    ///
+    /// If one of them cannot be loaded.
+    pub fn read(self) -> Result<Subtree> {
+        let library =
+            Library::new(&self.options, PARSERS, self.folder.as_deref(), "", self.templates);
+        let warnings = library.read(&self.source)?;
+        Ok(Subtree { instance: self.instance, templates: library.into_templates(), warnings })
+    }
+}
+
+impl fmt::Debug for SubtreeReader {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("SubtreeReader").field("source", &self.source).finish_non_exhaustive()
+    }
+}
+
+impl fmt::Debug for Subtree {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Subtree").field("instance", &self.instance).finish_non_exhaustive()
+    }
+}
+
+/// # Streaming
+///
+/// A lazy instance is a placeholder until it is loaded, and it is always saved as one.
+impl Scene {
+    /// Whether a node is an instance whose members are in the scene.
+    pub fn is_loaded(&self, instance: NodeId) -> bool {
+        self.host.prefabs.loaded.contains_key(&instance)
+    }
+
+    /// Gives a placeholder its members. It does nothing to an instance that has them. What the load
+    /// has to say is added to [`warnings`](Self::warnings).
+    ///
+    /// # Errors
+    ///
+    /// If the node is not an instance, or its prefab cannot be loaded. It stays a placeholder then.
+    pub fn load_subtree(&mut self, instance: NodeId) -> Result<()> {
+        let slot = self.host.tree.existing(instance)?;
+        if self.is_loaded(instance) {
+            return Ok(());
+        }
+        let (link, _) = self.current_link(slot)?;
+        self.load_instance(slot, link)
+    }
+
+    /// Frees an instance's members. Edits of them stay as overrides, and nodes that were added to
+    /// them wait under the instance. It does nothing to a placeholder.
+    ///
+    /// # Errors
+    ///
+    /// If the node is not an instance, or a member's component cannot be saved. Nothing has changed
+    /// then.
+    pub fn unload_subtree(&mut self, instance: NodeId) -> Result<()> {
+        let slot = self.host.tree.existing(instance)?;
+        let (link, warnings) = self.current_link(slot)?;
+        collapse(&mut self.host, slot);
+        self.host.tree.node_mut(slot).set_other_key(INSTANCE, Some(link.to_json()));
+        self.host.prefabs.templates.retain(|_, template| Arc::strong_count(template) > 1);
+        self.warnings.extend(warnings);
+        Ok(())
+    }
+
+    /// Starts a [`load_subtree`](Self::load_subtree) whose reading and parsing need no scene.
+    ///
+    /// ```
+    /// # use four_scene::{LoadOptions, Scene};
+    /// # let mut district = Scene::new();
+    /// # district.spawn("harbour");
+    /// # let file = district.to_bytes()?;
+    /// # let mut scene = Scene::new();
+    /// # scene.set_load_options(LoadOptions::new().resolver(move |_: &str| Ok(file.clone())));
+    /// let south = scene.spawn("south");
+    /// scene.instantiate_lazy(south, "south.scene.bin")?;
+    ///
+    /// let reader = scene.subtree_reader(south)?;
+    /// let subtree = std::thread::spawn(|| reader.read()).join().unwrap()?;
+    /// scene.insert_subtree(subtree)?;
+    /// assert!(scene.find("south/harbour").is_some());
+    /// # Ok::<(), four_scene::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the node is not an instance.
+    pub fn subtree_reader(&self, instance: NodeId) -> Result<SubtreeReader> {
+        let slot = self.host.tree.existing(instance)?;
+        let source =
+            self.source(instance).ok_or_else(|| self.refuse(slot, "is not an instance"))?.into();
+        let (folder, templates) =
+            (self.host.prefabs.folder.clone(), self.host.prefabs.templates.clone());
+        Ok(SubtreeReader { instance, source, options: self.current_options(), folder, templates })
+    }
+
+    /// Finishes what [`subtree_reader`](Self::subtree_reader) started.
+    ///
+    /// # Errors
+    ///
+    /// As [`load_subtree`](Self::load_subtree).
+    pub fn insert_subtree(&mut self, subtree: Subtree) -> Result<()> {
+        self.host.prefabs.templates.extend(subtree.templates);
+        self.warnings.extend(subtree.warnings);
+        self.load_subtree(subtree.instance)
+    }
+}

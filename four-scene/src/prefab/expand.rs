@@ -1,0 +1,385 @@
+//! Putting an instance's members into the tree with their overrides, and taking them out again.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use foldhash::HashSet;
+use smol_str::SmolStr;
+
+use super::apply::{Updated, update};
+use super::link::set_member;
+use super::{Change, Entry, Link, node_keys};
+use crate::component::{Claim, join_key, split_key};
+use crate::error::{DiagnosticKind, Place, quote};
+use crate::format::{Loader, Site};
+use crate::host::{Base, Expansion, Host, INSTANCE, Member, Template};
+use crate::id::{IdMap, NodeId, Scope, Slot};
+use crate::json::Json;
+use crate::wire::{Decoder, Problem};
+
+/// One instance, while its members are being made.
+pub(crate) struct Instance<'i, 'r> {
+    loader: &'i mut Loader<'r>,
+    slot: Slot,
+    id: NodeId,
+    scope: Scope,
+    template: &'i Arc<Template>,
+    redirects: IdMap<NodeId>,
+    unapplied: HashSet<(SmolStr, SmolStr)>,
+}
+
+impl<'i, 'r> Instance<'i, 'r> {
+    pub fn new(loader: &'i mut Loader<'r>, slot: Slot, template: &'i Arc<Template>) -> Self {
+        let id = loader.host.tree.node(slot).id;
+        let scope = loader.host.scope(id);
+        Self {
+            redirects: template.redirects(&scope),
+            loader,
+            slot,
+            id,
+            scope,
+            template,
+            unapplied: HashSet::default(),
+        }
+    }
+
+    /// Returns the members to which an override gives a link of their own.
+    pub fn expand(mut self, mut link: Link) -> Vec<NodeId> {
+        let template = self.template;
+        let Some(slots) = self.spawn_members() else { return Vec::new() };
+        self.loader.host.prefabs.loaded.insert(
+            self.id,
+            Expansion { template: template.clone(), unapplied: HashSet::default() },
+        );
+        self.loader.host.sections.rigs.inherit(&template.rigs, self.id, &|id| self.scope.id(id));
+        let mut entries = self.match_entries(&mut link);
+        for (index, (member, &slot)) in template.members.iter().zip(&slots).enumerate() {
+            match entries.get_mut(&index) {
+                Some(entry) => self.furnish(member, slot, entry),
+                None => member.components.iter().for_each(|base| self.copy(base, slot)),
+            }
+        }
+        self.arrange(self.slot, &link.children, None);
+        for (&index, entry) in entries.iter().filter(|(_, entry)| !entry.is_removed) {
+            self.arrange(slots[index], &entry.children, Some(&template.members[index].spelled));
+        }
+        let id_of = |index: usize| self.scope.id(template.members[index].node.id);
+        for (&index, _) in entries.iter().filter(|(_, entry)| entry.is_removed) {
+            evict(&mut self.loader.host, self.slot, &self.scope, id_of(index));
+        }
+        let linked = entries
+            .iter()
+            .filter(|(_, entry)| entry.has_key(INSTANCE))
+            .map(|(&index, _)| id_of(index))
+            .collect();
+
+        link.overrides.extend(
+            entries
+                .into_iter()
+                .map(|(index, entry)| (template.members[index].spelled.clone(), entry)),
+        );
+        let host = &mut self.loader.host;
+        host.tree.node_mut(self.slot).set_other_key(INSTANCE, Some(link.to_json()));
+        host.prefabs
+            .loaded
+            .insert(self.id, Expansion { template: template.clone(), unapplied: self.unapplied });
+        linked
+    }
+
+    /// The members come before any children that the instance has of its own.
+    fn spawn_members(&mut self) -> Option<Vec<Slot>> {
+        let (template, tree) = (self.template, &mut self.loader.host.tree);
+        let taken =
+            template.members.iter().find_map(|member| tree.slot(self.scope.id(member.node.id)));
+        if let Some(taken) = taken {
+            let message = format!(
+                "the id of one of its members is taken by node {}",
+                tree.describe(taken).text
+            );
+            self.loader.findings.error(
+                Site::node(self.slot),
+                in_link(Problem::new(DiagnosticKind::Structure, message), None, &[]),
+            );
+            return None;
+        }
+        for (&id, spelled) in
+            template.referenced.iter().filter(|(id, _)| !template.index.contains_key(id))
+        {
+            tree.labels.learn(self.scope.id(id), self.scope.spell(spelled));
+        }
+        let first_own = tree.children(self.slot).next();
+        let mut slots = Vec::with_capacity(template.members.len());
+        for member in &template.members {
+            let node = member.node_in(&self.scope);
+            tree.labels.learn(node.id, self.scope.spell(&member.spelled));
+            slots.push(match member.parent {
+                Some(parent) => tree.add(node, slots[parent]),
+                None => tree.add_before(node, self.slot, first_own),
+            });
+        }
+        Some(slots)
+    }
+
+    /// Takes out the entries whose members exist. The others stay in the link.
+    fn match_entries(&mut self, link: &mut Link) -> BTreeMap<usize, Entry> {
+        let mut matched = BTreeMap::new();
+        link.overrides.retain(|spelled, entry| {
+            let reason = match self.template.index.get(&NodeId::spelled(spelled)) {
+                Some(index) if !matched.contains_key(index) => {
+                    matched.insert(*index, std::mem::take(entry));
+                    return false;
+                }
+                Some(_) => "another override is for the same member",
+                None => "the prefab has no such member",
+            };
+            self.not_applied(Some(spelled), &[], reason);
+            true
+        });
+        matched
+    }
+
+    fn not_applied(&mut self, member: Option<&str>, path: &[Place<'_>], reason: &str) {
+        let message = format!("this override is kept but not applied: {reason}");
+        let problem = Problem::new(DiagnosticKind::UnappliedOverride, message).about_key();
+        self.loader.findings.warning(Site::node(self.slot), in_link(problem, member, path));
+    }
+
+    /// Gives a member its overridden node keys and all of its components.
+    fn furnish(&mut self, member: &Member, slot: Slot, entry: &mut Entry) {
+        for (key, value) in &entry.keys {
+            if let Err(problem) = node_keys::write(self.loader.host.tree.node_mut(slot), key, value)
+            {
+                let problem = in_link(problem, Some(&member.spelled), &[Place::Key(key)]);
+                self.loader.findings.error(Site::node(self.slot), problem);
+            }
+        }
+        self.components(member, slot, entry, &|_| true);
+    }
+
+    /// Gives a member the components that are `wanted`, and updates their overrides in `entry`.
+    fn components(
+        &mut self,
+        member: &Member,
+        slot: Slot,
+        entry: &mut Entry,
+        wanted: &dyn Fn(&str) -> bool,
+    ) {
+        let mut settled: HashSet<SmolStr> = HashSet::default();
+        // Newest first: an older one beside it is one that was only being kept.
+        for (key, change) in std::mem::take(&mut entry.components).into_iter().rev() {
+            let name: SmolStr =
+                match self.loader.rules.types.and_then(|types| types.get(split_key(&key).0)) {
+                    Some(Claim::Retired) => continue,
+                    Some(Claim::Type(info)) => info.name().into(),
+                    None => split_key(&key).0.into(),
+                };
+            let outcome = match () {
+                () if !wanted(&name) => Ok(Some((key.clone(), change.clone()))),
+                () if settled.contains(&name) => {
+                    Err("another override is for the same component".to_owned())
+                }
+                () => self.change(member, slot, &name, split_key(&key).1, &change),
+            };
+            match outcome {
+                Ok(updated) => {
+                    settled.insert(name);
+                    entry.components.extend(updated);
+                }
+                Err(reason) => {
+                    self.not_applied(
+                        Some(&member.spelled),
+                        &[Place::Key("components"), Place::Key(&key)],
+                        &reason,
+                    );
+                    self.unapplied.insert((member.spelled.clone(), key.clone()));
+                    entry.components.insert(key, change);
+                }
+            }
+        }
+        let untouched = member
+            .components
+            .iter()
+            .filter(|base| wanted(&base.name) && !settled.contains(&base.name));
+        untouched.for_each(|base| self.copy(base, slot));
+    }
+
+    /// Applies one override, and returns it as this build would write it.
+    fn change(
+        &mut self,
+        member: &Member,
+        slot: Slot,
+        name: &str,
+        version: u32,
+        change: &Change,
+    ) -> Result<Option<(SmolStr, Change)>, String> {
+        let gone = || "the prefab's member has no such component".to_owned();
+        let (fields, old_base) = match change {
+            Change::Unknown(_) => {
+                return Err(r#"expected {"set": …}, {"value": …} or {"removed": true}"#.to_owned());
+            }
+            Change::Removed => {
+                return member
+                    .base(name)
+                    .map(|_| Some((name.into(), Change::Removed)))
+                    .ok_or_else(gone);
+            }
+            Change::Value(value) => {
+                self.loader.payload(slot, &join_key(name, version), value.clone());
+                return Ok(Some((join_key(name, version), change.clone())));
+            }
+            Change::Set { fields, base } => (fields, base.as_ref()),
+        };
+        let base = member.base(name).ok_or_else(gone)?;
+        let (key, mut payload) = (base.payload.key(name), base.payload_in(&self.scope).json);
+        let updated = match update(
+            base,
+            version,
+            fields,
+            old_base,
+            self.loader.rules.limits.nesting,
+        )? {
+            Updated::Whole(value) => {
+                payload = value.clone().unwrap_or(payload);
+                value.map(Change::Value)
+            }
+            Updated::Fields { fields, base, lost_pins } => {
+                for field in lost_pins {
+                    let message = format!(
+                        "{} was pinned at the prefab's value, and is not pinned after migration",
+                        quote(&field)
+                    );
+                    let problem = in_link(
+                        Problem::new(DiagnosticKind::NotKept, message),
+                        Some(&member.spelled),
+                        &[],
+                    );
+                    self.loader.findings.warning(Site::node(self.slot), problem);
+                }
+                if let Json::Object(members) = &mut payload {
+                    fields
+                        .iter()
+                        .for_each(|(field, value)| set_member(members, field, value.clone()));
+                }
+                (!fields.is_empty()).then_some(Change::Set { fields, base })
+            }
+        };
+        self.loader.payload(slot, &key, payload);
+        Ok(updated.map(|change| (key, change)))
+    }
+
+    /// Gives a member a component as the prefab has it. What there is to say of that was said once,
+    /// when the prefab was read.
+    fn copy(&mut self, base: &Base, slot: Slot) {
+        let Loader { host, codec, findings, .. } = &mut *self.loader;
+        let Some(info) = base.info else {
+            host.tree
+                .node_mut(slot)
+                .extra_mut()
+                .payloads
+                .insert(base.name.clone(), base.payload_in(&self.scope));
+            return;
+        };
+        let column = host.columns.get_or_add(info);
+        if let Some(packed) = &base.packed {
+            std::mem::swap(&mut codec.decoding.redirects, &mut self.redirects);
+            let result = column.decode(slot, &mut Decoder::new(packed, &mut codec.decoding));
+            std::mem::swap(&mut codec.decoding.redirects, &mut self.redirects);
+            if result.is_ok() {
+                return;
+            }
+        }
+        let result = column.decode_payload(
+            slot,
+            &base.payload_in(&self.scope),
+            codec,
+            &mut host.tree.labels,
+        );
+        result
+            .err()
+            .into_iter()
+            .flatten()
+            .for_each(|error| findings.error(Site::component(slot, &base.name), error));
+    }
+
+    /// Moves the listed nodes, in order, to the end of `parent`'s children.
+    fn arrange(&mut self, parent: Slot, children: &[SmolStr], member: Option<&str>) {
+        for (index, spelled) in children.iter().enumerate() {
+            let (host, id) = (&mut self.loader.host, NodeId::spelled(spelled));
+            let reason = match host.tree.slot(id) {
+                None if self.scope.member(spelled).is_none() => continue,
+                None => "the prefab has no such member",
+                // An added node that has been moved away while the instance was not loaded.
+                Some(child) if !may_join(host, child, self.id) => continue,
+                Some(child) if host.tree.relocate(child, parent, None).is_ok() => continue,
+                Some(_) => "it would move a node under itself",
+            };
+            self.not_applied(member, &[Place::Key("children"), Place::Index(index)], reason);
+        }
+    }
+
+    /// Gives a live member one of its components afresh, as `entry` now has it.
+    pub fn redo_component(mut self, index: usize, slot: Slot, name: &str, entry: &mut Entry) {
+        self.loader.host.remove_component(slot, name);
+        self.components(&self.template.members[index], slot, entry, &|other| other == name);
+    }
+
+    /// Gives a live member one of its node keys as the prefab has it.
+    pub fn reset_key(self, index: usize, slot: Slot, key: &str) -> Result<(), Problem> {
+        let (base, node) = (
+            self.template.members[index].node_in(&self.scope),
+            self.loader.host.tree.node_mut(slot),
+        );
+        if node_keys::OVERRIDABLE_KEYS.contains(&key) {
+            return node_keys::write(node, key, &node_keys::read(&base, key));
+        }
+        node.set_other_key(key, base.other_key(key).cloned());
+        Ok(())
+    }
+}
+
+fn in_link(problem: Problem, member: Option<&str>, path: &[Place<'_>]) -> Problem {
+    let entry = member.map(|member| [Place::Key("overrides"), Place::Key(member)]);
+    problem.within(path).within(entry.as_slice().as_flattened()).within(&[Place::Key(INSTANCE)])
+}
+
+/// Whether a node is a member of `instance`, or waits where a file puts the nodes that are added to
+/// one: under it, or under an instance that it is a member of.
+fn may_join(host: &Host, child: Slot, instance: NodeId) -> bool {
+    let owner = |id| host.owner(id).map(|(owner, _)| owner);
+    let parent = Some(host.tree.parent(child));
+    owner(host.tree.node(child).id) == Some(instance)
+        || std::iter::successors(Some(instance), |&inner| owner(inner))
+            .any(|holder| host.tree.slot(holder) == parent)
+}
+
+/// Despawns a member and the members below it. The nodes that were added to them are not the
+/// prefab's to take along, so they move up to the instance.
+fn evict(host: &mut Host, instance: Slot, scope: &Scope, member: NodeId) {
+    let Some(top) = host.tree.slot(member) else { return };
+    let is_member = |slot| {
+        let id = host.tree.node(slot).id;
+        host.tree.labels.get(id).is_some_and(|label| scope.member(label).is_some())
+            && host.owner(id).is_some()
+    };
+    let (members, added): (Vec<_>, Vec<_>) =
+        host.tree.subtree(top).partition(|&slot| is_member(slot));
+    let added: Vec<_> =
+        added.into_iter().filter(|&slot| is_member(host.tree.parent(slot))).collect();
+    for slot in added {
+        host.tree.relocate(slot, instance, None).expect("an instance is not below its own members");
+    }
+    // Their labels stay, for the references that lead into them.
+    members.iter().for_each(|&slot| host.end_expansion(host.tree.node(slot).id));
+    host.despawn(top);
+}
+
+/// Takes an instance's members out of the tree, which leaves a placeholder.
+pub(crate) fn collapse(host: &mut Host, slot: Slot) {
+    let id = host.tree.node(slot).id;
+    let scope = host.scope(id);
+    let children = host.tree.children(slot).map(|child| host.tree.node(child).id);
+    let roots: Vec<_> =
+        children.filter(|&child| host.owner(child).is_some_and(|(owner, _)| owner == id)).collect();
+    roots.into_iter().for_each(|root| evict(host, slot, &scope, root));
+    host.end_expansion(id);
+}

@@ -1,0 +1,321 @@
+//! Reading the prefabs that one load needs: each once, without cycles, and within the limits.
+
+use std::cell::RefCell;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
+use smol_str::SmolStr;
+
+use super::{Instance, Link, resolve, sources_of, template};
+use crate::error::{Diagnostic, DiagnosticKind, Error, Place, Result, clip, quote, suggestion};
+use crate::format::{Expand, Loaded, Loader, Site};
+use crate::host::{INSTANCE, Template};
+use crate::id::Slot;
+use crate::options::LoadOptions;
+use crate::resolver::{Files, Resolver};
+use crate::wire::Problem;
+
+/// A larger prefab is not parsed just to be weighed, unless it seems to have instances. Where that
+/// underestimates, the limit on nodes still applies as they are made.
+const LARGE_FILE: usize = 64 << 10;
+
+/// How a file's content is read, which is `io`'s business.
+#[derive(Clone, Copy)]
+pub(crate) struct Parsers {
+    pub typed: fn(&[u8], &LoadOptions, &dyn Expand) -> Result<Loaded>,
+    pub untyped: fn(&[u8], &LoadOptions) -> Result<Loaded>,
+}
+
+/// What a prefab amounts to once its own instances are expanded.
+#[derive(Clone, Copy, Default)]
+struct Weight {
+    nodes: u64,
+    bytes: u64,
+}
+
+impl Weight {
+    fn plus(self, other: Self) -> Self {
+        Self {
+            nodes: self.nodes.saturating_add(other.nodes),
+            bytes: self.bytes.saturating_add(other.bytes),
+        }
+    }
+}
+
+pub(crate) struct Library<'l> {
+    options: &'l LoadOptions,
+    parsers: Parsers,
+    folder: &'l Path,
+    state: RefCell<State>,
+}
+
+#[derive(Default)]
+struct State {
+    templates: HashMap<SmolStr, Arc<Template>>,
+    contents: HashMap<SmolStr, Rc<io::Result<Vec<u8>>>>,
+    weights: HashMap<SmolStr, Weight>,
+    failed: HashSet<SmolStr>,
+    /// The files that are being loaded, outermost first. The top scene's name may be unknown.
+    chain: Vec<SmolStr>,
+    /// What the prefabs themselves had to say.
+    errors: Vec<Diagnostic>,
+    warnings: Vec<Diagnostic>,
+}
+
+impl<'l> Library<'l> {
+    /// `folder` and `name` are the top scene's. `known` are the templates that need no reading.
+    pub fn new(
+        options: &'l LoadOptions,
+        parsers: Parsers,
+        folder: Option<&'l Path>,
+        name: &str,
+        known: HashMap<SmolStr, Arc<Template>>,
+    ) -> Self {
+        let state = State { templates: known, chain: vec![name.into()], ..State::default() };
+        Self { options, parsers, folder: folder.unwrap_or(Path::new("")), state: state.into() }
+    }
+
+    pub fn into_templates(self) -> HashMap<SmolStr, Arc<Template>> {
+        self.state.into_inner().templates
+    }
+
+    fn files(&self) -> Files<'_> {
+        Files {
+            folder: self.folder,
+            asset_root: self.options.asset_root.as_deref(),
+            confinement: self.options.confinement.as_deref(),
+            max_size: self.options.limits.file_size,
+        }
+    }
+
+    /// What messages call a source.
+    fn file_name(&self, source: &str) -> PathBuf {
+        self.files()
+            .path(source)
+            .ok()
+            .filter(|_| self.options.resolver.is_none())
+            .unwrap_or_else(|| source.into())
+    }
+
+    pub fn content(&self, source: &SmolStr) -> Rc<io::Result<Vec<u8>>> {
+        let read = || match &self.options.resolver {
+            Some(resolver) => resolver.read(source),
+            None => self.files().read(source),
+        };
+        self.state
+            .borrow_mut()
+            .contents
+            .entry(source.clone())
+            .or_insert_with(|| read().into())
+            .clone()
+    }
+
+    /// Known before anything is expanded, so that ten small files that each hold ten of the next
+    /// are refused at once. Whatever is wrong with a file is left for its load to report.
+    fn weight(&self, source: &SmolStr, depth: usize) -> Weight {
+        if let Some(&known) = self.state.borrow().weights.get(source) {
+            return known;
+        }
+        if let Some(template) = self.state.borrow().templates.get(source) {
+            return Weight { nodes: template.members.len() as u64, bytes: 0 };
+        }
+        self.state.borrow_mut().weights.insert(source.clone(), Weight::default());
+        let content = self.content(source);
+        let Some(bytes) =
+            content.as_deref().ok().filter(|_| depth <= self.options.limits.prefab_depth)
+        else {
+            self.state.borrow_mut().weights.remove(source);
+            return Weight::default();
+        };
+        let mut weight = Weight { nodes: 0, bytes: bytes.len() as u64 };
+        let may_have_instances =
+            || bytes.windows(INSTANCE.len()).any(|window| window == INSTANCE.as_bytes());
+        if (bytes.len() <= LARGE_FILE || may_have_instances())
+            && let Ok(Loaded { host, .. }) =
+                (self.parsers.untyped)(bytes, &self.options.clone().strict(false))
+        {
+            weight.nodes = host.tree.len() as u64;
+            for (inner, _) in sources_of(&host).into_iter().filter(|&(_, is_lazy)| !is_lazy) {
+                weight = weight.plus(self.weight(&resolve(source, inner), depth + 1));
+            }
+        }
+        self.state.borrow_mut().weights.insert(source.clone(), weight);
+        weight
+    }
+
+    fn check_weight(&self, nodes: usize, sources: impl Iterator<Item = SmolStr>) -> Result<()> {
+        let start = Weight { nodes: nodes as u64, bytes: 0 };
+        let total = sources.fold(start, |total, source| total.plus(self.weight(&source, 1)));
+        self.options.limits.check_nodes(total.nodes.try_into().unwrap_or(usize::MAX))?;
+        self.options.limits.check_decompressed_size(total.bytes)
+    }
+
+    /// The error is for the link that names `source`. Those in the file itself are noted apart.
+    fn template(&self, source: &SmolStr) -> Result<Arc<Template>, Problem> {
+        let state = self.state.borrow();
+        let chain = || {
+            state
+                .chain
+                .iter()
+                .filter(|name| !name.is_empty())
+                .chain([source])
+                .map(|name| clip(name))
+                .collect::<Vec<_>>()
+                .join(" -> ")
+        };
+        let unloadable = || {
+            Problem::new(
+                DiagnosticKind::InvalidValue,
+                format!("the prefab {} cannot be loaded", quote(source)),
+            )
+        };
+        if let Some(template) = state.templates.get(source) {
+            return Ok(template.clone());
+        } else if state.chain.contains(source) {
+            return Err(Problem::new(
+                DiagnosticKind::Structure,
+                format!("the prefabs form a cycle: {}", chain()),
+            ));
+        } else if state.failed.contains(source) {
+            return Err(unloadable());
+        } else if state.chain.len() > self.options.limits.prefab_depth {
+            let limit = self.options.limits.prefab_depth;
+            let message = format!(
+                "prefabs are nested more than {limit} deep, the limit set by `Limits::max_prefab_depth`"
+            );
+            return Err(Problem::new(DiagnosticKind::Limit, message));
+        }
+        drop(state);
+        let content = self.content(source);
+        let bytes = content.as_deref().map_err(|error| {
+            let kind = if error.kind() == ErrorKind::NotFound {
+                DiagnosticKind::MissingPrefab
+            } else {
+                DiagnosticKind::Io
+            };
+            Problem::new(kind, format!("cannot read the prefab {}: {error}", quote(source)))
+        })?;
+
+        self.state.borrow_mut().chain.push(source.clone());
+        let loaded = (self.parsers.typed)(bytes, self.options, self);
+        let built =
+            loaded.and_then(|loaded| Ok((template::build(&loaded.host, source)?, loaded.warnings)));
+        let (mut state, file) = (self.state.borrow_mut(), self.file_name(source));
+        state.chain.pop();
+        match built {
+            Ok((template, mut warnings)) => {
+                Diagnostic::name_file(&mut warnings, &file);
+                state.warnings.extend(warnings);
+                Ok(state.templates.entry(source.clone()).or_insert(template.into()).clone())
+            }
+            Err(error) => {
+                state.errors.extend_from_slice(error.in_file(&file).diagnostics());
+                state.failed.insert(source.clone());
+                Err(unloadable())
+            }
+        }
+    }
+
+    /// Reads a prefab and all that it needs, and returns what they had to say.
+    pub fn read(&self, source: &str) -> Result<Vec<Diagnostic>> {
+        let source = resolve("", source);
+        self.check_weight(0, [source.clone()].into_iter())?;
+        let result = self.template(&source);
+        let state = &mut *self.state.borrow_mut();
+        state
+            .errors
+            .extend(result.err().map(|problem| Diagnostic::new(problem.kind, problem.message)));
+        Error::check(std::mem::take(&mut state.errors))
+            .map(|()| std::mem::take(&mut state.warnings))
+    }
+
+    /// Expands instances, each with its link, and those that their overrides make of members.
+    pub fn expand_all(&self, loader: &mut Loader<'_>, mut pending: Vec<(Slot, Link)>) {
+        let (named_by, is_top) = {
+            let chain = &self.state.borrow().chain;
+            (
+                chain.last().filter(|_| chain.len() > 1).cloned().unwrap_or_default(),
+                chain.len() == 1,
+            )
+        };
+        let sources = pending.iter().map(|(_, link)| resolve(&named_by, &link.source));
+        if let Err(error) = self.check_weight(loader.host.tree.len(), sources) {
+            let message =
+                format!("with its prefabs expanded, {}", error.diagnostics()[0].message());
+            return loader.findings.error(Site::default(), Problem::new(error.kind(), message));
+        }
+        pending.reverse();
+        while let Some((slot, link)) = pending.pop() {
+            let template = self.template(&resolve(&named_by, &link.source)).and_then(|template| {
+                let nodes = loader.host.tree.len() + template.members.len();
+                self.options.limits.check_nodes(nodes).map_err(|error| {
+                    Problem::new(error.kind(), error.diagnostics()[0].message())
+                })?;
+                Ok(template)
+            });
+            match template
+                .map_err(|problem| problem.within(&[Place::Key(INSTANCE), Place::Key("source")]))
+            {
+                Ok(template) => {
+                    let linked = Instance::new(loader, slot, &template).expand(link);
+                    let slots: Vec<_> =
+                        linked.into_iter().filter_map(|id| loader.host.tree.slot(id)).collect();
+                    pending.extend(eager_links(loader, slots));
+                }
+                Err(mut problem)
+                    if problem.kind == DiagnosticKind::MissingPrefab
+                        && self.options.keeps_missing_prefabs =>
+                {
+                    problem.message.push_str("; the instance is kept as a placeholder");
+                    loader.findings.warning(Site::node(slot), problem);
+                }
+                Err(problem) => loader.findings.error(Site::node(slot), problem),
+            }
+        }
+        if is_top {
+            let state = &mut *self.state.borrow_mut();
+            loader
+                .findings
+                .adopt(std::mem::take(&mut state.errors), std::mem::take(&mut state.warnings));
+        }
+    }
+}
+
+impl Expand for Library<'_> {
+    fn expand(&self, loader: &mut Loader<'_>) {
+        let slots = loader.host.tree.slots_with_extra().collect();
+        let pending = eager_links(loader, slots);
+        self.expand_all(loader, pending);
+    }
+}
+
+/// Checks the links of these nodes, and returns those that are not lazy.
+fn eager_links(loader: &mut Loader<'_>, slots: Vec<Slot>) -> Vec<(Slot, Link)> {
+    let mut eager = Vec::new();
+    for slot in slots {
+        match loader.host.tree.node(slot).link().map(Link::parse) {
+            Some(Ok(link)) => {
+                for key in link.unknown_keys() {
+                    let message = format!(
+                        "unknown field{}; it is kept as it is",
+                        suggestion(key, ["lazy", "overrides", "children"])
+                    );
+                    let problem = Problem::new(DiagnosticKind::UnknownData, message).about_key();
+                    loader.findings.warning(
+                        Site::node(slot),
+                        problem.within(&[Place::Key(INSTANCE), Place::Key(key)]),
+                    );
+                }
+                eager.extend((!link.is_lazy).then_some((slot, link)));
+            }
+            Some(Err(problem)) => {
+                loader.findings.error(Site::node(slot), problem.within(&[Place::Key(INSTANCE)]))
+            }
+            None => {}
+        }
+    }
+    eager
+}

@@ -1,0 +1,23 @@
+//! Prefab instances: expanding a link into members, and folding members back into a link.
+//!
+//! Nothing watches edits. A save compares each member with its prefab, and what differs becomes an
+//! override. An override that the link has already stays, whatever its value, which is all that
+//! pinning is.
+
+mod apply;
+mod capture;
+mod expand;
+mod fold;
+mod library;
+mod link;
+mod node_keys;
+mod sources;
+mod template;
+
+pub(crate) use capture::Capturer;
+pub(crate) use expand::{Instance, collapse};
+pub(crate) use fold::fold;
+pub(crate) use library::{Library, Parsers};
+pub(crate) use link::{Change, Entry, Link};
+pub(crate) use node_keys::OVERRIDABLE_KEYS;
+pub(crate) use sources::{rebase, resolve, sources_of};

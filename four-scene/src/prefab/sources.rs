@@ -1,0 +1,137 @@
+//! The paths in links: resolving them, and keeping them true when a file moves.
+
+use std::path::{Component, Path};
+
+use smol_str::SmolStr;
+
+use crate::error::{DiagnosticKind, Error, Result};
+use crate::host::{Host, INSTANCE};
+use crate::id::Slot;
+use crate::json::Json;
+
+/// What `source` means when the file `named_by` says it. Both results and `named_by` are relative
+/// to the top scene's folder, or start with `/`.
+pub(crate) fn resolve(named_by: &str, source: &str) -> SmolStr {
+    let separators = ['/', '\\'];
+    let folder = match source.starts_with(separators) {
+        true => "",
+        false => named_by.rfind('/').map_or("", |slash| &named_by[..=slash]),
+    };
+    let is_rooted = source.starts_with(separators) || folder.starts_with('/');
+    let mut parts = Vec::new();
+    for part in folder.split('/').chain(source.split(separators)) {
+        match part {
+            "" | "." => {}
+            ".." if parts.last().is_some_and(|&last| last != "..") => drop(parts.pop()),
+            // There is nothing above the asset root.
+            ".." if is_rooted => {}
+            _ => parts.push(part),
+        }
+    }
+    format!("{}{}", if is_rooted { "/" } else { "" }, parts.join("/")).into()
+}
+
+/// Rewrites a link's source, and those of the links that its overrides give to members.
+pub(super) fn rewrite(link: &mut Json, new_source: &dyn Fn(&str) -> SmolStr) {
+    for (key, value) in members_mut(link) {
+        match (key.as_str(), value) {
+            ("source", Json::String(source)) => *source = new_source(source),
+            ("overrides", entries) => {
+                let keys =
+                    members_mut(entries).iter_mut().flat_map(|(_, entry)| members_mut(entry));
+                keys.filter(|(key, _)| key == INSTANCE)
+                    .for_each(|(_, inner)| rewrite(inner, new_source));
+            }
+            _ => {}
+        }
+    }
+}
+
+fn members_mut(json: &mut Json) -> &mut [(SmolStr, Json)] {
+    if let Json::Object(members) = json { members } else { &mut [] }
+}
+
+/// Each source that a host's links name, as it is written, and whether that link is lazy.
+pub(crate) fn sources_of(host: &Host) -> Vec<(&str, bool)> {
+    let mut links: Vec<_> =
+        host.tree.slots_with_extra().filter_map(|slot| host.tree.node(slot).link()).collect();
+    let mut sources = Vec::new();
+    links.reverse();
+    while let Some(link) = links.pop() {
+        let is_lazy = link.get("lazy") == Some(&Json::Bool(true));
+        sources.extend(link.get("source").and_then(Json::as_str).map(|source| (source, is_lazy)));
+        let entries = link.get("overrides").and_then(Json::as_object).unwrap_or_default();
+        links.extend(entries.iter().filter_map(|(_, entry)| entry.get(INSTANCE)));
+    }
+    sources
+}
+
+/// Rewrites a host's links so that they hold from `folder`.
+pub(crate) fn rebase(host: &mut Host, folder: Option<&Path>) -> Result<()> {
+    let has_link = |slot: &Slot| host.tree.node(*slot).link().is_some();
+    let instances: Vec<_> = host.tree.slots_with_extra().filter(has_link).collect();
+    let Some(relocation) = Move::of(host, folder.filter(|_| !instances.is_empty()))? else {
+        return Ok(());
+    };
+    for slot in instances {
+        let keys = host.tree.node_mut(slot).extra_mut().unknown_keys.iter_mut();
+        keys.filter(|(key, _)| key == INSTANCE)
+            .for_each(|(_, link)| rewrite(link, &|source| relocation.apply(source)));
+    }
+    Ok(())
+}
+
+/// Rewrites relative sources from one folder to another.
+pub(super) struct Move {
+    from: Vec<String>,
+    to: Vec<String>,
+}
+
+impl Move {
+    /// From a host's folder to `folder`. `None` if they are the same, or one is unknown.
+    pub fn of(host: &Host, folder: Option<&Path>) -> Result<Option<Self>> {
+        let Some((from, to)) = host.prefabs.folder.as_deref().zip(folder) else { return Ok(None) };
+        Self::between(from, to).map_err(|reason| {
+            let message = format!("no relative path leads from here to the prefabs: {reason}");
+            Error::new(DiagnosticKind::InvalidArgument, message)
+        })
+    }
+
+    fn between(from: &Path, to: &Path) -> Result<Option<Self>, String> {
+        let parts = |folder: &Path| -> Result<Vec<String>, String> {
+            let folder = Path::new(".").join(folder);
+            let real = folder
+                .canonicalize()
+                .or_else(|_| std::path::absolute(&folder))
+                .map_err(|error| error.to_string())?;
+            let name = |part: Component<'_>| part.as_os_str().to_str().map(str::to_owned);
+            real.components()
+                .map(name)
+                .collect::<Option<_>>()
+                .ok_or_else(|| format!("{real:?} is not valid Unicode"))
+        };
+        match (parts(from)?, parts(to)?) {
+            (from, to) if from == to => Ok(None),
+            (from, to) if from.first() != to.first() => Err("they are on another drive".to_owned()),
+            (from, to) => Ok(Some(Self { from, to })),
+        }
+    }
+
+    pub fn apply(&self, source: &str) -> SmolStr {
+        let relative = resolve("", source);
+        if relative.starts_with('/') {
+            return source.into();
+        }
+        let mut target: Vec<&str> = self.from.iter().map(String::as_str).collect();
+        for part in relative.split('/') {
+            if part == ".." {
+                target.truncate((target.len() - 1).max(1))
+            } else {
+                target.push(part)
+            }
+        }
+        let shared = self.to.iter().zip(&target).take_while(|(a, b)| a == b).count();
+        let up = std::iter::repeat_n("..", self.to.len() - shared);
+        up.chain(target[shared..].iter().copied()).collect::<Vec<_>>().join("/").into()
+    }
+}

@@ -1,0 +1,106 @@
+//! Turning a loaded prefab into a template, and a template's parts into an instance's.
+
+use smol_str::SmolStr;
+
+use super::sources;
+use crate::component::Payload;
+use crate::error::Result;
+use crate::host::{Base, Host, INSTANCE, Member, Node, Template};
+use crate::id::{IdMap, NodeId, Scope, Slot};
+use crate::json::Json;
+
+/// `source` is the prefab's own, which those of its placeholders are resolved against.
+pub(super) fn build(host: &Host, source: &str) -> Result<Template> {
+    let mut template = Template {
+        members: Vec::new(),
+        roots: Vec::new(),
+        index: IdMap::default(),
+        referenced: IdMap::default(),
+        rigs: host.sections.rigs.clone(),
+    };
+    let mut encoder = host.codec().encoder;
+    for slot in host.tree.subtree(Slot::SCENE).skip(1) {
+        let mut node = host.tree.node(slot).clone();
+        let kept = if node.extra.is_some() {
+            node.edit_extra(|extra| std::mem::take(&mut extra.payloads))
+        } else {
+            Default::default()
+        };
+        let mut components: Vec<_> =
+            kept.into_iter().map(|(name, payload)| template.base(name, payload)).collect();
+        for (column, row) in host.rows(slot) {
+            let failed =
+                |fault: crate::wire::Fault| host.error(slot, column.info.name(), fault.into());
+            encoder.clear();
+            let (payload, _) =
+                column.payload(row, &mut encoder, &host.tree.labels).map_err(failed)?;
+            column.encode(row, &mut encoder).map_err(failed)?;
+            let packed = (!column.has_residue(slot)).then(|| encoder.bytes.clone());
+            components.push(Base {
+                info: Some(column.info),
+                packed,
+                ..template.base(column.info.name().into(), payload)
+            });
+        }
+        // An instance that is expanded is no more than its members. A placeholder stays one.
+        if let Some(mut link) = node.link().cloned() {
+            sources::rewrite(&mut link, &|inner| sources::resolve(source, inner));
+            node.set_other_key(
+                INSTANCE,
+                Some(link).filter(|_| !host.prefabs.loaded.contains_key(&node.id)),
+            );
+        }
+        let parent = host
+            .tree
+            .parent(slot)
+            .as_node()
+            .map(|parent| template.index[&host.tree.node(parent).id]);
+        let index = template.members.len();
+        parent
+            .map_or(&mut template.roots, |parent| &mut template.members[parent].children)
+            .push(index);
+        template.index.insert(node.id, index);
+        let spelled = host.tree.labels.spell(node.id);
+        template.members.push(Member { node, spelled, parent, children: Vec::new(), components });
+    }
+    Ok(template)
+}
+
+impl Template {
+    fn base(&mut self, name: SmolStr, payload: Payload) -> Base {
+        let mut has_references = false;
+        payload.json.visit_references(&mut |_, spelled| {
+            self.referenced.insert(NodeId::spelled(spelled), spelled.into());
+            has_references = true;
+        });
+        Base { name, payload, info: None, packed: None, has_references }
+    }
+
+    /// Where each of its references leads in an instance. Even one that dangles stays inside, so
+    /// that it cannot bind to a node of the outer scene.
+    pub(super) fn redirects(&self, scope: &Scope) -> IdMap<NodeId> {
+        self.referenced.keys().map(|&id| (id, scope.id(id))).collect()
+    }
+}
+
+fn scope_json(json: &mut Json, scope: &Scope) {
+    json.redirect_references(&|member| Some(scope.spell(member)));
+}
+
+impl Member {
+    pub(super) fn node_in(&self, scope: &Scope) -> Node {
+        let mut node = Node { id: scope.id(self.node.id), ..self.node.clone() };
+        node.json_mut().for_each(|json| scope_json(json, scope));
+        node
+    }
+}
+
+impl Base {
+    pub(super) fn payload_in(&self, scope: &Scope) -> Payload {
+        let mut payload = self.payload.clone();
+        if self.has_references {
+            scope_json(&mut payload.json, scope);
+        }
+        payload
+    }
+}

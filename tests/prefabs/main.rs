@@ -1,0 +1,11 @@
+//! Prefab instances, their overrides, and streaming.
+
+mod evolution;
+mod instances;
+mod overrides;
+mod project;
+mod sources;
+mod streaming;
+#[allow(dead_code, reason = "shared with the behaviour tests")]
+#[path = "../behaviour/support.rs"]
+mod support;
