@@ -4,6 +4,7 @@ mod evolution;
 mod instances;
 mod overrides;
 mod project;
+mod rigs;
 mod sources;
 mod streaming;
 #[allow(dead_code, reason = "shared with the behaviour tests")]

@@ -33,7 +33,10 @@ fn only_the_differences_are_saved() {
             "switch": {"removed": true}
         }}}, {"id": "moth", "name": "moth", "parent": "a"}"#,
     );
-    assert_eq!(minify(&scene.to_json().unwrap()), minify(&expected));
+    assert_eq!(
+        minify(&scene.to_json().unwrap()).replace(&id("moth").to_string(), "moth"),
+        minify(&expected)
+    );
     project.assert_round_trips(&scene);
 }
 

@@ -86,6 +86,10 @@ impl Project {
         self.files.lock().unwrap().insert(source.into(), nodes(list).into());
     }
 
+    pub fn save(&self, source: &str, document: &Document) {
+        self.files.lock().unwrap().insert(source.into(), document.to_bytes().unwrap());
+    }
+
     pub fn options(&self) -> LoadOptions {
         let project = self.clone();
         LoadOptions::new().resolver(move |source: &str| {

@@ -73,10 +73,19 @@ impl EmbeddedAssets {
         self.own.get(key).or_else(|| self.inherited[self.heirs.get(key)?.first()?].get(key))
     }
 
+    /// The own assets and the inherited ones.
+    fn all(&self) -> ByKey {
+        let keys = self.own.keys().chain(self.heirs.keys());
+        keys.filter_map(|key| Some((key.clone(), self.get(key)?.clone()))).collect()
+    }
+
+    /// The own assets, with all of `prefab`'s on top.
+    pub fn under(&self, prefab: &Self) -> Self {
+        Self { own: self.own.clone().into_iter().chain(prefab.all()).collect(), ..Self::default() }
+    }
+
     pub fn inherit(&mut self, prefab: &Self, instance: NodeId) {
-        let keys = prefab.own.keys().chain(prefab.heirs.keys());
-        let assets = keys.filter_map(|key| Some((key.clone(), prefab.get(key)?.clone())));
-        self.add_inherited(instance, assets.collect());
+        self.add_inherited(instance, prefab.all());
     }
 
     fn add_inherited(&mut self, instance: NodeId, assets: ByKey) {

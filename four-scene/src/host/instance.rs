@@ -15,6 +15,7 @@ use crate::error::{DiagnosticKind, Error, Result};
 use crate::id::{IdMap, Labels, NodeId, Scope, Slot};
 use crate::json::Json;
 use crate::rig::Rigs;
+use crate::wire::Context;
 
 pub(crate) const INSTANCE: &str = "instance";
 
@@ -44,6 +45,8 @@ pub(crate) struct Template {
     /// Every id that its components refer to, and how that is spelled.
     pub referenced: IdMap<SmolStr>,
     pub rigs: Rigs,
+    /// The one that its components were decoded in, which has its embedded assets.
+    pub context: Context,
 }
 
 pub(crate) struct Member {

@@ -10,9 +10,9 @@ use crate::component::{Codec, Column, Columns, Payload, TypeTable, split_key};
 use crate::error::{DiagnosticKind, FieldPath, Place};
 use crate::format::{Findings, Site};
 use crate::host::{Base, Expansion, Host, INSTANCE, Member};
-use crate::id::{IdMap, Labels, NodeId, Scope, Slot};
+use crate::id::{Labels, NodeId, Scope, Slot};
 use crate::json::{Json, Members};
-use crate::wire::{Context, Decoder, Problem};
+use crate::wire::{Context, DecodeState, Decoder, Problem};
 
 pub(crate) struct Capturer<'c> {
     host: &'c Host,
@@ -31,7 +31,7 @@ struct Subject<'s> {
     id: NodeId,
     scope: Scope,
     expansion: &'s Expansion,
-    redirects: IdMap<NodeId>,
+    decoding: DecodeState,
     /// The slot of each member, unless it has been removed.
     slots: Vec<Option<Slot>>,
 }
@@ -61,8 +61,13 @@ impl<'c> Capturer<'c> {
             .iter()
             .map(|member| host.tree.slot(scope.id(member.node.id)))
             .collect();
-        let mut subject =
-            Subject { id: node.id, redirects: template.redirects(&scope), scope, expansion, slots };
+        let mut subject = Subject {
+            id: node.id,
+            decoding: template.decoding(&scope, host.limits.nesting),
+            scope,
+            expansion,
+            slots,
+        };
 
         link.children = self.children(&subject, slot, &template.roots, &link.children);
         for (index, member) in template.members.iter().enumerate() {
@@ -219,7 +224,7 @@ impl<'c> Capturer<'c> {
         let Some((base, packed)) = base.and_then(|base| Some((base, base.packed.as_ref()?))) else {
             return false;
         };
-        let Codec { encoder, decoding } = &mut self.codec;
+        let (encoder, decoding) = (&mut self.codec.encoder, &mut subject.decoding);
         encoder.clear();
         if column.has_residue(column.holders()[row]) || column.encode(row, encoder).is_err() {
             return false;
@@ -229,12 +234,10 @@ impl<'c> Capturer<'c> {
             return encoder.bytes == *packed;
         }
         let (scratch, live_length) = (self.scratch.get_or_add(column.info), encoder.bytes.len());
-        std::mem::swap(&mut decoding.redirects, &mut subject.redirects);
         let is_encoded = scratch
             .decode(Slot::SCENE, &mut Decoder::new(packed, decoding))
             .and_then(|()| scratch.encode(0, encoder))
             .is_ok();
-        std::mem::swap(&mut decoding.redirects, &mut subject.redirects);
         scratch.remove(Slot::SCENE);
         is_encoded && encoder.bytes[..live_length] == encoder.bytes[live_length..]
     }

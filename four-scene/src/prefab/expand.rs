@@ -10,12 +10,12 @@ use super::apply::{Updated, update};
 use super::link::set_member;
 use super::{Change, Entry, Link, node_keys};
 use crate::component::{Claim, join_key, split_key};
-use crate::error::{DiagnosticKind, Place, quote};
+use crate::error::{DiagnosticKind, Place, clip, quote};
 use crate::format::{Loader, Site};
 use crate::host::{Base, Expansion, Host, INSTANCE, Member, Template};
-use crate::id::{IdMap, NodeId, Scope, Slot};
+use crate::id::{NodeId, Scope, Slot};
 use crate::json::Json;
-use crate::wire::{Decoder, Problem};
+use crate::wire::{DecodeState, Decoder, Problem};
 
 /// One instance, while its members are being made.
 pub(crate) struct Instance<'i, 'r> {
@@ -24,7 +24,8 @@ pub(crate) struct Instance<'i, 'r> {
     id: NodeId,
     scope: Scope,
     template: &'i Arc<Template>,
-    redirects: IdMap<NodeId>,
+    /// For components as the prefab has them.
+    decoding: DecodeState,
     unapplied: HashSet<(SmolStr, SmolStr)>,
 }
 
@@ -33,7 +34,7 @@ impl<'i, 'r> Instance<'i, 'r> {
         let id = loader.host.tree.node(slot).id;
         let scope = loader.host.scope(id);
         Self {
-            redirects: template.redirects(&scope),
+            decoding: template.decoding(&scope, loader.rules.limits.nesting),
             loader,
             slot,
             id,
@@ -88,13 +89,16 @@ impl<'i, 'r> Instance<'i, 'r> {
 
     /// The members come before any children that the instance has of its own.
     fn spawn_members(&mut self) -> Option<Vec<Slot>> {
-        let (template, tree) = (self.template, &mut self.loader.host.tree);
+        let (template, host) = (self.template, &mut self.loader.host);
+        // A removed member of an outer instance still has a claim on its id.
+        let is_taken = |&id: &NodeId| host.tree.slot(id).is_some() || host.owner(id).is_some();
         let taken =
-            template.members.iter().find_map(|member| tree.slot(self.scope.id(member.node.id)));
+            template.members.iter().map(|member| self.scope.id(member.node.id)).find(is_taken);
+        let tree = &mut host.tree;
         if let Some(taken) = taken {
             let message = format!(
-                "the id of one of its members is taken by node {}",
-                tree.describe(taken).text
+                "the id of one of its members is taken: {}",
+                clip(&tree.labels.spell(taken))
             );
             self.loader.findings.error(
                 Site::node(self.slot),
@@ -118,6 +122,19 @@ impl<'i, 'r> Instance<'i, 'r> {
             });
         }
         Some(slots)
+    }
+
+    /// Decodes an overridden payload. A key means the prefab's embedded asset before the scene's.
+    fn decode(&mut self, slot: Slot, key: &str, payload: Json) {
+        let (host, prefab) = (&self.loader.host, self.template.rigs.assets());
+        if prefab.is_empty() {
+            return self.loader.payload(slot, key, payload);
+        }
+        let context = Arc::new(host.sections.rigs.assets().under(prefab))
+            .scoped(&host.context, host.limits.nesting);
+        let usual = std::mem::replace(&mut self.loader.codec.decoding.context, context);
+        self.loader.payload(slot, key, payload);
+        self.loader.codec.decoding.context = usual;
     }
 
     /// Takes out the entries whose members exist. The others stay in the link.
@@ -224,7 +241,7 @@ impl<'i, 'r> Instance<'i, 'r> {
                     .ok_or_else(gone);
             }
             Change::Value(value) => {
-                self.loader.payload(slot, &join_key(name, version), value.clone());
+                self.decode(slot, &join_key(name, version), value.clone());
                 return Ok(Some((join_key(name, version), change.clone())));
             }
             Change::Set { fields, base } => (fields, base.as_ref()),
@@ -263,7 +280,7 @@ impl<'i, 'r> Instance<'i, 'r> {
                 (!fields.is_empty()).then_some(Change::Set { fields, base })
             }
         };
-        self.loader.payload(slot, &key, payload);
+        self.decode(slot, &key, payload);
         Ok(updated.map(|change| (key, change)))
     }
 
@@ -281,9 +298,8 @@ impl<'i, 'r> Instance<'i, 'r> {
         };
         let column = host.columns.get_or_add(info);
         if let Some(packed) = &base.packed {
-            std::mem::swap(&mut codec.decoding.redirects, &mut self.redirects);
-            let result = column.decode(slot, &mut Decoder::new(packed, &mut codec.decoding));
-            std::mem::swap(&mut codec.decoding.redirects, &mut self.redirects);
+            let result = column.decode(slot, &mut Decoder::new(packed, &mut self.decoding));
+            codec.decoding.references.append(&mut self.decoding.references);
             if result.is_ok() {
                 return;
             }

@@ -8,6 +8,7 @@ use crate::error::Result;
 use crate::host::{Base, Host, INSTANCE, Member, Node, Template};
 use crate::id::{IdMap, NodeId, Scope, Slot};
 use crate::json::Json;
+use crate::wire::{DecodeState, Fault};
 
 /// `source` is the prefab's own, which those of its placeholders are resolved against.
 pub(super) fn build(host: &Host, source: &str) -> Result<Template> {
@@ -17,6 +18,7 @@ pub(super) fn build(host: &Host, source: &str) -> Result<Template> {
         index: IdMap::default(),
         referenced: IdMap::default(),
         rigs: host.sections.rigs.clone(),
+        context: host.context_with_assets(),
     };
     let mut encoder = host.codec().encoder;
     for slot in host.tree.subtree(Slot::SCENE).skip(1) {
@@ -29,8 +31,7 @@ pub(super) fn build(host: &Host, source: &str) -> Result<Template> {
         let mut components: Vec<_> =
             kept.into_iter().map(|(name, payload)| template.base(name, payload)).collect();
         for (column, row) in host.rows(slot) {
-            let failed =
-                |fault: crate::wire::Fault| host.error(slot, column.info.name(), fault.into());
+            let failed = |fault: Fault| host.error(slot, column.info.name(), fault.into());
             encoder.clear();
             let (payload, _) =
                 column.payload(row, &mut encoder, &host.tree.labels).map_err(failed)?;
@@ -76,10 +77,11 @@ impl Template {
         Base { name, payload, info: None, packed: None, has_references }
     }
 
-    /// Where each of its references leads in an instance. Even one that dangles stays inside, so
-    /// that it cannot bind to a node of the outer scene.
-    pub(super) fn redirects(&self, scope: &Scope) -> IdMap<NodeId> {
-        self.referenced.keys().map(|&id| (id, scope.id(id))).collect()
+    /// Decodes its packed components for an instance. Even a reference that dangles stays inside
+    /// that, so that it cannot bind to a node of the outer scene.
+    pub(super) fn decoding(&self, scope: &Scope, max_nesting: usize) -> DecodeState {
+        let redirects = self.referenced.keys().map(|&id| (id, scope.id(id))).collect();
+        DecodeState { redirects, ..DecodeState::new(self.context.clone(), max_nesting) }
     }
 }
 

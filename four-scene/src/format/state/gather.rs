@@ -120,7 +120,7 @@ impl<'s> Saver<'s> {
         }
         state.visit_references(&mut |path, spelled| {
             let target = NodeId::spelled(spelled);
-            if self.is_saved(target) {
+            if self.host.tree.slot(target).is_some_and(|slot| self.is_included(slot)) {
                 return;
             }
             let mut path = FieldPath::of(path);
@@ -128,7 +128,14 @@ impl<'s> Saver<'s> {
             let (holder, component) = (Some(slot), Some(name.into()));
             let exists = self.host.tree.slot(target).is_some();
             self.findings.dangling(
-                Reference { holder, component, path, target, spelled: spelled.into() },
+                Reference {
+                    holder,
+                    component,
+                    path,
+                    target,
+                    spelled: spelled.into(),
+                    may_exist: self.host.is_in_unloaded_instance(spelled),
+                },
                 if exists { "outside the saved subtree" } else { "not in the scene" },
             );
         });

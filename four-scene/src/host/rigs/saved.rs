@@ -66,7 +66,15 @@ impl Host {
             if missing(target) {
                 let path = FieldPath::of(&[outer, inner].concat());
                 let spelled = self.tree.labels.spell(target);
-                found.push(Reference { holder: None, component: None, path, target, spelled });
+                let may_exist = self.is_in_unloaded_instance(&spelled);
+                found.push(Reference {
+                    holder: None,
+                    component: None,
+                    path,
+                    target,
+                    spelled,
+                    may_exist,
+                });
             }
         };
         for (key, asset) in &saved.assets().own {
