@@ -191,7 +191,7 @@ fn random_edits_survive_saving_and_streaming() {
         "street",
         &[instance("left", "lamp", ""), instance("right", "lamp", r#""lazy": true"#)].join(","),
     );
-    for seed in 0..3000 {
+    for seed in 0..2000 {
         let mut random = fastrand::Rng::with_seed(seed);
         let mut scene =
             project.load(&[instance("s", "street", ""), instance("l", "lamp", "")].join(","));

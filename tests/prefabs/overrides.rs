@@ -133,6 +133,8 @@ fn members_are_moved_and_reordered_within_their_instance() {
     project.assert_round_trips(&scene);
     scene.move_before(id("a/bulb"), id("a/post")).unwrap();
     scene.reparent(id("a/switch"), id("a/bulb")).unwrap();
+    scene.reparent(id("a/post"), id("a/switch")).unwrap();
+    assert_eq!(outline(&project.reload(&scene)), "a(bulb(switch(post)))");
     scene.despawn(id("a/post")).unwrap();
     assert_eq!(outline(&project.reload(&scene)), "a(bulb(switch))");
 }

@@ -127,6 +127,7 @@ impl Project {
     #[track_caller]
     pub fn assert_round_trips(&self, scene: &Scene) {
         let reloaded = self.reload(scene);
+        assert_eq!(outline(&reloaded), outline(scene));
         assert_eq!(contents(&reloaded), contents(scene));
         assert_eq!(reloaded.to_json().unwrap(), scene.to_json().unwrap());
     }

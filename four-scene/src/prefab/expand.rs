@@ -60,8 +60,10 @@ impl<'i, 'r> Instance<'i, 'r> {
                 None => member.components.iter().for_each(|base| self.copy(base, slot)),
             }
         }
+        let lists = || entries.iter().filter(|(_, entry)| !entry.is_removed);
+        lists().for_each(|(_, entry)| self.lift(&entry.children));
         self.arrange(self.slot, &link.children, None);
-        for (&index, entry) in entries.iter().filter(|(_, entry)| !entry.is_removed) {
+        for (&index, entry) in lists() {
             self.arrange(slots[index], &entry.children, Some(&template.members[index].spelled));
         }
         let id_of = |index: usize| self.scope.id(template.members[index].node.id);
@@ -315,6 +317,23 @@ impl<'i, 'r> Instance<'i, 'r> {
             .into_iter()
             .flatten()
             .for_each(|error| findings.error(Site::component(slot, &base.name), error));
+    }
+
+    /// Parks members under the instance before any is arranged, since a parent may be about to move
+    /// under what is now its child.
+    fn lift(&mut self, children: &[SmolStr]) {
+        let host = &mut self.loader.host;
+        for id in children.iter().map(|spelled| NodeId::spelled(spelled)) {
+            if let Some(child) = host
+                .tree
+                .slot(id)
+                .filter(|_| host.owner(id).is_some_and(|(owner, _)| owner == self.id))
+            {
+                host.tree
+                    .relocate(child, self.slot, None)
+                    .expect("an instance is not below its own members");
+            }
+        }
     }
 
     /// Moves the listed nodes, in order, to the end of `parent`'s children.
