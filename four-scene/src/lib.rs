@@ -29,6 +29,7 @@
 //! |---|---|
 //! | Make a type saveable | [`SceneComponent`], [`SceneValue`], [`Via`] |
 //! | Build, load and save a scene | [`Scene`], [`LoadOptions`], [`SaveOptions`] |
+//! | Use prefabs | [`Scene::instantiate`], [`Scene::load_subtree`], [`Resolver`] |
 //! | Work on a file without its types | [`Document`] |
 //! | Refer to assets, and embed them | [`AssetRef`], [`AssetKey`], [`AssetCatalog`] |
 //! | Skin and animate nodes | [`Skin`], [`Clip`] |

@@ -10,7 +10,10 @@ pub fn check(file: &[u8]) {
     let limits = Limits::new().max_decompressed_size(1 << 20);
     // Every source is this one prefab, so that no input leads to the file system.
     let prefab = include_bytes!("../../tests/golden/files/v1-lamp.scene.json");
-    let loading = LoadOptions::new().limits(limits).keep_invalid(true).resolver(|_: &str| Ok(prefab.to_vec()));
+    let loading = LoadOptions::new()
+        .limits(limits)
+        .keep_invalid(true)
+        .resolver(|_: &str| Ok(prefab.to_vec()));
     let saving = SaveOptions::new().limits(Limits::new());
     let reloading = loading.clone().limits(Limits::new());
 

@@ -140,3 +140,22 @@ fn assets_skins_and_clips_come_back() {
         assert_eq!(clip.channels[0].sample(1.5), [1.6875]);
     }
 }
+
+#[test]
+fn prefab_instances_come_back_with_their_overrides() {
+    let text = std::fs::read_to_string(path("v1-street.scene.json")).unwrap();
+    for file in ["v1-street.scene.json", "v1-street.scene.bin"] {
+        let mut scene = Scene::load(path(file)).unwrap();
+        scene.load_subtree(id("far")).unwrap();
+        assert_eq!((scene.warnings(), scene.to_json().unwrap()), (&[][..], text.clone()));
+        let nodes: Vec<_> = scene.nodes().map(|node| scene.spelling(node)).collect();
+        assert_eq!(
+            nodes.join(" "),
+            "near near/bulb moth near/post far far/post far/bulb far/switch"
+        );
+        assert_eq!(debug::<Health>(&scene, "near/bulb"), "Health { current: 60, regen: 0.5 }");
+        assert_eq!(scene.component_names(id("near/post")), ["plan"]);
+        assert_eq!(debug::<Plan>(&scene, "near/post"), format!("Visit({:?})", id("far/bulb")));
+        assert_eq!(scene.name(id("far/bulb")), Some("globe"));
+    }
+}

@@ -21,6 +21,9 @@ struct Evolving;
 #[doc = include_str!("../../docs/import.md")]
 struct Import;
 
+#[doc = include_str!("../../docs/prefabs.md")]
+struct Prefabs;
+
 #[doc = include_str!("../../docs/registration.md")]
 struct Registration;
 

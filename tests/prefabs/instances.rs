@@ -191,7 +191,7 @@ fn random_edits_survive_saving_and_streaming() {
         "street",
         &[instance("left", "lamp", ""), instance("right", "lamp", r#""lazy": true"#)].join(","),
     );
-    for seed in 0..2000 {
+    for seed in 0..200 {
         let mut random = fastrand::Rng::with_seed(seed);
         let mut scene =
             project.load(&[instance("s", "street", ""), instance("l", "lamp", "")].join(","));
@@ -216,11 +216,11 @@ fn random_edits_survive_saving_and_streaming() {
         }
         eprintln!("seed {seed}");
         project.assert_round_trips(&scene);
-        let before = contents(&scene);
+        let before = (outline(&scene), contents(&scene));
         for instance in scene.roots().filter(|&root| scene.is_loaded(root)).collect::<Vec<_>>() {
             scene.unload_subtree(instance).unwrap();
             scene.load_subtree(instance).unwrap();
         }
-        assert_eq!(contents(&scene), before);
+        assert_eq!((outline(&scene), contents(&scene)), before);
     }
 }

@@ -4,6 +4,7 @@ mod compile;
 pub mod fresh;
 mod growth;
 mod noncanonical;
+mod prefabs;
 mod shuffled;
 mod speed;
 mod streaming;
@@ -32,6 +33,8 @@ pub enum Section {
     Shuffled,
     /// Loading text that is minified, or has its keys reordered too
     Noncanonical,
+    /// Instances of one small prefab, against the same nodes written out
+    Prefabs,
     /// Peak heap while saving to a file
     Streaming,
     /// Building 200 components, against serde's derives
@@ -47,6 +50,7 @@ impl Section {
             Self::Growth => growth::run(options, targets),
             Self::Shuffled => shuffled::run(options, targets),
             Self::Noncanonical => noncanonical::run(options, targets),
+            Self::Prefabs => prefabs::run(options, targets),
             Self::Streaming => streaming::run(options, targets),
             Self::Compile => compile::run(options, targets),
         }

@@ -68,7 +68,7 @@ impl<'i, 'r> Instance<'i, 'r> {
         }
         let id_of = |index: usize| self.scope.id(template.members[index].node.id);
         for (&index, _) in entries.iter().filter(|(_, entry)| entry.is_removed) {
-            evict(&mut self.loader.host, self.slot, &self.scope, id_of(index));
+            evict(&mut self.loader.host, self.slot, id_of(index));
         }
         let linked = entries
             .iter()
@@ -389,12 +389,12 @@ fn may_join(host: &Host, child: Slot, instance: NodeId) -> bool {
 
 /// Despawns a member and the members below it. The nodes that were added to them are not the
 /// prefab's to take along, so they move up to the instance.
-fn evict(host: &mut Host, instance: Slot, scope: &Scope, member: NodeId) {
+fn evict(host: &mut Host, instance: Slot, member: NodeId) {
     let Some(top) = host.tree.slot(member) else { return };
+    let owner = |id| host.owner(id).map(|(owner, _)| owner);
     let is_member = |slot| {
-        let id = host.tree.node(slot).id;
-        host.tree.labels.get(id).is_some_and(|label| scope.member(label).is_some())
-            && host.owner(id).is_some()
+        let mut owners = std::iter::successors(owner(host.tree.node(slot).id), |&id| owner(id));
+        owners.any(|owner| owner == host.tree.node(instance).id)
     };
     let (members, added): (Vec<_>, Vec<_>) =
         host.tree.subtree(top).partition(|&slot| is_member(slot));
@@ -411,10 +411,9 @@ fn evict(host: &mut Host, instance: Slot, scope: &Scope, member: NodeId) {
 /// Takes an instance's members out of the tree, which leaves a placeholder.
 pub(crate) fn collapse(host: &mut Host, slot: Slot) {
     let id = host.tree.node(slot).id;
-    let scope = host.scope(id);
     let children = host.tree.children(slot).map(|child| host.tree.node(child).id);
     let roots: Vec<_> =
         children.filter(|&child| host.owner(child).is_some_and(|(owner, _)| owner == id)).collect();
-    roots.into_iter().for_each(|root| evict(host, slot, &scope, root));
+    roots.into_iter().for_each(|root| evict(host, slot, root));
     host.end_expansion(id);
 }
