@@ -132,15 +132,26 @@ impl Scene {
             .owner(member)
             .ok_or_else(|| self.refuse(slot, "is not a member of an instance"))?;
         let instance_slot = self.loaded_instance(instance)?;
-        let (mut link, _) = self.current_link(instance_slot)?;
-        let spelled = self.host.prefabs.loaded[&instance].template.members[index].spelled.clone();
+        let mut link = self.store_edits(instance_slot)?;
+        let expansion = &self.host.prefabs.loaded[&instance];
+        let spelled = expansion.template.members[index].spelled.clone();
+        if let Part::Component(name) | Part::Field { component: name, .. } = part
+            && let Some(payload) = self.host.payload(slot, name)?
+            && expansion.unapplied.contains(&(spelled.clone(), payload.key(name)))
+        {
+            let reason = format!(
+                "has an override of {} that is not applied; revert that first",
+                quote(name)
+            );
+            return Err(self.refuse(slot, &reason));
+        }
         let entry = link.overrides.entry(spelled).or_default();
         let payload = |name: &str| {
             self.host
                 .payload(slot, name)?
                 .ok_or_else(|| self.refuse(slot, &format!("has no component {}", quote(name))))
         };
-        // The link only has to name the part. Its value is taken from the member on every save.
+        // The link only has to name the part, and `store_edits` takes its value from the member.
         match part {
             Part::Key(key) if OVERRIDABLE_KEYS.contains(&key.as_str()) => {
                 entry.set_key(key, Json::Null)
@@ -167,7 +178,7 @@ impl Scene {
             _ => return Err(self.refuse(slot, &format!("cannot have {part:?} pinned"))),
         }
         self.store_link(instance_slot, &link);
-        Ok(())
+        self.store_edits(instance_slot).map(drop)
     }
 
     /// Removes one of an instance's overrides, so that the part follows the prefab again. It does
@@ -182,7 +193,7 @@ impl Scene {
     /// changed then.
     pub fn revert(&mut self, instance: NodeId, node: NodeId, part: &Part) -> Result<()> {
         let slot = self.loaded_instance(instance)?;
-        let (before, _) = self.current_link(slot)?;
+        let before = self.store_edits(slot)?;
         let (mut link, scope) = (before.clone(), self.host.scope(instance));
         let member = member_of(&link, &scope, node);
         match member.as_ref().and_then(|member| link.overrides.get_mut(member)) {
@@ -236,14 +247,28 @@ impl Scene {
         result
     }
 
+    /// Brings the link of a loaded instance up to date with its members, and returns it.
+    fn store_edits(&mut self, slot: Slot) -> Result<Link> {
+        let (link, warnings) = self.current_link(slot)?;
+        let node = self.host.tree.node(slot);
+        if let Some(expansion) = self.host.prefabs.loaded.get_mut(&node.id)
+            && let Some(Ok(before)) = node.link().map(Link::parse)
+        {
+            // An edit may have taken the place of an override that was only being kept.
+            expansion
+                .unapplied
+                .retain(|(member, key)| link.change(member, key) == before.change(member, key));
+        }
+        self.store_link(slot, &link);
+        self.warnings.extend(warnings);
+        Ok(link)
+    }
+
     fn store_link(&mut self, slot: Slot, link: &Link) {
         let node = self.host.tree.node_mut(slot);
         node.set_other_key(INSTANCE, Some(link.to_json()));
         if let Some(expansion) = self.host.prefabs.loaded.get_mut(&node.id) {
-            let is_there = |(member, key): &(SmolStr, SmolStr)| {
-                link.overrides.get(member).is_some_and(|entry| entry.components.contains_key(key))
-            };
-            expansion.unapplied.retain(is_there);
+            expansion.unapplied.retain(|(member, key)| link.change(member, key).is_some());
         }
     }
 }

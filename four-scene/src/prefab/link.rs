@@ -108,6 +108,10 @@ impl Link {
         Ok(link)
     }
 
+    pub fn change(&self, member: &str, key: &str) -> Option<&Change> {
+        self.overrides.get(member)?.components.get(key)
+    }
+
     pub fn unknown_keys(&self) -> impl Iterator<Item = &str> {
         self.unknown.iter().map(|(key, _)| key.as_str())
     }
