@@ -213,7 +213,8 @@ impl Scene {
         let instance = self.host.tree.node(slot).id;
         let template =
             self.host.prefabs.loaded.get(&instance).map(|expansion| expansion.template.clone());
-        let target = self.host.owner(node).zip(self.host.tree.slot(node)).zip(template);
+        let owner = self.host.owner(node).filter(|&(owner, _)| owner == instance);
+        let target = owner.zip(self.host.tree.slot(node)).zip(template);
         let changes_the_tree =
             matches!(part, Part::Node | Part::Children) || *part == Part::key(INSTANCE);
         if changes_the_tree {
