@@ -77,7 +77,13 @@ impl<'c> Capturer<'c> {
                 // One that went with its parent needs no word of its own.
                 None => {
                     entry.is_removed |=
-                        member.parent.is_none_or(|parent| subject.slots[parent].is_some())
+                        member.parent.is_none_or(|parent| subject.slots[parent].is_some());
+                    // Those that are still here had left it, and must not go with it on loading.
+                    if !entry.is_removed {
+                        entry
+                            .children
+                            .retain(|child| host.tree.slot(NodeId::spelled(child)).is_none());
+                    }
                 }
             }
             if !entry.is_empty() {
