@@ -9,6 +9,7 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 use smol_str::SmolStr;
 
+use super::sources::rewrite_all;
 use super::{Instance, Link, resolve, sources_of, template};
 use crate::error::{Diagnostic, DiagnosticKind, Error, Place, Result, clip, quote, suggestion};
 use crate::format::{Expand, Loaded, Loader, Site};
@@ -201,8 +202,7 @@ impl<'l> Library<'l> {
 
         self.state.borrow_mut().chain.push(source.clone());
         let loaded = (self.parsers.typed)(bytes, self.options, self);
-        let built =
-            loaded.and_then(|loaded| Ok((template::build(&loaded.host, source)?, loaded.warnings)));
+        let built = loaded.and_then(|loaded| Ok((template::build(&loaded.host)?, loaded.warnings)));
         let (mut state, file) = (self.state.borrow_mut(), self.file_name(source));
         state.chain.pop();
         match built {
@@ -234,14 +234,8 @@ impl<'l> Library<'l> {
 
     /// Expands instances, each with its link, and those that their overrides make of members.
     pub fn expand_all(&self, loader: &mut Loader<'_>, mut pending: Vec<(Slot, Link)>) {
-        let (named_by, is_top) = {
-            let chain = &self.state.borrow().chain;
-            (
-                chain.last().filter(|_| chain.len() > 1).cloned().unwrap_or_default(),
-                chain.len() == 1,
-            )
-        };
-        let sources = pending.iter().map(|(_, link)| resolve(&named_by, &link.source));
+        let is_top = self.state.borrow().chain.len() == 1;
+        let sources = pending.iter().map(|(_, link)| resolve("", &link.source));
         if let Err(error) = self.check_weight(loader.host.tree.len(), sources) {
             let message =
                 format!("with its prefabs expanded, {}", error.diagnostics()[0].message());
@@ -249,7 +243,7 @@ impl<'l> Library<'l> {
         }
         pending.reverse();
         while let Some((slot, link)) = pending.pop() {
-            let template = self.template(&resolve(&named_by, &link.source)).and_then(|template| {
+            let template = self.template(&resolve("", &link.source)).and_then(|template| {
                 let nodes = loader.host.tree.len() + template.members.len();
                 self.options.limits.check_nodes(nodes).map_err(|error| {
                     Problem::new(error.kind(), error.diagnostics()[0].message())
@@ -286,6 +280,10 @@ impl<'l> Library<'l> {
 
 impl Expand for Library<'_> {
     fn expand(&self, loader: &mut Loader<'_>) {
+        // From here on a prefab's sources are relative to the top scene, like those of its members.
+        if let [_, .., prefab] = self.state.borrow().chain.as_slice() {
+            rewrite_all(&mut loader.host, &|source| resolve(prefab, source));
+        }
         let slots = loader.host.tree.slots_with_extra().collect();
         let pending = eager_links(loader, slots);
         self.expand_all(loader, pending);

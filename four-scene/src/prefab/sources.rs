@@ -68,17 +68,20 @@ pub(crate) fn sources_of(host: &Host) -> Vec<(&str, bool)> {
 
 /// Rewrites a host's links so that they hold from `folder`.
 pub(crate) fn rebase(host: &mut Host, folder: Option<&Path>) -> Result<()> {
-    let has_link = |slot: &Slot| host.tree.node(*slot).link().is_some();
-    let instances: Vec<_> = host.tree.slots_with_extra().filter(has_link).collect();
-    let Some(relocation) = Move::of(host, folder.filter(|_| !instances.is_empty()))? else {
-        return Ok(());
-    };
-    for slot in instances {
-        let keys = host.tree.node_mut(slot).extra_mut().unknown_keys.iter_mut();
-        keys.filter(|(key, _)| key == INSTANCE)
-            .for_each(|(_, link)| rewrite(link, &|source| relocation.apply(source)));
+    let has_links = host.tree.slots_with_extra().any(|slot| host.tree.node(slot).link().is_some());
+    if let Some(relocation) = Move::of(host, folder.filter(|_| has_links))? {
+        rewrite_all(host, &|source| relocation.apply(source));
     }
     Ok(())
+}
+
+/// Does [`rewrite`] to each of a host's links.
+pub(super) fn rewrite_all(host: &mut Host, new_source: &dyn Fn(&str) -> SmolStr) {
+    let has_link = |slot: &Slot| host.tree.node(*slot).link().is_some();
+    for slot in host.tree.slots_with_extra().filter(has_link).collect::<Vec<_>>() {
+        let keys = host.tree.node_mut(slot).extra_mut().unknown_keys.iter_mut();
+        keys.filter(|(key, _)| key == INSTANCE).for_each(|(_, link)| rewrite(link, new_source));
+    }
 }
 
 /// Rewrites relative sources from one folder to another.

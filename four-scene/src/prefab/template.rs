@@ -2,7 +2,6 @@
 
 use smol_str::SmolStr;
 
-use super::sources;
 use crate::component::Payload;
 use crate::error::Result;
 use crate::host::{Base, Host, INSTANCE, Member, Node, Template};
@@ -10,8 +9,7 @@ use crate::id::{IdMap, NodeId, Scope, Slot};
 use crate::json::Json;
 use crate::wire::{DecodeState, Fault};
 
-/// `source` is the prefab's own, which those of its placeholders are resolved against.
-pub(super) fn build(host: &Host, source: &str) -> Result<Template> {
+pub(super) fn build(host: &Host) -> Result<Template> {
     let mut template = Template {
         members: Vec::new(),
         roots: Vec::new(),
@@ -44,12 +42,8 @@ pub(super) fn build(host: &Host, source: &str) -> Result<Template> {
             });
         }
         // An instance that is expanded is no more than its members. A placeholder stays one.
-        if let Some(mut link) = node.link().cloned() {
-            sources::rewrite(&mut link, &|inner| sources::resolve(source, inner));
-            node.set_other_key(
-                INSTANCE,
-                Some(link).filter(|_| !host.prefabs.loaded.contains_key(&node.id)),
-            );
+        if host.prefabs.loaded.contains_key(&node.id) {
+            node.set_other_key(INSTANCE, None);
         }
         let parent = host
             .tree
