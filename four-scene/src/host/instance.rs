@@ -115,6 +115,12 @@ impl Host {
         })
     }
 
+    /// Whether a node is a member of `instance`, or of an instance that is one, and so on.
+    pub fn lies_in(&self, id: NodeId, instance: NodeId) -> bool {
+        let owner = |&id: &NodeId| self.owner(id).map(|(owner, _)| owner);
+        std::iter::successors(owner(&id), owner).any(|owner| owner == instance)
+    }
+
     /// Whether `spelled` lies in an instance that is not loaded, and so may well exist.
     pub fn is_in_unloaded_instance(&self, spelled: &str) -> bool {
         Scope::splits(spelled).any(|(instance, _)| {
@@ -186,8 +192,11 @@ impl Host {
         let members = nodes().filter(|node| is_copied_member(node.id));
         spellings.extend(members.map(|node| self.tree.labels.spell(node.id)));
         for spelled in spellings {
+            // An instance's own id may have a slash. Of several, take the owner, or else the innermost.
             let copy = Scope::splits(&spelled)
-                .find_map(|(old, member)| Some(format!("{}/{member}", instances.get(&old)?)));
+                .filter(|(old, _)| instances.contains_key(old))
+                .max_by_key(|&(old, _)| self.lies_in(NodeId::spelled(&spelled), old))
+                .map(|(old, member)| format!("{}/{member}", instances[&old]));
             if let Some(Ok(id)) = copy.map(|copy| labels.read(&copy)) {
                 new_ids.insert(NodeId::spelled(&spelled), id);
             }

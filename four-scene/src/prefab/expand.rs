@@ -391,11 +391,7 @@ fn may_join(host: &Host, child: Slot, instance: NodeId) -> bool {
 /// prefab's to take along, so they move up to the instance.
 fn evict(host: &mut Host, instance: Slot, member: NodeId) {
     let Some(top) = host.tree.slot(member) else { return };
-    let owner = |id| host.owner(id).map(|(owner, _)| owner);
-    let is_member = |slot| {
-        let mut owners = std::iter::successors(owner(host.tree.node(slot).id), |&id| owner(id));
-        owners.any(|owner| owner == host.tree.node(instance).id)
-    };
+    let is_member = |slot| host.lies_in(host.tree.node(slot).id, host.tree.node(instance).id);
     let (members, added): (Vec<_>, Vec<_>) =
         host.tree.subtree(top).partition(|&slot| is_member(slot));
     let added: Vec<_> =
