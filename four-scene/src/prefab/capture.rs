@@ -158,8 +158,15 @@ impl<'c> Capturer<'c> {
         match (self.link(slot), base) {
             (None, _) => Some(Json::Null),
             (Some(link), None) => Some(link.to_json()),
-            (Some(link), Some(base)) => Some(link.without(&base).to_json())
-                .filter(|difference| *difference != base.clone().without(&base).to_json()),
+            (Some(link), Some(base)) => {
+                if link.undoes(&base) {
+                    let message = "an override that the outer prefab gives this instance has been undone, which cannot be saved; it will apply again on loading";
+                    self.findings
+                        .warning(Site::node(slot), Problem::new(DiagnosticKind::NotKept, message));
+                }
+                Some(link.without(&base).to_json())
+                    .filter(|difference| *difference != base.clone().without(&base).to_json())
+            }
         }
     }
 

@@ -149,6 +149,31 @@ impl Link {
         Self { children, overrides: self.overrides, ..outer }
     }
 
+    /// Whether this lacks an override that `inner` has, which no overlay can express. Components
+    /// and fields are only counted, since loading may have renamed them.
+    pub fn undoes(&self, inner: &Self) -> bool {
+        let nothing = Entry::default();
+        let undoes_entry = |(member, inner): (&SmolStr, &Entry)| {
+            let entry = self.overrides.get(member).unwrap_or(&nothing);
+            let lacks_a_field =
+                |(key, inner): (&SmolStr, &Change)| match (entry.components.get(key), inner) {
+                    (Some(Change::Set { fields, .. }), Change::Set { fields: inner, .. }) => {
+                        fields.len() < inner.len()
+                    }
+                    _ => false,
+                };
+            !entry.is_removed
+                && (inner.is_removed
+                    || inner.keys.iter().any(|(key, _)| !entry.has_key(key))
+                    || entry.children.is_empty() && !inner.children.is_empty()
+                    || entry.components.len() < inner.components.len()
+                    || inner.components.iter().any(lacks_a_field))
+        };
+        self.source == inner.source
+            && (self.children.is_empty() && !inner.children.is_empty()
+                || inner.overrides.iter().any(undoes_entry))
+    }
+
     /// What has to be overlaid on `inner` to give this.
     pub fn without(mut self, inner: &Self) -> Self {
         if self.source != inner.source {
