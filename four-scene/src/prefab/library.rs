@@ -9,7 +9,7 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 use smol_str::SmolStr;
 
-use super::sources::rewrite_all;
+use super::sources::{rewrite_all, sources_in};
 use super::{Instance, Link, resolve, sources_of, template};
 use crate::error::{Diagnostic, DiagnosticKind, Error, Place, Result, clip, quote, suggestion};
 use crate::format::{Expand, Loaded, Loader, Site};
@@ -59,6 +59,8 @@ struct State {
     contents: HashMap<SmolStr, Rc<io::Result<Vec<u8>>>>,
     weights: HashMap<SmolStr, Weight>,
     failed: HashSet<SmolStr>,
+    /// Once one chain is, no other is followed: sources that fork at each level would never end.
+    is_too_deep: bool,
     /// The files that are being loaded, outermost first. The top scene's name may be unknown.
     chain: Vec<SmolStr>,
     /// What the prefabs themselves had to say.
@@ -117,6 +119,9 @@ impl<'l> Library<'l> {
     /// Known before anything is expanded, so that ten small files that each hold ten of the next
     /// are refused at once. Whatever is wrong with a file is left for its load to report.
     fn weight(&self, source: &SmolStr, depth: usize) -> Weight {
+        if self.state.borrow().is_too_deep {
+            return Weight::default();
+        }
         if let Some(&known) = self.state.borrow().weights.get(source) {
             return known;
         }
@@ -128,7 +133,9 @@ impl<'l> Library<'l> {
         let Some(bytes) =
             content.as_deref().ok().filter(|_| depth <= self.options.limits.prefab_depth)
         else {
-            self.state.borrow_mut().weights.remove(source);
+            let state = &mut *self.state.borrow_mut();
+            state.weights.remove(source);
+            state.is_too_deep = content.is_ok();
             return Weight::default();
         };
         let mut weight = Weight { nodes: 0, bytes: bytes.len() as u64 };
@@ -147,11 +154,34 @@ impl<'l> Library<'l> {
         weight
     }
 
-    fn check_weight(&self, nodes: usize, sources: impl Iterator<Item = SmolStr>) -> Result<()> {
+    fn check_weight(
+        &self,
+        nodes: usize,
+        sources: impl Iterator<Item = SmolStr>,
+    ) -> Result<(), Problem> {
         let start = Weight { nodes: nodes as u64, bytes: 0 };
         let total = sources.fold(start, |total, source| total.plus(self.weight(&source, 1)));
-        self.options.limits.check_nodes(total.nodes.try_into().unwrap_or(usize::MAX))?;
-        self.options.limits.check_decompressed_size(total.bytes)
+        if self.state.borrow().is_too_deep {
+            return Err(self.too_deep());
+        }
+        let limits = &self.options.limits;
+        limits
+            .check_nodes(total.nodes.try_into().unwrap_or(usize::MAX))
+            .and_then(|()| limits.check_decompressed_size(total.bytes))
+            .map_err(|error| {
+                let message =
+                    format!("with its prefabs expanded, {}", error.diagnostics()[0].message());
+                Problem::new(error.kind(), message)
+            })
+    }
+
+    fn too_deep(&self) -> Problem {
+        self.state.borrow_mut().is_too_deep = true;
+        let limit = self.options.limits.prefab_depth;
+        let message = format!(
+            "prefabs are nested more than {limit} deep, the limit set by `Limits::max_prefab_depth`"
+        );
+        Problem::new(DiagnosticKind::Limit, message)
     }
 
     /// The error is for the link that names `source`. Those in the file itself are noted apart.
@@ -183,11 +213,8 @@ impl<'l> Library<'l> {
         } else if state.failed.contains(source) {
             return Err(unloadable());
         } else if state.chain.len() > self.options.limits.prefab_depth {
-            let limit = self.options.limits.prefab_depth;
-            let message = format!(
-                "prefabs are nested more than {limit} deep, the limit set by `Limits::max_prefab_depth`"
-            );
-            return Err(Problem::new(DiagnosticKind::Limit, message));
+            drop(state);
+            return Err(self.too_deep());
         }
         drop(state);
         let content = self.content(source);
@@ -222,8 +249,9 @@ impl<'l> Library<'l> {
     /// Reads a prefab and all that it needs, and returns what they had to say.
     pub fn read(&self, source: &str) -> Result<Vec<Diagnostic>> {
         let source = resolve("", source);
-        self.check_weight(0, [source.clone()].into_iter())?;
-        let result = self.template(&source);
+        let result = self
+            .check_weight(0, [source.clone()].into_iter())
+            .and_then(|()| self.template(&source));
         let state = &mut *self.state.borrow_mut();
         state
             .errors
@@ -235,11 +263,14 @@ impl<'l> Library<'l> {
     /// Expands instances, each with its link, and those that their overrides make of members.
     pub fn expand_all(&self, loader: &mut Loader<'_>, mut pending: Vec<(Slot, Link)>) {
         let is_top = self.state.borrow().chain.len() == 1;
-        let sources = pending.iter().map(|(_, link)| resolve("", &link.source));
-        if let Err(error) = self.check_weight(loader.host.tree.len(), sources) {
-            let message =
-                format!("with its prefabs expanded, {}", error.diagnostics()[0].message());
-            return loader.findings.error(Site::default(), Problem::new(error.kind(), message));
+        let entries = pending.iter().flat_map(|(_, link)| link.overrides.values());
+        let keys = entries.flat_map(|entry| &entry.keys).filter(|(key, _)| key == INSTANCE);
+        let inner = sources_in(keys.map(|(_, link)| link).collect());
+        let inner = inner.into_iter().filter_map(|(source, is_lazy)| (!is_lazy).then_some(source));
+        let sources = pending.iter().map(|(_, link)| link.source.as_str()).chain(inner);
+        let sources = sources.map(|source| resolve("", source));
+        if let Err(problem) = self.check_weight(loader.host.tree.len(), sources) {
+            return loader.findings.error(Site::default(), problem);
         }
         pending.reverse();
         while let Some((slot, link)) = pending.pop() {

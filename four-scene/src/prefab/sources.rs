@@ -53,8 +53,13 @@ fn members_mut(json: &mut Json) -> &mut [(SmolStr, Json)] {
 
 /// Each source that a host's links name, as it is written, and whether that link is lazy.
 pub(crate) fn sources_of(host: &Host) -> Vec<(&str, bool)> {
-    let mut links: Vec<_> =
-        host.tree.slots_with_extra().filter_map(|slot| host.tree.node(slot).link()).collect();
+    sources_in(
+        host.tree.slots_with_extra().filter_map(|slot| host.tree.node(slot).link()).collect(),
+    )
+}
+
+/// As [`sources_of`], for these links and those in their overrides.
+pub(super) fn sources_in(mut links: Vec<&Json>) -> Vec<(&str, bool)> {
     let mut sources = Vec::new();
     links.reverse();
     while let Some(link) = links.pop() {
