@@ -1,6 +1,7 @@
 //! Prefab instances, their overrides, and streaming.
 
 mod evolution;
+mod hard_cases;
 mod instances;
 mod overrides;
 mod project;
