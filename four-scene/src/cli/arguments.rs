@@ -1,9 +1,12 @@
 //! The commands and their help. Each command's own arguments are in its module.
 
+use std::path::PathBuf;
+
 use clap::{Parser, Subcommand};
 
 use super::check::Check;
 use super::convert::Convert;
+use super::deps::Deps;
 use super::fmt::Fmt;
 use super::limits::LimitFlags;
 use super::schema::Schema;
@@ -33,6 +36,9 @@ Exit code:
 pub(super) struct Arguments {
     #[command(subcommand)]
     pub command: Command,
+    /// The folder that prefab sources which begin with / start from
+    #[arg(long, global = true, value_name = "DIR")]
+    pub asset_root: Option<PathBuf>,
     #[command(flatten)]
     pub limits: LimitFlags,
 }
@@ -45,6 +51,8 @@ pub(super) enum Command {
     Fmt(Fmt),
     /// List a file's nodes and their components
     Tree(Tree),
+    /// List the prefabs and assets that a file needs
+    Deps(Deps),
     /// Write a file as text or as binary
     Convert(Convert),
     /// Rewrite files to this build's names and versions

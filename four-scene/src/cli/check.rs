@@ -1,15 +1,18 @@
 //! `check`: loads files as the game would.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use clap::Args;
 
 use super::console::{Console, counted};
 use super::input::Input;
+use super::prefabs::{Graph, identity};
 use super::types::Types;
 use super::walk;
-use crate::error::Result;
+use crate::error::{Diagnostic, Error, Result};
 use crate::io::LoadOptions;
+use crate::prefab::sources_of;
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -54,12 +57,40 @@ fn check(
     types: &mut Types,
     console: &mut Console,
 ) -> Result<()> {
-    let scene = types.load(input, options)?;
-    console.warnings(scene.warnings());
+    let scene = types.load_with_lazy(input, options, |_| true)?;
+    let (mut errors, mut warnings) = (Vec::new(), scene.warnings().to_vec());
+    if !sources_of(&scene.host).is_empty() {
+        // That has loaded the file's own instances. Each prefab answers for the lazy ones that it has.
+        let (graph, located) = (Graph::of(input, options)?, input.located(options));
+        for file in graph.files[1..].iter().filter(|file| file.has_lazy_links) {
+            let options = file.as_scene(options);
+            let loaded = file
+                .read(&located)
+                .and_then(|prefab| types.load_with_lazy(&prefab, &options, |_| true));
+            match loaded {
+                Ok(prefab) => warnings.extend(prefab.warnings),
+                Err(error) => errors.extend_from_slice(error.diagnostics()),
+            }
+        }
+        remove_repeats(&mut warnings, options);
+        remove_repeats(&mut errors, options);
+    }
+    console.warnings(&warnings);
+    Error::check(errors)?;
     let (name, nodes) = (input.name.display(), counted(scene.len(), "node"));
-    match scene.warnings().len() {
+    match warnings.len() {
         0 => console.line(format_args!("{name}: ok, {nodes}")),
         count => console.line(format_args!("{name}: ok, {nodes}, {}", counted(count, "warning"))),
     }
     Ok(())
+}
+
+/// A file that is reached in several ways says the same each time, under different paths.
+fn remove_repeats(diagnostics: &mut Vec<Diagnostic>, options: &LoadOptions) {
+    let mut seen = HashSet::new();
+    diagnostics.retain(|said| {
+        let file = said.file().map(|file| identity(file, options));
+        let texts = [said.component(), said.field(), Some(said.message())];
+        seen.insert((file, said.node(), texts.map(|text| text.map(str::to_owned))))
+    });
 }

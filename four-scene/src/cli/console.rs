@@ -111,7 +111,7 @@ impl Console {
 
 fn describe(diagnostic: &Diagnostic) -> String {
     match diagnostic.kind() {
-        DiagnosticKind::Limit => with_flag_names(diagnostic.to_string()),
+        DiagnosticKind::Limit | DiagnosticKind::Io => with_flag_names(diagnostic.to_string()),
         _ => diagnostic.to_string(),
     }
 }

@@ -8,11 +8,15 @@ use clap::{Args, ValueEnum};
 use super::console::Console;
 use super::input::{Input, is_standard_stream};
 use super::output::deliver;
-use super::types::{lossless, saving};
+use super::prefabs::link_of;
+use super::types::{Types, lossless, saving};
 use crate::document::Document;
-use crate::error::{Printable, Result};
+use crate::error::{DiagnosticKind, Error, Printable, Result};
 use crate::format::binary::Compression;
-use crate::io::{Format, LoadOptions, SaveOptions, SaveReport};
+use crate::format::{Loaded, Loader};
+use crate::io::{Format, LoadOptions, SaveOptions, SaveReport, load_rules};
+use crate::prefab::rebase;
+use crate::registry::Registry;
 use crate::scene::Scene;
 
 #[derive(Args)]
@@ -20,6 +24,7 @@ use crate::scene::Scene;
 Examples:
   four-scene convert level.scene.json level.scene.bin
   four-scene convert --compress level.scene.json level.scene.bin
+  four-scene convert --expand street.scene.json flat.scene.json
   four-scene convert level.four.json level.scene.json
   four-scene convert slot-1.sav -")]
 pub(super) struct Convert {
@@ -35,6 +40,9 @@ pub(super) struct Convert {
     /// Compress binary output with LZ4
     #[arg(long)]
     compress: bool,
+    /// Replace the instances that are not lazy with their prefabs' nodes
+    #[arg(long)]
+    expand: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -49,8 +57,16 @@ impl Convert {
             return Ok(());
         };
         let input = Input::read(&self.input, options.limits)?;
-        let document = input.document()?;
+        let mut document = match self.expand {
+            true => expanded(&input, &lossless(options), console)?,
+            false => input.document()?,
+        };
         console.warnings(document.warnings());
+        // A stream is in no folder, and a resolver's sources are not paths.
+        if input.folder.is_some() && !is_standard_stream(&self.output) && options.resolver.is_none()
+        {
+            input.named(rebase(&mut document.host, self.output.parent()))?;
+        }
         let (bytes, report) = input.named(self.encode(&document, format, options))?;
         console.warnings(&input.save_warnings(&report));
         deliver(&bytes, &self.output, console)
@@ -101,6 +117,33 @@ impl Convert {
     }
 }
 
+/// The file with the members of its eager instances as ordinary nodes.
+fn expanded(input: &Input, options: &LoadOptions, console: &mut Console) -> Result<Document> {
+    let mut scene = Types::of(options)?.load(input, options)?;
+    let (unapplied, harmless): (Vec<_>, Vec<_>) = scene
+        .warnings()
+        .iter()
+        .partition(|warning| warning.kind() == DiagnosticKind::UnappliedOverride);
+    console.warnings(harmless);
+    if !unapplied.is_empty() {
+        console.errors(unapplied);
+        let message = "not expanded, since that would lose the overrides above; fix or remove them";
+        return input.named(Err(Error::new(DiagnosticKind::UnappliedOverride, message)));
+    }
+    // Outermost first. What is still a member by its turn is a lazy instance's, in a snapshot.
+    let instances: Vec<_> = scene.nodes().filter(|&id| scene.is_loaded(id)).collect();
+    for id in instances {
+        let is_eager = link_of(&scene, id).is_some_and(|link| !link.is_lazy);
+        if is_eager && scene.instance_of(id).is_none() {
+            input.named(scene.unpack(id))?;
+        }
+    }
+    let saving = saving(options).snapshot(scene.host.sections.was_snapshot);
+    let (mut document, report) = input.named(scene.to_document_with(&saving))?;
+    document.warnings = input.save_warnings(&report);
+    Ok(document)
+}
+
 /// The file as a typed scene saves it, if that says exactly what `document` says.
 ///
 /// A document stores each payload as JSON text. The linked types pack theirs, which is smaller and
@@ -110,7 +153,13 @@ fn packed(
     loading: &LoadOptions,
     saving: &SaveOptions,
 ) -> Option<(Vec<u8>, SaveReport)> {
-    let scene = Scene::from_document_with(document, loading).ok()?;
+    let registry = loading.registry.clone().map_or_else(Registry::linked, Ok).ok()?;
+    let mut migrated = document.clone();
+    registry.migrate(&mut migrated).ok()?;
+    // With no library every instance stays a placeholder, whose link is saved as it came.
+    let rules = load_rules(loading, Some(&registry), None);
+    let Loaded { host, warnings } = Loader::reload(migrated.host, rules).ok()?.finish(None).ok()?;
+    let scene = Scene { host, warnings, options: loading.clone() };
     let saving = saving.clone().snapshot(scene.host.sections.was_snapshot);
     let (bytes, report) = scene.to_bytes_with(&saving).ok()?;
     (Document::from_bytes_with(&bytes, loading).ok()? == *document).then_some((bytes, report))

@@ -31,6 +31,8 @@ pub(super) struct Input {
     /// What messages call it.
     pub name: PathBuf,
     pub bytes: Vec<u8>,
+    /// `None` for standard input.
+    pub folder: Option<PathBuf>,
     limits: Limits,
 }
 
@@ -40,7 +42,18 @@ impl Input {
             true => (Path::new("<stdin>"), read_standard_input(&limits)),
             false => (path, read_file(path, &limits)),
         };
-        Ok(Self { name: name.into(), bytes: bytes.map_err(|error| error.in_file(name))?, limits })
+        let input = Self::of_file(name, bytes.map_err(|error| error.in_file(name))?, limits);
+        Ok(Self { folder: input.folder.filter(|_| !is_standard_stream(path)), ..input })
+    }
+
+    pub fn of_file(path: &Path, bytes: Vec<u8>, limits: Limits) -> Self {
+        Self { name: path.into(), bytes, folder: path.parent().map(Path::to_owned), limits }
+    }
+
+    /// `options`, with relative sources starting from this file's folder.
+    pub fn located(&self, options: &LoadOptions) -> LoadOptions {
+        let folder = self.folder.clone().or_else(|| options.folder.clone());
+        LoadOptions { folder, ..options.clone() }
     }
 
     pub fn kind(&self) -> Result<Kind> {
@@ -55,14 +68,14 @@ impl Input {
     }
 
     pub fn document(&self) -> Result<Document> {
-        let options = LoadOptions::new().limits(self.limits);
+        let options = self.located(&LoadOptions::new().limits(self.limits));
         let mut document = self.named(Document::from_bytes_with(&self.bytes, &options))?;
         Diagnostic::name_file(&mut document.warnings, &self.name);
         Ok(document)
     }
 
     pub fn scene(&self, options: &LoadOptions) -> Result<Scene> {
-        let mut scene = self.named(Scene::from_bytes_with(&self.bytes, options))?;
+        let mut scene = self.named(Scene::from_bytes_with(&self.bytes, &self.located(options)))?;
         Diagnostic::name_file(&mut scene.warnings, &self.name);
         Ok(scene)
     }

@@ -8,6 +8,7 @@ use crate::limits::Limits;
 const BASE_STACK: usize = 8 << 20;
 /// Ample for an unoptimised build. Stack that is never touched costs only address space.
 const STACK_PER_LEVEL: usize = 16 << 10;
+const STACK_PER_PREFAB: usize = 128 << 10;
 
 #[derive(Args)]
 #[command(next_help_heading = "Limits")]
@@ -24,6 +25,9 @@ pub(super) struct LimitFlags {
     /// Refuse a value that is nested deeper [default: 128]
     #[arg(long, global = true, value_name = "LEVELS")]
     max_nesting: Option<u16>,
+    /// Refuse prefabs that lie deeper within each other [default: 32]
+    #[arg(long, global = true, value_name = "LEVELS")]
+    max_prefab_depth: Option<u8>,
 }
 
 impl LimitFlags {
@@ -32,18 +36,21 @@ impl LimitFlags {
         let limits =
             self.max_decompressed_size.into_iter().fold(limits, Limits::max_decompressed_size);
         let limits = self.max_nodes.into_iter().fold(limits, Limits::max_nodes);
+        let limits = self.max_prefab_depth.into_iter().fold(limits, Limits::max_prefab_depth);
         self.max_nesting.into_iter().fold(limits, Limits::max_nesting)
     }
 }
 
-/// Enough for the deepest value that the limits let in.
+/// Enough for the deepest value and prefab that the limits let in.
 pub(super) fn stack_size(limits: &Limits) -> usize {
-    BASE_STACK + STACK_PER_LEVEL * limits.nesting
+    BASE_STACK + STACK_PER_LEVEL * limits.nesting + STACK_PER_PREFAB * limits.prefab_depth
 }
 
-/// The library's messages name the method that sets a limit. Here it takes a flag.
+/// The library's messages name the method that sets an option. Here it takes a flag.
 pub(super) fn with_flag_names(message: String) -> String {
-    let setters = ["max_file_size", "max_decompressed_size", "max_nodes", "max_nesting"];
+    let setters =
+        ["max_file_size", "max_decompressed_size", "max_nodes", "max_nesting", "max_prefab_depth"];
+    let message = message.replace("`LoadOptions::asset_root`", "--asset-root");
     setters.iter().fold(message, |message, setter| {
         message.replace(&format!("`Limits::{setter}`"), &format!("--{}", setter.replace('_', "-")))
     })
@@ -82,6 +89,7 @@ mod tests {
             max_decompressed_size: parse_size("1GiB").ok(),
             max_nodes: Some(16_777_216),
             max_nesting: Some(128),
+            max_prefab_depth: Some(32),
         };
         assert_eq!(stated.applied_to(Limits::new()), Limits::new());
     }

@@ -8,10 +8,13 @@ mod arguments;
 mod check;
 mod console;
 mod convert;
+mod deps;
 mod fmt;
 mod input;
 mod limits;
+mod outline;
 mod output;
+mod prefabs;
 mod rewrite;
 mod schema;
 mod tree;
@@ -47,8 +50,9 @@ pub fn main() -> ! {
 
 /// As [`main`], with the options that your game loads with.
 ///
-/// Every command takes their registry, context and limits, though a `--max-…` flag has the last
-/// word. Only `check` follows the rest, so that no option makes a command lose data from a file.
+/// Every command takes their registry, context, limits and way of finding prefabs, though a flag has
+/// the last word. Only `check` follows the rest, so that no option makes a command lose data from a
+/// file.
 ///
 /// ```no_run
 /// use four_scene::{Context, LoadOptions};
@@ -61,8 +65,10 @@ pub fn main() -> ! {
 pub fn main_with(options: LoadOptions) -> ! {
     let mut console = Console::new();
     match Arguments::try_parse() {
-        Ok(Arguments { command, limits }) => {
-            let options = LoadOptions { limits: limits.applied_to(options.limits), ..options };
+        Ok(Arguments { command, asset_root, limits }) => {
+            let asset_root = asset_root.or(options.asset_root);
+            let options =
+                LoadOptions { limits: limits.applied_to(options.limits), asset_root, ..options };
             run_on_own_stack(&command, &options, &mut console)
                 .unwrap_or_else(|error| console.error(&error))
         }
@@ -88,7 +94,8 @@ fn run(command: &Command, options: &LoadOptions, console: &mut Console) -> Resul
     match command {
         Command::Check(check) => check.run(options, console),
         Command::Fmt(fmt) => fmt.run(options.limits, console),
-        Command::Tree(tree) => tree.run(options.limits, console),
+        Command::Tree(tree) => tree.run(options, console),
+        Command::Deps(deps) => deps.run(options, console),
         Command::Convert(convert) => convert.run(options, console),
         Command::Upgrade(upgrade) => upgrade.run(options, console),
         Command::Schema(schema) => schema.run(options, console),

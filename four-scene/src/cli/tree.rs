@@ -6,10 +6,13 @@ use clap::Args;
 
 use super::console::Console;
 use super::input::Input;
+use super::outline;
+use super::types::lossless;
 use crate::error::Result;
 use crate::host::{self, Node};
 use crate::id::Slot;
-use crate::limits::Limits;
+use crate::io::LoadOptions;
+use crate::prefab::Link;
 
 /// Deeper nodes state their depth instead, or a long chain's output would grow with its square.
 const DEEPEST_DRAWN: usize = 32;
@@ -28,9 +31,11 @@ pub(super) struct Tree {
 }
 
 impl Tree {
-    pub fn run(&self, limits: Limits, console: &mut Console) -> Result<()> {
-        let document = Input::read(&self.file, limits)?.document()?;
+    pub fn run(&self, options: &LoadOptions, console: &mut Console) -> Result<()> {
+        let input = Input::read(&self.file, options.limits)?;
+        let mut document = input.document()?;
         console.warnings(document.warnings());
+        console.errors(&outline::expand(&mut document.host, &input, &lossless(options)));
         let globals = components(document.host.tree.node(Slot::SCENE));
         if !globals.is_empty() {
             console.line(format_args!("(globals){globals}"));
@@ -76,7 +81,13 @@ fn describe(tree: &host::Tree, slot: Slot) -> String {
     let node = tree.node(slot);
     let space = if node.name.is_empty() { "" } else { " " };
     let hidden = if node.extra().is_hidden { ", hidden" } else { "" };
-    format!("{}{space}({}{hidden}){}", node.name, tree.labels.spell(node.id), components(node))
+    let instance = match node.link().map(Link::parse) {
+        Some(Ok(link)) if link.is_lazy => format!(" [lazy instance of {}]", link.source),
+        Some(Ok(link)) => format!(" [instance of {}]", link.source),
+        _ => String::new(),
+    };
+    let id = tree.labels.spell(node.id);
+    format!("{}{space}({id}{hidden}){instance}{}", node.name, components(node))
 }
 
 /// `: follow-camera@2, health`, or nothing.

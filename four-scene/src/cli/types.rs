@@ -4,8 +4,10 @@ use std::collections::BTreeSet;
 
 use super::console::{Console, counted};
 use super::input::Input;
+use super::prefabs::visit_placeholders;
 use crate::error::{Diagnostic, DiagnosticKind, Error, Result, nearest, quote, suggestion};
 use crate::io::{LoadOptions, SaveOptions};
+use crate::prefab::Link;
 use crate::registry::Registry;
 use crate::scene::Scene;
 
@@ -16,8 +18,19 @@ const MOST_NAMES_LISTED: usize = 6;
 
 /// `options` without their policies, for a load whose content is to be written back.
 pub(super) fn lossless(options: &LoadOptions) -> LoadOptions {
-    let LoadOptions { registry, limits, context, .. } = options.clone();
-    LoadOptions { registry, limits, context, ..LoadOptions::new() }
+    let LoadOptions {
+        registry, limits, context, resolver, folder, asset_root, confinement, ..
+    } = options.clone();
+    LoadOptions {
+        registry,
+        limits,
+        context,
+        resolver,
+        folder,
+        asset_root,
+        confinement,
+        ..LoadOptions::new()
+    }
 }
 
 /// How to save what was loaded with `options`. The scene itself holds their limits and context.
@@ -43,7 +56,24 @@ impl Types {
 
     /// Loads a typed scene. Its diagnostics are fit to print.
     pub fn load(&mut self, input: &Input, options: &LoadOptions) -> Result<Scene> {
-        let loaded = input.scene(options);
+        self.fit_to_print(input.scene(options))
+    }
+
+    /// As [`Self::load`], and also loads and unloads the lazy instances that are `wanted`.
+    pub fn load_with_lazy(
+        &mut self,
+        input: &Input,
+        options: &LoadOptions,
+        wanted: fn(&Link) -> bool,
+    ) -> Result<Scene> {
+        self.fit_to_print(input.scene(options).and_then(|mut scene| {
+            input.named(Error::check(visit_placeholders(&mut scene, wanted)))?;
+            Diagnostic::name_file(&mut scene.warnings, &input.name);
+            Ok(scene)
+        }))
+    }
+
+    fn fit_to_print(&mut self, loaded: Result<Scene>) -> Result<Scene> {
         if !self.is_stock {
             return loaded;
         }

@@ -4,12 +4,14 @@ use clap::Args;
 
 use super::console::Console;
 use super::input::{Input, Kind};
+use super::prefabs::{inner_links, own_links};
 use super::rewrite::{Rewrite, Verdict, Wording, leave_imported, refusal};
 use super::types::{Types, lossless, saving};
-use crate::component::Claim;
+use crate::component::{Claim, split_key};
 use crate::document::Document;
 use crate::error::{Diagnostic, DiagnosticKind, Result};
 use crate::io::LoadOptions;
+use crate::prefab::Link;
 use crate::registry::Registry;
 
 const WORDING: Wording = Wording { done: "upgraded", needed: "upgrading", shows_progress: true };
@@ -53,7 +55,7 @@ impl Upgrade {
                 return Ok(leave_imported(input, description, console));
             }
         };
-        let mut scene = types.load(input, options)?;
+        let mut scene = types.load_with_lazy(input, options, |link| !link.overrides.is_empty())?;
         // Comments have a rule of their own below. What the save reports as not kept is then data.
         scene.host.sections.had_comments = false;
         let saving = saving(options).snapshot(scene.host.sections.was_snapshot);
@@ -66,8 +68,10 @@ impl Upgrade {
             return Ok(Verdict::AsItShouldBe);
         }
 
-        let (losses, harmless): (Vec<_>, Vec<_>) =
-            warnings.iter().partition(|warning| is_loss(warning, &upgraded, &types.registry));
+        // What a prefab has to say is about its own file, which stays as it is.
+        let (losses, harmless): (Vec<_>, Vec<_>) = warnings.iter().partition(|warning| {
+            warning.file() == Some(&input.name) && is_loss(warning, &upgraded, &types.registry)
+        });
         console.warnings(harmless);
         if !losses.is_empty() {
             console.errors(losses);
@@ -93,9 +97,25 @@ fn is_loss(warning: &Diagnostic, upgraded: &Document, registry: &Registry) -> bo
         // A newer payload is written back as it came, unless its type has `discard`.
         DiagnosticKind::NewerVersion => {
             let claim = warning.component().and_then(|name| registry.types.get(name));
-            matches!(claim, Some(Claim::Type(info))
-                if upgraded.component_version(warning.node(), info.name()) == Some(info.version()))
+            let Some(Claim::Type(info)) = claim else { return false };
+            match upgraded.component_version(warning.node(), info.name()) {
+                Some(version) => version == info.version(),
+                // It is a member's, so the payload was in an override.
+                None if warning.node().is_some_and(|node| !upgraded.contains(node)) => {
+                    !own_links(&upgraded.host)
+                        .iter()
+                        .any(|(_, link)| has_newer_override(link, info.name(), info.version()))
+                }
+                None => false,
+            }
         }
+        // An override that is not applied is written back as it came, so it is no loss.
         _ => false,
     }
+}
+
+fn has_newer_override(link: &Link, name: &str, version: u32) -> bool {
+    let keys = link.overrides.values().flat_map(|entry| entry.components.keys());
+    keys.map(|key| split_key(key)).any(|(other, theirs)| other == name && theirs > version)
+        || inner_links(link).any(|(_, inner)| has_newer_override(&inner, name, version))
 }

@@ -5,6 +5,7 @@ mod convert;
 mod fmt;
 mod folders;
 mod imports;
+mod prefabs;
 mod schema;
 mod snapshots;
 mod streams;

@@ -8,7 +8,7 @@ fn the_version_is_the_crates() {
 
 #[test]
 fn every_help_has_examples() {
-    for command in ["", "check", "fmt", "tree", "convert", "upgrade", "schema"] {
+    for command in ["", "check", "fmt", "tree", "deps", "convert", "upgrade", "schema"] {
         let run = Folder::with(&[]).run(&format!("{command} --help"));
         assert_eq!((run.code, &*run.stderr), (Some(0), ""));
         assert!(run.stdout.contains(&format!("Examples:\n  four-scene {command}")), "{command}");

@@ -248,3 +248,67 @@ fn a_file_is_refused_if_an_unknown_field_cannot_be_written_back() {
         assert!(errors[1].ends_with("upgrading would lose the data above"));
     });
 }
+
+/// An instance whose member `n` has these overrides of components.
+fn overriding(id: &str, source: &str, is_lazy: bool, changes: &str) -> String {
+    let overrides = format!(r#""overrides":{{"n":{{"components":{{{changes}}}}}}}"#);
+    format!(r#"{{"id":"{id}","instance":{{"source":"{source}","lazy":{is_lazy},{overrides}}}}}"#)
+}
+
+const OLD_CHANGES: &str =
+    r#""chest":{"set":{"items":[{"kind":"Sword","qty":5}]}},"hp":{"value":9}"#;
+
+#[test]
+fn overrides_are_upgraded_and_then_the_aliases_are_deleted() {
+    let instances = [("eager", false), ("lazy", true)]
+        .map(|(id, is_lazy)| overriding(id, "./hero.scene.json", is_lazy, OLD_CHANGES));
+    let back = r#"{"id":"back","instance":{"source":"a.scene.json","lazy":true}}"#;
+    let level = scene(&instances.join(","));
+    let folder = Folder::with(&[("in/a.scene.json", &level), ("in/z.scene.json", &level)]);
+    folder.write("in/hero.scene.json", scene(&format!("{OLD_HERO},{back}")));
+
+    let run = folder.run(WITH_ALIASES, "upgrade in");
+    assert_eq!((run.code, &*run.stderr), (Some(0), ""));
+    folder.run(WITH_ALIASES, "upgrade --check in").gives(0, "", "");
+    let run = folder.run(ALIASES_DELETED, "check --strict in");
+    assert_eq!((run.code, &*run.stderr), (Some(0), ""));
+    let text = folder.text("in/a.scene.json");
+    for kept in [r#""./hero.scene.json""#, r#""count": 5"#, r#""current": 9"#] {
+        assert_eq!(text.matches(kept).count(), 2, "{text}");
+    }
+    assert_eq!(folder.text("in/z.scene.json"), text);
+}
+
+#[test]
+fn an_override_stops_an_upgrade_only_if_it_would_be_lost() {
+    let folder = Folder::with(&[("hero.json", &stamped(NEW_HERO))]);
+    folder.write("a.json", scene(&overriding("a", "hero.json", true, r#""hp":{"set":{"old":1}}"#)));
+    let run = folder.run(WITH_ALIASES, "upgrade a.json");
+    assert!(run.code == Some(0) && run.stderr.contains("kept but not applied"), "{}", run.stderr);
+    assert!(folder.text("a.json").contains(r#""old": 1"#));
+
+    folder.write("a.json", scene(&overriding("a", "hero.json", true, r#""hp":{"value":"full"}"#)));
+    folder.assert_untouched("a.json", || {
+        let run = folder.run(WITH_ALIASES, "upgrade a.json");
+        assert!(run.code == Some(1) && run.stderr.contains("would lose"), "{}", run.stderr);
+    });
+}
+
+#[test]
+fn a_file_does_not_take_over_the_overrides_of_a_prefab_that_is_upgraded_later() {
+    let inner = r#"{"source":"hero.json","lazy":true,"overrides":{"n":{"components":{
+        "chest":{"set":{"items":[{"kind":"Sword","qty":5}]}}}}}}"#;
+    let outer = format!(
+        r#"{{"id":"c","instance":{{"source":"camp.json","overrides":{{"h":{{"instance":{inner}}}}}}}}}"#
+    );
+    let camp = scene(&overriding("h", "hero.json", true, r#""hp":{"value":9}"#));
+    let folder = Folder::with(&[
+        ("a.json", &scene(&outer)),
+        ("camp.json", &camp),
+        ("hero.json", &scene(OLD_HERO)),
+    ]);
+    assert_eq!(folder.run(WITH_ALIASES, "upgrade a.json camp.json hero.json").code, Some(0));
+    let text = folder.text("a.json");
+    assert!(text.contains(r#""count": 5"#) && !text.contains("health"), "{text}");
+    folder.run(ALIASES_DELETED, "check --strict a.json").gives(0, "a.json: ok, 2 nodes\n", "");
+}

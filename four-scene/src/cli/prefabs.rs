@@ -1,0 +1,219 @@
+//! Following a file's instances: to the files that they name, and into those that are lazy.
+
+use std::collections::{BTreeSet, HashMap};
+use std::io::ErrorKind;
+use std::path::PathBuf;
+
+use smol_str::SmolStr;
+
+use super::input::Input;
+use crate::document::Document;
+use crate::error::{Diagnostic, DiagnosticKind, Error, Result, quote};
+use crate::host::{Host, INSTANCE};
+use crate::id::{NodeId, Slot};
+use crate::io::{LoadOptions, PARSERS};
+use crate::prefab::{Library, Link, resolve, sources_of};
+use crate::resolver::Files;
+use crate::scene::Scene;
+
+/// A scene and every prefab that it leads to, lazily or not, each once.
+pub(super) struct Graph {
+    /// The scene comes first, and nearer prefabs before further ones.
+    pub files: Vec<File>,
+}
+
+#[derive(Default)]
+pub(super) struct File {
+    /// Relative to the scene, or from the asset root. Empty for the scene itself.
+    pub source: SmolStr,
+    /// From the working directory.
+    pub path: PathBuf,
+    /// Why nothing more is known of it.
+    pub error: Option<Error>,
+    /// The places in the graph of the prefabs that it names.
+    pub prefabs: BTreeSet<usize>,
+    /// Those of them that its own nodes load at once.
+    pub eager_prefabs: BTreeSet<usize>,
+    pub has_lazy_links: bool,
+    pub referenced_keys: BTreeSet<SmolStr>,
+    pub embedded_keys: BTreeSet<SmolStr>,
+}
+
+impl Graph {
+    /// Fails only if `input` itself does not parse.
+    pub fn of(input: &Input, options: &LoadOptions) -> Result<Self> {
+        let options = &input.located(options);
+        let mut graph = Self { files: vec![File { path: input.name.clone(), ..File::default() }] };
+        let mut places = HashMap::from([(identity(&input.name, options), 0)]);
+        graph.add_content(0, &input.document()?, &mut places, options);
+        let mut next = 1;
+        while let Some(file) = graph.files.get_mut(next) {
+            match file.read(options).and_then(|prefab| prefab.document()) {
+                Ok(document) => graph.add_content(next, &document, &mut places, options),
+                Err(error) => file.error = Some(error),
+            }
+            next += 1;
+        }
+        Ok(graph)
+    }
+
+    fn add_content(
+        &mut self,
+        place: usize,
+        document: &Document,
+        places: &mut HashMap<PathBuf, usize>,
+        options: &LoadOptions,
+    ) {
+        let eager = own_links(&document.host).into_iter().filter(|(_, link)| !link.is_lazy);
+        let eager: BTreeSet<_> = eager.map(|(_, link)| link.source).collect();
+        let mut seen = BTreeSet::new();
+        for (written, is_lazy) in sources_of(&document.host) {
+            self.files[place].has_lazy_links |= is_lazy;
+            if !seen.insert(written) {
+                continue;
+            }
+            let source = resolve(&self.files[place].source, written);
+            let path = path_of(&source, options);
+            let prefab = *places.entry(identity(&path, options)).or_insert_with(|| {
+                self.files.push(File { source, path, ..File::default() });
+                self.files.len() - 1
+            });
+            self.files[place].prefabs.insert(prefab);
+            self.files[place].eager_prefabs.extend(eager.contains(written).then_some(prefab));
+        }
+        self.files[place].referenced_keys = document.referenced_asset_keys();
+        self.files[place].embedded_keys = document.embedded_keys().map(SmolStr::new).collect();
+    }
+}
+
+impl File {
+    /// Reads a prefab as a load would. `options` are [located](Input::located) at the scene.
+    pub fn read(&self, options: &LoadOptions) -> Result<Input> {
+        let library =
+            Library::new(options, PARSERS, options.folder.as_deref(), "", Default::default());
+        match &*library.content(&self.source) {
+            Ok(bytes) => Ok(Input::of_file(&self.path, bytes.clone(), options.limits)),
+            Err(error) => {
+                let kind = match error.kind() {
+                    ErrorKind::NotFound => DiagnosticKind::MissingPrefab,
+                    _ => DiagnosticKind::Io,
+                };
+                let name = quote(&self.path.to_string_lossy());
+                Err(Error::new(kind, format!("cannot read the prefab {name}: {error}")))
+            }
+        }
+    }
+
+    /// `options` for loading this prefab as a scene. A resolver still sees what it would have seen.
+    pub fn as_scene(&self, options: &LoadOptions) -> LoadOptions {
+        let Some(resolver) = options.resolver.clone() else { return options.clone() };
+        let named_by = self.source.clone();
+        options.clone().resolver(move |source: &str| resolver.read(&resolve(&named_by, source)))
+    }
+}
+
+/// Where a source is, or the source itself if it is not a file's.
+fn path_of(source: &str, options: &LoadOptions) -> PathBuf {
+    let files = Files {
+        folder: options.folder.as_deref().unwrap_or("".as_ref()),
+        asset_root: options.asset_root.as_deref(),
+        confinement: None,
+        max_size: 0,
+    };
+    files.path(source).ok().filter(|_| options.resolver.is_none()).unwrap_or_else(|| source.into())
+}
+
+/// The same for every path that leads to one file.
+pub(super) fn identity(path: &std::path::Path, options: &LoadOptions) -> PathBuf {
+    let real = options.resolver.is_none().then(|| path.canonicalize().ok());
+    real.flatten().unwrap_or_else(|| path.into())
+}
+
+/// The links that a file's own nodes have, as opposed to the members of its instances.
+pub(super) fn own_links(host: &Host) -> Vec<(NodeId, Link)> {
+    let nodes = host.tree.subtree(Slot::SCENE).map(|slot| host.tree.node(slot));
+    let links = nodes.filter_map(|node| Some((node.id, Link::parse(node.link()?).ok()?)));
+    links.filter(|&(id, _)| host.owner(id).is_none()).collect()
+}
+
+/// The links that a link's overrides give to members, or change, by member.
+pub(super) fn inner_links(link: &Link) -> impl Iterator<Item = (&SmolStr, Link)> {
+    link.overrides.iter().filter_map(|(member, entry)| {
+        let (_, inner) = entry.keys.iter().find(|(key, _)| key == INSTANCE)?;
+        Some((member, Link::parse(inner).ok()?))
+    })
+}
+
+/// Loads and unloads each placeholder whose link the scene's own file has, and that is `wanted`.
+/// That checks its overrides and brings them up to date. Returns the errors; the scene gets the
+/// warnings.
+///
+/// It goes no deeper than the file's links nest, so scenes may hold each other lazily.
+pub(super) fn visit_placeholders(scene: &mut Scene, wanted: fn(&Link) -> bool) -> Vec<Diagnostic> {
+    let mut errors = Vec::new();
+    for (instance, link) in own_links(&scene.host) {
+        visit(scene, instance, &link, wanted, &mut errors);
+    }
+    errors
+}
+
+fn visit(
+    scene: &mut Scene,
+    instance: NodeId,
+    link: &Link,
+    wanted: fn(&Link) -> bool,
+    errors: &mut Vec<Diagnostic>,
+) {
+    if !wanted(link) || scene.source(instance).is_none() {
+        return;
+    }
+    let was_loaded = scene.is_loaded(instance);
+    let inherited = (!was_loaded).then(|| inherited_link(scene, instance)).flatten();
+    if let Err(error) = scene.load_subtree(instance) {
+        return errors.extend_from_slice(error.diagnostics());
+    }
+    for (member, inner) in inner_links(link) {
+        let member = scene.host.scope(instance).id(NodeId::spelled(member));
+        visit(scene, member, &inner, wanted, errors);
+    }
+    if !was_loaded {
+        // Unloading frees the prefabs that nothing holds, and the next instance would read them again.
+        let _held = scene.host.prefabs.templates.clone();
+        if let Err(error) = scene.unload_subtree(instance) {
+            errors.extend_from_slice(error.diagnostics());
+        }
+    }
+    // Loading has updated the prefab's own overrides too. Left so, they would be saved as this file's.
+    if let Some(((written, updated), now)) = inherited.zip(link_of(scene, instance)) {
+        set_link(scene, instance, &written.overlaid(now.without(&updated)));
+    }
+}
+
+/// The link that a placeholder has from its prefab: as it is there, and as loading it leaves it.
+fn inherited_link(scene: &mut Scene, member: NodeId) -> Option<(Link, Link)> {
+    let (owner, index) = scene.host.owner(member)?;
+    let template = &scene.host.prefabs.loaded[&owner].template;
+    let (mut json, scope) = (template.members[index].node.link()?.clone(), scene.host.scope(owner));
+    json.redirect_references(&|id| Some(scope.spell(id)));
+    let (written, whole) = (Link::parse(&json).ok()?, link_of(scene, member)?);
+    if written.overrides.is_empty() || written.source != whole.source {
+        return None;
+    }
+    let said = scene.warnings.len();
+    set_link(scene, member, &written);
+    let result = scene.load_subtree(member).and_then(|()| scene.unload_subtree(member));
+    let updated = result.ok().and_then(|()| link_of(scene, member));
+    set_link(scene, member, &whole);
+    scene.warnings.truncate(said);
+    Some((written, updated?))
+}
+
+pub(super) fn link_of(scene: &Scene, id: NodeId) -> Option<Link> {
+    Link::parse(scene.host.tree.node(scene.host.tree.slot(id)?).link()?).ok()
+}
+
+fn set_link(scene: &mut Scene, id: NodeId, link: &Link) {
+    if let Some(slot) = scene.host.tree.slot(id) {
+        scene.host.tree.node_mut(slot).set_other_key(INSTANCE, Some(link.to_json()));
+    }
+}
