@@ -188,6 +188,10 @@ fn json_values_are_sorted_and_cannot_pass_for_references() {
         load_problems(r#""free": {"a": {"$node": "n"}}"#),
         ["a: a serde or JSON field cannot hold a reference"]
     );
+    assert_eq!(
+        load_problems(r#""free": [{"$number": "NaN"}]"#),
+        ["a JSON value cannot hold NaN or an infinity"]
+    );
 }
 
 #[test]

@@ -189,3 +189,19 @@ fn an_endless_chain_of_distinct_sources_stops() {
         "prefabs are nested more than 32 deep, the limit set by `Limits::max_prefab_depth`"
     );
 }
+
+#[test]
+fn a_scene_is_not_saved_over_a_prefab_that_it_needs() {
+    let folder = tempfile::tempdir().unwrap();
+    write(folder.path(), "lamp.json", LAMP);
+    write(folder.path(), "street.json", &instance("l", "lamp.json", ""));
+    write(folder.path(), "town.json", &instance("s", "street.json", ""));
+    let (town, lamp) =
+        (Scene::load(folder.path().join("town.json")).unwrap(), folder.path().join("lamp.json"));
+    assert_eq!(
+        problems(town.save(&lamp)),
+        ["the scene holds an instance of this very file, so saving here would make a cycle"]
+    );
+    town.save_with(&lamp, &four_scene::SaveOptions::new().subtree(id("s/l"))).unwrap();
+    assert_eq!(outline(&Scene::load(lamp).unwrap()), "post(bulb switch)");
+}

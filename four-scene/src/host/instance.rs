@@ -44,6 +44,8 @@ pub(crate) struct Template {
     pub index: IdMap<usize>,
     /// Every id that its components refer to, and how that is spelled.
     pub referenced: IdMap<SmolStr>,
+    /// Its own source, and those of the prefabs that are expanded in it.
+    pub sources: HashSet<SmolStr>,
     pub rigs: Rigs,
     /// The one that its components were decoded in, which has its embedded assets.
     pub context: Context,

@@ -7,7 +7,7 @@ use super::{Format, SaveOptions};
 use crate::error::{Diagnostic, Result};
 use crate::format::{Output, SaveRules, Saver, binary, text};
 use crate::host::Host;
-use crate::prefab::fold;
+use crate::prefab::{check_not_own_prefab, fold};
 use crate::registry::Registry;
 
 /// What a save that succeeded had to say.
@@ -40,12 +40,8 @@ impl<'j> Job<'j> {
         Ok(Self { host, options, registry: None })
     }
 
-    /// `folder` is where the file will be, unless the options say.
-    fn run<T>(
-        &self,
-        folder: Option<&Path>,
-        write: impl FnOnce(Saver<'_>) -> Result<T>,
-    ) -> Result<T> {
+    /// `file` is what will be replaced, if anything.
+    fn run<T>(&self, file: Option<&Path>, write: impl FnOnce(Saver<'_>) -> Result<T>) -> Result<T> {
         let rules = SaveRules {
             types: self.registry.as_ref().map(|registry| &*registry.types),
             save_version: self.registry.as_ref().map_or(1, Registry::save_version),
@@ -56,8 +52,12 @@ impl<'j> Job<'j> {
             limits: self.options.limits.unwrap_or(self.host.limits),
             context: self.options.context.as_ref().unwrap_or(&self.host.context),
         };
-        let (folded, findings) =
-            fold(self.host, &rules, self.options.folder.as_deref().or(folder))?;
+        let (folded, findings) = fold(
+            self.host,
+            &rules,
+            self.options.folder.as_deref().or(file.and_then(Path::parent)),
+        )?;
+        file.map_or(Ok(()), |file| check_not_own_prefab(self.host, &folded, file))?;
         write(Saver::new(self.host, rules, &folded, findings)?)
     }
 
@@ -97,7 +97,7 @@ impl<'j> Job<'j> {
         };
         let save = || {
             let format = self.options.format.map_or_else(|| Format::of_path(path), Ok)?;
-            self.run(path.parent(), |saver| write(format, saver))
+            self.run(Some(path), |saver| write(format, saver))
         };
         let mut warnings = save().map_err(|error| error.in_file(path))?;
         Diagnostic::name_file(&mut warnings, path);

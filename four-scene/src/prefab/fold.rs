@@ -2,12 +2,15 @@
 
 use std::path::Path;
 
+use foldhash::HashSet;
+
 use super::Capturer;
 use super::sources::{self, Move};
-use crate::error::Result;
+use crate::error::{DiagnosticKind, Error, Result};
 use crate::format::{Findings, Folded, SaveRules, Site};
-use crate::host::{Host, INSTANCE};
+use crate::host::{Host, INSTANCE, Node};
 use crate::id::Slot;
+use crate::json::Json;
 use crate::wire::Fault;
 
 /// `folder` is where the file will be, if that is known.
@@ -59,4 +62,26 @@ pub(crate) fn fold(
     }
     folded.references = capturer.references;
     Ok((folded, capturer.findings))
+}
+
+/// Refuses to save over a prefab that the file itself would need in order to load.
+pub(crate) fn check_not_own_prefab(host: &Host, folded: &Folded, file: &Path) -> Result<()> {
+    let (Some(folder), Ok(file)) = (&host.prefabs.folder, file.canonicalize()) else {
+        return Ok(());
+    };
+    let is_eager =
+        |node: &&Node| node.link().is_some_and(|link| link.get("lazy") != Some(&Json::Bool(true)));
+    let expansions =
+        folded.nodes.values().filter(is_eager).filter_map(|node| host.prefabs.loaded.get(&node.id));
+    let sources: HashSet<_> =
+        expansions.flat_map(|expansion| &expansion.template.sources).collect();
+    let mut relative = sources.into_iter().filter(|source| !source.starts_with('/'));
+    if relative.any(|source| {
+        folder.join(source.as_str()).canonicalize().is_ok_and(|prefab| prefab == file)
+    }) {
+        let message =
+            "the scene holds an instance of this very file, so saving here would make a cycle";
+        return Err(Error::new(DiagnosticKind::Structure, message));
+    }
+    Ok(())
 }

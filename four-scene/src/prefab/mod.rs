@@ -16,7 +16,7 @@ mod template;
 
 pub(crate) use capture::Capturer;
 pub(crate) use expand::{Instance, collapse};
-pub(crate) use fold::fold;
+pub(crate) use fold::{check_not_own_prefab, fold};
 pub(crate) use library::{Library, Parsers};
 pub(crate) use link::{Change, Entry, Link};
 pub(crate) use node_keys::OVERRIDABLE_KEYS;

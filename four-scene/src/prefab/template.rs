@@ -15,6 +15,10 @@ pub(super) fn build(host: &Host) -> Result<Template> {
         roots: Vec::new(),
         index: IdMap::default(),
         referenced: IdMap::default(),
+        sources: (host.prefabs.loaded.values())
+            .flat_map(|inner| inner.template.sources.iter().cloned())
+            .chain([source.into()])
+            .collect(),
         rigs: host.sections.rigs.clone(),
         context: host.context_with_assets(),
     };

@@ -19,7 +19,8 @@ use self::from_json::{FromJson, Skips};
 use self::to_json::ToJson;
 use super::SceneValue;
 use crate::error::Place;
-use crate::json::Json;
+use crate::json::number::Float;
+use crate::json::{Json, reserved};
 use crate::wire::{Decoder, Encoder, Fault, Shape, Untyped, parse_stored};
 
 #[diagnostic::on_unimplemented(
@@ -64,8 +65,22 @@ impl SceneValue for Value {
     }
 
     fn __decode(decoder: &mut Decoder<'_>) -> Result<Self, Fault> {
+        let json = stored(decoder)?;
+        if holds_non_finite(&json) {
+            return Err(Fault::invalid("a JSON value cannot hold NaN or an infinity"));
+        }
         // It skips nothing.
-        Ok(Self::deserialize(FromJson::new(&stored(decoder)?, &Skips::default()))?)
+        Ok(Self::deserialize(FromJson::new(&json, &Skips::default()))?)
+    }
+}
+
+/// serde_json would turn such a number into `null`.
+fn holds_non_finite(json: &Json) -> bool {
+    match (json, json.wrapped(reserved::NUMBER).and_then(Json::as_str)) {
+        (_, Some(name)) => f64::from_special_name(name).is_some(),
+        (Json::Array(items), _) => items.iter().any(holds_non_finite),
+        (Json::Object(members), _) => members.iter().any(|(_, member)| holds_non_finite(member)),
+        _ => false,
     }
 }
 
