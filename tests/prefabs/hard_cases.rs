@@ -143,3 +143,12 @@ fn an_instance_that_an_override_makes_counts_towards_the_size_limit() {
     let error = Scene::from_json_with(&nodes(&instance("a", "lamp", link)), &options).unwrap_err();
     assert_eq!(error.kind(), DiagnosticKind::Limit);
 }
+
+#[test]
+fn an_appended_node_does_not_become_a_removed_member() {
+    let project = Project::with_lamp();
+    let mut scene = project.load(&instance("a", "lamp", ""));
+    scene.despawn(id("a/bulb")).unwrap();
+    scene.append(None, project.load(r#"{"id": "a/bulb", "name": "stray"}"#)).unwrap();
+    project.assert_round_trips(&scene);
+}

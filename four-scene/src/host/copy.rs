@@ -41,7 +41,9 @@ impl Host {
         let slots: Vec<_> = other.tree.subtree(Slot::SCENE).skip(1).collect();
         let ids = || slots.iter().map(|&slot| other.tree.node(slot).id);
         let mut all_ids: IdMap<_> = ids().map(|id| (id, id)).collect();
-        let taken: Vec<_> = ids().filter(|&id| self.tree.slot(id).is_some()).collect();
+        // A removed member of an instance still has a claim on its id.
+        let is_taken = |&id: &NodeId| self.tree.slot(id).is_some() || self.owner(id).is_some();
+        let taken: Vec<_> = ids().filter(is_taken).collect();
         if !taken.is_empty() {
             let mut new_ids = self.mint_for(taken);
             let new_labels = other.derive_member_ids(&slots, &mut new_ids);
