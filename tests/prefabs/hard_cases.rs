@@ -152,3 +152,14 @@ fn an_appended_node_does_not_become_a_removed_member() {
     scene.append(None, project.load(r#"{"id": "a/bulb", "name": "stray"}"#)).unwrap();
     project.assert_round_trips(&scene);
 }
+
+#[test]
+fn an_instance_too_deep_to_know_its_members_is_refused() {
+    let project = Project::with_lamp();
+    let [deepest, too_deep] = [255, 256].map(|slashes| "x/".repeat(slashes) + "a");
+    let mut scene = project
+        .load(&[instance(&deepest, "lamp", ""), instance(&too_deep, "lamp", LAZY)].join(","));
+    assert_eq!(scene.load_subtree(id(&too_deep)).unwrap_err().kind(), DiagnosticKind::Limit);
+    scene.unload_subtree(id(&deepest)).unwrap();
+    assert_eq!(scene.len(), 2);
+}

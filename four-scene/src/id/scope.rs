@@ -24,6 +24,11 @@ impl Scope {
         self.levels.iter().fold(member, |member, &instance| hash::member(instance, member))
     }
 
+    /// Whether [`splits`](Self::splits) would stop short of this instance.
+    pub fn is_too_deep(&self) -> bool {
+        self.levels.len() > MOST_LEVELS
+    }
+
     pub fn spell(&self, member: &str) -> SmolStr {
         format_smolstr!("{}/{member}", self.spelled)
     }

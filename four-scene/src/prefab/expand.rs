@@ -91,6 +91,14 @@ impl<'i, 'r> Instance<'i, 'r> {
 
     /// The members come before any children that the instance has of its own.
     fn spawn_members(&mut self) -> Option<Vec<Slot>> {
+        if self.scope.is_too_deep() {
+            let problem = Problem::new(
+                DiagnosticKind::Limit,
+                "its id has too many slashes for it to have members",
+            );
+            self.loader.findings.error(Site::node(self.slot), in_link(problem, None, &[]));
+            return None;
+        }
         let (template, host) = (self.template, &mut self.loader.host);
         // A removed member of an outer instance still has a claim on its id.
         let is_taken = |&id: &NodeId| host.tree.slot(id).is_some() || host.owner(id).is_some();
