@@ -229,7 +229,8 @@ impl<'l> Library<'l> {
 
         self.state.borrow_mut().chain.push(source.clone());
         let loaded = (self.parsers.typed)(bytes, self.options, self);
-        let built = loaded.and_then(|loaded| Ok((template::build(&loaded.host)?, loaded.warnings)));
+        let built =
+            loaded.and_then(|loaded| Ok((template::build(&loaded.host, source)?, loaded.warnings)));
         let (mut state, file) = (self.state.borrow_mut(), self.file_name(source));
         state.chain.pop();
         match built {

@@ -9,7 +9,7 @@ use crate::id::{IdMap, NodeId, Scope, Slot};
 use crate::json::Json;
 use crate::wire::{DecodeState, Fault};
 
-pub(super) fn build(host: &Host) -> Result<Template> {
+pub(super) fn build(host: &Host, source: &str) -> Result<Template> {
     let mut template = Template {
         members: Vec::new(),
         roots: Vec::new(),
