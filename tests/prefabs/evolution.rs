@@ -125,3 +125,25 @@ fn unknown_fields_stay_on_the_side_that_has_them() {
     assert_eq!(saved_changes(&scene)["sign@2"]["set"], json!({"shiny": true, "font": "serif"}));
     project.assert_round_trips(&scene);
 }
+
+#[test]
+fn streaming_does_not_turn_a_prefabs_old_override_into_the_scenes_own() {
+    let (project, _) = load(NEW_PREFAB, "");
+    let old = format!(r#""old-sign": {{"set": {{"centimetres": 250}}, "base": {OLD_BASE}}}"#);
+    project.write(
+        "street",
+        &instance(
+            "a",
+            "p",
+            &format!(r#""lazy": true, "overrides": {{"m": {{"components": {{{old}}}}}}}"#),
+        ),
+    );
+    let mut scene = project.load(&instance("s", "street", ""));
+    for _ in 0..2 {
+        scene.load_subtree(id("s/a")).unwrap();
+        assert_eq!(scene.get::<Sign>(id("s/a/m")).unwrap().metres, 2.5);
+        assert_eq!(saved_link(&scene.to_json().unwrap(), "s"), json!({"source": "street"}));
+        scene.unload_subtree(id("s/a")).unwrap();
+        assert_eq!(saved_link(&scene.to_json().unwrap(), "s"), json!({"source": "street"}));
+    }
+}

@@ -34,6 +34,8 @@ pub(crate) struct Expansion {
     pub template: Arc<Template>,
     /// The overrides of components that are only being kept, by member and key.
     pub unapplied: HashSet<(SmolStr, SmolStr)>,
+    /// For an instance that is a member: its link as it was read, and as loading has updated it.
+    pub update: Option<Arc<[Json; 2]>>,
 }
 
 /// A prefab, loaded and with its own instances expanded, ready to be copied many times.

@@ -164,8 +164,14 @@ impl<'c> Capturer<'c> {
                     self.findings
                         .warning(Site::node(slot), Problem::new(DiagnosticKind::NotKept, message));
                 }
-                Some(link.without(&base).to_json())
-                    .filter(|difference| *difference != base.clone().without(&base).to_json())
+                Some(
+                    link.spelled_as_read(
+                        self.host.prefabs.loaded.get(&self.host.tree.node(slot).id),
+                    )
+                    .without(&base)
+                    .to_json(),
+                )
+                .filter(|difference| *difference != base.clone().without(&base).to_json())
             }
         }
     }

@@ -50,9 +50,10 @@ impl<'i, 'r> Instance<'i, 'r> {
         let Some(slots) = self.spawn_members() else { return Vec::new() };
         self.loader.host.prefabs.loaded.insert(
             self.id,
-            Expansion { template: template.clone(), unapplied: HashSet::default() },
+            Expansion { template: template.clone(), unapplied: HashSet::default(), update: None },
         );
         self.loader.host.sections.rigs.inherit(&template.rigs, self.id, &|id| self.scope.id(id));
+        let as_read = self.loader.host.owner(self.id).map(|_| link.to_json());
         let mut entries = self.match_entries(&mut link);
         for (index, (member, &slot)) in template.members.iter().zip(&slots).enumerate() {
             match entries.get_mut(&index) {
@@ -83,9 +84,14 @@ impl<'i, 'r> Instance<'i, 'r> {
         );
         let host = &mut self.loader.host;
         host.tree.node_mut(self.slot).set_other_key(INSTANCE, Some(link.to_json()));
-        host.prefabs
-            .loaded
-            .insert(self.id, Expansion { template: template.clone(), unapplied: self.unapplied });
+        host.prefabs.loaded.insert(
+            self.id,
+            Expansion {
+                template: template.clone(),
+                unapplied: self.unapplied,
+                update: as_read.map(|as_read| [as_read, link.to_json()].into()),
+            },
+        );
         linked
     }
 

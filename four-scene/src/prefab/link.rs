@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use smol_str::SmolStr;
 
 use crate::error::{DiagnosticKind, Place};
+use crate::host::Expansion;
 use crate::json::{Json, Members, reserved};
 use crate::wire::Problem;
 
@@ -172,6 +173,34 @@ impl Link {
         self.source == inner.source
             && (self.children.is_empty() && !inner.children.is_empty()
                 || inner.overrides.iter().any(undoes_entry))
+    }
+
+    /// Undoes what loading has updated in the overrides of components that have not been edited
+    /// since. They may be a prefab's, and would otherwise pass for edits of the outer file.
+    pub fn spelled_as_read(mut self, expansion: Option<&Expansion>) -> Self {
+        let update = expansion.and_then(|expansion| expansion.update.as_deref());
+        let Some([Ok(read), Ok(updated)]) = update.map(|links| links.each_ref().map(Self::parse))
+        else {
+            return self;
+        };
+        let edits = self.clone().without(&updated).overrides;
+        for (member, entry) in &mut self.overrides {
+            let Some((read, updated)) =
+                read.overrides.get(member).zip(updated.overrides.get(member))
+            else {
+                continue;
+            };
+            let is_unedited = |key| {
+                entry.components.contains_key(key) && !edits[member].components.contains_key(key)
+            };
+            if updated.components.keys().all(is_unedited) {
+                entry.components.retain(|key, _| !updated.components.contains_key(key));
+                read.components.iter().for_each(|(key, change)| {
+                    _ = entry.components.entry(key.clone()).or_insert_with(|| change.clone())
+                });
+            }
+        }
+        self
     }
 
     /// What has to be overlaid on `inner` to give this.
