@@ -88,7 +88,10 @@ impl Document {
 impl Document {
     /// The key of every asset that this refers to, in any component or section. Those that it
     /// carries itself are [`Self::embedded_keys`].
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command line calls it"))]
+    #[cfg_attr(
+        not(any(feature = "cli", test)),
+        expect(dead_code, reason = "only the command line calls it")
+    )]
     pub(crate) fn referenced_asset_keys(&self) -> std::collections::BTreeSet<smol_str::SmolStr> {
         self.host.referenced_asset_keys()
     }
