@@ -6,6 +6,7 @@
 
 mod apply;
 mod capture;
+mod collapse;
 mod expand;
 mod fold;
 mod library;
@@ -15,7 +16,8 @@ mod sources;
 mod template;
 
 pub(crate) use capture::Capturer;
-pub(crate) use expand::{Instance, collapse};
+pub(crate) use collapse::collapse;
+pub(crate) use expand::Instance;
 pub(crate) use fold::{check_not_own_prefab, fold};
 pub(crate) use library::{Library, Parsers};
 pub(crate) use link::{Change, Entry, Link};
