@@ -27,7 +27,8 @@ pub fn check(file: &[u8]) {
                         let again = <$ty>::from_bytes_with(saved, &reloading).unwrap();
                         assert_eq!(again.to_json().unwrap(), text);
                     }
-                    assert_eq!(Document::from_bytes(&bytes).unwrap().to_json().unwrap(), text);
+                    let converted = Document::from_bytes_with(&bytes, &reloading).unwrap();
+                    assert_eq!(converted.to_json().unwrap(), text);
                 }
                 Err(error) => {
                     assert!(!error.to_string().contains(|c: char| c.is_control() && c != '\n'));
