@@ -118,6 +118,11 @@ impl Registry {
         Error::check(clashes.clone()).map(|()| registry.clone())
     }
 
+    /// The one that some options name, if they name one.
+    pub(crate) fn given_or_linked(given: &Option<Self>) -> Result<Self> {
+        given.clone().map_or_else(Self::linked, Ok)
+    }
+
     /// Adds a type. Adding one again does nothing.
     ///
     /// # Errors

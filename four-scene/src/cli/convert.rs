@@ -153,7 +153,7 @@ fn packed(
     loading: &LoadOptions,
     saving: &SaveOptions,
 ) -> Option<(Vec<u8>, SaveReport)> {
-    let registry = loading.registry.clone().map_or_else(Registry::linked, Ok).ok()?;
+    let registry = Registry::given_or_linked(&loading.registry).ok()?;
     let mut migrated = document.clone();
     registry.migrate(&mut migrated).ok()?;
     // With no library every instance stays a placeholder, whose link is saved as it came.

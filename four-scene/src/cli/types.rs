@@ -49,7 +49,7 @@ pub(super) struct Types {
 
 impl Types {
     pub fn of(options: &LoadOptions) -> Result<Self> {
-        let registry = options.registry.clone().map_or_else(Registry::linked, Ok)?;
+        let registry = Registry::given_or_linked(&options.registry)?;
         let is_stock = registry.components().all(|info| info.name().starts_with(OUR_NAMESPACE));
         Ok(Self { registry, is_stock, unknown_names: BTreeSet::new() })
     }

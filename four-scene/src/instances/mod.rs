@@ -139,7 +139,7 @@ impl Scene {
     /// Lends the host to a loader, to go on as a load would.
     fn load_more(&mut self, work: impl FnOnce(&mut Loader<'_>, &Library<'_>)) -> Result<()> {
         let options = self.current_options();
-        let registry = options.registry.clone().map_or_else(Registry::linked, Ok)?;
+        let registry = Registry::given_or_linked(&options.registry)?;
         let (folder, templates) =
             (self.host.prefabs.folder.clone(), std::mem::take(&mut self.host.prefabs.templates));
         let library = Library::new(&options, PARSERS, folder.as_deref(), "", templates);

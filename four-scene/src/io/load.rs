@@ -147,7 +147,7 @@ pub(super) fn typed(
 }
 
 pub(super) fn of_document(document: &Document, options: &LoadOptions) -> Result<Loaded> {
-    let registry = options.registry.clone().map_or_else(Registry::linked, Ok)?;
+    let registry = Registry::given_or_linked(&options.registry)?;
     let load =
         |prefabs: &dyn Expand| migrate_and_decode(document.clone(), options, &registry, prefabs);
     with_prefabs(document.host.prefabs.folder.as_deref(), "", options, load)
@@ -171,7 +171,7 @@ fn with_prefabs(
 }
 
 fn decode(source: Source<'_>, options: &LoadOptions, prefabs: &dyn Expand) -> Result<Loaded> {
-    let registry = options.registry.clone().map_or_else(Registry::linked, Ok)?;
+    let registry = Registry::given_or_linked(&options.registry)?;
     // Whatever is wrong with `meta`, the full read reports it better.
     let save_version = || {
         source

@@ -32,7 +32,7 @@ pub(super) struct Job<'j> {
 
 impl<'j> Job<'j> {
     pub fn typed(host: &'j Host, options: &'j SaveOptions) -> Result<Self> {
-        let registry = options.registry.clone().map_or_else(Registry::linked, Ok)?;
+        let registry = Registry::given_or_linked(&options.registry)?;
         Ok(Self { host, options, registry: Some(registry) })
     }
 
