@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::document::Document;
 use crate::error::{Diagnostic, DiagnosticKind, Error, Result};
 use crate::format::binary::{Compression, compression_of};
-use crate::format::text::{self, Dialect};
+use crate::format::text;
 use crate::io::{LoadOptions, SaveReport, Source, read_file};
 use crate::limits::Limits;
 use crate::scene::Scene;
@@ -60,9 +60,8 @@ impl Input {
         self.named(Source::with_bytes(&self.bytes, &self.limits, |source| {
             Ok(match source {
                 Source::Binary(bytes) => Kind::Binary(compression_of(bytes)?),
-                Source::Text(_, Dialect::Native) => Kind::Text,
-                Source::Text(_, Dialect::FourJs) => Kind::Imported { description: "a fourJS" },
-                Source::Text(_, Dialect::Fscene) => Kind::Imported { description: "an .fscene" },
+                Source::Text(_) => Kind::Text,
+                Source::Foreign(foreign) => Kind::Imported { description: foreign.description() },
             })
         }))
     }

@@ -6,6 +6,7 @@
 mod assets;
 pub(crate) mod binary;
 mod findings;
+mod foreign;
 mod loader;
 mod output;
 mod rigs;
@@ -14,6 +15,7 @@ mod state;
 pub(crate) mod text;
 
 pub(crate) use findings::{Findings, Site};
+pub(crate) use foreign::Foreign;
 pub use loader::UnknownComponents;
 pub(crate) use loader::{Expand, LoadRules, Loaded, Loader};
 pub(crate) use output::Output;

@@ -11,20 +11,28 @@ mod plain;
 mod source;
 
 use draft::Draft;
-use source::Source;
+use source::{Source, Value};
 
 use crate::error::Result;
-use crate::format::text::Dialect;
-use crate::format::{LoadRules, Loaded};
+use crate::format::{Foreign, LoadRules, Loaded};
 
-/// `text` must have been identified as being in `dialect`.
-pub(crate) fn read(text: &str, dialect: Dialect, rules: LoadRules<'_>) -> Result<Loaded> {
+pub(crate) fn read(foreign: Foreign<'_>, rules: LoadRules<'_>) -> Result<Loaded> {
+    match foreign {
+        Foreign::FourJs(text) => read_json(text, rules, fourjs::read),
+        Foreign::Fscene(text) => read_json(text, rules, fscene::read),
+        Foreign::Fsceneb(bytes) => fscene::read_container(bytes, rules),
+        Foreign::Gltf(_) | Foreign::Glb(_) => Err(foreign.unsupported()),
+    }
+}
+
+/// Loads the host that `translate` builds from a text's top value.
+fn read_json(
+    text: &str,
+    rules: LoadRules<'_>,
+    translate: impl FnOnce(&mut Draft, Value<'_>) -> Result<()>,
+) -> Result<Loaded> {
     let source = Source::parse(text).map_err(|error| error.into_error(text))?;
     let mut draft = Draft::new(&source, rules);
-    match dialect {
-        Dialect::FourJs => fourjs::read(&mut draft, source.top())?,
-        Dialect::Fscene => fscene::read(&mut draft, source.top())?,
-        Dialect::Native => return crate::format::text::read(text, rules),
-    }
+    translate(&mut draft, source.top())?;
     draft.finish(text, rules)
 }

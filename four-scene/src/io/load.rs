@@ -7,8 +7,7 @@ use std::path::Path;
 use super::LoadOptions;
 use crate::document::Document;
 use crate::error::{Diagnostic, Error, Result};
-use crate::format::text::Dialect;
-use crate::format::{Expand, LoadRules, Loaded, Loader, binary, text};
+use crate::format::{Expand, Foreign, LoadRules, Loaded, Loader, binary, text};
 use crate::host::save_version_in;
 use crate::json::Json;
 use crate::limits::Limits;
@@ -19,14 +18,15 @@ use crate::registry::Registry;
 #[derive(Clone, Copy)]
 pub(crate) enum Source<'s> {
     Binary(&'s [u8]),
-    Text(&'s str, Dialect),
+    Text(&'s str),
+    Foreign(Foreign<'s>),
 }
 
 impl<'s> Source<'s> {
     pub fn of_text(text: &'s str, limits: &Limits) -> Result<Self> {
         limits.check_file_size(text.len() as u64)?;
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
-        Ok(Self::Text(text, text::identify(text)?))
+        Ok(text::identify(text)?.map_or(Self::Text(text), Self::Foreign))
     }
 
     /// Calls `read` with the source, which may borrow text that was converted to UTF-8.
@@ -39,6 +39,9 @@ impl<'s> Source<'s> {
         if binary::is_binary(bytes) {
             return read(Source::Binary(bytes));
         }
+        if let Some(foreign) = Foreign::of_magic(bytes) {
+            return read(Source::Foreign(foreign));
+        }
         read(Source::of_text(&text::decode(bytes)?, limits)?)
     }
 
@@ -46,30 +49,22 @@ impl<'s> Source<'s> {
     pub fn meta(self, limits: &Limits) -> Result<Option<Json>> {
         match self {
             Self::Binary(bytes) => binary::read_meta(bytes, limits.nesting),
-            Self::Text(text, Dialect::Native) => text::read_meta(text, limits.nesting),
-            Self::Text(..) => Ok(None),
+            Self::Text(text) => text::read_meta(text, limits.nesting),
+            Self::Foreign(_) => Ok(None),
         }
     }
 
     fn read(self, rules: LoadRules<'_>) -> Result<Loaded> {
         match self {
             Self::Binary(bytes) => binary::read(bytes, rules),
-            Self::Text(text, Dialect::Native) => text::read(text, rules),
-            Self::Text(text, dialect) => import(text, dialect, rules),
+            Self::Text(text) => text::read(text, rules),
+            #[cfg(feature = "import")]
+            Self::Foreign(foreign) => crate::import::read(foreign, rules),
+            #[cfg(not(feature = "import"))]
+            Self::Foreign(foreign) => Err(foreign.unsupported()),
         }
     }
 }
-
-#[cfg(not(feature = "import"))]
-fn import(_: &str, dialect: Dialect, _: LoadRules<'_>) -> Result<Loaded> {
-    let whose = if dialect == Dialect::FourJs { "a fourJS" } else { "an .fscene" };
-    let message =
-        format!("this is {whose} document; build four-scene with its `import` feature to read it");
-    Err(Error::new(crate::error::DiagnosticKind::Syntax, message))
-}
-
-#[cfg(feature = "import")]
-use crate::import::read as import;
 
 pub(crate) fn read_file(path: &Path, limits: &Limits) -> Result<Vec<u8>> {
     let unreadable = |error| Error::io("read the file", error);
@@ -184,7 +179,7 @@ fn decode(source: Source<'_>, options: &LoadOptions, prefabs: &dyn Expand) -> Re
     let Loaded { host, mut warnings } =
         source.read(LoadRules { is_strict: false, ..rules(options, None, None) })?;
     // These come again from the second read if they still hold, but for an importer's own.
-    let is_imported = matches!(source, Source::Text(_, dialect) if dialect != Dialect::Native);
+    let is_imported = matches!(source, Source::Foreign(_));
     warnings.retain(|warning| is_imported && warning.component().is_none());
     if options.is_strict {
         Error::check(warnings.clone())?;

@@ -2,24 +2,18 @@
 
 use super::{FORMAT, VERSION};
 use crate::error::{DiagnosticKind, Result};
+use crate::format::Foreign;
 use crate::json::{Json, Scanner, SyntaxError};
 
 type Scan<T> = std::result::Result<T, Box<SyntaxError>>;
 
-/// The kinds of JSON document that are recognised.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Dialect {
-    Native,
-    FourJs,
-    Fscene,
-}
-
-/// Says whose document this is. One of ours is also checked to be of a version that we can read.
-pub(crate) fn identify(text: &str) -> Result<Dialect> {
+/// Says which other tool's document this is. One of ours gives `None`, and is checked to be of a
+/// version that we can read.
+pub(crate) fn identify(text: &str) -> Result<Option<Foreign<'_>>> {
     scan_identity(text).map_err(|error| error.into_error(text))
 }
 
-fn scan_identity(text: &str) -> Scan<Dialect> {
+fn scan_identity(text: &str) -> Scan<Option<Foreign<'_>>> {
     let mut scanner = open(text)?;
     let (mut format, mut version, mut foreign, mut first) = (None, None, None, true);
     let start = scanner.offset - 1;
@@ -30,15 +24,19 @@ fn scan_identity(text: &str) -> Scan<Dialect> {
             "format" if is_scalar => format = Some((scanner.offset, scanner.value(0)?)),
             "version" if is_scalar => version = Some((scanner.offset, scanner.value(0)?)),
             other => {
-                foreign = foreign.or((other == "formatVersion").then_some(Dialect::FourJs));
-                foreign = foreign.or((other == "fscene").then_some(Dialect::Fscene));
+                // Any tool may have a key as common as glTF's, so another's mark outweighs it.
+                if matches!(foreign, None | Some(Foreign::Gltf(_))) {
+                    foreign = Foreign::of_key(other, text).or(foreign);
+                }
                 scanner.skip_value()?;
             }
         }
     }
     match (format, foreign) {
-        (Some((_, name)), _) if name.as_str() == Some(FORMAT) => check_version(version, start),
-        (_, Some(dialect)) => Ok(dialect),
+        (Some((_, name)), _) if name.as_str() == Some(FORMAT) => {
+            check_version(version, start).map(|()| None)
+        }
+        (_, Some(_)) => Ok(foreign),
         (Some((offset, name)), None) => {
             let found = name.describe();
             Err(SyntaxError::new(
@@ -53,12 +51,12 @@ fn scan_identity(text: &str) -> Scan<Dialect> {
     }
 }
 
-fn check_version(version: Option<(usize, Json)>, start: usize) -> Scan<Dialect> {
+fn check_version(version: Option<(usize, Json)>, start: usize) -> Scan<()> {
     let Some((offset, version)) = version else {
         return Err(SyntaxError::new(start, format!("the file lacks \"version\": {VERSION}")));
     };
     match version.as_u32() {
-        Some(VERSION) => Ok(Dialect::Native),
+        Some(VERSION) => Ok(()),
         Some(newer @ 2..) => {
             let message = format!(
                 "the file has format version {newer}, and this build reads {VERSION}; update four-scene"

@@ -7,7 +7,7 @@ mod read;
 mod write;
 
 pub(crate) use encoding::decode;
-pub(crate) use header::{Dialect, identify, read_meta};
+pub(crate) use header::{identify, read_meta};
 pub(crate) use read::read;
 pub(crate) use write::write;
 

@@ -74,6 +74,13 @@ pub(super) fn read(draft: &mut Draft, top: Value<'_>) -> Result<()> {
     Ok(())
 }
 
+pub(super) fn read_container(
+    _: &[u8],
+    _: crate::format::LoadRules<'_>,
+) -> Result<crate::format::Loaded> {
+    Err(crate::error::Error::new(DiagnosticKind::Syntax, "an .fsceneb container cannot be read"))
+}
+
 /// Keeps all of the top level but the nodes.
 fn sections(document: &mut Holder<'_, '_>, version: u32) {
     let top = document.source;

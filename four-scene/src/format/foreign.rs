@@ -1,0 +1,59 @@
+//! Other tools' formats, which are read and never written.
+
+/// The content of a file in another tool's format.
+///
+/// Every build recognises them all, so that one which cannot read a format says what it lacks.
+#[derive(Clone, Copy)]
+#[expect(dead_code, reason = "only an importer reads the content")]
+pub(crate) enum Foreign<'s> {
+    FourJs(&'s str),
+    Fscene(&'s str),
+    Fsceneb(&'s [u8]),
+    Gltf(&'s str),
+    Glb(&'s [u8]),
+}
+
+impl<'s> Foreign<'s> {
+    /// The binary format that `bytes` start as.
+    pub fn of_magic(bytes: &'s [u8]) -> Option<Self> {
+        match bytes.first_chunk()? {
+            b"FSCB" => Some(Self::Fsceneb(bytes)),
+            b"glTF" => Some(Self::Glb(bytes)),
+            _ => None,
+        }
+    }
+
+    /// The format that `text` has, to judge by one of its top-level keys.
+    pub fn of_key(key: &str, text: &'s str) -> Option<Self> {
+        match key {
+            "formatVersion" => Some(Self::FourJs(text)),
+            "fscene" => Some(Self::Fscene(text)),
+            "asset" => Some(Self::Gltf(text)),
+            _ => None,
+        }
+    }
+
+    /// What messages put before "document".
+    pub fn description(self) -> &'static str {
+        match self {
+            Self::FourJs(_) => "a fourJS",
+            Self::Fscene(_) => "an .fscene",
+            Self::Fsceneb(_) => "an .fsceneb",
+            Self::Gltf(_) => "a glTF",
+            Self::Glb(_) => "a binary glTF",
+        }
+    }
+
+    /// The error of a build without the feature that reads this.
+    pub fn unsupported(self) -> crate::error::Error {
+        let feature = match self {
+            Self::FourJs(_) | Self::Fscene(_) | Self::Fsceneb(_) => "import",
+            Self::Gltf(_) | Self::Glb(_) => "gltf",
+        };
+        let message = format!(
+            "this is {} document; build four-scene with its `{feature}` feature to read it",
+            self.description()
+        );
+        crate::error::Error::new(crate::error::DiagnosticKind::Syntax, message)
+    }
+}
