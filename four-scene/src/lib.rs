@@ -74,6 +74,7 @@ mod options;
 mod prefab;
 mod prefetch;
 mod registry;
+mod replace;
 mod resolver;
 mod rig;
 mod scene;

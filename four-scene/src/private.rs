@@ -2,6 +2,7 @@
 
 pub use std::any::TypeId;
 pub use std::marker::{PhantomData, Send, Sync};
+pub use std::mem::swap;
 pub use std::option::Option::{self, None, Some};
 pub use std::result::Result::{self, Err, Ok};
 pub use std::unreachable;
@@ -14,7 +15,7 @@ pub use crate::component::{
 pub use crate::error::Place;
 pub use crate::registry::SaveVersion;
 pub use crate::value::{
-    Bridge, FieldDefault, SceneValue, SerdeField, TransientDefault, TypeDefault, Via,
+    Bridge, Carry, FieldDefault, SceneValue, SerdeField, TransientDefault, TypeDefault, Via,
 };
 pub use crate::wire::{
     Body, Decoder, Discard, Encoder, Enum, Fault, Field, Link, Named, Shape, Variant,

@@ -4,6 +4,7 @@
 //! output depends on nothing that is in scope at the type.
 
 mod bounds;
+mod carry;
 mod checks;
 mod codec;
 mod component;
@@ -22,6 +23,7 @@ pub fn implementation(container: &Container<'_>) -> TokenStream {
         &shape::of(container),
         &codec::encode(container),
         &codec::decode(container),
+        carry::method(container),
     );
     let components = container
         .instances()
@@ -36,7 +38,7 @@ pub fn implementation(container: &Container<'_>) -> TokenStream {
 pub fn stand_in(container: &Container<'_>) -> TokenStream {
     let never = quote!(__four::unreachable!());
     let checks = checks::of(container);
-    let value = value_impl(container, &never, &quote!(#checks #never), &never);
+    let value = value_impl(container, &never, &quote!(#checks #never), &never, None);
     let component = (container.derive == Derive::Component).then(|| component::stand_in(container));
     in_anonymous_const(container, &quote!(#value #component))
 }
@@ -46,6 +48,7 @@ fn value_impl(
     shape: &TokenStream,
     encode: &TokenStream,
     decode: &TokenStream,
+    carry: Option<TokenStream>,
 ) -> TokenStream {
     let ident = container.ident;
     let generics = bounds::of(container);
@@ -69,6 +72,8 @@ fn value_impl(
             fn __decode(__decoder: &mut __four::Decoder<'_>) -> __four::Result<Self, __four::Fault> {
                 #decode
             }
+
+            #carry
         }
     }
 }

@@ -9,7 +9,9 @@ use super::run::{self, Run, Spaced};
 use super::{ComponentInfo, Payload, SceneComponent};
 use crate::error::FieldPath;
 use crate::id::{Labels, Slot};
+use crate::json::Json;
 use crate::prefetch::prefetch;
+use crate::value::Carry;
 use crate::wire::{Decoder, Encoder, Fault, Leftover, Reader, Unpacker};
 
 /// A `Vec<T>` with its type erased. This is all the code that is compiled for each component.
@@ -22,6 +24,8 @@ pub(super) trait Values: Any + Send + Sync {
     fn reserve(&mut self, additional: usize);
     fn swap_remove(&mut self, row: usize);
     fn append(&mut self, other: &mut dyn Values);
+    /// Swaps a row with the first of `other`: whole, or with `carry` what no file holds.
+    fn exchange(&mut self, row: usize, other: &mut dyn Values, carry: Option<&mut Carry>);
 }
 
 impl<T: SceneComponent> Values for Vec<T> {
@@ -57,6 +61,14 @@ impl<T: SceneComponent> Values for Vec<T> {
     fn append(&mut self, other: &mut dyn Values) {
         self.append(typed_mut(other));
     }
+
+    fn exchange(&mut self, row: usize, other: &mut dyn Values, carry: Option<&mut Carry>) {
+        let (old, new) = (&mut self[row], &mut typed_mut::<T>(other)[0]);
+        match carry {
+            Some(carry) => new.__carry(old, carry),
+            None => std::mem::swap(new, old),
+        }
+    }
 }
 
 const SAME_TYPE: &str = "a column is only ever reached through its own type";
@@ -76,7 +88,7 @@ pub(super) struct Residue {
 /// The components of one type, as a sparse set.
 pub(crate) struct Column {
     pub info: &'static ComponentInfo,
-    values: Box<dyn Values>,
+    pub(super) values: Box<dyn Values>,
     rows: Rows,
     pub(super) residues: HashMap<Slot, Residue>,
 }
@@ -173,6 +185,17 @@ impl Column {
         !self.residues.is_empty()
     }
 
+    /// The component's own fields, without the unknown data that it was loaded with.
+    pub fn json(&self, row: usize, encoder: &mut Encoder, labels: &Labels) -> Result<Json, Fault> {
+        let start = encoder.bytes.len();
+        let json = self.encode(row, encoder).and_then(|()| {
+            let unpacker = Unpacker::new(self.info.layout(), labels, encoder.max_nesting);
+            unpacker.json(&mut Reader::new(&encoder.bytes[start..]))
+        });
+        encoder.bytes.truncate(start);
+        json
+    }
+
     /// The component as a file would have it, and the paths of the unknown data that no longer fits.
     pub fn payload(
         &self,
@@ -180,13 +203,8 @@ impl Column {
         encoder: &mut Encoder,
         labels: &Labels,
     ) -> Result<(Payload, Vec<FieldPath>), Fault> {
-        let start = encoder.bytes.len();
-        let json = self.encode(row, encoder).and_then(|()| {
-            let unpacker = Unpacker::new(self.info.layout(), labels, encoder.max_nesting);
-            unpacker.json(&mut Reader::new(&encoder.bytes[start..]))
-        });
-        encoder.bytes.truncate(start);
-        let mut payload = Payload { version: self.info.version(), json: json? };
+        let json = self.json(row, encoder, labels)?;
+        let mut payload = Payload { version: self.info.version(), json };
         let Some(residue) = self.residues.get(&self.rows.holders[row]) else {
             return Ok((payload, Vec::new()));
         };

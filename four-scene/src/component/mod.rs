@@ -6,6 +6,7 @@ mod info;
 mod link;
 mod migrate;
 mod payload;
+mod replace;
 mod rows;
 mod run;
 mod state;

@@ -6,7 +6,7 @@ use super::{Codec, Column, SceneComponent};
 use crate::error::{DiagnosticKind, quote};
 use crate::id::{Labels, Slot};
 use crate::json::Json;
-use crate::value::SceneValue;
+use crate::value::{Carry, SceneValue};
 use crate::wire::{
     Decoder, Encoder, Fault, Layout, Link, Problem, Reader, Shape, Unpacker, conform,
 };
@@ -22,6 +22,9 @@ pub trait Storable: Sized + 'static {
     fn __encode(&self, encoder: &mut Encoder) -> Result<(), Fault>;
 
     fn __decode(decoder: &mut Decoder<'_>) -> Result<Self, Fault>;
+
+    /// Such a component has transient fields, so only a stand-in for one leaves this out.
+    fn __carry(&mut self, _old: &mut Self, _carry: &mut Carry) {}
 }
 
 impl<T: SceneValue> Storable for T {
@@ -35,6 +38,11 @@ impl<T: SceneValue> Storable for T {
     #[inline(always)]
     fn __decode(decoder: &mut Decoder<'_>) -> Result<Self, Fault> {
         SceneValue::__decode(decoder)
+    }
+
+    #[inline(always)]
+    fn __carry(&mut self, old: &mut Self, carry: &mut Carry) {
+        SceneValue::__carry(self, old, carry);
     }
 }
 

@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet};
 use std::hash::{BuildHasher, Hash};
+use std::mem::swap;
 
-use super::SceneValue;
+use super::{Carry, SceneValue};
 use crate::wire::{Decoder, Encoder, Fault, Order, Shape};
 
 macro_rules! set {
@@ -21,6 +22,10 @@ macro_rules! set {
                 let mut set = Self::default();
                 decoder.keyed(T::__shape, |decoder| Ok(set.insert(T::__decode(decoder)?)))?;
                 Ok(set)
+            }
+
+            fn __carry(&mut self, old: &mut Self, carry: &mut Carry) {
+                carry.entries(self, old, T::__encode, |new, old, _| swap(new, old));
             }
         }
     };
@@ -47,6 +52,14 @@ macro_rules! map {
                 })?;
                 Ok(map)
             }
+
+            fn __carry(&mut self, old: &mut Self, carry: &mut Carry) {
+                let encode_key = |(key, _): &(K, V), encoder: &mut Encoder| key.__encode(encoder);
+                carry.entries(self, old, encode_key, |new, old, carry| {
+                    swap(&mut new.0, &mut old.0);
+                    new.1.__carry(&mut old.1, carry);
+                });
+            }
         }
     };
 }
@@ -72,5 +85,9 @@ impl<T: SceneValue + Ord> SceneValue for BinaryHeap<T> {
 
     fn __decode(decoder: &mut Decoder<'_>) -> Result<Self, Fault> {
         Vec::__decode(decoder).map(Self::from)
+    }
+
+    fn __carry(&mut self, old: &mut Self, carry: &mut Carry) {
+        carry.entries(self, old, T::__encode, |new, old, _| swap(new, old));
     }
 }

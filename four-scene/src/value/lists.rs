@@ -3,7 +3,7 @@
 use std::collections::{LinkedList, VecDeque};
 use std::sync::Arc;
 
-use super::SceneValue;
+use super::{Carry, SceneValue};
 use crate::error::Place;
 use crate::wire::{Decoder, Encoder, Fault, Shape};
 
@@ -29,6 +29,10 @@ impl<T: SceneValue, const N: usize> SceneValue for [T; N] {
             decoder.filler()?;
         }
         T::__decode_array(decoder)
+    }
+
+    fn __carry(&mut self, old: &mut Self, carry: &mut Carry) {
+        self.iter_mut().zip(old).for_each(|(new, old)| new.__carry(old, carry));
     }
 }
 
@@ -63,6 +67,11 @@ fn decode_short<T: SceneValue, const N: usize>(decoder: &mut Decoder<'_>) -> Res
 
 macro_rules! list {
     ([$($generics:tt)*] $list:ty, $item:ty) => {
+        list!([$($generics)*] $list, $item, |new: &mut Self, old: &mut Self, carry: &mut Carry| {
+            carry.items(new.iter_mut(), old.iter_mut());
+        });
+    };
+    ([$($generics:tt)*] $list:ty, $item:ty, $carry:expr) => {
         impl<$($generics)*> SceneValue for $list {
             fn __shape() -> &'static Shape {
                 const { &Shape::List(<$item>::__shape) }
@@ -77,6 +86,10 @@ macro_rules! list {
                 // Collecting takes over the vector's buffer wherever it can.
                 Ok(decoder.items(count, <$item>::__decode)?.into_iter().collect())
             }
+
+            fn __carry(&mut self, old: &mut Self, carry: &mut Carry) {
+                $carry(self, old, carry);
+            }
         }
     };
 }
@@ -85,6 +98,8 @@ list!([T: SceneValue] Vec<T>, T);
 list!([T: SceneValue] VecDeque<T>, T);
 list!([T: SceneValue] LinkedList<T>, T);
 list!([T: SceneValue] Box<[T]>, T);
-list!([T: SceneValue] Arc<[T]>, T);
+list!([T: SceneValue] Arc<[T]>, T, |new, old, carry: &mut Carry| {
+    carry.shared(new, old, Self::__encode, |new, old, carry| carry.items(new, old));
+});
 #[cfg(feature = "smallvec")]
 list!([A: smallvec::Array<Item: SceneValue> + 'static] smallvec::SmallVec<A>, A::Item);

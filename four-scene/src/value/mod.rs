@@ -1,5 +1,6 @@
 //! [`SceneValue`], and its implementations for std and the optional crates.
 
+mod carry;
 mod defaults;
 #[cfg(any(feature = "glam-0_33", feature = "glam-0_34"))]
 mod glam;
@@ -13,6 +14,7 @@ mod structs;
 mod via;
 mod wrappers;
 
+pub use carry::Carry;
 pub use defaults::{FieldDefault, TransientDefault, TypeDefault};
 pub(crate) use section::{decode_json, decode_section, encode_json, in_section};
 pub use serde_field::SerdeField;
@@ -68,6 +70,11 @@ pub trait SceneValue: Sized + 'static {
 
     #[doc(hidden)]
     fn __decode(decoder: &mut Decoder<'_>) -> Result<Self, Fault>;
+
+    /// Takes over what no file holds from `old`, which this replaces.
+    #[doc(hidden)]
+    #[inline]
+    fn __carry(&mut self, _old: &mut Self, _carry: &mut Carry) {}
 
     /// Encodes a field that sits at `place`. Being compiled once for each type, and not once for
     /// each field, this keeps derived code small.

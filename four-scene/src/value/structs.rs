@@ -3,7 +3,7 @@
 use std::ops::{Range, RangeFrom, RangeFull, RangeInclusive, RangeTo, RangeToInclusive};
 use std::time::Duration;
 
-use super::SceneValue;
+use super::{Carry, SceneValue};
 use crate::error::Place;
 use crate::wire::{Decoder, Encoder, Fault, Shape};
 
@@ -56,6 +56,10 @@ macro_rules! by_parts {
             fn __decode(decoder: &mut Decoder<'_>) -> Result<Self, Fault> {
                 let parts::$parts { $($field),* } = SceneValue::__decode(decoder)?;
                 $load
+            }
+
+            fn __carry(&mut self, old: &mut Self, carry: &mut Carry) {
+                carry.if_unchanged(self, old, Self::__encode);
             }
         }
     };

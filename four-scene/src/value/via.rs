@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, LinkedList, VecDequ
 use std::hash::{BuildHasher, Hash};
 use std::marker::PhantomData;
 
-use super::SceneValue;
+use super::{Carry, SceneValue};
 use crate::error::{BoxError, Place};
 use crate::wire::{Context, Decoder, Encoder, Fault, Shape};
 
@@ -83,6 +83,12 @@ pub trait Bridge<T, Route> {
     fn __decode_at(decoder: &mut Decoder<'_>, place: &[Place<'_>]) -> Result<T, Fault> {
         let saved = <Self::Saved as SceneValue>::__decode_at(decoder, place)?;
         saved.load(&decoder.state.context).map_err(|reason| Fault::refused(reason).within(place))
+    }
+
+    fn __carry(new: &mut T, old: &mut T, carry: &mut Carry) {
+        carry.if_unchanged(new, old, |value, encoder| {
+            <Self as Bridge<T, Route>>::__encode_at(value, encoder, &[])
+        });
     }
 }
 

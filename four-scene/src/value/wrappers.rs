@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::SceneValue;
+use super::{Carry, SceneValue};
 use crate::error::Place;
 use crate::wire::{Decoder, Encoder, Fault, Shape};
 
@@ -24,10 +24,16 @@ impl<T: SceneValue> SceneValue for Option<T> {
     fn __decode(decoder: &mut Decoder<'_>) -> Result<Self, Fault> {
         Ok(if decoder.input.bool()? { Some(T::__decode(decoder)?) } else { None })
     }
+
+    fn __carry(&mut self, old: &mut Self, carry: &mut Carry) {
+        if let (Some(new), Some(old)) = (self, old) {
+            new.__carry(old, carry);
+        }
+    }
 }
 
-macro_rules! pointers {
-    ($($pointer:ident)*) => {$(
+macro_rules! pointer {
+    ($pointer:ident, $carry:expr) => {
         impl<T: SceneValue> SceneValue for $pointer<T> {
             fn __shape() -> &'static Shape {
                 T::__shape()
@@ -40,11 +46,16 @@ macro_rules! pointers {
             fn __decode(decoder: &mut Decoder<'_>) -> Result<Self, Fault> {
                 decoder.indirect(|decoder| T::__decode(decoder).map(Self::new))
             }
+
+            fn __carry(&mut self, old: &mut Self, carry: &mut Carry) {
+                $carry(self, old, carry);
+            }
         }
-    )*};
+    };
 }
 
-pointers!(Box Arc);
+pointer!(Box, T::__carry);
+pointer!(Arc, |new, old, carry: &mut Carry| carry.shared(new, old, Self::__encode, T::__carry));
 
 /// Implements the trait for every prefix of the list.
 macro_rules! tuples {
@@ -68,6 +79,10 @@ macro_rules! tuples {
             #[inline]
             fn __decode(decoder: &mut Decoder<'_>) -> Result<Self, Fault> {
                 Ok(($($item::__decode_at(decoder, &[Place::Index($index)])?,)*))
+            }
+
+            fn __carry(&mut self, old: &mut Self, carry: &mut Carry) {
+                $(self.$index.__carry(&mut old.$index, carry);)*
             }
         }
     };

@@ -1,6 +1,6 @@
 //! Where a Rust value reads its packed form.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use smol_str::SmolStr;
 
 use super::encoder::max_indirections;
@@ -8,6 +8,7 @@ use super::order::key_name;
 use super::{Context, Fault, Link, Reader};
 use crate::error::Place;
 use crate::id::{IdMap, NodeId};
+use crate::json::Json;
 
 /// What decoding needs, and gathers, across the values of one load or copy.
 pub(crate) struct DecodeState {
@@ -19,6 +20,8 @@ pub(crate) struct DecodeState {
     pub redirects: IdMap<NodeId>,
     /// The `serde` fields whose type skipped a key: that key, by how many bytes followed the field.
     pub skipped_keys: HashMap<usize, SmolStr>,
+    /// If it is wanted: each `serde` field as it would be saved, and as it was read.
+    pub respelled: Option<HashSet<(Json, Json)>>,
 }
 
 impl DecodeState {
@@ -29,6 +32,7 @@ impl DecodeState {
             references: Vec::new(),
             redirects: IdMap::default(),
             skipped_keys: HashMap::default(),
+            respelled: None,
         }
     }
 }

@@ -17,7 +17,7 @@ use serde_json::Value;
 use self::dropped::dropped_key;
 use self::from_json::{FromJson, Skips};
 use self::to_json::ToJson;
-use super::SceneValue;
+use super::{Carry, SceneValue};
 use crate::error::Place;
 use crate::json::number::Float;
 use crate::json::{Json, reserved};
@@ -38,6 +38,8 @@ pub trait SerdeField: Sized {
     fn __encode_at(&self, encoder: &mut Encoder, place: &[Place<'_>]) -> Result<(), Fault>;
 
     fn __decode_at(decoder: &mut Decoder<'_>, place: &[Place<'_>]) -> Result<Self, Fault>;
+
+    fn __carry(&mut self, old: &mut Self, carry: &mut Carry);
 }
 
 #[diagnostic::do_not_recommend]
@@ -49,6 +51,17 @@ impl<T: Serialize + DeserializeOwned> SerdeField for T {
 
     fn __decode_at(decoder: &mut Decoder<'_>, place: &[Place<'_>]) -> Result<Self, Fault> {
         decode(decoder).map_err(|fault| fault.within(place))
+    }
+
+    fn __carry(&mut self, old: &mut Self, carry: &mut Carry) {
+        let is_unchanged = carry.decide(&mut |carry| {
+            let saved = |value| to_json::<T>(value, carry.encoder.max_nesting).ok();
+            let both = saved(self).zip(saved(old));
+            both.is_some_and(|both| both.0 == both.1 || carry.respelled.contains(&both))
+        });
+        if is_unchanged {
+            std::mem::swap(self, old);
+        }
     }
 }
 
@@ -117,6 +130,9 @@ fn decode<T: Serialize + DeserializeOwned>(decoder: &mut Decoder<'_>) -> Result<
     let (json, skips, max_nesting) =
         (stored(decoder)?, Skips::default(), decoder.state.max_nesting);
     let value = T::deserialize(FromJson::new(&json, &skips))?;
+    if let Some(respelled) = &mut decoder.state.respelled {
+        respelled.extend(to_json(&value, max_nesting).ok().map(|saved| (saved, json.clone())));
+    }
     let unseen = || skips.may_be_unseen.get().then(|| dropped_key(&json, &value, max_nesting))?;
     match skips.key.take().or_else(unseen) {
         Some(key) => decoder.note_skipped_key(key).map(|()| value),
