@@ -3,13 +3,15 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use smol_str::SmolStr;
+
 use crate::error::{DiagnosticKind, Error, Result};
 use crate::format::UnknownComponents;
 use crate::format::binary::Compression;
 use crate::id::NodeId;
 use crate::limits::Limits;
 use crate::registry::Registry;
-use crate::resolver::Resolver;
+use crate::resolver::{Files, Resolver};
 use crate::wire::Context;
 
 /// One of the two file formats. They hold the same things.
@@ -61,6 +63,8 @@ pub struct LoadOptions {
     pub(crate) context: Context,
     pub(crate) resolver: Option<Arc<dyn Resolver>>,
     pub(crate) folder: Option<PathBuf>,
+    /// The file that is being read, as seen from `folder`. Empty if it has no name.
+    pub(crate) source: SmolStr,
     pub(crate) asset_root: Option<PathBuf>,
     pub(crate) confinement: Option<PathBuf>,
     pub(crate) keeps_missing_prefabs: bool,
@@ -139,6 +143,24 @@ impl LoadOptions {
     pub fn keep_missing_prefabs(mut self, keeps_missing_prefabs: bool) -> Self {
         self.keeps_missing_prefabs = keeps_missing_prefabs;
         self
+    }
+
+    /// These options, for reading the file at `path`.
+    pub(crate) fn at(&self, path: Option<&Path>) -> Self {
+        let Some(path) = path else { return self.clone() };
+        let folder = self.folder.as_deref().or(path.parent()).map(Path::to_owned);
+        let source = path.file_name().and_then(|name| name.to_str()).unwrap_or_default().into();
+        Self { folder, source, ..self.clone() }
+    }
+
+    /// The default resolver, for sources that start from `folder`.
+    pub(crate) fn files<'f>(&'f self, folder: Option<&'f Path>) -> Files<'f> {
+        Files {
+            folder: folder.unwrap_or(Path::new("")),
+            asset_root: self.asset_root.as_deref(),
+            confinement: self.confinement.as_deref(),
+            max_size: self.limits.file_size,
+        }
     }
 
     /// The folder that sources start from, given that of the file. It is absolute, so that it holds

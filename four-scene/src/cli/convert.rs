@@ -59,7 +59,7 @@ impl Convert {
         let input = Input::read(&self.input, options.limits)?;
         let mut document = match self.expand {
             true => expanded(&input, &lossless(options), console)?,
-            false => input.document()?,
+            false => input.document_with(options)?,
         };
         console.warnings(document.warnings());
         // A stream is in no folder, and a resolver's sources are not paths.

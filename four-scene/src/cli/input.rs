@@ -53,7 +53,8 @@ impl Input {
     /// `options`, with relative sources starting from this file's folder.
     pub fn located(&self, options: &LoadOptions) -> LoadOptions {
         let folder = self.folder.clone().or_else(|| options.folder.clone());
-        LoadOptions { folder, ..options.clone() }
+        let name = self.folder.as_ref().and(self.name.file_name()).and_then(|name| name.to_str());
+        LoadOptions { folder, source: name.unwrap_or_default().into(), ..options.clone() }
     }
 
     pub fn kind(&self) -> Result<Kind> {
@@ -67,7 +68,15 @@ impl Input {
     }
 
     pub fn document(&self) -> Result<Document> {
-        let options = self.located(&LoadOptions::new().limits(self.limits));
+        self.document_with(&LoadOptions::new())
+    }
+
+    /// Of `options`, only where files come from applies: another tool's file may name others.
+    pub fn document_with(&self, options: &LoadOptions) -> Result<Document> {
+        let LoadOptions { resolver, folder, asset_root, confinement, .. } = options.clone();
+        let plain = LoadOptions::new().limits(self.limits);
+        let options =
+            self.located(&LoadOptions { resolver, folder, asset_root, confinement, ..plain });
         let mut document = self.named(Document::from_bytes_with(&self.bytes, &options))?;
         Diagnostic::name_file(&mut document.warnings, &self.name);
         Ok(document)

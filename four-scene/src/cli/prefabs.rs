@@ -45,10 +45,13 @@ impl Graph {
         let options = &input.located(options);
         let mut graph = Self { files: vec![File { path: input.name.clone(), ..File::default() }] };
         let mut places = HashMap::from([(identity(&input.name, options), 0)]);
-        graph.add_content(0, &input.document()?, &mut places, options);
+        graph.add_content(0, &input.document_with(options)?, &mut places, options);
         let mut next = 1;
         while let Some(file) = graph.files.get_mut(next) {
-            match file.read(options).and_then(|prefab| prefab.document()) {
+            match file
+                .read(options)
+                .and_then(|prefab| prefab.document_with(&file.as_scene(options)))
+            {
                 Ok(document) => graph.add_content(next, &document, &mut places, options),
                 Err(error) => file.error = Some(error),
             }

@@ -33,7 +33,7 @@ pub(super) struct Tree {
 impl Tree {
     pub fn run(&self, options: &LoadOptions, console: &mut Console) -> Result<()> {
         let input = Input::read(&self.file, options.limits)?;
-        let mut document = input.document()?;
+        let mut document = input.document_with(options)?;
         console.warnings(document.warnings());
         console.errors(&outline::expand(&mut document.host, &input, &lossless(options)));
         let globals = components(document.host.tree.node(Slot::SCENE));

@@ -1,5 +1,20 @@
 //! Other tools' formats, which are read and never written.
 
+use std::io;
+
+use smol_str::SmolStr;
+
+/// Where the file that is being read lies, for a format that names other files.
+#[allow(dead_code, reason = "only importers ask")]
+pub(crate) trait Location {
+    /// Its path as a link would spell it: from the asset root if it is below that, or else from the
+    /// top scene's folder. Empty if it has no name.
+    fn source(&self) -> SmolStr;
+
+    /// Reads a file that it names, as a prefab would be read.
+    fn read(&self, path: &str) -> io::Result<Vec<u8>>;
+}
+
 /// The content of a file in another tool's format.
 ///
 /// Every build recognises them all, so that one which cannot read a format says what it lacks.

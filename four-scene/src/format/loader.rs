@@ -6,10 +6,10 @@ use foldhash::HashMap;
 use smol_str::SmolStr;
 
 use super::state::STATE;
-use super::{Findings, Site};
+use super::{Findings, Location, Site};
 use crate::component::{Claim, Codec, ComponentInfo, Payload, TypeTable, split_key};
 use crate::error::{Diagnostic, DiagnosticKind, Place, Result, quote, suggestion};
-use crate::host::{Host, INSTANCE, Node, Typed, save_version_in};
+use crate::host::{Host, INSTANCE, MESH, Node, Typed, save_version_in};
 use crate::id::Slot;
 use crate::json::{Json, Scanner, SyntaxError};
 use crate::limits::Limits;
@@ -39,6 +39,8 @@ pub(crate) struct LoadRules<'r> {
     pub context: &'r Context,
     /// `None` leaves prefab instances as links.
     pub prefabs: Option<&'r dyn Expand>,
+    #[allow(dead_code, reason = "only importers ask")]
+    pub location: &'r dyn Location,
 }
 
 /// Puts the members of a file's prefab instances into its host, once its own nodes are there.
@@ -54,8 +56,17 @@ pub(crate) struct Loaded {
 pub(super) const TOP_LEVEL_KEYS: [&str; 5] = ["format", "version", "meta", "globals", "nodes"];
 
 /// The components that the importers add. They are ours and have no type, so they are not unknown.
-const IMPORT_EXTRAS: [&str; 4] =
-    ["fourjs:document", "fourjs:node", "fscene:document", "fscene:node"];
+const IMPORT_EXTRAS: [&str; 9] = [
+    "fourjs:document",
+    "fourjs:node",
+    "fscene:document",
+    "fscene:node",
+    "gltf:camera",
+    "gltf:document",
+    "gltf:light",
+    MESH,
+    "gltf:node",
+];
 
 pub(crate) struct Loader<'r> {
     pub host: Host,

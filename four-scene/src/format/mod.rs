@@ -15,7 +15,7 @@ mod state;
 pub(crate) mod text;
 
 pub(crate) use findings::{Findings, Site};
-pub(crate) use foreign::Foreign;
+pub(crate) use foreign::{Foreign, Location};
 pub use loader::UnknownComponents;
 pub(crate) use loader::{Expand, LoadRules, Loaded, Loader};
 pub(crate) use output::Output;

@@ -8,10 +8,10 @@ use super::LoadOptions;
 use crate::document::Document;
 use crate::error::{Diagnostic, Error, Result};
 use crate::format::{Expand, Foreign, LoadRules, Loaded, Loader, binary, text};
-use crate::host::save_version_in;
+use crate::host::{MESH, save_version_in};
 use crate::json::Json;
 use crate::limits::Limits;
-use crate::prefab::{Library, Parsers};
+use crate::prefab::{Library, Parsers, resolve};
 use crate::registry::Registry;
 
 /// A file's content, once it is known what kind it is.
@@ -51,6 +51,18 @@ impl<'s> Source<'s> {
             Self::Binary(bytes) => binary::read_meta(bytes, limits.nesting),
             Self::Text(text) => text::read_meta(text, limits.nesting),
             Self::Foreign(_) => Ok(None),
+        }
+    }
+
+    /// Whether this may be a file of ours that was converted from a model.
+    fn may_have_mesh_keys(self) -> bool {
+        match self {
+            Self::Binary(bytes) => {
+                !matches!(binary::compression_of(bytes), Ok(binary::Compression::None))
+                    || bytes.windows(MESH.len()).any(|window| window == MESH.as_bytes())
+            }
+            Self::Text(text) => text.contains(MESH),
+            Self::Foreign(_) => false,
         }
     }
 
@@ -107,6 +119,7 @@ pub(crate) fn rules<'r>(
         limits: options.limits,
         context: &options.context,
         prefabs,
+        location: options,
     }
 }
 
@@ -118,6 +131,7 @@ pub(crate) const PARSERS: Parsers = Parsers {
     untyped: |bytes, options| {
         Source::with_bytes(bytes, &options.limits, |source| untyped(source, None, options))
     },
+    copied_size: <[u8]>::len,
 };
 
 pub(super) fn untyped(
@@ -125,7 +139,7 @@ pub(super) fn untyped(
     path: Option<&Path>,
     options: &LoadOptions,
 ) -> Result<Loaded> {
-    let mut loaded = source.read(rules(options, None, None))?;
+    let mut loaded = source.read(rules(&options.at(path), None, None))?;
     loaded.host.prefabs.folder = options.origin(path.and_then(Path::parent));
     Ok(loaded)
 }
@@ -137,7 +151,7 @@ pub(super) fn typed(
 ) -> Result<Loaded> {
     let name = path.and_then(Path::file_name).and_then(|name| name.to_str()).unwrap_or_default();
     with_prefabs(path.and_then(Path::parent), name, options, |prefabs| {
-        decode(source, options, prefabs)
+        decode(source, &options.at(path), prefabs)
     })
 }
 
@@ -173,11 +187,18 @@ fn decode(source: Source<'_>, options: &LoadOptions, prefabs: &dyn Expand) -> Re
             .meta(&options.limits)
             .map_or(Some(registry.save_version()), |meta| save_version_in(meta.as_ref()))
     };
-    if !registry.has_save_version() || save_version() == Some(registry.save_version()) {
+    let is_current =
+        !registry.has_save_version() || save_version() == Some(registry.save_version());
+    // A converted model in another folder. Its keys have to be right before a catalog sees them.
+    let has_moved_meshes = options.source.contains('/') && source.may_have_mesh_keys();
+    if is_current && !has_moved_meshes {
         return source.read(rules(options, Some(&registry), Some(prefabs)));
     }
-    let Loaded { host, mut warnings } =
+    let Loaded { mut host, mut warnings } =
         source.read(LoadRules { is_strict: false, ..rules(options, None, None) })?;
+    if has_moved_meshes {
+        host.move_mesh_keys(&|model| resolve(&options.source, model));
+    }
     // These come again from the second read if they still hold, but for an importer's own.
     let is_imported = matches!(source, Source::Foreign(_));
     warnings.retain(|warning| is_imported && warning.component().is_none());

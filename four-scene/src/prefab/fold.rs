@@ -28,7 +28,9 @@ pub(crate) fn fold(
     };
     let mut capturer =
         Capturer::new(host, rules.types, rules.context, Findings::new(rules.is_strict));
-    let relocation = Move::of(host, folder.filter(|_| !instances.is_empty()))?;
+    let meshes = folder.map(|_| host.slots_with_mesh_keys()).unwrap_or_default();
+    let has_paths = !instances.is_empty() || !meshes.is_empty();
+    let relocation = Move::of(host, folder.filter(|_| has_paths))?;
     for &slot in &instances {
         let id = tree.node(slot).id;
         if let Some(expansion) = host.prefabs.loaded.get(&id) {
@@ -59,6 +61,14 @@ pub(crate) fn fold(
         let mut node = node.clone();
         node.set_other_key(INSTANCE, Some(link));
         folded.nodes.insert(slot, node);
+    }
+    if let Some(relocation) = &relocation {
+        for slot in meshes {
+            if !folded.is_member(slot) {
+                let node = folded.nodes.entry(slot).or_insert_with(|| tree.node(slot).clone());
+                node.move_mesh_key(&|source| relocation.apply(source));
+            }
+        }
     }
     folded.references = capturer.references;
     Ok((folded, capturer.findings))

@@ -28,6 +28,8 @@ const LARGE_FILE: usize = 64 << 10;
 pub(crate) struct Parsers {
     pub typed: fn(&[u8], &LoadOptions, &dyn Expand) -> Result<Loaded>,
     pub untyped: fn(&[u8], &LoadOptions) -> Result<Loaded>,
+    /// How many of its bytes stand for what each instance gets a copy of.
+    pub copied_size: fn(&[u8]) -> usize,
 }
 
 /// What a prefab amounts to once its own instances are expanded.
@@ -86,12 +88,13 @@ impl<'l> Library<'l> {
     }
 
     fn files(&self) -> Files<'_> {
-        Files {
-            folder: self.folder,
-            asset_root: self.options.asset_root.as_deref(),
-            confinement: self.options.confinement.as_deref(),
-            max_size: self.options.limits.file_size,
-        }
+        self.options.files(Some(self.folder))
+    }
+
+    /// The options for parsing a prefab, which may name files beside it.
+    fn options_at(&self, source: &SmolStr) -> LoadOptions {
+        let (folder, source) = (Some(self.folder.into()), source.clone());
+        LoadOptions { folder, source, ..self.options.clone() }
     }
 
     /// What messages call a source.
@@ -138,12 +141,12 @@ impl<'l> Library<'l> {
             state.is_too_deep = content.is_ok();
             return Weight::default();
         };
-        let mut weight = Weight { nodes: 0, bytes: bytes.len() as u64 };
+        let mut weight = Weight { nodes: 0, bytes: (self.parsers.copied_size)(bytes) as u64 };
         let may_have_instances =
             || bytes.windows(INSTANCE.len()).any(|window| window == INSTANCE.as_bytes());
         if (bytes.len() <= LARGE_FILE || may_have_instances())
             && let Ok(Loaded { host, .. }) =
-                (self.parsers.untyped)(bytes, &self.options.clone().strict(false))
+                (self.parsers.untyped)(bytes, &self.options_at(source).strict(false))
         {
             weight.nodes = host.tree.len() as u64;
             for (inner, _) in sources_of(&host).into_iter().filter(|&(_, is_lazy)| !is_lazy) {
@@ -228,7 +231,7 @@ impl<'l> Library<'l> {
         })?;
 
         self.state.borrow_mut().chain.push(source.clone());
-        let loaded = (self.parsers.typed)(bytes, self.options, self);
+        let loaded = (self.parsers.typed)(bytes, &self.options_at(source), self);
         let built =
             loaded.and_then(|loaded| Ok((template::build(&loaded.host, source)?, loaded.warnings)));
         let (mut state, file) = (self.state.borrow_mut(), self.file_name(source));

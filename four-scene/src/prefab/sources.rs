@@ -71,10 +71,12 @@ pub(super) fn sources_in(mut links: Vec<&Json>) -> Vec<(&str, bool)> {
     sources
 }
 
-/// Rewrites a host's links so that they hold from `folder`.
+/// Rewrites a host's links and mesh keys so that they hold from `folder`.
 pub(crate) fn rebase(host: &mut Host, folder: Option<&Path>) -> Result<()> {
     let has_links = host.tree.slots_with_extra().any(|slot| host.tree.node(slot).link().is_some());
-    if let Some(relocation) = Move::of(host, folder.filter(|_| has_links))? {
+    let has_paths = has_links || !host.slots_with_mesh_keys().is_empty();
+    if let Some(relocation) = Move::of(host, folder.filter(|_| has_paths))? {
+        host.move_mesh_keys(&|source| relocation.apply(source));
         rewrite_all(host, &|source| relocation.apply(source));
     }
     Ok(())
