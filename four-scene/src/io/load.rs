@@ -57,10 +57,13 @@ impl<'s> Source<'s> {
     /// Whether this may be a file of ours that was converted from a model.
     fn may_have_mesh_keys(self) -> bool {
         match self {
-            Self::Binary(bytes) => {
-                !matches!(binary::compression_of(bytes), Ok(binary::Compression::None))
-                    || bytes.windows(MESH.len()).any(|window| window == MESH.as_bytes())
+            #[cfg(feature = "lz4")]
+            Self::Binary(bytes)
+                if matches!(binary::compression_of(bytes), Ok(binary::Compression::Lz4)) =>
+            {
+                true
             }
+            Self::Binary(bytes) => bytes.windows(MESH.len()).any(|it| it == MESH.as_bytes()),
             Self::Text(text) => text.contains(MESH),
             Self::Foreign(_) => false,
         }

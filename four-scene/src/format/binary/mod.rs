@@ -6,6 +6,7 @@ mod read;
 mod write;
 
 pub use compression::Compression;
+#[cfg(feature = "lz4")]
 pub(crate) use container::compression_of;
 pub(crate) use container::{is_binary, read_meta};
 pub(crate) use read::read;
