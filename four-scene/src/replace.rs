@@ -111,6 +111,7 @@ impl<'s> Preparer<'s> {
             limits: host.limits,
             context: &host.context,
             prefabs: None,
+            location: &self.scene.options,
         });
         let assets = self.assets_of.unwrap_or(host).sections.rigs.assets();
         loader.codec.decoding.context = assets.scoped(&host.context, host.limits.nesting);
