@@ -2,7 +2,7 @@
 
 use crate::component::{Payload, split_key};
 use crate::error::{Diagnostic, DiagnosticKind, Error, Result};
-use crate::host::{Host, Node, asset_api, node_api, rig_api};
+use crate::host::{Host, asset_api, node_api, rig_api};
 use crate::id::{NodeId, Slot};
 use crate::json::Json;
 use crate::wire::Fault;
@@ -107,39 +107,16 @@ impl Clone for Document {
 impl PartialEq for Document {
     fn eq(&self, other: &Self) -> bool {
         let (ours, theirs) = (&self.host, &other.host);
-        let parent = |host: &Host, slot| {
-            host.tree.parent(slot).as_node().map(|parent| host.tree.node(parent).id)
-        };
         let mut slots = ours.tree.subtree(Slot::SCENE).zip(theirs.tree.subtree(Slot::SCENE));
         self.len() == other.len()
             && (&ours.sections.meta, &ours.sections.others)
                 == (&theirs.sections.meta, &theirs.sections.others)
             && ours.sections.rigs.says_the_same(&theirs.sections.rigs)
             && slots.all(|(a, b)| {
-                is_same_node(ours.tree.node(a), theirs.tree.node(b))
-                    && parent(ours, a) == parent(theirs, b)
+                ours.tree.node(a).says_the_same(theirs.tree.node(b))
+                    && ours.tree.parent_id(a) == theirs.tree.parent_id(b)
             })
     }
 }
 
 impl Eq for Document {}
-
-fn is_same_node(a: &Node, b: &Node) -> bool {
-    fn pose(node: &Node) -> impl Iterator<Item = Option<u32>> {
-        let (transform, extra) = (&node.transform, node.extra());
-        let floats = transform
-            .position
-            .iter()
-            .chain(&transform.rotation)
-            .chain(&transform.scale)
-            .chain(&extra.pivot);
-        // Text has one NaN.
-        floats
-            .chain(extra.matrix.as_deref().into_iter().flatten())
-            .map(|x| (!x.is_nan()).then(|| x.to_bits()))
-    }
-    let (more_a, more_b) = (a.extra(), b.extra());
-    (a.id, &a.name, more_a.is_hidden) == (b.id, &b.name, more_b.is_hidden)
-        && (&more_a.unknown_keys, &more_a.payloads) == (&more_b.unknown_keys, &more_b.payloads)
-        && pose(a).eq(pose(b))
-}

@@ -55,6 +55,7 @@ extern crate self as four_scene;
 
 mod asset;
 mod component;
+mod diff;
 mod document;
 // The lint sees the symbol that registration exports on wasm, since the macro is this crate's own.
 #[cfg_attr(target_family = "wasm", allow(unsafe_code))]
@@ -94,6 +95,7 @@ pub use serde_json;
 
 pub use asset::{AssetCatalog, AssetKey, AssetRef, AssetSource};
 pub use component::{ComponentInfo, SceneComponent};
+pub use diff::Patch;
 pub use document::Document;
 pub use error::{BoxError, Diagnostic, DiagnosticKind, Error, Result};
 pub use format::UnknownComponents;

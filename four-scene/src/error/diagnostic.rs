@@ -35,6 +35,8 @@ pub enum DiagnosticKind {
     MissingPrefab,
     /// An override is only being kept: its target is gone, or it cannot be migrated.
     UnappliedOverride,
+    /// A patch does not fit, or both sides of a merge changed one thing.
+    Conflict,
     /// Something that the loaded file held is not in the saved one.
     NotKept,
     /// Two types claim one name, or a component's type is not registered.

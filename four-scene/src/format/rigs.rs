@@ -5,11 +5,13 @@
 use smol_str::SmolStr;
 
 use super::assets::{as_base64, as_length, mismatch};
-use super::{Loader, Saver, Site};
+use super::{LoadRules, Loader, Saver, Site, UnknownComponents};
 use crate::asset::ASSETS;
-use crate::error::{DiagnosticKind, Place, quote};
+use crate::error::{DiagnosticKind, Place, Result, quote};
+use crate::host::Host;
 use crate::id::Labels;
 use crate::json::{Json, Members};
+use crate::limits::Limits;
 use crate::rig::{Clip, Entry, Floats, RigId, Rigs, Skin, Table};
 use crate::value::{decode_json, encode_json};
 use crate::wire::{Context, Fault, Problem, Put, Reader};
@@ -24,6 +26,31 @@ pub(super) fn text_sections(rigs: &Rigs, labels: &Labels) -> Members {
     let assets = rigs.assets().to_json(as_base64);
     let tables = [section(&rigs.skins, labels, None), section(&rigs.clips, labels, None)];
     assets.into_iter().chain(tables.into_iter().flatten()).collect()
+}
+
+impl Host {
+    /// The own assets, skins and clips, as the sections of a text file.
+    pub fn rig_sections(&self) -> Members {
+        text_sections(&self.sections.rigs, &self.tree.labels)
+    }
+
+    /// Reads what [`Self::rig_sections`] gives into a host that has nothing else.
+    pub fn of_rig_sections(sections: Members, keeps_invalid: bool, limits: Limits) -> Result<Self> {
+        let context = Context::new();
+        let mut loader = Loader::new(LoadRules {
+            types: None,
+            unknown_components: UnknownComponents::Keep,
+            keeps_invalid,
+            is_strict: false,
+            limits,
+            context: &context,
+            prefabs: None,
+        });
+        loader.host.sections.others = sections;
+        loader.read_text_rigs();
+        loader.findings.finish(&loader.host, None)?;
+        Ok(loader.host)
+    }
 }
 
 /// The sections as binary has them, and each entry's floats.

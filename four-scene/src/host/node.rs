@@ -112,6 +112,22 @@ impl Node {
         extra.matrix.as_deref().copied().unwrap_or_else(|| self.transform.to_matrix(extra.pivot))
     }
 
+    /// Whether both would be saved alike, live components apart.
+    pub fn says_the_same(&self, other: &Self) -> bool {
+        let (ours, theirs) = (self.extra(), other.extra());
+        (self.id, &self.name, ours.is_hidden) == (other.id, &other.name, theirs.is_hidden)
+            && (&ours.unknown_keys, &ours.payloads) == (&theirs.unknown_keys, &theirs.payloads)
+            && self.pose_bits().eq(other.pose_bits())
+    }
+
+    /// `None` for a NaN, of which text has only one.
+    fn pose_bits(&self) -> impl Iterator<Item = Option<u32>> {
+        let (Transform { position, rotation, scale }, extra) = (&self.transform, self.extra());
+        let matrix = extra.matrix.as_deref().into_iter().flatten();
+        let floats = position.iter().chain(rotation).chain(scale).chain(&extra.pivot).chain(matrix);
+        floats.map(|float| (!float.is_nan()).then(|| float.to_bits()))
+    }
+
     /// Position, rotation and scale, each unless it is at its default.
     #[inline]
     pub fn saved_transform(&self) -> (Saved<'_, 3>, Saved<'_, 4>, Saved<'_, 3>) {

@@ -116,6 +116,11 @@ impl Tree {
         self.links[slot.index()].parent
     }
 
+    /// The id of a node's parent. A root has none.
+    pub fn parent_id(&self, slot: Slot) -> Option<NodeId> {
+        self.parent(slot).as_node().map(|parent| self.node(parent).id)
+    }
+
     #[inline]
     fn links_mut(&mut self, slot: Slot) -> &mut Links {
         &mut self.links[slot.index()]
@@ -220,10 +225,25 @@ impl Tree {
             return Err(Error::new(DiagnosticKind::InvalidArgument, message));
         }
         if next != Some(slot) {
-            self.detach(slot);
-            self.attach(slot, parent, next);
+            self.move_before(slot, parent, next);
         }
         Ok(())
+    }
+
+    /// Moves a node under `parent`: after the sibling `previous`, or else first. Several such moves
+    /// may pass through a cycle, so it is for the caller to see that they do not end in one.
+    pub fn move_after(&mut self, slot: Slot, parent: Slot, previous: Option<Slot>) {
+        self.detach(slot);
+        let next = previous.map_or(self.links[parent.index()].first_child, |previous| {
+            self.links[previous.index()].next
+        });
+        self.attach(slot, parent, next.as_node());
+    }
+
+    /// As [`Self::move_after`], but before the sibling `next`, or else last.
+    pub fn move_before(&mut self, slot: Slot, parent: Slot, next: Option<Slot>) {
+        self.detach(slot);
+        self.attach(slot, parent, next);
     }
 
     /// Whether `slot` is `top` or one of its descendants.

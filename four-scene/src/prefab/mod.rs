@@ -21,5 +21,5 @@ pub(crate) use expand::Instance;
 pub(crate) use fold::{check_not_own_prefab, fold};
 pub(crate) use library::{Library, Parsers};
 pub(crate) use link::{Change, Entry, Link};
-pub(crate) use node_keys::OVERRIDABLE_KEYS;
+pub(crate) use node_keys::{OVERRIDABLE_KEYS, read as read_node_key, write as write_node_key};
 pub(crate) use sources::{rebase, resolve, sources_of};

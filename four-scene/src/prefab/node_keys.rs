@@ -37,7 +37,7 @@ pub(super) fn differs(a: &Node, b: &Node, key: &str) -> bool {
 }
 
 /// For one of [`OVERRIDABLE_KEYS`].
-pub(super) fn read(node: &Node, key: &str) -> Json {
+pub(crate) fn read(node: &Node, key: &str) -> Json {
     match (key, floats(node, key)) {
         ("name", _) => Json::String(node.name.clone()),
         ("visible", _) => Json::Bool(!node.extra().is_hidden),
@@ -46,7 +46,7 @@ pub(super) fn read(node: &Node, key: &str) -> Json {
     }
 }
 
-pub(super) fn write(node: &mut Node, key: &str, value: &Json) -> Result<(), Problem> {
+pub(crate) fn write(node: &mut Node, key: &str, value: &Json) -> Result<(), Problem> {
     match key {
         "name" => node.name = decode::<String>(value)?.into(),
         "position" => node.transform.position = decode(value)?,

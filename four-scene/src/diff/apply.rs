@@ -1,0 +1,195 @@
+//! Applying a patch to an untyped host: all of it, or nothing.
+
+use foldhash::{HashMap, HashSet};
+
+use super::cycles::cycles;
+use super::edits::{self, edits};
+use super::level::Level;
+use super::plan::Plan;
+use super::sameness::is_same_or_absent;
+use super::{Change, Edit, Patch, Placement, record};
+use crate::error::{Diagnostic, DiagnosticKind, Error, NodeDescription, Result, clip};
+use crate::host::Host;
+use crate::id::{NodeId, Slot};
+use crate::json::Json;
+use crate::wire::Problem;
+
+pub(crate) fn apply(host: &mut Host, patch: &Patch) -> Result<()> {
+    let mut check = Check { host, patch, plan: Plan::default(), misfits: Vec::new() };
+    check.nodes();
+    if check.misfits.is_empty() {
+        check.hierarchy();
+    }
+    check.edits();
+    let Check { plan, misfits, .. } = check;
+    Error::check(misfits)?;
+    host.limits.check_nodes(host.tree.len() + plan.added.len() - plan.removed.len())?;
+    host.tree.labels.extend(patch.labels.clone());
+    plan.carry_out(host);
+    Ok(())
+}
+
+struct Check<'c> {
+    host: &'c Host,
+    patch: &'c Patch,
+    plan: Plan,
+    misfits: Vec<Diagnostic>,
+}
+
+impl Check<'_> {
+    fn spell(&self, id: NodeId) -> String {
+        let tree = &self.host.tree;
+        let absent = || clip(&self.patch.labels.spell(id)).into_owned();
+        tree.slot(id).map_or_else(absent, |slot| tree.describe(slot).text)
+    }
+
+    fn report(&mut self, id: NodeId, problem: Problem) {
+        let node = Some(NodeDescription { id, text: self.spell(id) });
+        let mut diagnostic = self.host.diagnostic(None, None, problem);
+        diagnostic.node = node;
+        self.misfits.push(diagnostic);
+    }
+
+    fn misfit(&mut self, id: NodeId, message: impl Into<String>) {
+        self.report(id, Problem::new(DiagnosticKind::Conflict, message));
+    }
+
+    /// Checks each added, removed and moved node by itself.
+    fn nodes(&mut self) {
+        let mut seen = HashSet::default();
+        for change in &self.patch.changes {
+            let Some(id) = change.node() else { continue };
+            match (change, self.host.tree.slot(id)) {
+                (Change::Edit { .. }, _) => {}
+                _ if !seen.insert(id) => self.misfit(id, "the patch places this node twice"),
+                (Change::Add { .. }, Some(_)) => {
+                    self.misfit(id, "the patch adds this node, but it is there already")
+                }
+                (Change::Add { to, record, .. }, None) => {
+                    match record::to_node(id, record.clone(), &self.host.limits) {
+                        Ok(node) => self.plan.added.push(node),
+                        Err(problem) => self.report(id, problem),
+                    }
+                    self.place(id, to);
+                }
+                (_, None) => self.misfit(id, NOT_THERE),
+                (Change::Remove { from, record, .. }, Some(slot)) => {
+                    self.expect_parent(slot, from);
+                    self.expect_record(slot, record);
+                    self.plan.removed.insert(id);
+                }
+                (Change::Move { from, to, .. }, Some(slot)) => {
+                    self.expect_parent(slot, from);
+                    self.place(id, to);
+                }
+            }
+        }
+    }
+
+    fn place(&mut self, id: NodeId, to: &Placement) {
+        self.plan.placements.insert(id, *to);
+        self.plan.placed.push(id);
+    }
+
+    fn expect_parent(&mut self, slot: Slot, from: &Placement) {
+        if self.host.tree.parent_id(slot) != from.parent {
+            let place = from.parent.map_or("among the roots".to_owned(), |parent| {
+                format!("under node {}", self.spell(parent))
+            });
+            self.misfit(self.host.tree.node(slot).id, format!("the patch expects it {place}"));
+        }
+    }
+
+    /// Removing a node that has since been edited would lose the edit.
+    fn expect_record(&mut self, slot: Slot, expected: &Json) {
+        let node = self.host.tree.node(slot);
+        let expected = match record::to_node(node.id, expected.clone(), &self.host.limits) {
+            Ok(expected) if expected.says_the_same(node) => return,
+            Ok(expected) => record::of_node(&expected),
+            Err(problem) => return self.report(node.id, problem),
+        };
+        for Edit { path, old, new, .. } in edits(Level::Node, &expected, &record::of_node(node)) {
+            if !is_same_or_absent(old.as_ref(), new.as_ref()) {
+                let [old, new] = [old, new].map(|value| edits::brief(value.as_ref()));
+                let message =
+                    format!("the patch removes the node and expects {old}, but found {new}");
+                let problem = Problem::new(DiagnosticKind::Conflict, message);
+                self.misfits.push(record::diagnostic(self.host, Some(node.id), &path, problem));
+            }
+        }
+    }
+
+    /// Checks that the nodes still form a tree afterwards.
+    fn hierarchy(&mut self) {
+        let tree = &self.host.tree;
+        for change in &self.patch.changes {
+            match *change {
+                Change::Remove { node, .. } => {
+                    for child in tree.slot(node).into_iter().flat_map(|slot| tree.children(slot)) {
+                        let id = tree.node(child).id;
+                        if self.plan.parent_after(self.host, id) == Some(Some(node)) {
+                            self.misfit(id, "the patch removes its parent, but not this node");
+                        }
+                    }
+                }
+                Change::Add { node, to, .. } | Change::Move { node, to, .. } => {
+                    let is_missing = |id: &_| self.plan.parent_after(self.host, *id).is_none();
+                    if let Some(parent) = to.parent.filter(is_missing) {
+                        let parent = self.spell(parent);
+                        self.misfit(node, format!("its new parent, node {parent}, is not there"));
+                    }
+                }
+                Change::Edit { .. } => {}
+            }
+        }
+        let parent = |id| self.plan.parent_after(self.host, id).flatten();
+        for cycle in cycles(self.plan.placed.iter().copied(), parent) {
+            self.misfit(cycle[0], "the patch would put this node under itself");
+        }
+    }
+
+    fn edits(&mut self) {
+        let (mut holders, mut edits_of) = (Vec::new(), HashMap::<_, Vec<_>>::default());
+        for change in &self.patch.changes {
+            if let Change::Edit { node, edit } = change {
+                let edits = edits_of.entry(*node).or_default();
+                holders.extend(edits.is_empty().then_some(*node));
+                edits.push(edit);
+            }
+        }
+        for holder in holders {
+            match holder {
+                Some(id) => self.edit_node(id, &edits_of[&holder]),
+                None => self.edit_scene(&edits_of[&holder]),
+            }
+        }
+    }
+
+    fn edit_node(&mut self, id: NodeId, edits: &[&Edit]) {
+        let slot = self.host.tree.slot(id).filter(|_| !self.plan.removed.contains(&id));
+        let Some(slot) = slot else { return self.misfit(id, NOT_THERE) };
+        let record = self.edited(Some(id), record::of_node(self.host.tree.node(slot)), edits);
+        match record::to_node(id, record, &self.host.limits) {
+            Ok(node) => self.plan.edited.push((slot, node)),
+            Err(problem) => self.report(id, problem),
+        }
+    }
+
+    fn edit_scene(&mut self, edits: &[&Edit]) {
+        let record = self.edited(None, record::of_scene(self.host), edits);
+        match record::to_scene(record, record::keeps_invalid(self.host), self.host.limits) {
+            Ok(scene) => self.plan.scene = Some(scene),
+            Err(error) => self.misfits.extend_from_slice(error.diagnostics()),
+        }
+    }
+
+    fn edited(&mut self, holder: Option<NodeId>, mut record: Json, edits: &[&Edit]) -> Json {
+        for (path, message) in edits::apply(&mut record, edits) {
+            let problem = Problem::new(DiagnosticKind::Conflict, message);
+            self.misfits.push(record::diagnostic(self.host, holder, path, problem));
+        }
+        record
+    }
+}
+
+const NOT_THERE: &str = "the patch changes this node, but it is not there";

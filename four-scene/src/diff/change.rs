@@ -1,0 +1,87 @@
+//! The steps that a patch is made of. Each holds both its ends, so that it can be checked and undone.
+
+use smol_str::SmolStr;
+
+use crate::id::NodeId;
+use crate::json::Json;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Change {
+    /// `record` is the node as saved. Its children are changes of their own.
+    Add {
+        node: NodeId,
+        to: Placement,
+        record: Json,
+    },
+    Remove {
+        node: NodeId,
+        from: Placement,
+        record: Json,
+    },
+    /// To another parent, or to another place under the same one.
+    Move {
+        node: NodeId,
+        from: Placement,
+        to: Placement,
+    },
+    /// `node` is `None` for the globals and the sections.
+    Edit {
+        node: Option<NodeId>,
+        edit: Edit,
+    },
+}
+
+/// Where a node is among its siblings.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Placement {
+    pub parent: Option<NodeId>,
+    /// The sibling just before it.
+    pub after: Option<NodeId>,
+    /// The next sibling that the patch leaves in place, for when `after` is gone.
+    pub before: Option<NodeId>,
+}
+
+/// A unit of a record that is added, changed or removed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Edit {
+    /// The keys that lead to it, such as `components`, `health@2`, `current`.
+    pub path: Vec<SmolStr>,
+    pub old: Option<Json>,
+    pub new: Option<Json>,
+    /// For a member that only one end has, the key just before it there.
+    pub after: Option<SmolStr>,
+}
+
+impl Change {
+    pub fn inverse(self) -> Self {
+        match self {
+            Self::Add { node, to, record } => Self::Remove { node, from: to, record },
+            Self::Remove { node, from, record } => Self::Add { node, to: from, record },
+            Self::Move { node, from, to } => Self::Move { node, from: to, to: from },
+            Self::Edit { node, edit } => {
+                Self::Edit { node, edit: Edit { old: edit.new, new: edit.old, ..edit } }
+            }
+        }
+    }
+
+    pub fn node(&self) -> Option<NodeId> {
+        match *self {
+            Self::Add { node, .. } | Self::Remove { node, .. } | Self::Move { node, .. } => {
+                Some(node)
+            }
+            Self::Edit { node, .. } => node,
+        }
+    }
+
+    /// What patch files and listings call this.
+    pub fn verb(&self) -> &'static str {
+        match self {
+            Self::Add { .. } => "added",
+            Self::Remove { .. } => "removed",
+            Self::Move { from, to, .. } if from.parent == to.parent => "reordered",
+            Self::Move { .. } => "moved",
+            Self::Edit { node: Some(_), edit } if edit.path == ["name"] => "renamed",
+            Self::Edit { .. } => "changed",
+        }
+    }
+}

@@ -1,0 +1,21 @@
+//! What differs between two documents, applying that to a third, and merging two sets of edits.
+//!
+//! Nodes match by id. Each node, and the scene itself, is then a *record*: a JSON object laid out as
+//! in a text file. [`Level`] says how far a record may be taken apart.
+
+mod apply;
+mod change;
+mod compare;
+mod cycles;
+mod edits;
+mod level;
+mod patch;
+mod patch_file;
+mod plan;
+mod record;
+mod sameness;
+mod sequence;
+
+pub(crate) use change::{Change, Edit, Placement};
+pub(crate) use compare::changes;
+pub use patch::Patch;

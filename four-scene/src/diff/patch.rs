@@ -1,0 +1,103 @@
+//! The public face of diffing.
+
+use super::apply::apply;
+use super::{Change, changes, patch_file};
+use crate::document::Document;
+use crate::error::Result;
+use crate::id::{Labels, NodeId};
+use crate::limits::Limits;
+
+/// The changes that turn one [`Document`] into another.
+///
+/// It holds the old values too, so it can be inverted, and it refuses a target that it does not fit.
+///
+/// ```
+/// use four_scene::{Document, Patch};
+///
+/// let mut old = Document::new();
+/// let door = old.spawn("door");
+/// let mut new = old.clone();
+/// new.rename(door, "gate")?;
+///
+/// let patch = Patch::from_json(&old.diff(&new).to_json())?;
+/// new.apply(&patch.inverse())?;
+/// assert_eq!(new, old);
+/// # Ok::<(), four_scene::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Patch {
+    pub(crate) changes: Vec<Change>,
+    /// How the nodes that the changes name are spelled.
+    pub(crate) labels: Labels,
+}
+
+impl Patch {
+    /// Whether it changes nothing.
+    pub fn is_empty(&self) -> bool {
+        self.changes.is_empty()
+    }
+
+    /// The patch that undoes this one.
+    #[must_use]
+    pub fn inverse(&self) -> Self {
+        let changes = self.changes.iter().cloned().map(Change::inverse).collect();
+        Self { changes, labels: self.labels.clone() }
+    }
+
+    /// Writes a patch file, as `four-scene diff --json` does.
+    pub fn to_json(&self) -> String {
+        patch_file::write(self)
+    }
+
+    /// Reads a patch file, within the default [`Limits`].
+    ///
+    /// # Errors
+    ///
+    /// If the text is not a patch.
+    pub fn from_json(text: &str) -> Result<Self> {
+        patch_file::read(text, &Limits::new())
+    }
+}
+
+impl PartialEq for Patch {
+    fn eq(&self, other: &Self) -> bool {
+        self.changes == other.changes
+    }
+}
+
+impl Eq for Patch {}
+
+/// # Diff and patch
+impl Document {
+    /// The patch that turns this document into `new`. Nodes match by id.
+    pub fn diff(&self, new: &Self) -> Patch {
+        let mut patch = Patch { changes: changes(&self.host, &new.host), ..Patch::default() };
+        for id in patch.changes.iter().flat_map(named_nodes) {
+            if let Some(label) = new.host.tree.labels.get(id).or(self.host.tree.labels.get(id)) {
+                patch.labels.learn(id, label.into());
+            }
+        }
+        patch
+    }
+
+    /// Makes a patch's changes. The document may have had other edits since the patch was made.
+    ///
+    /// # Errors
+    ///
+    /// With [`DiagnosticKind::Conflict`](crate::DiagnosticKind::Conflict) for each value or node
+    /// that is not as the patch expects. Nothing has changed then.
+    pub fn apply(&mut self, patch: &Patch) -> Result<()> {
+        apply(&mut self.host, patch)
+    }
+}
+
+fn named_nodes(change: &Change) -> impl Iterator<Item = NodeId> {
+    let placements = match *change {
+        Change::Add { to: only, .. } | Change::Remove { from: only, .. } => [Some(only), None],
+        Change::Move { from, to, .. } => [Some(from), Some(to)],
+        Change::Edit { .. } => [None, None],
+    };
+    let relatives =
+        placements.into_iter().flatten().flat_map(|at| [at.parent, at.after, at.before]);
+    relatives.flatten().chain(change.node())
+}

@@ -1,0 +1,211 @@
+//! A patch as JSON. `docs/diff-and-merge.md` specifies it.
+
+use smol_str::SmolStr;
+
+use super::{Change, Edit, Patch, Placement};
+use crate::error::{Diagnostic, DiagnosticKind, Error, FieldPath, Place, Result, one_of};
+use crate::id::{Labels, NodeId};
+use crate::json::{Json, Members, Printer, Target, locate, positions};
+use crate::limits::Limits;
+use crate::wire::Problem;
+
+const FORMAT: &str = "four-scene-patch";
+const VERSION: u32 = 1;
+const VERBS: [&str; 6] = ["added", "removed", "moved", "reordered", "renamed", "changed"];
+
+/// The file, its list, a change, a record and its components enclose a payload.
+const OWN_NESTING: usize = 5;
+
+pub(super) fn write(patch: &Patch) -> String {
+    let mut printer = Printer::default();
+    printer.open('{');
+    printer.key(true, "format");
+    printer.string(FORMAT);
+    printer.key(false, "version");
+    printer.integer(false, VERSION.into());
+    printer.key(false, "changes");
+    printer.open('[');
+    for (index, change) in patch.changes.iter().enumerate() {
+        printer.line(index == 0);
+        printer.json(&spell_change(change, &patch.labels));
+    }
+    printer.close(']', patch.is_empty());
+    printer.close('}', false);
+    printer.text + "\n"
+}
+
+fn object<const N: usize>(members: [(&str, Option<Json>); N]) -> Members {
+    members.into_iter().filter_map(|(key, value)| Some((key.into(), value?))).collect()
+}
+
+fn spell_change(change: &Change, labels: &Labels) -> Json {
+    let id = |id: Option<NodeId>| id.map(|id| Json::String(labels.spell(id)));
+    let place = |at: &Placement| {
+        let members = [("parent", at.parent), ("after", at.after), ("before", at.before)];
+        Some(Json::Object(object(members.map(|(key, node)| (key, id(node))))))
+    };
+    let verb = Some(Json::String(change.verb().into()));
+    let mut members = object([("change", verb), ("node", id(change.node()))]);
+    members.extend(match change {
+        Change::Add { to, record, .. } => {
+            object([("to", place(to)), ("new", Some(record.clone()))])
+        }
+        Change::Remove { from, record, .. } => {
+            object([("from", place(from)), ("old", Some(record.clone()))])
+        }
+        Change::Move { from, to, .. } => object([("from", place(from)), ("to", place(to))]),
+        Change::Edit { edit, .. } => object([
+            ("path", Some(Json::Array(edit.path.iter().cloned().map(Json::String).collect()))),
+            ("after", edit.after.clone().map(Json::String)),
+            ("old", edit.old.clone()),
+            ("new", edit.new.clone()),
+        ]),
+    });
+    Json::Object(members)
+}
+
+pub(crate) fn read(text: &str, limits: &Limits) -> Result<Patch> {
+    limits.check_file_size(text.len() as u64)?;
+    let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+    let json = Json::parse(text, limits.nesting + OWN_NESTING);
+    read_patch(json.map_err(|error| error.into_error(text))?)
+        .map_err(|problem| placed(problem, text))
+}
+
+fn placed(problem: Problem, text: &str) -> Error {
+    let mut diagnostic = Diagnostic::new(problem.kind, problem.message);
+    diagnostic.field = (problem.path != FieldPath::default()).then(|| problem.path.to_string());
+    let offsets = locate(text, &[Target { path: problem.path, is_key: problem.is_about_key }]);
+    diagnostic.position = positions(text, &[offsets.first().copied()]).pop().flatten();
+    diagnostic.into()
+}
+
+fn read_patch(json: Json) -> Result<Patch, Problem> {
+    if json.get("format").and_then(Json::as_str) != Some(FORMAT) {
+        let message = format!("this is not a patch: it lacks \"format\": \"{FORMAT}\"");
+        return Err(Problem::new(DiagnosticKind::Syntax, message));
+    }
+    let (mut top, mut labels) = (Object::new(json)?, Labels::default());
+    top.required("format", Ok)?;
+    top.required("version", |version| match version.as_u32() {
+        Some(VERSION) => Ok(()),
+        Some(newer @ 2..) => {
+            let message = format!(
+                "the patch has format version {newer}, and this build reads {VERSION}; update four-scene"
+            );
+            Err(Problem::new(DiagnosticKind::NewerVersion, message))
+        }
+        _ => Err(mismatch("the format version 1", &version)),
+    })?;
+    let changes =
+        top.required("changes", |list| items(list, |change| read_change(change, &mut labels)))?;
+    top.finish(Patch { changes, labels })
+}
+
+fn read_change(json: Json, labels: &mut Labels) -> Result<Change, Problem> {
+    let mut object = Object::new(json)?;
+    let verb = object.required("change", |verb| {
+        let known = VERBS.into_iter().find(|&known| verb.as_str() == Some(known));
+        known.ok_or_else(|| mismatch(&one_of(VERBS), &verb))
+    })?;
+    let node = object.optional("node", |json| id(json, labels))?;
+    let some_node = node.ok_or_else(|| missing("node"));
+    let mut place = |key| object.required(key, |json| placement(json, labels));
+    let change = match verb {
+        "added" => {
+            Change::Add { node: some_node?, to: place("to")?, record: object.required("new", Ok)? }
+        }
+        "removed" => Change::Remove {
+            node: some_node?,
+            from: place("from")?,
+            record: object.required("old", Ok)?,
+        },
+        "moved" | "reordered" => {
+            Change::Move { node: some_node?, from: place("from")?, to: place("to")? }
+        }
+        _ => {
+            let edit = Edit {
+                path: object.required("path", |list| items(list, string))?,
+                after: object.optional("after", string)?,
+                old: object.optional("old", Ok)?,
+                new: object.optional("new", Ok)?,
+            };
+            Change::Edit { node, edit }
+        }
+    };
+    object.finish(change)
+}
+
+fn placement(json: Json, labels: &mut Labels) -> Result<Placement, Problem> {
+    let mut object = Object::new(json)?;
+    let mut node = |key| object.optional(key, |json| id(json, labels));
+    let placement =
+        Placement { parent: node("parent")?, after: node("after")?, before: node("before")? };
+    object.finish(placement)
+}
+
+fn id(json: Json, labels: &mut Labels) -> Result<NodeId, Problem> {
+    labels.read(&string(json)?).map_err(|message| Problem::new(DiagnosticKind::Structure, message))
+}
+
+fn string(json: Json) -> Result<SmolStr, Problem> {
+    match json {
+        Json::String(text) => Ok(text),
+        other => Err(mismatch("a string", &other)),
+    }
+}
+
+fn items<T>(
+    json: Json,
+    mut read: impl FnMut(Json) -> Result<T, Problem>,
+) -> Result<Vec<T>, Problem> {
+    let Json::Array(items) = json else { return Err(mismatch("a list", &json)) };
+    let item = |(index, item)| read(item).map_err(|problem| problem.within(&[Place::Index(index)]));
+    items.into_iter().enumerate().map(item).collect()
+}
+
+fn mismatch(expected: &str, found: &Json) -> Problem {
+    let message = format!("expected {expected}, found {}", found.describe());
+    Problem::new(DiagnosticKind::InvalidValue, message)
+}
+
+fn missing(key: &str) -> Problem {
+    Problem::new(DiagnosticKind::InvalidValue, "this field is missing").within(&[Place::Key(key)])
+}
+
+/// The members of an object that have not been read yet.
+struct Object(Members);
+
+impl Object {
+    fn new(json: Json) -> Result<Self, Problem> {
+        match json {
+            Json::Object(members) => Ok(Self(members)),
+            other => Err(mismatch("an object", &other)),
+        }
+    }
+
+    fn optional<T>(
+        &mut self,
+        key: &str,
+        read: impl FnOnce(Json) -> Result<T, Problem>,
+    ) -> Result<Option<T>, Problem> {
+        let member = self.0.extract_if(.., |(name, _)| name == key).next();
+        let value = member.map(|(_, json)| read(json)).transpose();
+        value.map_err(|problem| problem.within(&[Place::Key(key)]))
+    }
+
+    fn required<T>(
+        &mut self,
+        key: &str,
+        read: impl FnOnce(Json) -> Result<T, Problem>,
+    ) -> Result<T, Problem> {
+        self.optional(key, read)?.ok_or_else(|| missing(key))
+    }
+
+    /// To apply a patch without a part of it would be to apply another patch.
+    fn finish<T>(self, read: T) -> Result<T, Problem> {
+        let Some((key, _)) = self.0.first() else { return Ok(read) };
+        let problem = Problem::new(DiagnosticKind::UnknownData, "this key has no meaning here");
+        Err(problem.within(&[Place::Key(key)]).about_key())
+    }
+}

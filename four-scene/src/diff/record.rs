@@ -1,0 +1,179 @@
+//! A node, or all of a scene but its nodes, as one JSON object.
+
+use std::collections::BTreeMap;
+
+use smol_str::SmolStr;
+
+use crate::asset::ASSETS;
+use crate::component::{Payload, split_key};
+use crate::error::{Diagnostic, DiagnosticKind, Place, Result};
+use crate::host::{Host, Node, save_version_in};
+use crate::id::{NodeId, Slot};
+use crate::json::{Json, Members};
+use crate::limits::Limits;
+use crate::prefab::{OVERRIDABLE_KEYS, read_node_key, write_node_key};
+use crate::rig::{Clip, Entry, Skin};
+use crate::wire::{Fault, Problem};
+
+pub(crate) const COMPONENTS: &str = "components";
+pub(crate) const GLOBALS: &str = "globals";
+pub(crate) const META: &str = "meta";
+
+const RIG_SECTIONS: [&str; 3] = [ASSETS, Skin::SECTION, Clip::SECTION];
+
+/// Every key is there, also at its default, so that an edit always has an old value to show.
+pub(crate) fn of_node(node: &Node) -> Json {
+    let own = OVERRIDABLE_KEYS.iter().map(|&key| (key.into(), read_node_key(node, key)));
+    let others = node.extra().unknown_keys.iter().cloned();
+    Json::Object(own.chain(others).chain([(COMPONENTS.into(), components(node))]).collect())
+}
+
+/// Only the keys that a file would have.
+pub(crate) fn of_node_as_saved(node: &Node) -> Json {
+    let (mut record, blank) = (of_node(node), of_node(&Node::blank()));
+    if let Json::Object(members) = &mut record {
+        members.retain(|(key, value)| blank.get(key) != Some(value));
+    }
+    record
+}
+
+/// `globals` and the sections of rigs are there even when empty.
+pub(crate) fn of_scene(host: &Host) -> Json {
+    let meta = host.sections.meta.as_ref();
+    let meta = host.sections.stamped_meta(meta, 1).unwrap_or_else(|_| meta.cloned());
+    let mut members = Members::from_iter(meta.map(|meta| (META.into(), meta)));
+    members.push((GLOBALS.into(), components(host.tree.node(Slot::SCENE))));
+    let mut rigs = host.rig_sections();
+    for name in RIG_SECTIONS {
+        let section = rigs.extract_if(.., |(key, _)| key == name).next();
+        members.push(section.unwrap_or((name.into(), Json::Object(Vec::new()))));
+    }
+    members.extend(host.sections.others.iter().cloned());
+    Json::Object(members)
+}
+
+fn components(node: &Node) -> Json {
+    let member = |(name, payload): (&str, &Payload)| (payload.key(name), payload.json.clone());
+    Json::Object(node.payloads().map(member).collect())
+}
+
+/// Records come from patches too, so nothing in them is taken on trust.
+pub(crate) fn to_node(id: NodeId, record: Json, limits: &Limits) -> Result<Node, Problem> {
+    let mut node = Node::new(id, "");
+    for (key, value) in members(record)? {
+        let here = |problem: Problem| problem.within(&[Place::Key(&key)]);
+        match key.as_str() {
+            COMPONENTS => {
+                let payloads = payloads(value, limits).map_err(here)?;
+                node.edit_extra(|extra| extra.payloads = payloads);
+            }
+            own if OVERRIDABLE_KEYS.contains(&own) => {
+                write_node_key(&mut node, own, &value).map_err(here)?
+            }
+            taken if Node::KEYS.contains(&taken) => return Err(here(not_a_value())),
+            _ => {
+                let value = within_limit(value, limits).map_err(here)?;
+                node.extra_mut().unknown_keys.push((key, value));
+            }
+        }
+    }
+    Ok(node)
+}
+
+/// A host with no nodes. `keeps_invalid` lets skins and clips through that do not load.
+pub(crate) fn to_scene(record: Json, keeps_invalid: bool, limits: Limits) -> Result<Host> {
+    let (rigs, rest): (Members, Members) = members(record)
+        .map_err(in_section)?
+        .into_iter()
+        .partition(|(key, _)| RIG_SECTIONS.contains(&key.as_str()));
+    let mut host = Host::of_rig_sections(rigs, keeps_invalid, limits)?;
+    for (key, value) in rest {
+        let here = |problem: Problem| in_section(problem.within(&[Place::Key(&key)]));
+        match key.as_str() {
+            GLOBALS => {
+                let globals = payloads(value, &limits).map_err(here)?;
+                host.tree.node_mut(Slot::SCENE).edit_extra(|extra| extra.payloads = globals);
+            }
+            META => host.sections.meta = Some(within_limit(value, &limits).map_err(here)?),
+            "format" | "version" | "nodes" => return Err(here(not_a_value()).into()),
+            _ => {
+                let value = within_limit(value, &limits).map_err(here)?;
+                host.sections.others.push((key, value));
+            }
+        }
+    }
+    host.sections.others.sort_by_key(|(key, _)| key != "$schema");
+    host.sections.save_version = Some(save_version_in(host.sections.meta.as_ref()).unwrap_or(1));
+    Ok(host)
+}
+
+/// Whether a host was loaded with skins or clips that are only being kept.
+pub(crate) fn keeps_invalid(host: &Host) -> bool {
+    let rigs = &host.sections.rigs;
+    !(rigs.skins.invalid.is_empty() && rigs.clips.invalid.is_empty())
+}
+
+fn in_section(problem: Problem) -> Diagnostic {
+    Host::default().diagnostic(None, None, problem)
+}
+
+fn payloads(components: Json, limits: &Limits) -> Result<BTreeMap<SmolStr, Payload>, Problem> {
+    let mut payloads = BTreeMap::new();
+    for (key, json) in members(components)? {
+        let here = |problem: Problem| problem.within(&[Place::Key(&key)]);
+        let refuse = |message| Err(here(Problem::new(DiagnosticKind::Structure, message)));
+        let (name, version) = split_key(&key);
+        let json = within_limit(json, limits).map_err(here)?;
+        if name.is_empty() {
+            return refuse("a component's name cannot be empty");
+        }
+        if payloads.insert(name.into(), Payload { version, json }).is_some() {
+            return refuse("this component is there already, at another version");
+        }
+    }
+    Ok(payloads)
+}
+
+fn members(json: Json) -> Result<Members, Problem> {
+    match json {
+        Json::Object(members) => Ok(members),
+        other => {
+            let message = format!("expected an object, found {}", other.describe());
+            Err(Problem::new(DiagnosticKind::InvalidValue, message))
+        }
+    }
+}
+
+fn within_limit(json: Json, limits: &Limits) -> Result<Json, Problem> {
+    match json.nesting() <= limits.nesting {
+        true => Ok(json),
+        false => Err(Fault::too_deep(limits.nesting).into()),
+    }
+}
+
+fn not_a_value() -> Problem {
+    Problem::new(DiagnosticKind::InvalidValue, "this key cannot be set as a value")
+}
+
+/// The component that a path into a record leads into, if any, and the rest of the path.
+pub(crate) fn split_path(is_node: bool, path: &[SmolStr]) -> (Option<&str>, &[SmolStr]) {
+    match path {
+        [holder, key, rest @ ..] if holder == if is_node { COMPONENTS } else { GLOBALS } => {
+            (Some(key), rest)
+        }
+        _ => (None, path),
+    }
+}
+
+/// A problem at `path` in the record of `node`, or with `None` in that of the scene.
+pub(crate) fn diagnostic(
+    host: &Host,
+    node: Option<NodeId>,
+    path: &[SmolStr],
+    problem: Problem,
+) -> Diagnostic {
+    let (component, rest) = split_path(node.is_some(), path);
+    let places: Vec<_> = rest.iter().map(|key| Place::Key(key)).collect();
+    let slot = node.and_then(|id| host.tree.slot(id));
+    host.diagnostic(slot, component.map(|key| split_key(key).0), problem.within(&places))
+}
