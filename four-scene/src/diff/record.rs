@@ -9,6 +9,7 @@ use crate::component::{Payload, split_key};
 use crate::error::{Diagnostic, DiagnosticKind, Place, Result};
 use crate::host::{Host, Node, save_version_in};
 use crate::id::{NodeId, Slot};
+use crate::io::{LoadOptions, load_rules};
 use crate::json::{Json, Members};
 use crate::limits::Limits;
 use crate::prefab::{OVERRIDABLE_KEYS, read_node_key, write_node_key};
@@ -86,7 +87,8 @@ pub(crate) fn to_scene(record: Json, keeps_invalid: bool, limits: Limits) -> Res
         .map_err(in_section)?
         .into_iter()
         .partition(|(key, _)| RIG_SECTIONS.contains(&key.as_str()));
-    let mut host = Host::of_rig_sections(rigs, keeps_invalid, limits)?;
+    let options = LoadOptions::new().limits(limits).keep_invalid(keeps_invalid);
+    let mut host = Host::of_rig_sections(rigs, load_rules(&options, None, None))?;
     for (key, value) in rest {
         let here = |problem: Problem| in_section(problem.within(&[Place::Key(&key)]));
         match key.as_str() {

@@ -5,13 +5,12 @@
 use smol_str::SmolStr;
 
 use super::assets::{as_base64, as_length, mismatch};
-use super::{LoadRules, Loader, Saver, Site, UnknownComponents};
+use super::{LoadRules, Loader, Saver, Site};
 use crate::asset::ASSETS;
 use crate::error::{DiagnosticKind, Place, Result, quote};
 use crate::host::Host;
 use crate::id::Labels;
 use crate::json::{Json, Members};
-use crate::limits::Limits;
 use crate::rig::{Clip, Entry, Floats, RigId, Rigs, Skin, Table};
 use crate::value::{decode_json, encode_json};
 use crate::wire::{Context, Fault, Problem, Put, Reader};
@@ -35,17 +34,8 @@ impl Host {
     }
 
     /// Reads what [`Self::rig_sections`] gives into a host that has nothing else.
-    pub fn of_rig_sections(sections: Members, keeps_invalid: bool, limits: Limits) -> Result<Self> {
-        let context = Context::new();
-        let mut loader = Loader::new(LoadRules {
-            types: None,
-            unknown_components: UnknownComponents::Keep,
-            keeps_invalid,
-            is_strict: false,
-            limits,
-            context: &context,
-            prefabs: None,
-        });
+    pub fn of_rig_sections(sections: Members, rules: LoadRules<'_>) -> Result<Self> {
+        let mut loader = Loader::new(rules);
         loader.host.sections.others = sections;
         loader.read_text_rigs();
         loader.findings.finish(&loader.host, None)?;
