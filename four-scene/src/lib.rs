@@ -30,6 +30,7 @@
 //! | Make a type saveable | [`SceneComponent`], [`SceneValue`], [`Via`] |
 //! | Build, load and save a scene | [`Scene`], [`LoadOptions`], [`SaveOptions`] |
 //! | Use prefabs | [`Scene::instantiate`], [`Scene::load_subtree`], [`Resolver`] |
+//! | Build an inspector, or script a scene | [`Scene::set_field_json`], [`ValueShape`] |
 //! | Work on a file without its types | [`Document`] |
 //! | Refer to assets, and embed them | [`AssetRef`], [`AssetKey`], [`AssetCatalog`] |
 //! | Skin and animate nodes | [`Skin`], [`Clip`] |
@@ -61,6 +62,7 @@ mod document;
 #[cfg_attr(target_family = "wasm", allow(unsafe_code))]
 pub mod engine;
 mod error;
+mod fields;
 mod format;
 mod host;
 mod id;
@@ -98,6 +100,7 @@ pub use component::{ComponentInfo, SceneComponent};
 pub use diff::Patch;
 pub use document::Document;
 pub use error::{BoxError, Diagnostic, DiagnosticKind, Error, Result};
+pub use fields::{FieldShape, ValueKind, ValueShape, VariantShape};
 pub use format::UnknownComponents;
 pub use format::binary::Compression;
 pub use host::Transform;

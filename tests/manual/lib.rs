@@ -17,6 +17,9 @@ struct Engine;
 #[doc = include_str!("../../docs/evolving.md")]
 struct Evolving;
 
+#[doc = include_str!("../../docs/fields.md")]
+struct Fields;
+
 #[cfg(feature = "import")]
 #[doc = include_str!("../../docs/import.md")]
 struct Import;

@@ -104,7 +104,6 @@ impl Diagnostic {
         }
     }
 
-    #[cfg(feature = "cli")]
     pub(crate) fn with_message(&self, message: String) -> Self {
         Self { message, ..self.clone() }
     }

@@ -284,44 +284,6 @@ macro_rules! node_api {
                 }
             }
 
-            /// # Components by name
-            ///
-            /// These reach every component, whether or not this build has its type. Pass `None` as the
-            /// node to reach the globals.
-            impl $ty {
-                /// The saved names of a node's components, sorted.
-                pub fn component_names(&self, node: impl Into<Option<NodeId>>) -> Vec<&str> {
-                    let slot = self.host.tree.existing_or_scene(node.into());
-                    slot.map(|slot| self.host.component_names(slot)).unwrap_or_default()
-                }
-
-                /// A component as a file has it, with references as `{"$node": id}`.
-                ///
-                /// # Errors
-                ///
-                /// If the component cannot be saved.
-                pub fn component_json(
-                    &self,
-                    node: impl Into<Option<NodeId>>,
-                    name: &str,
-                ) -> Result<Option<serde_json::Value>> {
-                    let Ok(slot) = self.host.tree.existing_or_scene(node.into()) else {
-                        return Ok(None);
-                    };
-                    Ok(self.host.payload(slot, name)?.map(|payload| payload.json.to_value()))
-                }
-
-                /// Removes a component, and says whether there was one.
-                pub fn remove_component(
-                    &mut self,
-                    node: impl Into<Option<NodeId>>,
-                    name: &str,
-                ) -> bool {
-                    let slot = self.host.tree.existing_or_scene(node.into());
-                    slot.is_ok_and(|slot| self.host.remove_component(slot, name))
-                }
-            }
-
             /// # Meta
             ///
             /// `meta` is the application's own description of a file, such as a save game's title and
