@@ -19,7 +19,7 @@ pub(crate) trait Location {
 ///
 /// Every build recognises them all, so that one which cannot read a format says what it lacks.
 #[derive(Clone, Copy)]
-#[expect(dead_code, reason = "only an importer reads the content")]
+#[cfg_attr(not(feature = "gltf"), expect(dead_code, reason = "only an importer reads the content"))]
 pub(crate) enum Foreign<'s> {
     FourJs(&'s str),
     Fscene(&'s str),
@@ -49,6 +49,7 @@ impl<'s> Foreign<'s> {
     }
 
     /// What messages put before "document".
+    #[cfg(any(feature = "cli", not(feature = "gltf")))]
     pub fn description(self) -> &'static str {
         match self {
             Self::FourJs(_) => "a fourJS",
@@ -60,6 +61,7 @@ impl<'s> Foreign<'s> {
     }
 
     /// The error of a build without the feature that reads this.
+    #[cfg(not(feature = "gltf"))]
     pub fn unsupported(self) -> crate::error::Error {
         let feature = match self {
             Self::FourJs(_) | Self::Fscene(_) | Self::Fsceneb(_) => "import",

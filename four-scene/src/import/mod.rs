@@ -6,10 +6,14 @@
 mod draft;
 mod fourjs;
 mod fscene;
+#[cfg(feature = "gltf")]
+mod gltf;
 mod holder;
 mod plain;
 mod source;
 
+#[cfg(feature = "gltf")]
+pub(crate) use self::gltf::size_without_data;
 use draft::Draft;
 use source::{Source, Value};
 
@@ -21,6 +25,11 @@ pub(crate) fn read(foreign: Foreign<'_>, rules: LoadRules<'_>) -> Result<Loaded>
         Foreign::FourJs(text) => read_json(text, rules, fourjs::read),
         Foreign::Fscene(text) => read_json(text, rules, fscene::read),
         Foreign::Fsceneb(bytes) => fscene::read_container(bytes, rules),
+        #[cfg(feature = "gltf")]
+        Foreign::Gltf(text) => gltf::read_text(text, rules),
+        #[cfg(feature = "gltf")]
+        Foreign::Glb(bytes) => gltf::read_binary(bytes, rules),
+        #[cfg(not(feature = "gltf"))]
         Foreign::Gltf(_) | Foreign::Glb(_) => Err(foreign.unsupported()),
     }
 }

@@ -134,6 +134,9 @@ pub(crate) const PARSERS: Parsers = Parsers {
     untyped: |bytes, options| {
         Source::with_bytes(bytes, &options.limits, |source| untyped(source, None, options))
     },
+    #[cfg(feature = "gltf")]
+    copied_size: |bytes| crate::import::size_without_data(bytes).unwrap_or(bytes.len()),
+    #[cfg(not(feature = "gltf"))]
     copied_size: <[u8]>::len,
 };
 

@@ -78,7 +78,7 @@ impl Channel {
     }
 
     /// How many numbers a value has, if the lists agree on that.
-    pub(super) fn width(&self) -> Option<usize> {
+    pub(crate) fn width(&self) -> Option<usize> {
         let width = match self.fixed_width() {
             Some(width) => width,
             None => self.values.len().checked_div(self.vectors())?,
@@ -94,7 +94,7 @@ impl Channel {
         }
     }
 
-    pub(super) fn check(&self) -> Result<(), Problem> {
+    pub(crate) fn check(&self) -> Result<(), Problem> {
         if self.times.is_empty() {
             return Err(invalid(&[Key("times")], "a channel needs a keyframe"));
         }

@@ -1,0 +1,189 @@
+//! `extras.components`: components that were written as custom properties, in our own spelling.
+//!
+//! Their author sees names and no ids, so a reference may hold a name or a path.
+
+use std::hash::Hash;
+
+use foldhash::HashMap;
+use smol_str::{SmolStr, ToSmolStr};
+
+use super::hierarchy::Hierarchy;
+use super::model::{Model, invalid, name_of};
+use super::parts::Parts;
+use crate::component::{Payload, split_key};
+use crate::error::{DiagnosticKind, quote};
+use crate::id::{Labels, NodeId};
+use crate::import::holder::{Holder, mismatch};
+use crate::import::plain;
+use crate::import::source::Value;
+use crate::json::{Json, Scanner, reserved};
+
+pub(super) const COMPONENTS: &str = "components";
+
+/// The index that each key stands for, or `None` where several share it.
+type Index<K> = HashMap<K, Option<usize>>;
+
+/// What references can name.
+pub(super) struct Names<'n> {
+    nodes: Index<SmolStr>,
+    children: Index<(Option<usize>, SmolStr)>,
+    meshes: Index<SmolStr>,
+    ids: &'n [NodeId],
+    parts: &'n Parts,
+}
+
+impl<'n> Names<'n> {
+    pub fn of(
+        model: &Model<'_>,
+        hierarchy: &Hierarchy,
+        ids: &'n [NodeId],
+        parts: &'n Parts,
+    ) -> Self {
+        let names = || model.nodes.items.iter().copied().map(name_of);
+        Self {
+            nodes: index(names()),
+            children: index(hierarchy.parents.iter().copied().zip(names())),
+            meshes: index(model.meshes.items.iter().copied().map(name_of)),
+            ids,
+            parts,
+        }
+    }
+
+    /// The id that a reference means. One that names nothing is left for the loader to warn of.
+    fn node(&self, named: &str, labels: &Labels) -> Result<SmolStr, String> {
+        let by_path = || {
+            let child = |parent, name: &str| self.children.get(&(parent, name.into())).copied();
+            let mut names = named.strip_prefix('/').unwrap_or(named).split('/');
+            let root = child(None, names.next()?)?;
+            names.try_fold(root, |node, name| node.map_or(Some(None), |it| child(Some(it), name)))
+        };
+        let is_given_id = named.parse().is_ok_and(|id| labels.get(id).is_some());
+        match self.nodes.get(named).copied().or_else(by_path).filter(|_| !is_given_id) {
+            None => Ok(named.into()),
+            Some(Some(node)) => Ok(labels.spell(self.ids[node])),
+            Some(None) => Err(format!(
+                "several nodes answer to {}; write its path from a root, such as \"/House/Door\", or rename one",
+                quote(named)
+            )),
+        }
+    }
+
+    fn mesh(&self, name: &str) -> Result<Json, String> {
+        let index = self.meshes.get(name).copied().flatten();
+        let index = index.ok_or_else(|| format!("no single mesh is called {}", quote(name)))?;
+        Ok(Json::wrap(reserved::ASSET, Json::String(self.parts.mesh_key(index))))
+    }
+
+    fn link(&self, json: &mut Json, labels: &Labels) -> Result<(), String> {
+        match (json.as_node_reference().map(|named| ("Object", named)).or(data_block(json)), &*json)
+        {
+            (Some(("Object", named)), _) => {
+                *json = plain::node_reference(self.node(named, labels)?)
+            }
+            (Some(("Mesh", name)), _) => *json = self.mesh(name)?,
+            _ => match json {
+                Json::Array(items) => items.iter_mut().try_for_each(|it| self.link(it, labels))?,
+                Json::Object(members) => {
+                    members.iter_mut().try_for_each(|(_, it)| self.link(it, labels))?
+                }
+                _ => {}
+            },
+        }
+        Ok(())
+    }
+}
+
+fn index<K: Eq + Hash>(keys: impl Iterator<Item = K>) -> Index<K> {
+    let mut index = Index::default();
+    for (place, key) in keys.enumerate() {
+        index.entry(key).and_modify(|shared| *shared = None).or_insert(Some(place));
+    }
+    index
+}
+
+/// The type and the name in what Blender writes for a property that points at a data-block.
+fn data_block(json: &Json) -> Option<(&str, &str)> {
+    json.as_object().filter(|members| members.len() == 2)?;
+    json.get("type")?.as_str().zip(json.get("name")?.as_str())
+}
+
+/// Gives the holder the components among `extras`.
+pub(super) fn read<'s>(
+    holder: &mut Holder<'_, 's>,
+    model: &Model<'s>,
+    names: &Names<'_>,
+    extras: Value<'s>,
+) {
+    let Some(source) = extras.get(COMPONENTS) else { return };
+    let Some(Json::Object(components)) = components(holder, model, source) else { return };
+    let mut origins = source.members().map(|(_, origin)| origin);
+    for (key, json) in components {
+        let origin = origins.next().unwrap_or(source);
+        if let Err(message) = add(holder, names, &key, json, origin) {
+            holder.error(origin, DiagnosticKind::InvalidValue, message);
+        }
+    }
+}
+
+/// An object, or a string that holds one: only a script can give Blender nested properties.
+fn components<'s>(
+    holder: &mut Holder<'_, 's>,
+    model: &Model<'s>,
+    source: Value<'s>,
+) -> Option<Json> {
+    let nesting = holder.draft.limits.nesting + 1;
+    let parsed = match source.string() {
+        Some(text) if text.trim().is_empty() => return None,
+        Some(text) => embedded(&text, nesting),
+        None => {
+            let mut scanner = Scanner::new(&model.chunks.json[source.offset()..]);
+            scanner.value(nesting).map_err(|error| error.message)
+        }
+    };
+    match parsed {
+        Ok(object @ Json::Object(_)) => Some(object),
+        Ok(_) => invalid(holder, source, mismatch("an object, or a string that holds one", source)),
+        Err(message) => invalid(holder, source, message),
+    }
+}
+
+fn embedded(text: &str, max_nesting: usize) -> Result<Json, String> {
+    Json::parse(text, max_nesting).map_err(|error| {
+        let column =
+            text.char_indices().take_while(|&(offset, _)| offset < error.offset).count() + 1;
+        format!("at character {column} of this string: {}", error.message)
+    })
+}
+
+fn add<'s>(
+    holder: &mut Holder<'_, 's>,
+    names: &Names<'_>,
+    key: &str,
+    mut json: Json,
+    origin: Value<'s>,
+) -> Result<(), String> {
+    let (name, version) = split_key(key);
+    if let Some(text) = json.as_str().filter(|text| text.trim_start().starts_with('{')) {
+        json = embedded(text, holder.draft.limits.nesting)?;
+    }
+    names.link(&mut json, &holder.draft.host.tree.labels)?;
+    let is_set_aside = ["gltf:node", "gltf:document"].contains(&name);
+    if is_set_aside || holder.node().extra().payloads.contains_key(name) {
+        return Err(format!("the name {} is in use already", quote(name)));
+    }
+    let payload = Payload { version, json };
+    holder.draft.findings.set_origin(holder.slot, payload.key(name), origin.offset());
+    holder.node().extra_mut().payloads.insert(name.to_smolstr(), payload);
+    Ok(())
+}
+
+/// `extras` without the members that are `used`, unless that leaves nothing.
+pub(super) fn other_extras<'s>(
+    holder: &Holder<'_, 's>,
+    extras: Value<'s>,
+    used: &[&str],
+) -> Option<Json> {
+    let Json::Object(mut members) = holder.plain(extras) else { return Some(holder.plain(extras)) };
+    members.retain(|(key, _)| !used.contains(&key.as_str()));
+    (!members.is_empty()).then_some(Json::Object(members))
+}

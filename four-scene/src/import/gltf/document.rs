@@ -1,0 +1,96 @@
+//! What a model says about itself, and its scenes.
+
+use super::authored::{self, Names};
+use super::hierarchy::Hierarchy;
+use super::model::{LIGHTS, Model, invalid, is_for_renderers, items_of, keep_rest, name_of};
+use super::node::VISIBILITY;
+use crate::error::{DiagnosticKind, quote};
+use crate::id::NodeId;
+use crate::import::holder::Holder;
+use crate::import::plain;
+use crate::import::source::Value;
+use crate::json::Json;
+
+const KEPT: [&str; 4] = ["asset", "extensionsUsed", "extensionsRequired", "extras"];
+const IMPORTED: [&str; 8] =
+    ["animations", "cameras", "meshes", "nodes", "scene", "scenes", "skins", LIGHTS];
+/// A renderer finds these in the model, by way of a mesh's key.
+const LEFT_IN_THE_MODEL: [&str; 7] =
+    ["accessors", "bufferViews", "buffers", "images", "materials", "samplers", "textures"];
+
+pub(super) fn check_version(document: &mut Holder<'_, '_>) -> Option<()> {
+    let asset = document.required(document.source, "asset")?;
+    let asset = document.object(asset)?;
+    let stated = document.required(asset, "version")?;
+    // A later 2.x can be read as 2.0, unless it says otherwise.
+    let (source, needed) = asset.get("minVersion").map_or((stated, false), |it| (it, true));
+    let version = document.expect(source, "a version such as \"2.0\"", |version| {
+        let text = version.string()?;
+        let (major, minor) = text.split_once('.')?;
+        major.parse::<u32>().ok().zip(minor.parse::<u32>().ok())
+    })?;
+    let message =
+        format!("the file needs glTF {}.{}, and only 2.0 is imported", version.0, version.1);
+    match version {
+        (2, minor) if minor == 0 || !needed => Some(()),
+        (..2, _) => invalid(document, source, message),
+        _ => {
+            document.error(source, DiagnosticKind::NewerVersion, message);
+            None
+        }
+    }
+}
+
+pub(super) fn read<'s>(
+    document: &mut Holder<'_, 's>,
+    model: &Model<'s>,
+    hierarchy: &Hierarchy,
+    ids: &[NodeId],
+    names: &Names<'_>,
+) {
+    let top = document.source;
+    for (key, value) in top.members().filter(|(key, _)| KEPT.contains(key)) {
+        document.add_extra(key, document.plain(value));
+    }
+    warn_of_required_extensions(document);
+    let mut scenes = Vec::new();
+    for (index, (&source, roots)) in model.scenes.items.iter().zip(&hierarchy.scenes).enumerate() {
+        let is_default = hierarchy.default_scene == Some(index);
+        let roots = roots.iter().map(|&root| reference(document, ids[root])).collect();
+        let mut scene = vec![
+            ("name".into(), Json::String(name_of(source))),
+            ("default".into(), Json::Bool(is_default)),
+            ("nodes".into(), Json::Array(roots)),
+        ];
+        if let Some(extras) = source.get("extras") {
+            let used: &[_] = if is_default { &[authored::COMPONENTS] } else { &[] };
+            if is_default {
+                authored::read(document, model, names, extras);
+            }
+            scene.extend(
+                authored::other_extras(document, extras, used).map(|it| ("extras".into(), it)),
+            );
+        }
+        keep_rest(document, source, &["nodes", "extras"]);
+        scenes.push(Json::Object(scene));
+    }
+    document.add_extra("scenes", Json::Array(scenes));
+    keep_rest(document, top, &[&KEPT[..], &IMPORTED, &LEFT_IN_THE_MODEL].concat());
+}
+
+pub(super) fn reference(document: &Holder<'_, '_>, node: NodeId) -> Json {
+    plain::node_reference(document.draft.host.tree.labels.spell(node))
+}
+
+fn warn_of_required_extensions(document: &mut Holder<'_, '_>) {
+    for required in items_of(document, document.source.get("extensionsRequired")) {
+        let Some(name) = document.expect(required, "a string", Value::string) else { continue };
+        if !is_for_renderers(&name) && ![LIGHTS, VISIBILITY].contains(&name.as_str()) {
+            let message = format!(
+                "the file requires the extension {}, which is not applied, so it may not mean what it seems to",
+                quote(&name)
+            );
+            document.warning(required, DiagnosticKind::UnknownData, message);
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! glTF 2.0: lists of nodes, skins, animations and so on, which name each other by index.
+//! `docs/gltf.md` says what becomes of each.
+//!
+//! The gltf crate reads single objects. Its whole-file readers will not do: they panic on some wrong
+//! indices, offsets and counts, give no positions, and refuse valid files for extensions that only
+//! concern a renderer.
+
+mod accessor;
+mod authored;
+mod buffer;
+mod container;
+mod document;
+mod hierarchy;
+mod ids;
+mod model;
+mod node;
+mod parts;
+mod rigs;
+mod uri;
+
+use authored::Names;
+use container::Chunks;
+use hierarchy::Hierarchy;
+use model::Model;
+use parts::Parts;
+
+use super::holder::Holder;
+use super::source::Value;
+use super::{Draft, read_json};
+use crate::error::Result;
+use crate::format::{LoadRules, Loaded, Location};
+use crate::host::Node;
+use crate::id::Slot;
+
+const NAMESPACE: &str = "gltf";
+
+pub(super) fn read_text(text: &str, rules: LoadRules<'_>) -> Result<Loaded> {
+    read(Chunks { json: text, binary: None }, rules)
+}
+
+pub(super) fn read_binary(bytes: &[u8], rules: LoadRules<'_>) -> Result<Loaded> {
+    read(Chunks::of(bytes)?, rules)
+}
+
+/// The size of a model without the buffers and images in it, or `None` if this is no model.
+///
+/// Instances share keyframes, and hold no geometry at all.
+pub(crate) fn size_without_data(bytes: &[u8]) -> Option<usize> {
+    use crate::format::{Foreign, text};
+    let json = match Foreign::of_magic(bytes) {
+        Some(Foreign::Glb(bytes)) => Chunks::of(bytes).ok()?.json,
+        _ => str::from_utf8(bytes)
+            .ok()
+            .filter(|json| matches!(text::identify(json), Ok(Some(Foreign::Gltf(_)))))?,
+    };
+    let data = json.split('"').filter(|string| string.starts_with("data:"));
+    Some(json.len() - data.map(str::len).sum::<usize>())
+}
+
+fn read(chunks: Chunks<'_>, rules: LoadRules<'_>) -> Result<Loaded> {
+    read_json(chunks.json, rules, |draft, top| translate(draft, top, chunks, rules.location))
+}
+
+fn translate(
+    draft: &mut Draft,
+    top: Value<'_>,
+    chunks: Chunks<'_>,
+    location: &dyn Location,
+) -> Result<()> {
+    let mut document = Holder::new(draft, NAMESPACE, Slot::SCENE, top);
+    if document::check_version(&mut document).is_none() {
+        return Ok(());
+    }
+    let model = Model::of(&mut document, chunks, location);
+    document.draft.limits.check_nodes(model.nodes.items.len())?;
+    let Some(hierarchy) = Hierarchy::of(&mut document, &model) else { return Ok(()) };
+    let parts = Parts::of(&mut document, &model);
+    let ids = ids::of_nodes(&mut document, &model, &hierarchy, &parts);
+    let names = Names::of(&model, &hierarchy, &ids, &parts);
+    document::read(&mut document, &model, &hierarchy, &ids, &names);
+    rigs::read(&mut document, &model, &ids, &parts);
+    document.finish();
+
+    let mut slots = vec![Slot::SCENE; ids.len()];
+    for &index in &hierarchy.order {
+        let source = model.nodes.items[index];
+        let parent = hierarchy.parents[index].map_or(Slot::SCENE, |parent| slots[parent]);
+        slots[index] = draft.add_node(Node::new(ids[index], &model::name_of(source)), parent)?;
+        let mut holder = Holder::new(draft, NAMESPACE, slots[index], source);
+        node::read(&mut holder, &model, &parts, &names);
+        if hierarchy.is_offstage(index) {
+            node::hide_offstage(&mut holder);
+        }
+        holder.finish();
+    }
+    Ok(())
+}

@@ -1,0 +1,230 @@
+//! Meshes, cameras and lights, as the components of the nodes that use them.
+
+use gltf::json::camera::{self, Orthographic, Perspective};
+use gltf::json::extensions::scene::khr_lights_punctual as lights;
+use gltf::json::validation::Checked::Valid;
+use smol_str::{SmolStr, format_smolstr};
+
+use super::ids::Print;
+use super::model::{LIGHTS, List, Model, extension, invalid, items_of, keep_rest, name_of};
+use crate::SceneValue;
+use crate::asset::AssetKey;
+use crate::error::DiagnosticKind;
+use crate::id::Labels;
+use crate::import::holder::Holder;
+use crate::import::source::Value;
+use crate::json::Json;
+use crate::value::encode_json;
+use crate::wire::Context;
+
+#[derive(SceneValue)]
+struct Mesh {
+    mesh: AssetKey,
+    name: String,
+    weights: Vec<f32>,
+}
+
+#[derive(SceneValue)]
+struct Camera {
+    name: String,
+    projection: Projection,
+}
+
+#[derive(SceneValue)]
+#[scene(rename_all = "kebab-case")]
+enum Projection {
+    Perspective { yfov: f32, aspect_ratio: Option<f32>, znear: f32, zfar: Option<f32> },
+    Orthographic { xmag: f32, ymag: f32, znear: f32, zfar: f32 },
+}
+
+#[derive(SceneValue)]
+struct Light {
+    name: String,
+    kind: LightKind,
+    color: [f32; 3],
+    intensity: f32,
+    range: Option<f32>,
+}
+
+#[derive(SceneValue)]
+#[scene(rename_all = "kebab-case")]
+enum LightKind {
+    Directional,
+    Point,
+    Spot { inner_cone_angle: f32, outer_cone_angle: f32 },
+}
+
+/// A mesh, a camera or a light.
+pub(super) struct Part {
+    /// `None` after an error.
+    pub payload: Option<Json>,
+    /// About how many bytes each copy of the payload is.
+    pub size: u64,
+    print: Print,
+}
+
+pub(super) struct Parts {
+    pub meshes: Vec<Part>,
+    pub cameras: Vec<Part>,
+    pub lights: Vec<Part>,
+    /// How many each mesh has.
+    pub morph_targets: Vec<usize>,
+    source: SmolStr,
+}
+
+impl Parts {
+    pub fn of<'s>(document: &mut Holder<'_, 's>, model: &Model<'s>) -> Self {
+        let morph_targets = model.meshes.items.iter().map(|&mesh| {
+            let targets = primitives(mesh).next().and_then(|first| first.get("targets"));
+            targets.map_or(0, |targets| targets.items().count())
+        });
+        let (meshes, cameras, lights) = Default::default();
+        let (morph_targets, source) = (morph_targets.collect(), model.location.source());
+        let mut parts = Self { meshes, cameras, lights, morph_targets, source };
+        let bounds: Vec<_> = model.accessors.items.iter().map(|&it| bounds_of(it)).collect();
+        for (index, &source) in model.meshes.items.iter().enumerate() {
+            let mut part = part(source, parts.mesh(document, source, index));
+            if name_of(source).is_empty() {
+                let positions =
+                    |it: Value<'_>| model.accessors.find(it.get("attributes")?.get("POSITION")?);
+                let positions = primitives(source).filter_map(positions);
+                part.print = positions.fold(part.print, |print, it| print.among(bounds[it]));
+            }
+            parts.meshes.push(part);
+        }
+        parts
+            .cameras
+            .extend(model.cameras.items.iter().map(|&it| part(it, camera(document, model, it))));
+        parts
+            .lights
+            .extend(model.lights.items.iter().map(|&it| part(it, light(document, model, it))));
+        warn_of_unused(document, model, &model.meshes, |node| node.get("mesh"));
+        warn_of_unused(document, model, &model.cameras, |node| node.get("camera"));
+        warn_of_unused(document, model, &model.lights, light_of);
+        parts
+    }
+
+    /// The model's path and a label, spelled as Bevy's glTF loader spells it.
+    pub fn mesh_key(&self, index: usize) -> SmolStr {
+        format_smolstr!("{}#Mesh{index}", self.source)
+    }
+
+    /// A hash of the parts that a node uses.
+    pub fn print_of(&self, node: Value<'_>, model: &Model<'_>) -> Print {
+        let uses = [
+            (node.get("mesh"), &model.meshes, &self.meshes),
+            (node.get("camera"), &model.cameras, &self.cameras),
+            (light_of(node), &model.lights, &self.lights),
+        ];
+        uses.into_iter().fold(Print::default(), |print, (reference, list, parts)| {
+            let index = reference.and_then(|reference| list.find(reference));
+            print.then(index.map_or(Print::default(), |index| parts[index].print))
+        })
+    }
+
+    fn mesh<'s>(
+        &self,
+        document: &mut Holder<'_, 's>,
+        source: Value<'s>,
+        index: usize,
+    ) -> Option<Mesh> {
+        keep_rest(document, source, &["primitives", "weights"]);
+        let weights = items_of(document, source.get("weights"));
+        let mut weights: Vec<_> = weights.map(|it| document.float(it)).collect::<Option<_>>()?;
+        if weights.is_empty() {
+            weights.resize(self.morph_targets[index], 0.0);
+        }
+        Some(Mesh {
+            mesh: AssetKey::new(self.mesh_key(index)),
+            name: name_of(source).into(),
+            weights,
+        })
+    }
+}
+
+/// Where a node names its light.
+pub(super) fn light_of(node: Value<'_>) -> Option<Value<'_>> {
+    extension(node, LIGHTS)?.get("light")
+}
+
+fn primitives(mesh: Value<'_>) -> impl Iterator<Item = Value<'_>> {
+    mesh.get("primitives").into_iter().flat_map(Value::items)
+}
+
+fn bounds_of(accessor: Value<'_>) -> Print {
+    Print::default().list(accessor.get("min")).list(accessor.get("max"))
+}
+
+fn part(source: Value<'_>, value: Option<impl SceneValue>) -> Part {
+    let payload = value.map(|value| {
+        encode_json(&value, &Labels::default(), &Context::new(), usize::from(u8::MAX))
+            .expect("no codec of a part can fail")
+    });
+    let size = payload.as_ref().map_or(0, |payload| payload.to_compact().len() as u64);
+    Part { payload, size, print: Print::default().text(&name_of(source)) }
+}
+
+fn camera<'s>(
+    document: &mut Holder<'_, 's>,
+    model: &Model<'s>,
+    source: Value<'s>,
+) -> Option<Camera> {
+    let camera: camera::Camera = model.parse(document, source)?;
+    let (key, used, projection) = match (camera.type_, camera.perspective, camera.orthographic) {
+        (Valid(camera::Type::Perspective), Some(lens), _) => {
+            let Perspective { yfov, aspect_ratio, znear, zfar, .. } = lens;
+            let projection = Projection::Perspective { yfov, aspect_ratio, znear, zfar };
+            ("perspective", ["yfov", "aspectRatio", "znear", "zfar"], projection)
+        }
+        (Valid(camera::Type::Orthographic), _, Some(lens)) => {
+            let Orthographic { xmag, ymag, znear, zfar, .. } = lens;
+            let projection = Projection::Orthographic { xmag, ymag, znear, zfar };
+            ("orthographic", ["xmag", "ymag", "znear", "zfar"], projection)
+        }
+        _ => {
+            let message =
+                "expected the type \"perspective\" or \"orthographic\", and a key of that name";
+            return invalid(document, source, message);
+        }
+    };
+    keep_rest(document, source, &["type", key]);
+    source.get(key).into_iter().for_each(|lens| keep_rest(document, lens, &used));
+    Some(Camera { name: name_of(source).into(), projection })
+}
+
+fn light<'s>(document: &mut Holder<'_, 's>, model: &Model<'s>, source: Value<'s>) -> Option<Light> {
+    let lights::Light { type_, spot, color, intensity, range, .. } =
+        model.parse(document, source)?;
+    let kind = match (type_, spot) {
+        (Valid(lights::Type::Directional), _) => LightKind::Directional,
+        (Valid(lights::Type::Point), _) => LightKind::Point,
+        (Valid(lights::Type::Spot), Some(lights::Spot { inner_cone_angle, outer_cone_angle })) => {
+            LightKind::Spot { inner_cone_angle, outer_cone_angle }
+        }
+        _ => {
+            let message =
+                "expected the type \"directional\", \"point\", or \"spot\" and a key of that name";
+            return invalid(document, source, message);
+        }
+    };
+    keep_rest(document, source, &["type", "color", "intensity", "range", "spot"]);
+    if let Some(cone) = source.get("spot") {
+        keep_rest(document, cone, &["innerConeAngle", "outerConeAngle"]);
+    }
+    Some(Light { name: name_of(source).into(), kind, color, intensity, range })
+}
+
+fn warn_of_unused<'s>(
+    document: &mut Holder<'_, 's>,
+    model: &Model<'s>,
+    list: &List<'s>,
+    reference: fn(Value<'s>) -> Option<Value<'s>>,
+) {
+    let mut unused: Vec<_> = list.items.iter().map(Some).collect();
+    let used = model.nodes.items.iter().filter_map(|&node| list.find(reference(node)?));
+    used.for_each(|index| unused[index] = None);
+    for &item in unused.into_iter().flatten() {
+        let message = "no node uses this, so it is not imported".to_owned();
+        document.warning(item, DiagnosticKind::NotKept, message);
+    }
+}

@@ -1,0 +1,11 @@
+//! glTF models, read as scenes and as prefabs.
+
+mod bad_input;
+mod buffers;
+mod corpus;
+mod custom_properties;
+mod ids;
+mod nodes;
+mod prefabs;
+mod rigs;
+mod support;
