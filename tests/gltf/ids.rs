@@ -125,7 +125,13 @@ fn they_never_change() {
     };
     let unnamed =
         Model::rigged().with("/skins/0/name", json!("")).with("/animations/0/name", json!(""));
-    assert_eq!(ids(unnamed.import()), "DVJD2CMCC1Y0R 7ART6ZM9G3EJP 9PM9CC3SD3KCE 0K3KK33AAB1YP 2Q2SRJDV9V85D");
+    assert_eq!(
+        ids(unnamed.import()),
+        "DVJD2CMCC1Y0R 7ART6ZM9G3EJP 9PM9CC3SD3KCE 0K3KK33AAB1YP 2Q2SRJDV9V85D"
+    );
     let street = Vec::from_iter(export(&street(), 0).into_values().map(|id| id.to_string()));
-    assert_eq!(street[1..6].join(" "), "0KR02T953X602 923WAVM5W5XRZ 3E8MFW3B2NBGF EQH7NR143XFGM 0MY5JJ1H9H973");
+    assert_eq!(
+        street[1..6].join(" "),
+        "0KR02T953X602 923WAVM5W5XRZ 3E8MFW3B2NBGF EQH7NR143XFGM 0MY5JJ1H9H973"
+    );
 }

@@ -20,6 +20,10 @@ struct Evolving;
 #[doc = include_str!("../../docs/fields.md")]
 struct Fields;
 
+#[cfg(feature = "gltf")]
+#[doc = include_str!("../../docs/gltf.md")]
+struct Gltf;
+
 #[cfg(feature = "import")]
 #[doc = include_str!("../../docs/import.md")]
 struct Import;

@@ -53,3 +53,19 @@ fn they_are_never_rewritten() {
         });
     }
 }
+
+#[test]
+fn a_converted_model_s_keys_lead_to_the_model() {
+    let model = r#"{"asset": {"version": "2.0"}, "nodes": [{"mesh": 0}], "meshes": [{}]}"#;
+    let level = crate::support::scene(r#"{"instance": {"source": "../models/rock.gltf"}}"#);
+    let folder = Folder::with(&[("models/rock.gltf", model), ("levels/one.scene.json", &level)]);
+    let cases = [
+        ("models/rock.gltf", "models/rock.gltf#Mesh0"),
+        ("--expand levels/one.scene.json", "models/rock.gltf#Mesh0"),
+        ("--asset-root . models/rock.gltf", "/models/rock.gltf#Mesh0"),
+    ];
+    for (input, key) in cases {
+        folder.run(&format!("convert {input} out.scene.json")).gives(0, "", "");
+        assert!(folder.text("out.scene.json").contains(&format!("\"{key}\"")), "{input}");
+    }
+}

@@ -2,6 +2,7 @@
 
 mod check;
 mod convert;
+mod corpus;
 mod fmt;
 mod folders;
 mod imports;
