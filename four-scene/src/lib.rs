@@ -97,7 +97,7 @@ pub use serde_json;
 
 pub use asset::{AssetCatalog, AssetKey, AssetRef, AssetSource};
 pub use component::{ComponentInfo, SceneComponent};
-pub use diff::Patch;
+pub use diff::{Merge, Patch};
 pub use document::Document;
 pub use error::{BoxError, Diagnostic, DiagnosticKind, Error, Result};
 pub use fields::{FieldShape, ValueKind, ValueShape, VariantShape};

@@ -7,8 +7,11 @@ use clap::{Parser, Subcommand};
 use super::check::Check;
 use super::convert::Convert;
 use super::deps::Deps;
+use super::diff::Diff;
 use super::fmt::Fmt;
 use super::limits::LimitFlags;
+use super::merge::Merge;
+use super::patch::Patch;
 use super::schema::Schema;
 use super::tree::Tree;
 use super::upgrade::Upgrade;
@@ -28,9 +31,10 @@ Your project's own tool:
       fn main() { four_scene::cli::main() }
 
 Exit code:
-  0 on success, 1 for a problem with the input, 2 for wrong usage";
+  0 on success, 1 for a problem with the input, 2 for wrong usage.
+  `diff` and `merge` give 1 for a difference or a conflict, and 2 for any failure";
 
-/// Checks, formats, lists, converts and upgrades scene files
+/// Checks, formats, lists, converts, compares, merges and upgrades scene files
 #[derive(Parser)]
 #[command(name = "four-scene", version, after_help = AFTER_HELP)]
 pub(super) struct Arguments {
@@ -55,6 +59,12 @@ pub(super) enum Command {
     Deps(Deps),
     /// Write a file as text or as binary
     Convert(Convert),
+    /// List what changed between two files, or print it as a patch
+    Diff(Diff),
+    /// Make or undo the changes of a patch
+    Patch(Patch),
+    /// Combine two sets of edits to one file, also as git's merge driver
+    Merge(Merge),
     /// Rewrite files to this build's names and versions
     Upgrade(Upgrade),
     /// Describe this build's scene files as a JSON Schema

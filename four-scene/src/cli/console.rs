@@ -1,7 +1,7 @@
 //! Everything that the command prints, and the exit code that follows from it.
 
 use std::fmt::Display;
-use std::io::{self, BufWriter, ErrorKind, Stdout, Write};
+use std::io::{self, BufWriter, ErrorKind, IsTerminal, Stdout, Write};
 
 use super::limits::with_flag_names;
 use crate::error::{Diagnostic, DiagnosticKind, Error, Printable};
@@ -9,8 +9,19 @@ use crate::error::{Diagnostic, DiagnosticKind, Error, Printable};
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Status {
     Success = 0,
+    /// For `diff` and `merge`, a difference or a conflict.
     BadInput = 1,
+    /// For those two, bad input as well.
     WrongUsage = 2,
+}
+
+/// By its ANSI code.
+#[derive(Clone, Copy)]
+pub(super) enum Colour {
+    Red = 31,
+    Green = 32,
+    Yellow = 33,
+    Cyan = 36,
 }
 
 /// Results go to standard output and all else to standard error.
@@ -20,16 +31,46 @@ pub(super) struct Console {
     /// `None` once a write has failed.
     results: Option<BufWriter<Stdout>>,
     status: Status,
+    on_bad_input: Status,
 }
 
 impl Console {
     pub fn new() -> Self {
-        Self { results: Some(BufWriter::new(io::stdout())), status: Status::Success }
+        Self {
+            results: Some(BufWriter::new(io::stdout())),
+            status: Status::Success,
+            on_bad_input: Status::BadInput,
+        }
+    }
+
+    /// Keeps the exit code 1 for [`Self::answer_no`], as diff and cmp do, so that a script can tell
+    /// an answer from a failure.
+    pub fn reserve_code_1(&mut self) {
+        self.on_bad_input = Status::WrongUsage;
+    }
+
+    pub fn answer_no(&mut self) {
+        self.status = self.status.max(Status::BadInput);
     }
 
     /// Prints a line of results.
     pub fn line(&mut self, line: impl Display) {
         self.write(|results| writeln!(results, "{}", Printable(&line.to_string())));
+    }
+
+    pub fn coloured_line(&mut self, colour: Colour, line: impl Display) {
+        let code = colour as u8;
+        self.write(|results| {
+            writeln!(results, "\x1b[{code}m{}\x1b[0m", Printable(&line.to_string()))
+        });
+    }
+
+    /// Prints JSON text, escaped if that is to a terminal.
+    pub fn json(&mut self, text: &str) {
+        match io::stdout().is_terminal() {
+            true => self.content(escape_for_terminal(text).as_bytes()),
+            false => self.content(text.as_bytes()),
+        }
     }
 
     /// Prints the content of a file, as it is.
@@ -66,7 +107,7 @@ impl Console {
 
     /// Reports a problem with the input.
     pub fn fail(&mut self, message: impl Display) {
-        self.status = self.status.max(Status::BadInput);
+        self.status = self.status.max(self.on_bad_input);
         self.remark(format_args!("error: {message}"));
     }
 
@@ -95,7 +136,7 @@ impl Console {
         }
     }
 
-    fn remark(&mut self, line: impl Display) {
+    pub fn remark(&mut self, line: impl Display) {
         // Keeps the two streams in order where they share a terminal or a log.
         self.flush();
         let line = format!("{}\n", Printable(&line.to_string()));
@@ -119,4 +160,26 @@ fn describe(diagnostic: &Diagnostic) -> String {
 /// `1 file`, `2 files`.
 pub(super) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// JSON escapes only the controls below U+0020. The others can occur only within strings, where
+/// `\u` means the same.
+pub(super) fn escape_for_terminal(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for c in text.chars() {
+        match c == '\n' || Printable::lets_through(c) {
+            true => escaped.push(c),
+            false => escaped += &format!("\\u{:04x}", u32::from(c)),
+        }
+    }
+    escaped
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn text_for_a_terminal_has_no_controls_but_line_breaks() {
+        let escaped = super::escape_for_terminal("[\n\"é\u{7f}\u{9b}2J\u{202e}\"]");
+        assert_eq!(escaped, "[\n\"é\\u007f\\u009b2J\\u202e\"]");
+    }
 }

@@ -5,19 +5,16 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
-use super::console::Console;
+use super::console::{Console, escape_for_terminal};
 use super::input::{Input, is_standard_stream};
-use super::output::deliver;
+use super::output::{deliver, encode_binary};
 use super::prefabs::link_of;
 use super::types::{Types, lossless, saving};
 use crate::document::Document;
-use crate::error::{DiagnosticKind, Error, Printable, Result};
+use crate::error::{DiagnosticKind, Error, Result};
 use crate::format::binary::Compression;
-use crate::format::{Loaded, Loader};
-use crate::io::{Format, LoadOptions, SaveOptions, SaveReport, load_rules};
+use crate::io::{Format, LoadOptions, SaveOptions, SaveReport};
 use crate::prefab::rebase;
-use crate::registry::Registry;
-use crate::scene::Scene;
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -111,9 +108,7 @@ impl Convert {
             return Ok((text.into_bytes(), report));
         }
         let compression = if self.compress { Compression::Lz4 } else { Compression::None };
-        let saving = saving(options).compression(compression);
-        packed(document, &lossless(options), &saving)
-            .map_or_else(|| document.to_bytes_with(&saving), Ok)
+        encode_binary(document, compression, options)
     }
 }
 
@@ -142,47 +137,4 @@ fn expanded(input: &Input, options: &LoadOptions, console: &mut Console) -> Resu
     let (mut document, report) = input.named(scene.to_document_with(&saving))?;
     document.warnings = input.save_warnings(&report);
     Ok(document)
-}
-
-/// The file as a typed scene saves it, if that says exactly what `document` says.
-///
-/// A document stores each payload as JSON text. The linked types pack theirs, which is smaller and
-/// loads faster, but they also migrate, rename and fill in defaults, and converting must not.
-fn packed(
-    document: &Document,
-    loading: &LoadOptions,
-    saving: &SaveOptions,
-) -> Option<(Vec<u8>, SaveReport)> {
-    let registry = Registry::given_or_linked(&loading.registry).ok()?;
-    let mut migrated = document.clone();
-    registry.migrate(&mut migrated).ok()?;
-    // With no library every instance stays a placeholder, whose link is saved as it came.
-    let rules = load_rules(loading, Some(&registry), None);
-    let Loaded { host, warnings } = Loader::reload(migrated.host, rules).ok()?.finish(None).ok()?;
-    let scene = Scene { host, warnings, options: loading.clone() };
-    let saving = saving.clone().snapshot(scene.host.sections.was_snapshot);
-    let (bytes, report) = scene.to_bytes_with(&saving).ok()?;
-    (Document::from_bytes_with(&bytes, loading).ok()? == *document).then_some((bytes, report))
-}
-
-/// JSON escapes only the controls below U+0020. The others can occur only within strings, where
-/// `\u` means the same.
-fn escape_for_terminal(text: &str) -> String {
-    let mut escaped = String::with_capacity(text.len());
-    for c in text.chars() {
-        match c == '\n' || Printable::lets_through(c) {
-            true => escaped.push(c),
-            false => escaped += &format!("\\u{:04x}", u32::from(c)),
-        }
-    }
-    escaped
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn text_for_a_terminal_has_no_controls_but_line_breaks() {
-        let escaped = super::escape_for_terminal("[\n\"é\u{7f}\u{9b}2J\u{202e}\"]");
-        assert_eq!(escaped, "[\n\"é\\u007f\\u009b2J\\u202e\"]");
-    }
 }

@@ -50,6 +50,25 @@ impl Input {
         Self { name: path.into(), bytes, folder: path.parent().map(Path::to_owned), limits }
     }
 
+    /// Git gives an empty file for a version in which there was none.
+    pub fn or_empty_scene(self) -> Self {
+        const EMPTY: &[u8] = br#"{"format": "four-scene", "version": 1}"#;
+        if self.bytes.is_empty() { Self { bytes: EMPTY.to_vec(), ..self } } else { self }
+    }
+
+    /// For a temporary copy of the file at `path`.
+    pub fn standing_for(self, path: &Path) -> Self {
+        Self::of_file(path, self.bytes, self.limits)
+    }
+
+    /// As [`Self::kind`], for a file that is to be replaced.
+    pub fn writable_kind(&self) -> Result<Kind> {
+        let Kind::Imported { description } = self.kind()? else { return self.kind() };
+        let message =
+            format!("this is {description} document, which cannot be written; `convert` it first");
+        self.named(Err(Error::new(DiagnosticKind::InvalidArgument, message)))
+    }
+
     /// `options`, with relative sources starting from this file's folder.
     pub fn located(&self, options: &LoadOptions) -> LoadOptions {
         let folder = self.folder.clone().or_else(|| options.folder.clone());

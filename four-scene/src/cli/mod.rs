@@ -9,11 +9,15 @@ mod check;
 mod console;
 mod convert;
 mod deps;
+mod diff;
 mod fmt;
 mod input;
 mod limits;
+mod listing;
+mod merge;
 mod outline;
 mod output;
+mod patch;
 mod prefabs;
 mod rewrite;
 mod schema;
@@ -33,7 +37,8 @@ use console::Console;
 
 /// Runs the command that the program's arguments name, with every linked type, and exits.
 ///
-/// The exit code is 0 on success, 1 for a problem with the input, and 2 for wrong usage.
+/// The exit code is 0 on success, 1 for a problem with the input, and 2 for wrong usage. For
+/// `diff` and `merge`, 1 is a difference or a conflict, and 2 any failure.
 ///
 /// ```no_run
 /// # extern crate std as my_game;
@@ -97,6 +102,9 @@ fn run(command: &Command, options: &LoadOptions, console: &mut Console) -> Resul
         Command::Tree(tree) => tree.run(options, console),
         Command::Deps(deps) => deps.run(options, console),
         Command::Convert(convert) => convert.run(options, console),
+        Command::Diff(diff) => diff.run(options, console),
+        Command::Patch(patch) => patch.run(options, console),
+        Command::Merge(merge) => merge.run(options, console),
         Command::Upgrade(upgrade) => upgrade.run(options, console),
         Command::Schema(schema) => schema.run(options, console),
     }

@@ -1,12 +1,18 @@
-//! Delivering a file that a command has made.
+//! Encoding and delivering a file that a command has made.
 
 use std::fs;
 use std::path::Path;
 
 use super::console::Console;
-use super::input::is_standard_stream;
-use crate::error::Result;
-use crate::io::save_bytes;
+use super::input::{Input, Kind, is_standard_stream};
+use super::types::{lossless, saving};
+use crate::document::Document;
+use crate::error::{Diagnostic, Result};
+use crate::format::binary::Compression;
+use crate::format::{Loaded, Loader};
+use crate::io::{LoadOptions, SaveOptions, SaveReport, load_rules, save_bytes};
+use crate::registry::Registry;
+use crate::scene::Scene;
 
 /// Prints `bytes` if `path` is `-`, and otherwise saves them atomically.
 pub(super) fn deliver(bytes: &[u8], path: &Path, console: &mut Console) -> Result<()> {
@@ -22,4 +28,51 @@ pub(super) fn deliver(bytes: &[u8], path: &Path, console: &mut Console) -> Resul
 fn has_content(path: &Path, bytes: &[u8]) -> bool {
     fs::metadata(path).is_ok_and(|found| found.is_file() && found.len() == bytes.len() as u64)
         && fs::read(path).is_ok_and(|content| content == bytes)
+}
+
+/// `document` with the format, compression and line endings of `input`, and the save's warnings.
+pub(super) fn encode_like(
+    input: &Input,
+    document: &Document,
+    options: &LoadOptions,
+) -> Result<(Vec<u8>, Vec<Diagnostic>)> {
+    let (bytes, report) = match input.writable_kind()? {
+        Kind::Binary(compression) => input.named(encode_binary(document, compression, options))?,
+        _ => {
+            let (text, report) = input.named(document.to_json_with(&SaveOptions::new()))?;
+            (input.with_same_line_endings(text)?, report)
+        }
+    };
+    Ok((bytes, input.save_warnings(&report)))
+}
+
+pub(super) fn encode_binary(
+    document: &Document,
+    compression: Compression,
+    options: &LoadOptions,
+) -> Result<(Vec<u8>, SaveReport)> {
+    let saving = saving(options).compression(compression);
+    packed(document, &lossless(options), &saving)
+        .map_or_else(|| document.to_bytes_with(&saving), Ok)
+}
+
+/// The file as a typed scene saves it, if that says exactly what `document` says.
+///
+/// A document stores each payload as JSON text. The linked types pack theirs, which is smaller and
+/// loads faster, but they also migrate, rename and fill in defaults, and converting must not.
+fn packed(
+    document: &Document,
+    loading: &LoadOptions,
+    saving: &SaveOptions,
+) -> Option<(Vec<u8>, SaveReport)> {
+    let registry = Registry::given_or_linked(&loading.registry).ok()?;
+    let mut migrated = document.clone();
+    registry.migrate(&mut migrated).ok()?;
+    // With no library every instance stays a placeholder, whose link is saved as it came.
+    let rules = load_rules(loading, Some(&registry), None);
+    let Loaded { host, warnings } = Loader::reload(migrated.host, rules).ok()?.finish(None).ok()?;
+    let scene = Scene { host, warnings, options: loading.clone() };
+    let saving = saving.clone().snapshot(scene.host.sections.was_snapshot);
+    let (bytes, report) = scene.to_bytes_with(&saving).ok()?;
+    (Document::from_bytes_with(&bytes, loading).ok()? == *document).then_some((bytes, report))
 }

@@ -36,10 +36,6 @@ pub(crate) enum Level {
 }
 
 impl Level {
-    pub fn of_record(is_node: bool) -> Self {
-        if is_node { Self::Node } else { Self::Scene }
-    }
-
     /// The level of the member under `key`.
     pub fn member(self, key: &str) -> Self {
         match (self, key) {

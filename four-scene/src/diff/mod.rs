@@ -9,6 +9,7 @@ mod compare;
 mod cycles;
 mod edits;
 mod level;
+mod merge;
 mod patch;
 mod patch_file;
 mod plan;
@@ -18,4 +19,9 @@ mod sequence;
 
 pub(crate) use change::{Change, Edit, Placement};
 pub(crate) use compare::changes;
+pub use merge::Merge;
 pub use patch::Patch;
+#[cfg(feature = "cli")]
+pub(crate) use {
+    edits::brief, merge::MARKER_SIZE, patch_file::read as read_patch, record::split_path,
+};

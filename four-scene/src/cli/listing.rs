@@ -1,0 +1,180 @@
+//! A patch for people: a line for each node, and under it one for each changed value.
+
+use smol_str::SmolStr;
+
+use super::console::{Colour, Console};
+use crate::diff::{Change, Edit, Patch, Placement, brief, split_path};
+use crate::error::{FieldPath, Place, quote};
+use crate::host::Tree;
+use crate::id::NodeId;
+use crate::json::Json;
+
+/// A value up to this long is shown whole. Of a longer one, the parts that differ are.
+const LONGEST_WHOLE: usize = 60;
+const MOST_PARTS: usize = 12;
+
+pub(super) struct Listing<'l> {
+    pub old: &'l Tree,
+    pub new: &'l Tree,
+    pub is_coloured: bool,
+}
+
+impl Listing<'_> {
+    pub fn print(&self, patch: &Patch, console: &mut Console) {
+        let mut current = None;
+        for change in &patch.changes {
+            let verb = change.verb();
+            let is_announced = current.replace(change.node()) == Some(change.node());
+            let mut heading =
+                |colour, text: String| self.line(console, colour, format!("{verb:9} {text}"));
+            match change {
+                Change::Add { node, record, .. } => {
+                    heading(Colour::Green, describe(self.new, *node));
+                    self.record(console, record, |value| [None, Some(value)]);
+                }
+                Change::Remove { node, record, .. } => {
+                    heading(Colour::Red, describe(self.old, *node));
+                    self.record(console, record, |value| [Some(value), None]);
+                }
+                Change::Move { node, from, to } => heading(
+                    Colour::Cyan,
+                    format!("{}, {}", describe(self.new, *node), self.journey(from, to)),
+                ),
+                Change::Edit { node: Some(node), edit } if verb == "renamed" => {
+                    let former = edit.old.as_ref().and_then(Json::as_str).unwrap_or_default();
+                    heading(
+                        Colour::Cyan,
+                        format!("{}, from {}", describe(self.new, *node), quote(former)),
+                    );
+                }
+                Change::Edit { node, edit } => {
+                    if !is_announced {
+                        heading(
+                            Colour::Cyan,
+                            node.map_or("the scene".to_owned(), |id| describe(self.new, id)),
+                        );
+                    }
+                    self.edit(console, node.is_some(), edit);
+                }
+            }
+        }
+    }
+
+    fn line(&self, console: &mut Console, colour: Colour, text: String) {
+        match self.is_coloured {
+            true => console.coloured_line(colour, text),
+            false => console.line(text),
+        }
+    }
+
+    fn journey(&self, from: &Placement, to: &Placement) -> String {
+        match (from.parent, to.after) {
+            (parent, None) if parent == to.parent => "now first".to_owned(),
+            (parent, Some(after)) if parent == to.parent => {
+                format!("now after {}", describe(self.new, after))
+            }
+            (Some(parent), _) => format!("from under {}", describe(self.old, parent)),
+            (None, _) => "from among the roots".to_owned(),
+        }
+    }
+
+    /// The content of a node that only one file has.
+    fn record<'j>(
+        &self,
+        console: &mut Console,
+        record: &'j Json,
+        ends: fn(&'j Json) -> [Option<&'j Json>; 2],
+    ) {
+        let keys = record.as_object().unwrap_or_default().iter();
+        let components = record.get("components").and_then(Json::as_object).unwrap_or_default();
+        for (key, value) in
+            keys.filter(|(key, _)| key != "name" && key != "components").chain(components)
+        {
+            self.value(console, &[Place::Key(key)], ends(value));
+        }
+    }
+
+    fn edit(&self, console: &mut Console, is_node: bool, edit: &Edit) {
+        let is_in_component = is_node && split_path(is_node, &edit.path).0.is_some();
+        let keys = edit.path[usize::from(is_in_component)..].iter();
+        let mut path = keys.map(|key: &SmolStr| Place::Key(key)).collect();
+        let mut parts = Vec::new();
+        differing_parts(&mut path, [edit.old.as_ref(), edit.new.as_ref()], &mut parts);
+        parts.iter().take(MOST_PARTS).for_each(|(path, values)| self.value(console, path, *values));
+        if parts.len() > MOST_PARTS {
+            console.line(format_args!("    … and more in {}", FieldPath::of(&path)));
+        }
+    }
+
+    fn value(&self, console: &mut Console, path: &[Place<'_>], [old, new]: [Option<&Json>; 2]) {
+        let (colour, sign, values) = match (old, new) {
+            (None, _) => (Colour::Green, '+', brief(new)),
+            (_, None) => (Colour::Red, '-', brief(old)),
+            _ if is_reordering(old, new) => {
+                (Colour::Yellow, '~', "the order of its keys".to_owned())
+            }
+            _ => (Colour::Yellow, '~', format!("{} -> {}", brief(old), brief(new))),
+        };
+        let colon = if path.is_empty() { "" } else { ": " };
+        self.line(console, colour, format!("  {sign} {}{colon}{values}", FieldPath::of(path)));
+    }
+}
+
+fn describe(tree: &Tree, id: NodeId) -> String {
+    tree.slot(id).map(|slot| tree.describe(slot).text).unwrap_or_default()
+}
+
+type Part<'j> = (Vec<Place<'j>>, [Option<&'j Json>; 2]);
+
+/// Gathers one more than [`MOST_PARTS`] at most. One changed tile is then one short line.
+fn differing_parts<'j>(
+    path: &mut Vec<Place<'j>>,
+    values: [Option<&'j Json>; 2],
+    parts: &mut Vec<Part<'j>>,
+) {
+    let [old, new] = values;
+    if old == new || parts.len() > MOST_PARTS {
+        return;
+    }
+    let is_long = values.iter().flatten().any(|value| value.to_compact().len() > LONGEST_WHOLE);
+    let inner: Vec<(Place<'j>, _)> = match values {
+        [Some(Json::Array(old)), Some(Json::Array(new))] if is_long => changed_items(old, new),
+        [Some(Json::Object(old)), Some(Json::Object(new))] if is_long => changed_members(old, new),
+        _ => Vec::new(),
+    };
+    if inner.is_empty() {
+        parts.push((path.clone(), values));
+    }
+    for (place, values) in inner {
+        path.push(place);
+        differing_parts(path, values, parts);
+        path.pop();
+    }
+}
+
+/// What both lists end with is left out, so that an inserted item does not show as a change of the rest.
+fn changed_items<'j>(old: &'j [Json], new: &'j [Json]) -> Vec<(Place<'j>, [Option<&'j Json>; 2])> {
+    let tail = old.iter().rev().zip(new.iter().rev()).take_while(|(a, b)| a == b).count();
+    let (old, new) = (&old[..old.len() - tail], &new[..new.len() - tail]);
+    let items =
+        (0..old.len().max(new.len())).map(|at| (Place::Index(at), [old.get(at), new.get(at)]));
+    items.filter(|(_, [old, new])| old != new).collect()
+}
+
+fn changed_members<'j>(
+    old: &'j [(SmolStr, Json)],
+    new: &'j [(SmolStr, Json)],
+) -> Vec<(Place<'j>, [Option<&'j Json>; 2])> {
+    let [in_old, in_new] = [old, new].map(|members| {
+        foldhash::HashMap::from_iter(members.iter().map(|(key, value)| (key.as_str(), value)))
+    });
+    let added = new.iter().filter(|(key, _)| !in_old.contains_key(key.as_str()));
+    let values = |key: &str| [&in_old, &in_new].map(|members| members.get(key).copied());
+    let members = old.iter().chain(added).map(|(key, _)| (Place::Key(key), values(key)));
+    members.filter(|(_, [old, new])| old != new).collect()
+}
+
+fn is_reordering(old: Option<&Json>, new: Option<&Json>) -> bool {
+    let objects = old.and_then(Json::as_object).zip(new.and_then(Json::as_object));
+    objects.is_some_and(|(old, new)| changed_members(old, new).is_empty())
+}

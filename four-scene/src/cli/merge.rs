@@ -1,0 +1,110 @@
+//! `merge`: a three-way merge, which also serves git as a merge driver.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::console::{Console, counted};
+use super::input::{Input, Kind, is_standard_stream};
+use super::output::{deliver, encode_like};
+use crate::diff::MARKER_SIZE;
+use crate::document::Document;
+use crate::error::{Diagnostic, Result};
+use crate::io::LoadOptions;
+
+#[derive(Args)]
+#[command(after_help = "\
+Exit code: 0 if the merge is clean or settled, 1 if there are conflicts, 2 if a
+file cannot be read or written.
+
+Examples:
+  four-scene merge base.scene.json ours.scene.json theirs.scene.json
+  four-scene merge --theirs base.scene.bin ours.scene.bin theirs.scene.bin
+  git config merge.scene.driver 'four-scene merge --marker-size %L --name %P %O %A %B'")]
+pub(super) struct Merge {
+    /// The common ancestor. An empty file is an empty scene
+    base: PathBuf,
+    /// Our version, which the result replaces in the same format
+    #[arg(value_name = "OURS")]
+    our_file: PathBuf,
+    /// Their version
+    #[arg(value_name = "THEIRS")]
+    their_file: PathBuf,
+    /// Settle every conflict our way
+    #[arg(long, conflicts_with = "theirs")]
+    ours: bool,
+    /// Settle every conflict their way
+    #[arg(long)]
+    theirs: bool,
+    /// The length of conflict markers
+    #[arg(long, value_name = "LENGTH", default_value_t = MARKER_SIZE as u8, value_parser = clap::value_parser!(u8).range(1..))]
+    marker_size: u8,
+    /// What messages call the file, in place of git's temporary names
+    #[arg(long, value_name = "PATH", allow_hyphen_values = true)]
+    name: Option<PathBuf>,
+}
+
+impl Merge {
+    pub fn run(&self, options: &LoadOptions, console: &mut Console) -> Result<()> {
+        console.reserve_code_1();
+        if [&self.base, &self.our_file, &self.their_file]
+            .iter()
+            .any(|path| is_standard_stream(path))
+        {
+            console.wrong_usage("a merge takes three files, and not standard input");
+            return Ok(());
+        }
+        let read = |path, role| {
+            let input = Input::read(path, options.limits)?;
+            Result::<_>::Ok(match &self.name {
+                Some(name) => input.standing_for(format!("{}{role}", name.display()).as_ref()),
+                None => input,
+            })
+        };
+        let (input, their_input) =
+            (read(&self.our_file, "")?, read(&self.their_file, " (theirs)")?);
+        let base = read(&self.base, " (base)")?.or_empty_scene().document_with(options)?;
+        let (ours, theirs) = (input.document_with(options)?, their_input.document_with(options)?);
+        let kind = input.writable_kind()?;
+        let merge = input.named(Document::merge(&base, &ours, &theirs))?;
+        let mut conflicts = merge.conflicts().to_vec();
+        Diagnostic::name_file(&mut conflicts, &input.name);
+
+        let is_settled = conflicts.is_empty() || self.ours || self.theirs;
+        let label = if is_settled { "settled" } else { "conflict" };
+        conflicts.iter().for_each(|conflict| console.remark(format_args!("{label}: {conflict}")));
+        let (name, count) = (input.name.display(), counted(conflicts.len(), "conflict"));
+        let bytes = match kind {
+            _ if is_settled => {
+                let merged = if self.theirs { merge.prefer_theirs() } else { merge.prefer_ours() };
+                if merged == ours {
+                    input.bytes.clone()
+                } else {
+                    encode_like(&input, &merged, options)?.0
+                }
+            }
+            Kind::Text => {
+                let text = input.named(merge.to_marked_json(self.marker_size.into()))?;
+                console.note(format_args!("{name}: {count} marked; keep one side of each"));
+                input.with_same_line_endings(text)?
+            }
+            _ => {
+                console.note(format_args!(
+                    "{name}: {count}, so it stays as ours; --ours or --theirs merges the rest"
+                ));
+                input.bytes.clone()
+            }
+        };
+        // Refusing would leave git with ours alone, which is the greater loss.
+        let loses_ours = ours.host.sections.had_comments && bytes != input.bytes;
+        if loses_ours || theirs.host.sections.had_comments {
+            console.warn(format_args!(
+                "{name}: comments are not merged, and are missing from the result"
+            ));
+        }
+        if !is_settled {
+            console.answer_no();
+        }
+        deliver(&bytes, &self.our_file, console)
+    }
+}

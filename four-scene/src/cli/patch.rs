@@ -1,0 +1,58 @@
+//! `patch`: making the changes that `diff --json` printed.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::console::Console;
+use super::input::{Input, is_standard_stream};
+use super::output::{deliver, encode_like};
+use crate::diff::read_patch;
+use crate::error::{DiagnosticKind, Error, Result};
+use crate::format::text;
+use crate::io::LoadOptions;
+
+#[derive(Args)]
+#[command(after_help = "\
+A patch that does not fit changes nothing.
+
+Examples:
+  four-scene patch level.scene.json edits.patch.json
+  four-scene patch --reverse level.scene.json edits.patch.json")]
+pub(super) struct Patch {
+    /// A text or binary scene to change in place, or - to be a filter
+    file: PathBuf,
+    /// What `four-scene diff --json` printed, or - for standard input
+    patch: PathBuf,
+    /// Undo the patch
+    #[arg(short = 'R', long)]
+    reverse: bool,
+    /// Rewrite a file that has comments too, which loses the comments
+    #[arg(long)]
+    drop_comments: bool,
+}
+
+impl Patch {
+    pub fn run(&self, options: &LoadOptions, console: &mut Console) -> Result<()> {
+        if is_standard_stream(&self.file) && is_standard_stream(&self.patch) {
+            console.wrong_usage("only one of the files can be standard input");
+            return Ok(());
+        }
+        let (input, source) =
+            (Input::read(&self.file, options.limits)?, Input::read(&self.patch, options.limits)?);
+        let patch = text::decode(&source.bytes).and_then(|text| read_patch(&text, &options.limits));
+        let patch = source.named(patch)?;
+        let mut document = input.document_with(options)?;
+        if patch.is_empty() {
+            return deliver(&input.bytes, &self.file, console);
+        }
+        if document.host.sections.had_comments && !self.drop_comments {
+            let message = "left as it is, since patching would lose its comments; --drop-comments allows that";
+            return input.named(Err(Error::new(DiagnosticKind::NotKept, message)));
+        }
+        input.named(document.apply(&if self.reverse { patch.inverse() } else { patch }))?;
+        let (bytes, warnings) = encode_like(&input, &document, options)?;
+        console.warnings(&warnings);
+        deliver(&bytes, &self.file, console)
+    }
+}

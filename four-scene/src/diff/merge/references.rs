@@ -1,0 +1,104 @@
+//! What a value refers to, and whether a version of the scene has that.
+
+use foldhash::HashSet;
+
+use crate::diff::level::Level;
+use crate::error::{clip, quote};
+use crate::host::Host;
+use crate::id::{NodeId, Scope};
+use crate::json::{Json, reserved};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Target<'j> {
+    /// As it is spelled.
+    Node(&'j str),
+    Asset(&'j str),
+}
+
+/// The targets in a value that `matter`, each once, in order.
+pub(super) fn targets<'j>(
+    level: Level,
+    value: &'j Json,
+    matter: impl Fn(Target<'j>) -> bool,
+) -> Vec<Target<'j>> {
+    let (mut found, mut seen) = (Vec::new(), HashSet::default());
+    let mut note = |target| found.extend((matter(target) && seen.insert(target)).then_some(target));
+    visit(value, &mut note);
+    if level == Level::State {
+        visit_state(value, &mut note);
+    }
+    found
+}
+
+fn visit<'j>(value: &'j Json, note: &mut impl FnMut(Target<'j>)) {
+    match (value, value.sole_member()) {
+        (_, Some((reserved::NODE, Json::String(id)))) => note(Target::Node(id)),
+        (_, Some((reserved::ASSET, Json::String(key)))) => note(Target::Asset(key)),
+        (Json::Array(items), _) => items.iter().for_each(|item| visit(item, note)),
+        (Json::Object(members), _) => members.iter().for_each(|(_, member)| visit(member, note)),
+        _ => {}
+    }
+}
+
+/// A snapshot names the nodes whose state it holds by their bare ids.
+fn visit_state<'j>(state: &'j Json, note: &mut impl FnMut(Target<'j>)) {
+    let items = |list: &'j Json| if let Json::Array(items) = list { &items[..] } else { &[] };
+    let holders = state.get("nodes").map(items).unwrap_or_default().iter();
+    let orders = state.get("order").and_then(Json::as_object).unwrap_or_default().iter();
+    let ids =
+        holders.filter_map(|node| node.get("id")).chain(orders.flat_map(|(_, ids)| items(ids)));
+    ids.filter_map(Json::as_str).for_each(|id| note(Target::Node(id)));
+}
+
+/// Says which targets one version has.
+pub(super) struct Present<'h> {
+    pub host: &'h Host,
+    removed_members: HashSet<NodeId>,
+}
+
+impl<'h> Present<'h> {
+    pub fn new(host: &'h Host) -> Self {
+        let mut removed_members = HashSet::default();
+        for node in host.tree.slots_with_extra().map(|slot| host.tree.node(slot)) {
+            let overrides = node.link().and_then(|link| link.get("overrides")?.as_object());
+            for (member, entry) in overrides.unwrap_or_default() {
+                if entry.get("removed") == Some(&Json::Bool(true)) {
+                    removed_members.insert(host.scope(node.id).id(NodeId::spelled(member)));
+                }
+            }
+        }
+        Self { host, removed_members }
+    }
+
+    /// The node that is the target, or the instance that it lies in.
+    pub fn node_for(&self, spelled: &str) -> Option<NodeId> {
+        let (tree, id) = (&self.host.tree, NodeId::spelled(spelled));
+        if tree.slot(id).is_some() {
+            return Some(id);
+        }
+        let mut enclosing = Scope::splits(spelled).map(|(outer, _)| outer).chain([id]);
+        let is_instance =
+            |id: &NodeId| tree.slot(*id).is_some_and(|at| tree.node(at).link().is_some());
+        let instance = enclosing.find(is_instance)?;
+        enclosing.all(|member| !self.removed_members.contains(&member)).then_some(instance)
+    }
+
+    /// Of assets, only the embedded ones are known.
+    pub fn has(&self, target: Target<'_>) -> bool {
+        match target {
+            Target::Node(spelled) => self.node_for(spelled).is_some(),
+            Target::Asset(key) => self.host.sections.rigs.assets().own.contains_key(key),
+        }
+    }
+
+    pub fn describe(&self, target: Target<'_>) -> String {
+        let tree = &self.host.tree;
+        match target {
+            Target::Node(spelled) => match tree.slot(NodeId::spelled(spelled)) {
+                Some(slot) => format!("node {}", tree.describe(slot).text),
+                None => format!("node {}", clip(spelled)),
+            },
+            Target::Asset(key) => format!("asset {}", quote(key)),
+        }
+    }
+}

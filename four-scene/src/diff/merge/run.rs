@@ -1,0 +1,236 @@
+//! One run of a merge: from three hosts to one, with every conflict settled for the favoured side.
+
+use std::borrow::Cow;
+
+use super::hierarchy::Hierarchy;
+use super::order;
+use super::references::{Present, Target, targets};
+use super::sides::{Conflict, Sides};
+use super::values::{Stakes, Values};
+use crate::diff::level::Level;
+use crate::diff::{changes, record};
+use crate::error::Result;
+use crate::host::{Host, INSTANCE, Node, SAVE_VERSION, Tree};
+use crate::id::{IdMap, NodeId, Slot};
+use crate::json::Json;
+use crate::limits::Limits;
+
+/// The result has the limits and the folder of `ours`.
+pub(super) fn merge(hosts: Sides<&Host>, ours: &Host) -> Result<(Host, Vec<Conflict>)> {
+    let mut hierarchy = Hierarchy::merge(hosts.map(|host| &host.tree));
+    let present = hosts.map(Present::new);
+    let mut run = Run {
+        hosts,
+        limits: ours.limits,
+        nodes: IdMap::default(),
+        conflicts: std::mem::take(&mut hierarchy.conflicts),
+        needed: Vec::new(),
+    };
+    let stakes = Stakes { present: present.as_ref(), in_result: &hierarchy.parents };
+    let mut host = run.scene(&stakes)?;
+    run.nodes(&stakes)?;
+    run.restore(&mut host, &mut hierarchy, present.as_ref());
+    ours.limits.check_nodes(hierarchy.parents.len())?;
+    run.build_tree(&mut host, &hierarchy);
+    hosts
+        .ours_and_theirs()
+        .iter()
+        .for_each(|side| host.tree.labels.extend(side.tree.labels.clone()));
+    host.prefabs.folder.clone_from(&ours.prefabs.folder);
+    Ok((host, run.conflicts))
+}
+
+/// A [`Target`] that outlives the record that named it.
+enum Needed {
+    Node(String),
+    Asset(String),
+}
+
+impl From<Target<'_>> for Needed {
+    fn from(target: Target<'_>) -> Self {
+        match target {
+            Target::Node(spelled) => Self::Node(spelled.into()),
+            Target::Asset(key) => Self::Asset(key.into()),
+        }
+    }
+}
+
+struct Run<'h> {
+    hosts: Sides<&'h Host>,
+    limits: Limits,
+    nodes: IdMap<Cow<'h, Node>>,
+    conflicts: Vec<Conflict>,
+    needed: Vec<Needed>,
+}
+
+impl<'h> Run<'h> {
+    fn record(&mut self, stakes: &Stakes<'_>, node: Option<NodeId>, records: Sides<Json>) -> Json {
+        let mut values = Values::new(stakes, node);
+        let merged = values.record(records.as_ref());
+        self.conflicts.append(&mut values.conflicts);
+        self.needed.extend(values.needed.into_iter().map(Needed::from));
+        merged
+    }
+
+    fn scene(&mut self, stakes: &Stakes<'_>) -> Result<Host> {
+        let Sides { base, favoured, other, .. } = self.hosts;
+        let merged = self.record(stakes, None, self.hosts.map(record::of_scene));
+        let keeps_invalid = record::keeps_invalid(favoured) || record::keeps_invalid(other);
+        let mut host = record::to_scene(merged, keeps_invalid, self.limits)?;
+        // A migration of the whole file has not seen what the side without it has added.
+        let versions = self.hosts.map(|host| host.sections.save_version.unwrap_or(1));
+        let is_edited = |side| !changes(base, side).is_empty();
+        if versions.favoured != versions.other && is_edited(favoured) && is_edited(other) {
+            let [ours, theirs] = versions.ours_and_theirs();
+            let message =
+                format!("ours is at {ours}, and theirs at {theirs}; upgrade both, then merge");
+            let path = vec![record::META.into(), SAVE_VERSION.into()];
+            self.conflicts.retain(|conflict| conflict.node.is_some() || conflict.path != path);
+            self.conflicts.push(Conflict { node: None, path, message });
+            host.sections.save_version = Some(versions.favoured);
+            let meta = host.sections.meta.take().map(without_save_version);
+            host.sections.meta = host
+                .sections
+                .stamped_meta(meta.as_ref(), 1)?
+                .filter(|meta| meta.as_object() != Some(&[]));
+        }
+        Ok(host)
+    }
+
+    /// Merges the content of every node but the restored ones.
+    fn nodes(&mut self, stakes: &Stakes<'_>) -> Result<()> {
+        let Sides { favoured, other, .. } = self.hosts.map(|host| &host.tree);
+        let only_in_other = ids(other).filter(|&id| favoured.slot(id).is_none());
+        for id in ids(favoured).chain(only_in_other).filter(|id| stakes.in_result.contains_key(id))
+        {
+            let versions =
+                self.hosts.map(|host| host.tree.slot(id).map(|slot| host.tree.node(slot)));
+            let same = |a: &Node, b: Option<&Node>| b.is_some_and(|b| a.says_the_same(b));
+            let plain = match (versions.favoured, versions.other) {
+                (Some(_), None) if versions.base.is_some() => continue,
+                (Some(favoured), Some(other)) if favoured.says_the_same(other) => {
+                    self.nodes.insert(id, Cow::Borrowed(favoured));
+                    continue;
+                }
+                (Some(edited), Some(left)) if same(left, versions.base) => Some(edited),
+                (Some(left), Some(edited)) if same(left, versions.base) => Some(edited),
+                (Some(_), Some(_)) => None,
+                (favoured, other) => favoured.or(other),
+            };
+            let node = match plain
+                .filter(|node| !values_of(node).any(|value| stakes.are_in(Level::Unit, value)))
+            {
+                Some(node) => Cow::Borrowed(node),
+                None => Cow::Owned(self.mixed(stakes, id, versions)?),
+            };
+            self.nodes.insert(id, node);
+        }
+        Ok(())
+    }
+
+    fn mixed(
+        &mut self,
+        stakes: &Stakes<'_>,
+        id: NodeId,
+        versions: Sides<Option<&Node>>,
+    ) -> Result<Node> {
+        let blank = Node::blank();
+        let records = versions.map(|node| record::of_node(node.unwrap_or(&blank)));
+        let merged = self.record(stakes, Some(id), records);
+        record::to_node(id, merged, &self.limits).map_err(|problem| {
+            let host =
+                if versions.favoured.is_some() { self.hosts.favoured } else { self.hosts.other };
+            record::diagnostic(host, Some(id), &[], problem).into()
+        })
+    }
+
+    /// Brings back what the favoured side needs, and what that needs in turn.
+    fn restore(
+        &mut self,
+        host: &mut Host,
+        hierarchy: &mut Hierarchy<'_>,
+        present: Sides<&Present<'_>>,
+    ) {
+        let favoured = self.hosts.favoured;
+        let node_of = |id| favoured.tree.slot(id).map(|slot| favoured.tree.node(slot));
+        let stakes = Stakes { present, in_result: &IdMap::default() };
+        let needs_of = |value: &Json| -> Vec<Needed> {
+            let found = targets(Level::Unit, value, |target| stakes.is_deleted_by_other(target));
+            found.into_iter().map(Needed::from).collect()
+        };
+        loop {
+            for node in hierarchy.restored.drain(..).filter_map(node_of) {
+                self.nodes.insert(node.id, Cow::Borrowed(node));
+                self.needed.extend(values_of(node).flat_map(needs_of));
+            }
+            match self.needed.pop() {
+                None => return,
+                Some(Needed::Asset(key)) => {
+                    let asset = &favoured.sections.rigs.assets().own[key.as_str()];
+                    let own = &mut host.sections.rigs.assets_mut().own;
+                    if own.insert(key.into(), asset.clone()).is_none() {
+                        self.needed
+                            .extend(asset.members.iter().flat_map(|(_, value)| needs_of(value)));
+                    }
+                }
+                Some(Needed::Node(spelled)) => {
+                    let Some(own) = present.favoured.node_for(&spelled).and_then(node_of) else {
+                        continue;
+                    };
+                    match self.nodes.get_mut(&own.id) {
+                        None => hierarchy.restore(own.id),
+                        // A member, which the other side's link removes.
+                        Some(merged)
+                            if own.id != NodeId::spelled(&spelled)
+                                && merged.link() != own.link() =>
+                        {
+                            merged.to_mut().set_other_key(INSTANCE, own.link().cloned());
+                            self.needed.extend(own.link().into_iter().flat_map(needs_of));
+                        }
+                        Some(_) => {}
+                    }
+                }
+            }
+        }
+    }
+
+    fn build_tree(&mut self, host: &mut Host, hierarchy: &Hierarchy<'_>) {
+        host.tree.reserve(self.nodes.len());
+        let mut pending = vec![(None, Slot::SCENE)];
+        while let Some((parent, slot)) = pending.pop() {
+            let lists = self.hosts.map(|host| {
+                let tree = &host.tree;
+                let parent_slot = parent.map_or(Some(Slot::SCENE), |id| tree.slot(id));
+                let children = parent_slot.into_iter().flat_map(|slot| tree.children(slot));
+                let ids = children.map(|child| tree.node(child).id);
+                Vec::from_iter(ids.filter(|id| hierarchy.parents.get(id) == Some(&parent)))
+            });
+            let order = order::merge(lists.as_ref().map(Vec::as_slice));
+            if order.is_contested {
+                let whose = if parent.is_some() { "its children" } else { "the roots" };
+                let message = format!("both sides changed the order of {whose}");
+                self.conflicts.push(Conflict { node: parent, path: Vec::new(), message });
+            }
+            for id in order.items {
+                let node = self.nodes.remove(&id).expect("each node of the result has its content");
+                pending.push((Some(id), host.tree.add(node.into_owned(), slot)));
+            }
+        }
+    }
+}
+
+fn ids(tree: &Tree) -> impl Iterator<Item = NodeId> {
+    tree.subtree(Slot::SCENE).skip(1).map(|slot| tree.node(slot).id)
+}
+
+fn values_of(node: &Node) -> impl Iterator<Item = &Json> {
+    let keys = node.extra().unknown_keys.iter().map(|(_, value)| value);
+    keys.chain(node.payloads().map(|(_, payload)| &payload.json))
+}
+
+fn without_save_version(mut meta: Json) -> Json {
+    if let Json::Object(members) = &mut meta {
+        members.retain(|(key, _)| key != SAVE_VERSION);
+    }
+    meta
+}

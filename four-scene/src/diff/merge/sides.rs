@@ -1,0 +1,82 @@
+//! The three versions of a merge, and a disagreement between two of them.
+
+use std::fmt;
+
+use smol_str::SmolStr;
+
+use crate::diff::record;
+use crate::error::{Diagnostic, DiagnosticKind};
+use crate::host::Host;
+use crate::id::NodeId;
+use crate::wire::Problem;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Side {
+    Ours,
+    Theirs,
+}
+
+impl Side {
+    pub fn opposite(self) -> Self {
+        if self == Self::Ours { Self::Theirs } else { Self::Ours }
+    }
+}
+
+impl fmt::Display for Side {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if *self == Self::Ours { "ours" } else { "theirs" })
+    }
+}
+
+/// One thing in each version.
+#[derive(Clone, Copy)]
+pub(super) struct Sides<T> {
+    /// Which side `favoured` is.
+    pub side: Side,
+    pub base: T,
+    pub favoured: T,
+    pub other: T,
+}
+
+impl<T> Sides<T> {
+    pub fn new(side: Side, base: T, ours: T, theirs: T) -> Self {
+        let (favoured, other) = if side == Side::Ours { (ours, theirs) } else { (theirs, ours) };
+        Self { side, base, favoured, other }
+    }
+
+    pub fn map<U>(self, mut map: impl FnMut(T) -> U) -> Sides<U> {
+        let Self { side, base, favoured, other } = self;
+        Sides { side, base: map(base), favoured: map(favoured), other: map(other) }
+    }
+
+    pub fn as_ref(&self) -> Sides<&T> {
+        Sides { side: self.side, base: &self.base, favoured: &self.favoured, other: &self.other }
+    }
+
+    /// Messages go by these, so that both runs word a conflict alike.
+    pub fn ours_and_theirs(self) -> [T; 2] {
+        match self.side {
+            Side::Ours => [self.favoured, self.other],
+            Side::Theirs => [self.other, self.favoured],
+        }
+    }
+}
+
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct Conflict {
+    /// `None` for the globals and the sections.
+    pub node: Option<NodeId>,
+    /// Into its record.
+    pub path: Vec<SmolStr>,
+    pub message: String,
+}
+
+impl Conflict {
+    /// The node is described as the first of `hosts` to have it knows it.
+    pub fn diagnostic(&self, hosts: [&Host; 3]) -> Diagnostic {
+        let knows = |host: &&Host| self.node.is_some_and(|id| host.tree.slot(id).is_some());
+        let host = hosts.into_iter().find(knows).unwrap_or(hosts[0]);
+        let problem = Problem::new(DiagnosticKind::Conflict, self.message.clone());
+        record::diagnostic(host, self.node, &self.path, problem)
+    }
+}

@@ -1,0 +1,264 @@
+//! Merging the three versions of one record.
+
+use foldhash::HashSet;
+use smol_str::SmolStr;
+
+use super::links::{listed, moves_collide};
+use super::order;
+use super::references::{Present, Target, targets};
+use super::sides::{Conflict, Sides};
+use crate::diff::edits::brief;
+use crate::diff::level::Level;
+use crate::diff::sameness::is_same;
+use crate::id::{IdMap, NodeId};
+use crate::json::{Json, Members, reserved};
+
+/// A key and its value, if the version has them.
+type Member<'j> = Option<(&'j SmolStr, &'j Json)>;
+
+/// What becomes of the targets that one side has deleted.
+pub(super) struct Stakes<'s> {
+    pub present: Sides<&'s Present<'s>>,
+    pub in_result: &'s IdMap<Option<NodeId>>,
+}
+
+impl Stakes<'_> {
+    /// Whether the other side has this target, and the result will not.
+    fn is_lost(&self, target: Target<'_>) -> bool {
+        let Sides { base, favoured, other, .. } = self.present;
+        let is_left_out = || match target {
+            Target::Node(spelled) => {
+                other.node_for(spelled).is_some_and(|id| !self.in_result.contains_key(&id))
+            }
+            Target::Asset(_) => false,
+        };
+        !favoured.has(target) && other.has(target) && (base.has(target) || is_left_out())
+    }
+
+    /// Whether the favoured side has this target, and the other deleted it.
+    pub fn is_deleted_by_other(&self, target: Target<'_>) -> bool {
+        let Sides { base, favoured, other, .. } = self.present;
+        !other.has(target) && favoured.has(target) && base.has(target)
+    }
+
+    pub fn are_in(&self, level: Level, value: &Json) -> bool {
+        let matter = |target| self.is_lost(target) || self.is_deleted_by_other(target);
+        !targets(level, value, matter).is_empty()
+    }
+}
+
+pub(super) struct Values<'v, 'j> {
+    stakes: &'v Stakes<'v>,
+    node: Option<NodeId>,
+    path: Vec<SmolStr>,
+    pub conflicts: Vec<Conflict>,
+    /// The targets that the other side deleted, and that the result refers to on the favoured one's word.
+    pub needed: Vec<Target<'j>>,
+}
+
+impl<'v, 'j> Values<'v, 'j> {
+    pub fn new(stakes: &'v Stakes<'v>, node: Option<NodeId>) -> Self {
+        Self { stakes, node, path: Vec::new(), conflicts: Vec::new(), needed: Vec::new() }
+    }
+
+    pub fn record(&mut self, records: Sides<&'j Json>) -> Json {
+        let level = if self.node.is_some() { Level::Node } else { Level::Scene };
+        Json::Object(self.members(level, records.map(Some)))
+    }
+
+    fn conflict(&mut self, message: String) {
+        self.conflicts.push(Conflict { node: self.node, path: self.path.clone(), message });
+    }
+
+    fn members(&mut self, level: Level, objects: Sides<Option<&'j Json>>) -> Members {
+        let objects = objects.map(|object| object.and_then(Json::as_object).unwrap_or_default());
+        let names = objects
+            .map(|members| Vec::from_iter(members.iter().map(|(key, _)| level.identity(key))));
+        let by_name = objects.map(|members| {
+            let entries = members.iter().map(|(key, value)| (level.identity(key), (key, value)));
+            foldhash::HashMap::from_iter(entries)
+        });
+        let only_in_other = names.other.iter().filter(|name| !by_name.favoured.contains_key(*name));
+        let mut merged = foldhash::HashMap::default();
+        for &name in names.favoured.iter().chain(only_in_other) {
+            let versions = by_name.as_ref().map(|members| members.get(name).copied());
+            self.path.push(name.into());
+            merged.extend(self.member(level.member(name), versions).map(|member| (name, member)));
+            self.path.pop();
+        }
+        let is_sorted = names.favoured.is_sorted() && names.other.is_sorted();
+        let names = names.map(|names| {
+            Vec::from_iter(names.into_iter().filter(|name| merged.contains_key(name)))
+        });
+        let order = order::merge(names.as_ref().map(Vec::as_slice));
+        if order.is_contested {
+            self.conflict("both sides changed the order of its keys".to_owned());
+        }
+        let mut names = order.items;
+        // A save sorts a map, so that is what it stays.
+        if is_sorted {
+            names.sort_unstable();
+        }
+        names.into_iter().filter_map(|name| merged.remove(name)).collect()
+    }
+
+    fn member(&mut self, level: Level, versions: Sides<Member<'j>>) -> Option<(SmolStr, Json)> {
+        let owned = |member: Member<'_>| member.map(|(key, value)| (key.clone(), value.clone()));
+        let plain = uncontested(versions, Json::eq);
+        if let Some(plain) = plain
+            && !plain.is_some_and(|(_, value)| self.stakes.are_in(level, value))
+        {
+            return owned(plain);
+        }
+        let key = versions.favoured.or(versions.other).map(|(key, _)| key.clone());
+        let values = versions.map(|member| member.map(|(_, value)| value));
+        if mixes(level, versions) {
+            let members = self.members(level, values);
+            let is_omitted = members.is_empty() && is_omitted_when_empty(level);
+            return key.zip((!is_omitted).then_some(Json::Object(members)));
+        }
+        let mixed = || children(level, values).map(|list| key.zip(list));
+        let plain = plain.or_else(|| uncontested(versions, is_same));
+        let mut merged = plain.map(owned).or_else(mixed).unwrap_or_else(|| {
+            self.conflict(changed_two_ways(versions));
+            owned(versions.favoured)
+        });
+        if self.loses_a_target(level, merged.as_ref().map(|(_, value)| value), values) {
+            merged = owned(versions.favoured);
+        }
+        self.note_needed(level, merged.as_ref().map(|(_, value)| value), values);
+        merged
+    }
+
+    /// A reference that dangles on the favoured side already is not the merge's doing.
+    fn loses_a_target(
+        &mut self,
+        level: Level,
+        merged: Option<&Json>,
+        values: Sides<Option<&'j Json>>,
+    ) -> bool {
+        let is_lost = |target: Target<'_>| self.stakes.is_lost(target);
+        let lost = newly_dangling(level, merged, [values.other, values.favoured], is_lost);
+        for &target in &lost {
+            let (target, side) = (self.stakes.present.other.describe(target), values.side);
+            self.conflict(format!("{} refers to {target}, which {side} deleted", side.opposite()));
+        }
+        !lost.is_empty()
+    }
+
+    fn note_needed(
+        &mut self,
+        level: Level,
+        merged: Option<&Json>,
+        values: Sides<Option<&'j Json>>,
+    ) {
+        let is_deleted = |target: Target<'_>| self.stakes.is_deleted_by_other(target);
+        for target in newly_dangling(level, merged, [values.favoured, values.other], is_deleted) {
+            let (described, side) = (self.stakes.present.favoured.describe(target), values.side);
+            self.conflict(format!(
+                "{side} refers to {described}, which {} deleted",
+                side.opposite()
+            ));
+            self.needed.push(target);
+        }
+    }
+}
+
+/// The targets that are `gone`, which `merged` has from the referrer and the deleter does not have.
+fn newly_dangling<'j>(
+    level: Level,
+    merged: Option<&Json>,
+    [referrer, deleter]: [Option<&'j Json>; 2],
+    gone: impl Fn(Target<'_>) -> bool,
+) -> Vec<Target<'j>> {
+    let [merged, known] = [merged, deleter].map(|value| {
+        HashSet::from_iter(value.into_iter().flat_map(|value| targets(level, value, &gone)))
+    });
+    let is_new = |target| merged.contains(&target) && !known.contains(&target);
+    referrer.map(|value| targets(level, value, is_new)).unwrap_or_default()
+}
+
+/// The version to take, unless both sides changed it and differ.
+fn uncontested<'j>(
+    versions: Sides<Member<'j>>,
+    same: fn(&Json, &Json) -> bool,
+) -> Option<Member<'j>> {
+    let Sides { base, favoured, other, .. } = versions;
+    let same = |a: Member<'_>, b: Member<'_>| {
+        a.zip(b).map_or(a == b, |(a, b)| a.0 == b.0 && same(a.1, b.1))
+    };
+    match () {
+        () if favoured == other => Some(favoured),
+        // Either spelling will do, as long as it does not depend on the side.
+        () if same(favoured, other) => [favoured, other]
+            .into_iter()
+            .max_by_key(|member| member.map(|(_, value)| value.to_compact())),
+        () if same(base, favoured) => Some(other),
+        () if same(base, other) => Some(favoured),
+        () => None,
+    }
+}
+
+fn is_omitted_when_empty(level: Level) -> bool {
+    matches!(level, Level::Overrides | Level::Override | Level::OverriddenComponents)
+}
+
+/// Whether the result may have some members from one side and some from the other.
+fn mixes(level: Level, versions: Sides<Member<'_>>) -> bool {
+    const EMPTY: &Json = &Json::Object(Vec::new());
+    let keys = [versions.base, versions.favoured, versions.other].into_iter().flatten();
+    let mut keys = keys.map(|(key, _)| key);
+    let is_one_version = keys.next().is_some_and(|first| keys.all(|key| key == first));
+    let absent = is_omitted_when_empty(level).then_some(EMPTY);
+    let values = versions.map(|member| member.map(|(_, value)| value).or(absent));
+    let Sides { base, favoured: Some(favoured), other: Some(other), .. } = values else {
+        return false;
+    };
+    let splits = level.splits(favoured, other)
+        && base.is_none_or(|base| level.splits(base, favoured) && level.splits(base, other));
+    is_one_version
+        && splits
+        && match level {
+            Level::Link => !moves_collide(values),
+            Level::Skin => !joints_collide(values),
+            _ => true,
+        }
+}
+
+/// A skin's joints and matrices go together, item by item.
+fn joints_collide(skins: Sides<Option<&Json>>) -> bool {
+    let Sides { base, favoured, other, .. } = skins.map(|skin| {
+        ["joints", "inverse_bind_matrices"].map(|key| skin.and_then(|skin| skin.get(key)))
+    });
+    base != favoured && base != other && favoured != other
+}
+
+/// Merges a link's list of children, which is left out when it is empty.
+fn children(level: Level, lists: Sides<Option<&Json>>) -> Option<Option<Json>> {
+    let lists = lists
+        .map(|list| list.map_or(Some(Vec::new()), listed).filter(|_| level == Level::Children));
+    let lists = Sides {
+        side: lists.side,
+        base: lists.base?,
+        favoured: lists.favoured?,
+        other: lists.other?,
+    };
+    let has = lists.as_ref().map(|list| HashSet::from_iter(list.iter().copied()));
+    let stays =
+        |id: &&str| !has.base.contains(id) || (has.favoured.contains(id) && has.other.contains(id));
+    let staying = lists.as_ref().map(|list| Vec::from_iter(list.iter().copied().filter(stays)));
+    let order = order::merge(staying.as_ref().map(Vec::as_slice));
+    let reference = |id: &str| Json::wrap(reserved::NODE, Json::String(id.into()));
+    let items: Vec<_> = order.items.into_iter().map(reference).collect();
+    (!order.is_contested).then(|| (!items.is_empty()).then_some(Json::Array(items)))
+}
+
+fn changed_two_ways(versions: Sides<Member<'_>>) -> String {
+    let is_versioned = versions.favoured.zip(versions.other).is_some_and(|(a, b)| a.0 != b.0);
+    let [ours, theirs] = versions.ours_and_theirs().map(|member| match member {
+        Some((key, value)) if is_versioned => format!("has {key} as {}", brief(Some(value))),
+        Some((_, value)) => format!("has {}", brief(Some(value))),
+        None => "removed it".to_owned(),
+    });
+    format!("ours {ours}, and theirs {theirs}")
+}

@@ -1,0 +1,184 @@
+//! `merge`, by itself and driven by git with the manual's own setup.
+
+use std::path::Path;
+use std::process::Command;
+
+use four_scene::Document;
+
+use crate::support::scene;
+use crate::{Folder, Run};
+
+fn lamp(name: &str, watts: u8, more: &str) -> Document {
+    let node = format!(
+        r#"{{"id":"lamp","name":"{name}","components":{{"light":{{"watts":{watts}}}}}}},{more}"#
+    );
+    Document::from_json(&scene(&node)).unwrap()
+}
+
+fn text(document: Document) -> String {
+    document.to_json().unwrap()
+}
+
+fn conflicting(encode: fn(Document) -> Vec<u8>) -> Folder {
+    let folder = Folder::with(&[]);
+    folder.write("base", encode(lamp("lamp", 40, "")));
+    folder.write("ours", encode(lamp("lamp", 60, "")));
+    folder.write("theirs", encode(lamp("light", 80, "")));
+    folder
+}
+
+const CONFLICT: &str =
+    "node \"lamp\" (lamp), component \"light\", field \"watts\": ours has 60, and theirs has 80";
+
+#[test]
+fn a_conflict_in_text_is_marked_with_the_files_own_line_endings() {
+    let folder = conflicting(|document| text(document).replace('\n', "\r\n").into());
+    let said = format!(
+        "conflict: ours: {CONFLICT}\nnote: ours: 1 conflict marked; keep one side of each\n"
+    );
+    folder.run("merge --marker-size 3 base ours theirs").gives(1, "", &said);
+    let block = "<<< ours\n          \"watts\": 60\n===\n          \"watts\": 80\n>>> theirs\n";
+    let marked = text(lamp("light", 0, "")).replace("          \"watts\": 0\n", block);
+    assert_eq!(folder.text("ours"), marked.replace('\n', "\r\n"));
+}
+
+#[test]
+fn a_binary_file_stays_as_ours_until_it_is_settled() {
+    for (flag, watts) in [("--ours", 60), ("--theirs", 80)] {
+        let folder = conflicting(|document| document.to_bytes().unwrap());
+        folder.assert_untouched("ours", || {
+            assert_eq!(folder.run("merge base ours theirs").code, Some(1))
+        });
+        folder.run(&format!("merge {flag} base ours theirs")).gives(
+            0,
+            "",
+            &format!("settled: ours: {CONFLICT}\n"),
+        );
+        assert_eq!(folder.bytes("ours"), lamp("light", watts, "").to_bytes().unwrap());
+    }
+}
+
+#[test]
+fn a_broken_version_changes_nothing_and_is_named() {
+    let folder = conflicting(|document| text(document).into());
+    folder.write("theirs", "");
+    let said = "error: a.scene.json (theirs):1:1: the file is empty\n";
+    folder.assert_untouched("ours", || {
+        folder.run("merge --name a.scene.json base ours theirs").gives(2, "", said)
+    });
+}
+
+#[test]
+fn lost_comments_are_reported() {
+    let folder = conflicting(|document| text(document).into());
+    folder.write("theirs", format!("// theirs\n{}", text(lamp("light", 40, ""))));
+    folder.run("merge base ours theirs").gives(
+        0,
+        "",
+        "warning: ours: comments are not merged, and are missing from the result\n",
+    );
+}
+
+/// The blocks of shell commands in the manual.
+fn manual_commands() -> Vec<&'static str> {
+    let blocks = include_str!("../../../docs/diff-and-merge.md").split("```sh\n").skip(1);
+    blocks.map(|block| block.split_once("```").unwrap().0).collect()
+}
+
+struct Repository(Folder);
+
+impl Repository {
+    fn new() -> Self {
+        let repository = Self(Folder::with(&[]));
+        repository.succeeds("git init -q -b main && git config user.name test && git config user.email test@example.com");
+        repository.succeeds(manual_commands()[0]);
+        repository
+    }
+
+    fn shell(&self, script: &str) -> Run {
+        let tool = Path::new(env!("CARGO_BIN_EXE_four-scene")).parent().unwrap().to_owned();
+        let search_path = std::env::var_os("PATH").unwrap();
+        let search_path =
+            std::env::join_paths([tool].into_iter().chain(std::env::split_paths(&search_path)));
+        let mut command = Command::new("sh");
+        command.args(["-ec", script]).current_dir(self.0.path("")).env_clear();
+        command.env("PATH", search_path.unwrap()).env("GIT_CONFIG_NOSYSTEM", "1");
+        command.into()
+    }
+
+    #[track_caller]
+    fn succeeds(&self, script: &str) -> String {
+        let run = self.shell(script);
+        assert_eq!(run.code, Some(0), "{}{}", run.stdout, run.stderr);
+        run.stdout
+    }
+
+    /// Leaves `main` at ours, and theirs on the branch `other`.
+    fn with_branches(file: &str, [base, ours, theirs]: [Option<Document>; 3]) -> Self {
+        let repository = Self::new();
+        for (version, next) in [(base, "-b other"), (theirs, "main"), (ours, "main")] {
+            version.inspect(|document| _ = document.save(repository.0.path(file)).unwrap());
+            repository.succeeds(&format!(
+                "git add -A && git commit -qm version && git checkout -q {next}"
+            ));
+        }
+        repository
+    }
+
+    fn document(&self, file: &str) -> Document {
+        Document::load(self.0.path(file)).unwrap()
+    }
+}
+
+#[test]
+fn git_merges_two_branches_through_the_driver() {
+    let [moth, fly] = ["moth", "fly"].map(|id| format!(r#"{{"id":"{id}","parent":"lamp"}}"#));
+    for file in ["my level.scene.json", "level.scene.bin"] {
+        let versions = [lamp("lamp", 40, ""), lamp("lamp", 60, &moth), lamp("light", 40, &fly)];
+        let repository = Repository::with_branches(file, versions.map(Some));
+        repository
+            .succeeds("git merge -q other -m merged && test -z \"$(git status --porcelain)\"");
+        let merged = repository.document(file);
+        let either_order = [format!("{moth},{fly}"), format!("{fly},{moth}")];
+        assert!(either_order.iter().any(|children| merged == lamp("light", 60, children)));
+    }
+}
+
+#[test]
+fn git_merges_a_file_that_both_branches_added() {
+    let versions = [None, Some(lamp("lamp", 40, r#"{"id":"moth"}"#)), Some(lamp("lamp", 40, ""))];
+    let repository = Repository::with_branches("level.scene.json", versions);
+    repository.succeeds("git merge -q other -m merged");
+    assert_eq!(repository.document("level.scene.json").len(), 2);
+}
+
+#[test]
+fn git_reports_a_conflict_and_the_manuals_commands_settle_it() {
+    let versions = [lamp("lamp", 40, ""), lamp("lamp", 60, ""), lamp("light", 80, "")];
+    let repository = Repository::with_branches("level.scene.bin", versions.map(Some));
+    let run = repository.shell("git merge other");
+    assert_eq!(run.code, Some(1));
+    assert!(
+        run.stderr.contains(&format!("conflict: level.scene.bin: {CONFLICT}")),
+        "{}",
+        run.stderr
+    );
+    assert_eq!(repository.succeeds("git status --porcelain"), "UU level.scene.bin\n");
+    repository.succeeds(manual_commands()[1]);
+    assert_eq!(repository.document("level.scene.bin"), lamp("light", 80, ""));
+}
+
+#[test]
+fn git_diffs_through_the_command() {
+    let versions = [None, Some(lamp("lamp", 60, "")), Some(lamp("lamp", 80, ""))];
+    let repository = Repository::with_branches("level.scene.bin", versions);
+    let header = "--- level.scene.bin\n+++ level.scene.bin\n";
+    assert_eq!(
+        repository.succeeds("git diff main other"),
+        format!("{header}changed   \"lamp\" (lamp)\n  ~ light.watts: 60 -> 80\n")
+    );
+    assert_eq!(
+        repository.succeeds("git diff main~ main"),
+        format!("{header}added     \"lamp\" (lamp)\n  + light: {{\"watts\":60}}\n")
+    );
+}
