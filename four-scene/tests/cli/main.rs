@@ -3,9 +3,11 @@
 mod check;
 mod convert;
 mod corpus;
+mod diff;
 mod fmt;
 mod folders;
 mod imports;
+mod merge;
 mod prefabs;
 mod schema;
 mod snapshots;
