@@ -30,6 +30,13 @@ fn dot<const N: usize>(a: Vector<N>, b: Vector<N>) -> f64 {
     a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
 
+/// Of the part of a column-major matrix that turns and scales. It is negative for a mirror.
+pub(crate) fn determinant(matrix: &[f32; 16]) -> f64 {
+    let at = |column: usize, row: usize| f64::from(matrix[4 * column + row % 3]);
+    let minor = |row| at(1, row + 1) * at(2, row + 2) - at(1, row + 2) * at(2, row + 1);
+    (0..3).map(|row| at(0, row) * minor(row)).sum()
+}
+
 pub(crate) fn lerp(from: [f32; 3], to: [f32; 3], progress: f64) -> [f32; 3] {
     narrow(weighted_sum(&[(1.0 - progress, widen(from)), (progress, widen(to))]))
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use four_scene::{Document, Scene, SceneComponent};
+use four_scene::{Document, LoadOptions, SaveOptions, Scene, SceneComponent};
 
 #[derive(SceneComponent, Debug, PartialEq)]
 struct Edited(u32);
@@ -24,6 +24,9 @@ fn every_document_loads_takes_an_edit_saves_and_reloads_equal() {
         [("fourjs", ".four.json"), ("fscene/public", ".fscene"), ("fscene/samples", ".fscene")];
     for path in sets.into_iter().flat_map(|(folder, suffix)| documents(folder, suffix)) {
         let mut scene = Scene::load(&path).unwrap();
+        // Links are then written as they were read, and lead to the same prefabs.
+        let home = path.parent().unwrap();
+        let (saving, loading) = (SaveOptions::new().folder(home), LoadOptions::new().folder(home));
         let by_document = Scene::from_document(&Document::load(&path).unwrap()).unwrap();
         assert_eq!(by_document.to_json().unwrap(), scene.to_json().unwrap(), "{}", path.display());
 
@@ -32,8 +35,8 @@ fn every_document_loads_takes_an_edit_saves_and_reloads_equal() {
         scene.transform_mut(node).unwrap().position = [1.0, 2.0, 3.0];
         scene.insert(node, Edited(7)).unwrap();
         for name in ["edited.scene.json", "edited.scene.bin"] {
-            scene.save(folder.path().join(name)).unwrap();
-            let reloaded = Scene::load(folder.path().join(name)).unwrap();
+            scene.save_with(folder.path().join(name), &saving).unwrap();
+            let reloaded = Scene::load_with(folder.path().join(name), &loading).unwrap();
             assert_eq!(reloaded.get(node), Some(&Edited(7)));
             assert_eq!(reloaded.to_json().unwrap(), scene.to_json().unwrap(), "{}", path.display());
         }

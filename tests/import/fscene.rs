@@ -55,9 +55,7 @@ fn every_spelling_of_an_id_is_one_node() {
     assert_eq!(scene.spelling(scene.find("last").unwrap()), "n:00000000001A0");
     assert_eq!(
         warnings(&scene),
-        [
-            "4:23 nodes.mat:0000000000IA0Z: the id \"n:00000000001A0\" is repeated; its last node is used"
-        ]
+        ["4:23 nodes.mat:0000000000IA0Z: the id 00000000001A0 is repeated; its last entry is used"]
     );
 }
 
@@ -67,7 +65,7 @@ fn tagged_values_become_plain() {
         r##""components": [{"type": "bare"}, {"type": "all", "properties": {
            "b": {"b": true}, "i": {"i": -7}, "big": {"i": -9223372036854775808}, "d": {"d": 2},
            "s": {"s": "é"}, "v2": {"v2": [1, 2.5]}, "c": {"c": [0, 0, 0, 1]},
-           "rref": {"rref": "geo:0000000000002"}, "nref": {"nref": "id:#A"},
+           "nref": {"nref": "id:#A"},
            "list": {"list": [{"i": 1}, {"map": {"$node": {"s": "no"}}}]},
 "later": {"curve": [1]}}}]"##,
     ));
@@ -76,7 +74,7 @@ fn tagged_values_become_plain() {
         component(&scene, a(), "fscene:all"),
         expected(
             r##"{"b": true, "i": -7, "big": {"$number": "-9223372036854775808"}, "d": 2.0, "s": "é",
-                "v2": [1.0, 2.5], "c": [0.0, 0.0, 0.0, 1.0], "rref": "geo:0000000000002",
+                "v2": [1.0, 2.5], "c": [0.0, 0.0, 0.0, 1.0],
                 "nref": {"$node": "#A"}, "list": [1, {"$$node": "no"}], "later": {"curve": [1]}}"##
         )
     );
@@ -105,30 +103,28 @@ fn a_type_of_yours_can_claim_an_imported_component() {
 #[test]
 fn the_extras_of_a_node_are_carried_along() {
     let scene = import(&with_node(
-        r##""layers": 6, "skin": "skin:0000000000002", "shadowCasting": "off", "$later": 1,
+        r##""layers": 6, "shadowCasting": "off", "$later": 1,
            "transform": {"trs": {"t": [0, 0, 0, 9], "r": [0, 0, 0, 1], "s": [1, 1, 1]}},
-           "components": [{"type": "light", "properties": {"lux": {"i": 1}}, "note": 2},
-                          {"type": "light", "properties": {"lux": {"i": 2}}}, {"type": "node"}],
-           "instance": {"source": "tree.fscene", "removedNodes": ["#B"],
-             "overrides": [{"target": "#B", "path": "visible", "value": {"b": false}}],
-             "attachments": [{"node": "#A", "parent": "#B"}],
-             "addedComponents": [{"type": "x", "properties": {"to": {"nref": "#A"}}}],
-             "memberComponents": [{"member": "#B", "component": {"properties": {"n": {"i": 3}}}}]}"##,
+           "components": [{"type": "light", "note": 2}]"##,
     ));
-    assert_eq!(component(&scene, a(), "fscene:light"), json!({"lux": 1}));
     assert_eq!(
         component(&scene, a(), "fscene:node"),
-        expected(
-            r##"{"layers": 6, "skin": "skin:0000000000002", "shadowCasting": "off", "$$later": 1,
-                "/transform/trs/t/3": 9, "/components/0/note": 2,
-                "components": [{"type": "light", "properties": {"lux": 2}}, {"type": "node"}],
-                "instance": {"source": "tree.fscene", "removedNodes": ["#B"],
-                  "overrides": [{"target": "#B", "path": "visible", "value": false}],
-                  "attachments": [{"node": {"$node": "#A"}, "parent": "#B"}],
-                  "addedComponents": [{"type": "x", "properties": {"to": {"$node": "#A"}}}],
-                  "memberComponents": [{"member": "#B", "component": {"properties": {"n": 3}}}]}}"##
-        )
+        json!({"layers": 6, "shadowCasting": "off", "$$later": 1, "/transform/trs/t/3": 9,
+               "/components/0/note": 2})
     );
+}
+
+#[test]
+fn repeated_components_are_numbered_and_no_name_clashes() {
+    let types = ["light", "light#2", "light", "light@2", "node", "light", "100%"];
+    let list =
+        types.iter().zip(0..).map(|(name, n)| json!({"type": name, "properties": {"n": {"i": n}}}));
+    let scene = import(&with_node(&format!(r#""components": {}"#, Value::from_iter(list))));
+    let names = ["light", "light%232", "light#2", "light%402", "%6Eode", "light#3", "100%25"];
+    for (name, n) in names.iter().zip(0..) {
+        assert_eq!(component(&scene, a(), &format!("fscene:{name}")), json!({"n": n}));
+    }
+    assert_eq!(scene.component_names(a()).len(), names.len());
 }
 
 #[test]
@@ -136,28 +132,20 @@ fn the_extras_of_the_document_are_carried_along() {
     let scene = import(&fscene(
         r##""featuresRequired": ["skinning", "warp"], "handedness": 1,
            "stage": {"renderScale": 0.5}, "roots": ["#A"], "nodes": {"#A": {}},
-           "resources": {"m": {"properties": {"tint": {"d": 1}}},
-                         "e": {"skybox": {"source": {"properties": {"on": {"b": true}}}}}},
-           "skins": {"s": {"joints": ["#A"], "skeleton": null}},
-           "animations": {"a": {"channels": [{"target": "#A", "timeline": "t"}]}},
-           "views": [{"camera": "#B"}], "editor": {"selection": ["#A"]}"##,
+           "editor": {"selection": ["#A", "#B"]}"##,
     ));
     assert_eq!(
         component(&scene, None, "fscene:document"),
         expected(
             r##"{"handedness": "left", "fscene": 4, "featuresRequired": ["skinning", "warp"],
                 "/handedness": 1, "stage": {"renderScale": 0.5},
-                "resources": {"m": {"properties": {"tint": 1.0}},
-                              "e": {"skybox": {"source": {"properties": {"on": true}}}}},
-                "skins": {"s": {"joints": [{"$node": "#A"}], "skeleton": null}},
-                "animations": {"a": {"channels": [{"target": {"$node": "#A"}, "timeline": "t"}]}},
-                "views": [{"camera": {"$node": "#B"}}], "editor": {"selection": [{"$node": "#A"}]}}"##
+                "editor": {"selection": [{"$node": "#A"}, {"$node": "#B"}]}}"##
         )
     );
     assert_eq!(
         warnings(&scene),
         [
-            "1:1 views[0].camera: refers to node n:00000000000B0, which is not in the file",
+            "1:1 editor.selection[1]: refers to node n:00000000000B0, which is not in the file",
             "2:34 featuresRequired[1]: the file requires the unknown feature \"warp\", \
              so it may not mean what it seems to",
             "2:43 handedness: unknown key; it is kept among the extras",
@@ -189,7 +177,7 @@ fn every_structural_error_is_reported_in_its_place() {
 "a": 1.5, "b": {"i": 1.5}, "c": {"v3": [1, 2]}, "d": {"list": [{"b": true, "i": 1}]}}}]},
 "door": {"#,
     );
-    let id = "expected a node id of 13 base-32 digits, such as \"n:00000T0000004\"";
+    let id = "expected an id of 13 base-32 digits, such as \"n:00000T0000004\"";
     let tagged = "expected a value with one tag, such as {\"d\": 1.5}";
     assert_eq!(
         errors(&text),

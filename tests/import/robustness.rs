@@ -122,7 +122,7 @@ fn limits_apply() {
 }
 
 /// The JSON Pointer of every value within `value`.
-fn pointers(value: &Value) -> Vec<String> {
+pub fn pointers(value: &Value) -> Vec<String> {
     let children: Vec<_> = match value {
         Value::Array(items) => items.iter().zip(0..).map(|(it, at)| (at.to_string(), it)).collect(),
         Value::Object(members) => members.iter().map(|(key, it)| (key.clone(), it)).collect(),
@@ -150,9 +150,15 @@ fn a_wrong_value_anywhere_gives_a_placed_error_or_a_scene_that_saves() {
                     "shape": {"type": "polyline", "vertices": [{"x": 1}, {"y": 1}]}}}]}"#,
         ),
         fscene(
-            r##""roots": ["#A"], "views": [{"camera": "#B"}], "nodes": {"#B": {}, "#A": {
+            r##""roots": ["#A"], "views": [{"camera": "#B", "target": "#E"}],
+                "documentId": "X0YSK0FWY14EKA1VG12HZRWRTM", "payloads": {"#D": {"length": 0}},
+                "resources": {"#E": {"kind": "geometry", "indices": "#D", "ref": "a.png"}},
+                "skins": {"#C": {"joints": ["#B"], "inverseBindMatrices": "#D"}},
+                "animations": {"#F": {"name": "a", "channels": [{"target": "#B", "property": "scale",
+                                                         "timeline": "#D", "keyframes": "#D"}]}},
+                "nodes": {"#B": {}, "#A": {
                 "transform": {"trs": {"t": [0, 0, 0], "r": [0, 0, 0, 1], "s": [1, 1, 1]}},
-                "children": ["#B"], "instance": {"overrides": [{"value": {"v2": [1, 2]}}]},
+                "children": ["#B"], "skin": "#C",
                 "components": [{"type": "x", "properties": {"p": {"list": [{"nref": "#B"}]}}}]}}"##,
         ),
     ];

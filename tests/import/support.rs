@@ -1,7 +1,7 @@
 //! Small documents, and ways to look at what they import as.
 
 use four_scene::serde_json::Value;
-use four_scene::{Diagnostic, DiagnosticKind, Document, NodeId, Scene};
+use four_scene::{Diagnostic, DiagnosticKind, Document, LoadOptions, NodeId, Scene};
 
 pub fn id(spelled: &str) -> NodeId {
     spelled.parse().unwrap()
@@ -24,19 +24,52 @@ pub fn with_ids(text: &str) -> String {
     })
 }
 
+/// An `.fsceneb` container of these chunks.
+pub fn container(version: u32, chunks: &[(&str, Vec<u8>)]) -> Vec<u8> {
+    let mut body = Vec::new();
+    for (kind, data) in chunks {
+        body.extend([&(data.len() as u32).to_le_bytes(), kind.as_bytes(), data].concat());
+        body.resize(body.len().next_multiple_of(8), 0);
+    }
+    let header = [version, 16 + body.len() as u32, 0].map(u32::to_le_bytes);
+    [b"FSCB", header.as_flattened(), &body].concat()
+}
+
+/// The data of a `BLOB` chunk for the id that `#letter` stands for.
+pub fn blob(letter: char, bytes: &[u8]) -> Vec<u8> {
+    [&13_u32.to_le_bytes(), format!("00000000000{letter}0").as_bytes(), bytes].concat()
+}
+
+/// Options with which these are all the files there are.
+pub fn files(files: &[(&str, impl AsRef<[u8]>)]) -> LoadOptions {
+    let files: Vec<_> =
+        files.iter().map(|(name, it)| (name.to_string(), it.as_ref().to_vec())).collect();
+    LoadOptions::new().resolver(move |source: &str| {
+        let file = files.iter().find(|(name, _)| name == source);
+        file.map(|(_, bytes)| bytes.clone()).ok_or(std::io::ErrorKind::NotFound.into())
+    })
+}
+
 /// Imports a document, and checks that the result survives both of our formats.
 #[track_caller]
 pub fn import(text: &str) -> Scene {
-    let scene = Scene::from_json(text).unwrap();
+    import_with(text, &LoadOptions::new())
+}
+
+#[track_caller]
+pub fn import_with(file: impl AsRef<[u8]>, options: &LoadOptions) -> Scene {
+    let load = |bytes: &[u8]| Scene::from_bytes_with(bytes, options).unwrap();
+    let (scene, document) =
+        (load(file.as_ref()), Document::from_bytes_with(file.as_ref(), options));
     let saved = scene.to_json().unwrap();
     let ways = [
-        Scene::from_json(text),
-        Scene::from_json(&saved),
-        Scene::from_bytes(&scene.to_bytes().unwrap()),
-        Scene::from_json(&Document::from_json(text).unwrap().to_json().unwrap()),
+        file.as_ref(),
+        saved.as_bytes(),
+        &scene.to_bytes().unwrap(),
+        &document.unwrap().to_json().unwrap().into_bytes(),
     ];
-    for (way, again) in ways.into_iter().enumerate() {
-        assert_eq!(again.unwrap().to_json().unwrap(), saved, "by way {way}");
+    for (way, again) in ways.into_iter().map(load).enumerate() {
+        assert_eq!(again.to_json().unwrap(), saved, "by way {way}");
     }
     scene
 }
@@ -69,6 +102,13 @@ fn summary(diagnostic: &Diagnostic) -> String {
 pub fn warnings(scene: &Scene) -> Vec<String> {
     let is_notable = |warning: &&Diagnostic| warning.kind() != DiagnosticKind::UnknownComponent;
     scene.warnings().iter().filter(is_notable).map(summary).collect()
+}
+
+/// As [`warnings`], without their places.
+pub fn messages(scene: &Scene) -> Vec<&str> {
+    let notable =
+        scene.warnings().iter().filter(|it| it.kind() != DiagnosticKind::UnknownComponent);
+    notable.map(Diagnostic::message).collect()
 }
 
 #[track_caller]

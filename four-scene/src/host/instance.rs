@@ -51,6 +51,7 @@ pub(crate) struct Template {
     pub rigs: Rigs,
     /// The one that its components were decoded in, which has its embedded assets.
     pub context: Context,
+    pub is_left_handed: bool,
 }
 
 pub(crate) struct Member {

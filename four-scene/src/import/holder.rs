@@ -60,6 +60,11 @@ impl<'d, 's> Holder<'d, 's> {
         (their_name != "node" && !self.node().extra().payloads.contains_key(&name)).then_some(name)
     }
 
+    /// Gives up the extras, for a caller that has to add them later.
+    pub fn into_extras(self) -> Members {
+        self.extras
+    }
+
     /// Adds the extras, if there are any, as `NAMESPACE:node` or `NAMESPACE:document`.
     pub fn finish(mut self) {
         let role = if self.slot == Slot::SCENE { "document" } else { "node" };
@@ -79,6 +84,11 @@ impl<'s> Holder<'_, 's> {
 
     /// Keeps a value of any depth among the extras, under the JSON Pointer to where it was.
     pub fn keep(&mut self, value: Value<'s>) {
+        self.keep_as(value, self.plain(value));
+    }
+
+    /// As [`Self::keep`], for a value that has been converted to `json`.
+    pub fn keep_as(&mut self, value: Value<'s>, json: Json) {
         let mut pointer = String::new();
         for step in value.path_from(self.source).0 {
             _ = match step {
@@ -86,7 +96,7 @@ impl<'s> Holder<'_, 's> {
                 Step::Key(key) => write!(pointer, "/{}", key.replace('~', "~0").replace('/', "~1")),
             };
         }
-        self.add_extra(&pointer, self.plain(value));
+        self.add_extra(&pointer, json);
     }
 
     /// Keeps one of the holder's own members, and warns of it unless its key is `known`.

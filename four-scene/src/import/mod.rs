@@ -23,7 +23,7 @@ use crate::format::{Foreign, LoadRules, Loaded};
 pub(crate) fn read(foreign: Foreign<'_>, rules: LoadRules<'_>) -> Result<Loaded> {
     match foreign {
         Foreign::FourJs(text) => read_json(text, rules, fourjs::read),
-        Foreign::Fscene(text) => read_json(text, rules, fscene::read),
+        Foreign::Fscene(text) => fscene::read_text(text, rules),
         Foreign::Fsceneb(bytes) => fscene::read_container(bytes, rules),
         #[cfg(feature = "gltf")]
         Foreign::Gltf(text) => gltf::read_text(text, rules),

@@ -9,7 +9,9 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 use smol_str::SmolStr;
 
+use super::conventions::Conventions;
 use super::sources::{rewrite_all, sources_in};
+use super::weight::{Weight, nested_too_deep};
 use super::{Instance, Link, resolve, sources_of, template};
 use crate::error::{Diagnostic, DiagnosticKind, Error, Place, Result, clip, quote, suggestion};
 use crate::format::{Expand, Loaded, Loader, Site};
@@ -30,22 +32,6 @@ pub(crate) struct Parsers {
     pub untyped: fn(&[u8], &LoadOptions) -> Result<Loaded>,
     /// How many of its bytes stand for what each instance gets a copy of.
     pub copied_size: fn(&[u8]) -> usize,
-}
-
-/// What a prefab amounts to once its own instances are expanded.
-#[derive(Clone, Copy, Default)]
-struct Weight {
-    nodes: u64,
-    bytes: u64,
-}
-
-impl Weight {
-    fn plus(self, other: Self) -> Self {
-        Self {
-            nodes: self.nodes.saturating_add(other.nodes),
-            bytes: self.bytes.saturating_add(other.bytes),
-        }
-    }
 }
 
 pub(crate) struct Library<'l> {
@@ -167,24 +153,12 @@ impl<'l> Library<'l> {
         if self.state.borrow().is_too_deep {
             return Err(self.too_deep());
         }
-        let limits = &self.options.limits;
-        limits
-            .check_nodes(total.nodes.try_into().unwrap_or(usize::MAX))
-            .and_then(|()| limits.check_decompressed_size(total.bytes))
-            .map_err(|error| {
-                let message =
-                    format!("with its prefabs expanded, {}", error.diagnostics()[0].message());
-                Problem::new(error.kind(), message)
-            })
+        total.check(&self.options.limits).map_err(problem_of)
     }
 
     fn too_deep(&self) -> Problem {
         self.state.borrow_mut().is_too_deep = true;
-        let limit = self.options.limits.prefab_depth;
-        let message = format!(
-            "prefabs are nested more than {limit} deep, the limit set by `Limits::max_prefab_depth`"
-        );
-        Problem::new(DiagnosticKind::Limit, message)
+        problem_of(nested_too_deep(&self.options.limits))
     }
 
     /// The error is for the link that names `source`. Those in the file itself are noted apart.
@@ -276,19 +250,32 @@ impl<'l> Library<'l> {
         if let Err(problem) = self.check_weight(loader.host.tree.len(), sources) {
             return loader.findings.error(Site::default(), problem);
         }
+        let (conventions, mut clashing) = (Conventions::of(&loader.host), HashSet::default());
+        if is_top && conventions.cuts_cycles {
+            // flutter_scene takes in a file that names itself once, before it stops.
+            self.state.borrow_mut().chain[0] = SmolStr::default();
+        }
         pending.reverse();
-        while let Some((slot, link)) = pending.pop() {
-            let template = self.template(&resolve("", &link.source)).and_then(|template| {
+        while let Some((slot, mut link)) = pending.pop() {
+            let source = resolve("", &link.source);
+            let template = self.template(&source).and_then(|template| {
                 let nodes = loader.host.tree.len() + template.members.len();
-                self.options.limits.check_nodes(nodes).map_err(|error| {
-                    Problem::new(error.kind(), error.diagnostics()[0].message())
-                })?;
+                self.options.limits.check_nodes(nodes).map_err(problem_of)?;
                 Ok(template)
             });
             match template
                 .map_err(|problem| problem.within(&[Place::Key(INSTANCE), Place::Key("source")]))
             {
                 Ok(template) => {
+                    if !clashing.contains(&source)
+                        && let Some(clash) =
+                            conventions.clash(&loader.host, slot, &source, &template)
+                    {
+                        loader
+                            .findings
+                            .warning(Site::node(slot), clash.within(&[Place::Key(INSTANCE)]));
+                        clashing.insert(source);
+                    }
                     let linked = Instance::new(loader, slot, &template).expand(link);
                     let slots: Vec<_> =
                         linked.into_iter().filter_map(|id| loader.host.tree.slot(id)).collect();
@@ -299,6 +286,14 @@ impl<'l> Library<'l> {
                         && self.options.keeps_missing_prefabs =>
                 {
                     problem.message.push_str("; the instance is kept as a placeholder");
+                    loader.findings.warning(Site::node(slot), problem);
+                }
+                Err(mut problem)
+                    if conventions.cuts_cycles && self.state.borrow().chain.contains(&source) =>
+                {
+                    link.is_lazy = true;
+                    loader.host.tree.node_mut(slot).set_other_key(INSTANCE, Some(link.to_json()));
+                    problem.message.push_str("; the instance is made lazy");
                     loader.findings.warning(Site::node(slot), problem);
                 }
                 Err(problem) => loader.findings.error(Site::node(slot), problem),
@@ -323,6 +318,10 @@ impl Expand for Library<'_> {
         let pending = eager_links(loader, slots);
         self.expand_all(loader, pending);
     }
+}
+
+fn problem_of(error: Error) -> Problem {
+    Problem::new(error.kind(), error.diagnostics()[0].message())
 }
 
 /// Checks the links of these nodes, and returns those that are not lazy.

@@ -231,7 +231,7 @@ impl Link {
 }
 
 /// Replaces the member of this key, or adds it.
-pub(super) fn set_member(members: &mut Members, key: &str, value: Json) {
+pub(crate) fn set_member(members: &mut Members, key: &str, value: Json) {
     match members.iter_mut().find(|(name, _)| name == key) {
         Some((_, old)) => *old = value,
         None => members.push((key.into(), value)),

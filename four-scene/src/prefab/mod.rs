@@ -7,6 +7,7 @@
 mod apply;
 mod capture;
 mod collapse;
+mod conventions;
 mod expand;
 mod fold;
 mod library;
@@ -14,6 +15,7 @@ mod link;
 mod node_keys;
 mod sources;
 mod template;
+mod weight;
 
 pub(crate) use capture::Capturer;
 pub(crate) use collapse::collapse;
@@ -23,3 +25,9 @@ pub(crate) use library::{Library, Parsers};
 pub(crate) use link::{Change, Entry, Link};
 pub(crate) use node_keys::{OVERRIDABLE_KEYS, read as read_node_key, write as write_node_key};
 pub(crate) use sources::{rebase, resolve, sources_of};
+#[cfg(feature = "import")]
+pub(crate) use {
+    link::set_member,
+    node_keys::differs as node_key_differs,
+    weight::{Weight, nested_too_deep},
+};

@@ -25,7 +25,7 @@ fn floats<'n>(node: &'n Node, key: &str) -> &'n [f32] {
 }
 
 /// For one of [`OVERRIDABLE_KEYS`].
-pub(super) fn differs(a: &Node, b: &Node, key: &str) -> bool {
+pub(crate) fn differs(a: &Node, b: &Node, key: &str) -> bool {
     match key {
         "name" => a.name != b.name,
         "visible" => a.extra().is_hidden != b.extra().is_hidden,

@@ -2,6 +2,7 @@
 
 use smol_str::SmolStr;
 
+use super::conventions::Conventions;
 use crate::component::Payload;
 use crate::error::Result;
 use crate::host::{Base, Host, INSTANCE, Member, Node, Template};
@@ -21,6 +22,7 @@ pub(super) fn build(host: &Host, source: &str) -> Result<Template> {
             .collect(),
         rigs: host.sections.rigs.clone(),
         context: host.context_with_assets(),
+        is_left_handed: Conventions::of(host).is_left_handed,
     };
     let mut encoder = host.codec().encoder;
     for slot in host.tree.subtree(Slot::SCENE).skip(1) {

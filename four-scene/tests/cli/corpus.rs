@@ -1,12 +1,12 @@
 //! Every scene that was written elsewhere, through the command.
 
+mod fscene;
+
 use std::path::{Path, PathBuf};
 
 use crate::support::{Folder, Run};
 
 const ENDINGS: [&str; 5] = [".four.json", ".fscene", ".fsceneb", ".gltf", ".glb"];
-/// It is an instance of itself.
-const INVALID: &str = "prefab_cycle.fscene";
 
 fn files(path: PathBuf) -> Vec<PathBuf> {
     if !path.is_dir() {
@@ -30,13 +30,10 @@ fn every_valid_scene_converts_checks_and_survives_binary() {
         let scenes: Vec<_> = files.iter().filter(has_ending).collect();
         assert!(!scenes.is_empty(), "the corpus has no {ending} files");
         for scene in scenes {
-            if scene.ends_with(INVALID) {
-                let refusal = run("check", scene, None);
-                assert!(refusal.code == Some(1) && refusal.stderr.contains("cycle"));
-                continue;
-            }
             let steps = [
                 ("check", scene.as_path(), None),
+                ("convert --expand", scene, Some("flat.scene.bin")),
+                ("check", "flat.scene.bin".as_ref(), None),
                 ("convert", scene, Some("a.scene.json")),
                 ("convert", "a.scene.json".as_ref(), Some("a.scene.bin")),
                 ("check a.scene.json", "a.scene.bin".as_ref(), None),

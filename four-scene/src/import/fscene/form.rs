@@ -1,19 +1,23 @@
-//! Copying `.fscene` data, with its tagged values made plain and its node ids made references.
+//! Copying `.fscene` data, with its tagged values made plain and its ids made references.
 
-use smol_str::format_smolstr;
+use smol_str::{SmolStr, format_smolstr};
 
-use super::id;
+use super::names::Ids;
 use crate::error::{DiagnosticKind, quote};
 use crate::import::holder::Holder;
 use crate::import::plain;
 use crate::import::source::Value;
-use crate::json::Json;
+use crate::json::{Json, reserved};
 
-/// Says where the tagged values and the node ids are within a value. The rest is copied as it is.
+/// Says where the tagged values and the ids are within a value. The rest is copied as it is.
 #[derive(Clone, Copy)]
 pub(super) enum Form {
     Plain,
     NodeId,
+    /// The id of a resource or a payload.
+    AssetId,
+    /// The path of a file that the application loads.
+    AssetPath,
     /// An object whose one key gives the type of its value, such as `{"v3": [0, 1, 0]}`.
     Tagged,
     /// A list or an object, with all of its values in one form.
@@ -23,29 +27,33 @@ pub(super) enum Form {
 }
 
 pub(super) const PROPERTIES: Form = Form::Each(&Form::Tagged);
-pub(super) const WITH_PROPERTIES: Form = Form::Keys(&[("properties", PROPERTIES)]);
 
 impl Form {
-    pub fn convert<'s>(self, holder: &mut Holder<'_, 's>, value: Value<'s>) -> Json {
-        self.convert_within(holder, value, holder.draft.limits.nesting)
+    pub fn convert<'s>(self, holder: &mut Holder<'_, 's>, ids: Ids<'_>, value: Value<'s>) -> Json {
+        self.convert_within(holder, ids, value, holder.draft.limits.nesting)
     }
 
     fn convert_within<'s>(
         self,
         holder: &mut Holder<'_, 's>,
+        ids: Ids<'_>,
         value: Value<'s>,
         max_nesting: usize,
     ) -> Json {
-        match self {
-            Self::NodeId if !value.is_null() => reference(holder, value).unwrap_or_default(),
-            Self::Tagged => untag(holder, value, max_nesting).unwrap_or_default(),
+        let converted = match self {
+            Self::Tagged => untag(holder, ids, value, max_nesting),
+            _ if value.is_null() => None,
+            Self::NodeId => node(holder, ids, value),
+            Self::AssetId => asset(holder, ids, value),
+            Self::AssetPath => holder.expect(value, "a path", Value::string).map(asset_reference),
             Self::Each(_) | Self::Keys(_) if value.is_list() || value.is_object() => {
-                plain::map_children(value, max_nesting, |key, child, nesting| {
-                    self.of_child(key).convert_within(holder, child, nesting)
-                })
+                Some(plain::map_children(value, max_nesting, |key, child, nesting| {
+                    self.of_child(key).convert_within(holder, ids, child, nesting)
+                }))
             }
-            _ => plain::copy(value, max_nesting),
-        }
+            _ => Some(plain::copy(value, max_nesting)),
+        };
+        converted.unwrap_or_default()
     }
 
     fn of_child(self, key: Option<&str>) -> Self {
@@ -59,29 +67,60 @@ impl Form {
     }
 }
 
-fn reference<'s>(holder: &mut Holder<'_, 's>, value: Value<'s>) -> Option<Json> {
-    holder.expect(value, id::EXPECTED, id::label_in).map(plain::node_reference)
+fn node<'s>(holder: &mut Holder<'_, 's>, ids: Ids<'_>, value: Value<'s>) -> Option<Json> {
+    holder.id(value).map(|id| plain::node_reference(ids.node(id)))
+}
+
+fn asset<'s>(holder: &mut Holder<'_, 's>, ids: Ids<'_>, value: Value<'s>) -> Option<Json> {
+    let id = holder.id(value)?;
+    let key = ids.asset(id).unwrap_or_else(|key| {
+        let message = format!("refers to the resource or payload {id}, which is not in the file");
+        holder.warning(value, DiagnosticKind::DanglingReference, message);
+        key
+    });
+    Some(asset_reference(key))
+}
+
+fn asset_reference(key: SmolStr) -> Json {
+    Json::wrap(reserved::ASSET, Json::String(key))
+}
+
+/// The tag and the content of a tagged value. `None` after an error.
+pub(super) fn split<'s>(
+    holder: &mut Holder<'_, 's>,
+    tagged: Value<'s>,
+) -> Option<(&'s str, Value<'s>)> {
+    holder.expect(tagged, "a value with one tag, such as {\"d\": 1.5}", |tagged| {
+        let mut members = tagged.members();
+        members.next().filter(|_| members.next().is_none())
+    })
 }
 
 /// `None` after an error.
-fn untag<'s>(holder: &mut Holder<'_, 's>, tagged: Value<'s>, max_nesting: usize) -> Option<Json> {
-    let expected = "a value with one tag, such as {\"d\": 1.5}";
-    let (tag, value) = holder.expect(tagged, expected, |tagged| {
-        let mut members = tagged.members();
-        members.next().filter(|_| members.next().is_none())
-    })?;
+fn untag<'s>(
+    holder: &mut Holder<'_, 's>,
+    ids: Ids<'_>,
+    tagged: Value<'s>,
+    max_nesting: usize,
+) -> Option<Json> {
+    let (tag, value) = split(holder, tagged)?;
     match tag {
         "b" => holder.flag(value).map(Json::Bool),
         "i" => holder.expect(value, "a 64-bit integer", integer),
         "d" => holder.expect(value, "a number", float),
-        "s" | "rref" => holder.expect(value, "a string", Value::string).map(Json::String),
-        "nref" => reference(holder, value),
+        "s" => holder.expect(value, "a string", Value::string).map(Json::String),
+        "nref" => node(holder, ids, value),
+        "rref" => asset(holder, ids, value),
         "v2" => vector(holder, value, 2),
         "v3" => vector(holder, value, 3),
         "v4" | "q" | "c" => vector(holder, value, 4),
         "m4" => vector(holder, value, 16),
-        "list" => holder.list(value).map(|it| PROPERTIES.convert_within(holder, it, max_nesting)),
-        "map" => holder.object(value).map(|it| PROPERTIES.convert_within(holder, it, max_nesting)),
+        "list" => {
+            holder.list(value).map(|it| PROPERTIES.convert_within(holder, ids, it, max_nesting))
+        }
+        "map" => {
+            holder.object(value).map(|it| PROPERTIES.convert_within(holder, ids, it, max_nesting))
+        }
         _ => {
             let message = format!("unknown tag {}; the value is kept with it", quote(tag));
             holder.warning(tagged, DiagnosticKind::UnknownData, message);

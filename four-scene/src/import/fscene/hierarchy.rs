@@ -7,7 +7,6 @@ use std::collections::BTreeSet;
 
 use foldhash::HashMap;
 
-use super::id;
 use super::pool::Pool;
 use crate::error::{DiagnosticKind, quote};
 use crate::import::holder::Holder;
@@ -42,7 +41,7 @@ enum Visit {
 impl<'s> Hierarchy<'s> {
     pub fn of(pool: &Pool<'s>, roots: Option<Value<'s>>) -> Self {
         let mut hierarchy = Self { visits: vec![Visit::Due; pool.nodes.len()], ..Self::default() };
-        for link in roots.into_iter().flat_map(Value::items) {
+        for link in roots.into_iter().flat_map(Value::items).filter(|&link| pool.holds(link)) {
             if let Some(root) = hierarchy.follow(pool, None, link) {
                 hierarchy.add_root(pool, root);
             }
@@ -51,6 +50,13 @@ impl<'s> Hierarchy<'s> {
             hierarchy.add_orphans(pool);
         }
         hierarchy
+    }
+
+    /// The one node that `roots` leads to, unless there are more or none.
+    pub fn only_root(&self) -> Option<usize> {
+        let roots = self.order.iter().filter(|(_, parent)| parent.is_none()).map(|&(node, _)| node);
+        let mut roots = roots.filter(|root| !self.orphans.contains(root));
+        roots.next().filter(|_| roots.next().is_none())
     }
 
     fn add_root(&mut self, pool: &Pool<'s>, root: usize) {
@@ -111,13 +117,13 @@ impl<'s> Hierarchy<'s> {
 
     pub fn report_unused_links(&self, holder: &mut Holder<'_, 's>, from: Option<usize>) {
         for &(link, flaw) in self.unused_links.get(&from).into_iter().flatten() {
-            let Some(label) = holder.expect(link, id::EXPECTED, id::label_in) else { continue };
+            let Some(id) = holder.id(link) else { continue };
             let (kind, flaw) = match flaw {
                 Flaw::Missing => (DiagnosticKind::DanglingReference, "names no node"),
                 Flaw::Cycle => (DiagnosticKind::Structure, "would close a cycle"),
                 Flaw::Shared => (DiagnosticKind::Structure, "would give that node a second place"),
             };
-            holder.set_aside(link, kind, &format!("the link to {} {flaw}", quote(&label)));
+            holder.set_aside(link, kind, &format!("the link to {} {flaw}", quote(&id.label())));
         }
     }
 }

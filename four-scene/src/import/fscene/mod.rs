@@ -1,69 +1,152 @@
-//! flutter_scene's `.fscene` text: a flat pool of nodes by id, each listing its children.
+//! flutter_scene's documents: flat pools of nodes, resources, skins, animations and payloads by id,
+//! as `.fscene` text or in an `.fsceneb` container.
 
+mod assets;
+mod components;
+mod composed;
+mod container;
+mod decompose;
+mod edits;
 mod form;
 mod hierarchy;
 mod id;
+mod instances;
+mod names;
 mod node;
 mod pool;
+mod prefabs;
+mod rigs;
+mod sections;
 
-use form::Form::{self, Each, Keys, NodeId, Plain};
-use form::WITH_PROPERTIES;
+use assets::Assets;
+use container::Container;
 use hierarchy::Hierarchy;
+use id::DocumentId;
+use instances::Instance;
+use names::Names;
 use pool::Pool;
+use prefabs::{Prefab, Prefabs};
+use rigs::Rigs;
+use smol_str::SmolStr;
 
 use super::holder::Holder;
 use super::source::Value;
-use super::{Draft, plain};
-use crate::error::{DiagnosticKind, Result, quote};
-use crate::host::Node;
+use super::{Draft, plain, read_json};
+use crate::error::{DiagnosticKind, Error, Result};
+use crate::format::{LoadRules, Loaded};
+use crate::host::{Node, Tree};
 use crate::id::Slot;
 use crate::json::Json;
+use crate::limits::Limits;
+use crate::prefab::{Weight, nested_too_deep};
 
 const NAMESPACE: &str = "fscene";
 /// Version 6 changes the handedness, and is not settled.
 const NEWEST_VERSION: u32 = 5;
-const FEATURES: [&str; 4] = ["skinning", "prefabInstances", "streaming", "renderTextures"];
-const KEYS: [&str; 15] = [
-    "fscene",
-    "documentId",
-    "featuresUsed",
-    "featuresRequired",
-    "generator",
-    "payloadSource",
-    "stage",
-    "resources",
-    "nodes",
-    "roots",
-    "skins",
-    "animations",
-    "payloads",
-    "views",
-    "editor",
-];
 
-pub(super) fn read(draft: &mut Draft, top: Value<'_>) -> Result<()> {
+/// Why a document is being read.
+#[derive(Clone, Copy)]
+enum Role<'c> {
+    /// To be imported, with the container that it came in.
+    Top(Option<&'c Container<'c>>),
+    /// To translate the instances of it, which takes its nodes and no more.
+    Prefab,
+}
+
+pub(super) fn read_text(text: &str, rules: LoadRules<'_>) -> Result<Loaded> {
+    read(text, None, rules)
+}
+
+pub(super) fn read_container(bytes: &[u8], rules: LoadRules<'_>) -> Result<Loaded> {
+    let container = Container::parse(bytes)?;
+    read(container.text, Some(&container), rules)
+}
+
+fn read(text: &str, container: Option<&Container<'_>>, rules: LoadRules<'_>) -> Result<Loaded> {
+    read_json(text, rules, |draft, top| {
+        translate(draft, top, &mut Prefabs::new(rules), Role::Top(container)).map(drop)
+    })
+}
+
+/// Fills the draft. `None` after an error. The prefab's tree is still the draft's.
+fn translate(
+    draft: &mut Draft,
+    top: Value<'_>,
+    prefabs: &mut Prefabs<'_>,
+    role: Role<'_>,
+) -> Result<Option<Prefab>> {
     let mut document = Holder::new(draft, NAMESPACE, Slot::SCENE, top);
-    let Some(version) = document.version("fscene", 1..=NEWEST_VERSION) else { return Ok(()) };
-    sections(&mut document, version);
+    let Some(version) = document.version("fscene", 1..=NEWEST_VERSION) else { return Ok(None) };
     let pool = Pool::read(&mut document);
-    let roots = present(top, "roots").and_then(|roots| document.list(roots));
-    let hierarchy = Hierarchy::of(&pool, roots);
-    hierarchy.report_unused_links(&mut document, None);
+    let instances = Instance::all_of(&pool, prefabs, role)?;
+    let mut names = names(&mut document, &pool, &instances);
+    let (weight, depth) = measure(&names, &document.draft.limits)?;
+    let assets = Assets::name(&mut document, &mut names);
+    if let Role::Top(container) = role {
+        sections::read(&mut document, names.ids(), version);
+        let bytes = assets.bytes(&mut document, &names, container, prefabs.rules)?;
+        assets.embed(&mut document, &names, version, &bytes);
+        Rigs::new(&mut document, &names, &bytes).read(&pool)?;
+    }
+    let hierarchy = hierarchy(&mut document, &pool);
+    document.finish();
+
+    add_nodes(draft, &pool, &hierarchy, &names)?;
+    let edited = instances::link(draft, &names, &instances);
+    let only_root = hierarchy.only_root().map(|root| pool.nodes[root].0);
+    Ok(Some(Prefab { names, only_root, tree: Tree::default(), edited, weight, depth }))
+}
+
+fn names<'s>(document: &mut Holder<'_, 's>, pool: &Pool<'s>, instances: &[Instance<'s>]) -> Names {
+    let mut names = Names::default();
+    names.document = present(document.source, "documentId")
+        .and_then(|id| document.expect(id, "an id of 26 base-32 digits", DocumentId::of));
+    names.nodes = pool.nodes.iter().map(|&(id, _)| id).collect();
+    let eager = instances.iter().filter(|instance| !instance.link.is_lazy);
+    names.instances = eager.filter_map(|it| Some((it.id, it.prefab()?.clone()))).collect();
+    names
+}
+
+/// Holds the prefabs to the limits before any id is derived from them.
+fn measure(names: &Names, limits: &Limits) -> Result<(Weight, usize)> {
+    let prefabs = || names.instances.values();
+    let own = Weight { nodes: names.nodes.len() as u64, bytes: 0 };
+    let weight = prefabs().fold(own, |sum, prefab| sum.plus(prefab.weight));
+    match prefabs().map(|prefab| prefab.depth + 1).max() {
+        None => Ok((weight, 0)),
+        Some(depth) if depth > limits.prefab_depth => Err(nested_too_deep(limits)),
+        Some(depth) => weight.check(limits).map(|()| (weight, depth)),
+    }
+}
+
+fn hierarchy<'s>(document: &mut Holder<'_, 's>, pool: &Pool<'s>) -> Hierarchy<'s> {
+    let roots = present(document.source, "roots").and_then(|roots| document.list(roots));
+    let hierarchy = Hierarchy::of(pool, roots);
+    hierarchy.report_unused_links(document, None);
     if !hierarchy.orphans.is_empty() {
-        let reference = |&orphan: &usize| plain::node_reference(pool.nodes[orphan].label.clone());
+        let reference = |&orphan: &usize| plain::node_reference(pool.nodes[orphan].0.label());
         let orphans = hierarchy.orphans.iter().map(reference);
         document.add_extra("orphans", Json::Array(orphans.collect()));
     }
-    document.finish();
+    hierarchy
+}
 
+fn add_nodes<'s>(
+    draft: &mut Draft,
+    pool: &Pool<'s>,
+    hierarchy: &Hierarchy<'s>,
+    names: &Names,
+) -> Result<()> {
     let mut slots = vec![Slot::SCENE; pool.nodes.len()];
     for &(index, parent) in &hierarchy.order {
-        let pool::Entry { id, source, .. } = pool.nodes[index];
+        let (id, source) = pool.nodes[index];
+        let id = (draft.host.tree.labels.read(&id.label()))
+            .map_err(|message| Error::new(DiagnosticKind::Structure, message))?;
         let name = source.get("name").and_then(Value::string).unwrap_or_default();
         let parent = parent.map_or(Slot::SCENE, |parent| slots[parent]);
         slots[index] = draft.add_node(Node::new(id, &name), parent)?;
         let mut holder = Holder::new(draft, NAMESPACE, slots[index], source);
-        node::read(&mut holder);
+        node::read(&mut holder, names.ids());
         hierarchy.report_unused_links(&mut holder, Some(index));
         if hierarchy.orphans.contains(&index) {
             let message = "no root leads to this node; it becomes a root".to_owned();
@@ -74,63 +157,23 @@ pub(super) fn read(draft: &mut Draft, top: Value<'_>) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn read_container(
-    _: &[u8],
-    _: crate::format::LoadRules<'_>,
-) -> Result<crate::format::Loaded> {
-    Err(crate::error::Error::new(DiagnosticKind::Syntax, "an .fsceneb container cannot be read"))
-}
-
-/// Keeps all of the top level but the nodes.
-fn sections(document: &mut Holder<'_, '_>, version: u32) {
-    let top = document.source;
-    document.add_extra("handedness", Json::String(handedness(top, version).into()));
-    for (key, value) in top.members() {
-        match (key, form_of_section(key)) {
-            ("nodes" | "roots", _) => {}
-            // These would clash with the extras that the import adds.
-            ("handedness" | "orphans", _) => document.keep_unknown(key, value, &KEYS),
-            (_, Plain) => document.keep_member(key, value, &KEYS),
-            (_, form) => {
-                let json = form.convert(document, value);
-                document.add_extra(key, json);
-            }
-        }
-    }
-    for feature in top.get("featuresRequired").into_iter().flat_map(Value::items) {
-        if let Some(name) = feature.string().filter(|name| !FEATURES.contains(&name.as_str())) {
-            let message = format!(
-                "the file requires the unknown feature {}, so it may not mean what it seems to",
-                quote(&name)
-            );
-            document.warning(feature, DiagnosticKind::UnknownData, message);
-        }
-    }
-}
-
-/// Only version 1 had a choice.
-fn handedness(top: Value<'_>, version: u32) -> &'static str {
-    let stated = || top.get("stage")?.get("handedness")?.string();
-    if version > 1 || stated().as_deref() == Some("left") { "left" } else { "right" }
-}
-
-fn form_of_section(key: &str) -> Form {
-    const SKY: Form = Keys(&[("source", WITH_PROPERTIES)]);
-    match key {
-        "resources" => Each(&Keys(&[
-            ("properties", form::PROPERTIES),
-            ("skybox", SKY),
-            ("skyEnvironment", SKY),
-        ])),
-        "skins" => Each(&Keys(&[("joints", Each(&NodeId)), ("skeleton", NodeId)])),
-        "animations" => Each(&Keys(&[("channels", Each(&Keys(&[("target", NodeId)])))])),
-        "views" => Each(&Keys(&[("camera", NodeId)])),
-        "editor" => Keys(&[("selection", Each(&NodeId))]),
-        _ => Plain,
-    }
-}
-
 /// A member, unless it is `null`, which stands for an absent one.
 fn present<'s>(object: Value<'s>, key: &str) -> Option<Value<'s>> {
     object.get(key).filter(|value| !value.is_null())
+}
+
+/// The items of a member, if that is a list.
+fn items<'s>(object: Value<'s>, key: &str) -> impl Iterator<Item = Value<'s>> + use<'s> {
+    object.get(key).into_iter().flat_map(Value::items)
+}
+
+impl<'s> Holder<'_, 's> {
+    /// The items of a member that may be absent, and otherwise has to be a list.
+    fn items(&mut self, object: Value<'s>, key: &str) -> impl Iterator<Item = Value<'s>> + use<'s> {
+        present(object, key).and_then(|list| self.list(list)).into_iter().flat_map(Value::items)
+    }
+
+    fn required_string(&mut self, object: Value<'s>, key: &str) -> Option<SmolStr> {
+        self.required(object, key).and_then(|value| self.expect(value, "a string", Value::string))
+    }
 }

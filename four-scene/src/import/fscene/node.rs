@@ -1,13 +1,14 @@
 //! The members of one node.
 
-use super::form::Form::{self, Each, Keys, NodeId, Tagged};
-use super::form::{PROPERTIES, WITH_PROPERTIES};
+use foldhash::HashMap;
+
+use super::components;
+use super::names::Ids;
 use super::present;
 use crate::error::DiagnosticKind;
 use crate::host::Transform;
 use crate::import::holder::Holder;
 use crate::import::source::Value;
-use crate::json::Json;
 
 const KEYS: [&str; 9] = [
     "name",
@@ -21,27 +22,17 @@ const KEYS: [&str; 9] = [
     "shadowCasting",
 ];
 
-/// The ids that this leaves as strings name nodes of the prefab, and not of this document.
-const INSTANCE: Form = Keys(&[
-    ("overrides", Each(&Keys(&[("value", Tagged)]))),
-    ("attachments", Each(&Keys(&[("node", NodeId)]))),
-    ("addedComponents", Each(&WITH_PROPERTIES)),
-    ("memberComponents", Each(&Keys(&[("component", WITH_PROPERTIES)]))),
-]);
-
-pub(super) fn read(holder: &mut Holder<'_, '_>) {
+/// Leaves `skin` and `instance`, which need all of the nodes to be there.
+pub(super) fn read(holder: &mut Holder<'_, '_>, ids: Ids<'_>) {
     for (key, value) in holder.object(holder.source).into_iter().flat_map(Value::members) {
         match key {
             _ if value.is_null() && KEYS.contains(&key) => {}
             "name" => _ = holder.expect(value, "a string", Value::string),
             "transform" => transform(holder, value),
             "children" => _ = holder.list(value),
-            "components" => components(holder, value),
+            "components" => component_list(holder, ids, value),
             "visible" => holder.node().extra_mut().is_hidden = holder.flag(value) == Some(false),
-            "instance" => {
-                let instance = INSTANCE.convert(holder, value);
-                holder.add_extra(key, instance);
-            }
+            "skin" | "instance" => {}
             _ => holder.keep_member(key, value, &KEYS),
         }
     }
@@ -68,23 +59,12 @@ fn trs<'s>(holder: &mut Holder<'_, 's>, source: Value<'s>) -> Option<Transform> 
     Some(Transform { position: position?, rotation: rotation?, scale: scale? })
 }
 
-/// A node of ours has one component of each type, so any further ones go among its extras.
-fn components<'s>(holder: &mut Holder<'_, 's>, list: Value<'s>) {
-    let mut further = Vec::new();
+fn component_list<'s>(holder: &mut Holder<'_, 's>, ids: Ids<'_>, list: Value<'s>) {
+    let mut counts = HashMap::default();
     for entry in holder.list(list).into_iter().flat_map(Value::items) {
-        let Some(name) = holder.object(entry).and_then(|entry| holder.type_name(entry)) else {
-            continue;
-        };
-        let properties = present(entry, "properties").and_then(|it| holder.object(it));
-        let Some(name) = holder.free_component_name(&name) else {
-            further.push(WITH_PROPERTIES.convert(holder, entry));
-            continue;
-        };
-        let json = properties.map_or(Json::Object(Vec::new()), |it| PROPERTIES.convert(holder, it));
-        holder.add_component(name, json, entry);
-        holder.keep_all_but(entry, &["type", "properties"]);
-    }
-    if !further.is_empty() {
-        holder.add_extra("components", Json::Array(further));
+        let Some((kind, json)) = components::read(holder, ids, entry) else { continue };
+        let count = counts.entry(kind.clone()).or_insert(0);
+        holder.add_component(kind.name(*count), json, entry);
+        *count += 1;
     }
 }

@@ -1,68 +1,49 @@
-//! The document's `nodes`, by id.
+//! The document's `nodes`, and the links that lead from one to another.
 
 use foldhash::HashMap;
-use smol_str::SmolStr;
 
-use super::{id, present};
-use crate::error::{DiagnosticKind, quote};
-use crate::id::NodeId;
+use super::id::LocalId;
+use super::{items, present};
 use crate::import::holder::Holder;
 use crate::import::source::Value;
 
-#[derive(Default)]
 pub(super) struct Pool<'s> {
     /// In the order of the file.
-    pub nodes: Vec<Entry<'s>>,
-    indices: HashMap<SmolStr, usize>,
-}
-
-pub(super) struct Entry<'s> {
-    pub id: NodeId,
-    pub label: SmolStr,
-    pub source: Value<'s>,
+    pub nodes: Vec<(LocalId, Value<'s>)>,
+    indices: HashMap<LocalId, usize>,
+    /// For each attached node, the offset of the last link that attaches it. That one holds.
+    attached: HashMap<usize, usize>,
 }
 
 impl<'s> Pool<'s> {
     pub fn read(document: &mut Holder<'_, 's>) -> Self {
-        let mut pool = Self::default();
-        let nodes = present(document.source, "nodes").and_then(|nodes| document.object(nodes));
-        for (key, source) in nodes.into_iter().flat_map(Value::members) {
-            if let Err(message) = pool.add(document, key, source) {
-                document.error(source, DiagnosticKind::Structure, message);
-            }
-        }
+        let nodes = document.pool("nodes");
+        let indices = nodes.iter().enumerate().map(|(index, &(id, _))| (id, index)).collect();
+        let mut pool = Self { nodes, indices, attached: HashMap::default() };
+        let links = (0..pool.nodes.len()).flat_map(|node| pool.attachments(node));
+        pool.attached = links.filter_map(|link| Some((pool.find(link)?, link.offset()))).collect();
         pool
     }
 
-    fn add(
-        &mut self,
-        document: &mut Holder<'_, 's>,
-        key: &str,
-        source: Value<'s>,
-    ) -> Result<(), String> {
-        let label = id::label(key)
-            .ok_or_else(|| format!("expected {}, found the key {}", id::EXPECTED, quote(key)))?;
-        let id = document.draft.host.tree.labels.read(&label)?;
-        let index = *self.indices.entry(label.clone()).or_insert(self.nodes.len());
-        match self.nodes.get_mut(index) {
-            Some(earlier) => {
-                earlier.source = source;
-                let message =
-                    format!("the id {} is repeated; its last node is used", quote(&label));
-                document.warning(source, DiagnosticKind::Structure, message);
-            }
-            None => self.nodes.push(Entry { id, label, source }),
-        }
-        Ok(())
-    }
-
-    /// The node that an item of `roots` or `children` names.
+    /// The node that a link names.
     pub fn find(&self, link: Value<'s>) -> Option<usize> {
-        self.indices.get(&id::label_in(link)?).copied()
+        self.indices.get(&LocalId::of(link)?).copied()
     }
 
-    /// The items of a node's `children`.
-    pub fn links(&self, node: usize) -> impl Iterator<Item = Value<'s>> + use<'s> {
-        self.nodes[node].source.get("children").into_iter().flat_map(Value::items)
+    /// A node's `children`, and then the nodes that are attached to its instance.
+    pub fn links(&self, node: usize) -> impl Iterator<Item = Value<'s>> {
+        let links = items(self.nodes[node].1, "children").chain(self.attachments(node));
+        links.filter(|&link| self.holds(link))
+    }
+
+    /// Attaching a node takes it from wherever else it is listed.
+    pub fn holds(&self, link: Value<'s>) -> bool {
+        let attachment = self.find(link).and_then(|node| self.attached.get(&node));
+        attachment.is_none_or(|&offset| offset == link.offset())
+    }
+
+    fn attachments(&self, node: usize) -> impl Iterator<Item = Value<'s>> + use<'s> {
+        let instance = present(self.nodes[node].1, "instance").into_iter();
+        instance.flat_map(|it| items(it, "attachments")).filter_map(|it| it.get("node"))
     }
 }

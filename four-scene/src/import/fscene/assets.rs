@@ -1,0 +1,201 @@
+//! Resources and payloads, which become embedded assets.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use smol_str::SmolStr;
+
+use super::container::{Blobs, Container};
+use super::form::Form::{self, AssetId, AssetPath, Keys, Plain};
+use super::form::PROPERTIES;
+use super::id::LocalId;
+use super::names::Names;
+use super::present;
+use crate::asset::{Embedded, VALUE};
+use crate::error::{DiagnosticKind, Error, Result, quote};
+use crate::format::LoadRules;
+use crate::import::holder::Holder;
+use crate::import::source::Value;
+use crate::json::Json;
+use crate::limits::too_deep;
+use crate::prefab::set_member;
+
+/// From this version on, front faces are counter-clockwise unless a geometry says otherwise.
+const COUNTER_CLOCKWISE: u32 = 5;
+const LEGACY_WINDING: &str = "legacyWinding";
+/// The section and the entry enclose an asset's value.
+const VALUE_DEPTH: usize = 2;
+
+const SKY: Form = Keys(&[("source", Keys(&[("ref", AssetPath), ("properties", PROPERTIES)]))]);
+const RESOURCE: Form = Keys(&[
+    ("vertices", AssetId),
+    ("indices", AssetId),
+    ("morphTargets", Keys(&[("deltas", AssetId)])),
+    ("payload", AssetId),
+    ("ref", AssetPath),
+    ("properties", PROPERTIES),
+    ("environment", Keys(&[("ref", AssetPath), ("payload", AssetId)])),
+    ("skybox", SKY),
+    ("skyEnvironment", SKY),
+]);
+
+pub(super) type Bytes = BTreeMap<LocalId, Arc<[u8]>>;
+
+pub(super) struct Assets<'s> {
+    resources: Vec<(LocalId, Value<'s>)>,
+    payloads: Vec<(LocalId, Value<'s>)>,
+}
+
+impl<'s> Assets<'s> {
+    /// Gives each asset its key, which ends in its id as flutter_scene writes that.
+    pub fn name(document: &mut Holder<'_, 's>, names: &mut Names) -> Self {
+        let assets =
+            Self { resources: document.pool("resources"), payloads: document.pool("payloads") };
+        for &(id, resource) in &assets.resources {
+            names.assets.insert(id, resource_key(names, id, resource));
+        }
+        for &(id, _) in &assets.payloads {
+            let key = payload_key(names, id);
+            names.assets.entry(id).or_insert(key);
+        }
+        assets
+    }
+
+    pub fn embed(&self, document: &mut Holder<'_, 's>, names: &Names, version: u32, bytes: &Bytes) {
+        for &(id, source) in &self.resources {
+            let mut json = RESOURCE.convert(document, names.ids(), source);
+            let is_legacy = version < COUNTER_CLOCKWISE && present(source, "indices").is_some();
+            if let Json::Object(members) = &mut json
+                && is_legacy
+            {
+                set_member(members, LEGACY_WINDING, Json::Bool(true));
+            }
+            embed_value(document, resource_key(names, id, source), source, json, None);
+        }
+        for &(id, source) in &self.payloads {
+            let (json, bytes) = (Plain.convert(document, names.ids(), source), bytes.get(&id));
+            let stated = source.get("length").and_then(Value::number);
+            if let Some((stated, bytes)) = stated.zip(bytes)
+                && stated.parse() != Ok(bytes.len())
+            {
+                let message =
+                    format!("its length is given as {stated}, and it has {} bytes", bytes.len());
+                document.warning(source, DiagnosticKind::InvalidValue, message);
+            }
+            embed_value(document, payload_key(names, id), source, json, bytes.cloned());
+        }
+    }
+
+    /// The bytes that the container has, and the others from the file that `payloadSource` names.
+    pub fn bytes(
+        &self,
+        document: &mut Holder<'_, 's>,
+        names: &Names,
+        container: Option<&Container<'_>>,
+        rules: LoadRules<'_>,
+    ) -> Result<Bytes> {
+        let mut bytes = match container {
+            Some(container) => self.own_bytes(document, names, container)?,
+            None => Bytes::new(),
+        };
+        let missing = |bytes: &Bytes| -> Vec<_> {
+            self.payloads.iter().copied().filter(|(id, _)| !bytes.contains_key(id)).collect()
+        };
+        let mut reason = "the file has no `payloadSource`".to_owned();
+        if let Some(value) = present(document.source, "payloadSource")
+            && let Some(source) = document.expect(value, "a path", Value::string)
+            && !missing(&bytes).is_empty()
+        {
+            match rules.location.read(&source) {
+                Ok(file) => {
+                    let limits = &rules.limits;
+                    let blobs = (limits.check_file_size(file.len() as u64))
+                        .and_then(|()| Container::parse(&file)?.blobs(limits));
+                    let mut found = blobs.map_err(|error| in_sidecar(&source, &error))?.by_id;
+                    let wanted = missing(&bytes).into_iter();
+                    bytes.extend(wanted.filter_map(|(id, _)| found.remove_entry(&id)));
+                    reason = format!("{} lacks them", quote(&source));
+                }
+                Err(error) => reason = format!("{} cannot be read: {error}", quote(&source)),
+            }
+        }
+        if let missing @ [(_, first), ..] = &missing(&bytes)[..] {
+            let (count, all) = (missing.len(), self.payloads.len());
+            let message = format!(
+                "{count} of the {all} payloads have no bytes, since {reason}; any skin or channel \
+                 that needs one is only kept among the extras"
+            );
+            document.warning(*first, DiagnosticKind::DanglingReference, message);
+        }
+        Ok(bytes)
+    }
+
+    /// Embeds what no payload describes too, so that nothing in the container is lost.
+    fn own_bytes(
+        &self,
+        document: &mut Holder<'_, 's>,
+        names: &Names,
+        container: &Container<'_>,
+    ) -> Result<Bytes> {
+        let Blobs { by_id: mut undescribed, unused } = container.blobs(&document.draft.limits)?;
+        let described = self.payloads.iter().filter_map(|(id, _)| undescribed.remove_entry(id));
+        let described = described.collect();
+        let mut keep = |key: SmolStr, bytes, what: String| {
+            let message = format!("{what}; it is embedded as {}", quote(&key));
+            document.warning(document.source, DiagnosticKind::UnknownData, message);
+            document.draft.host.edit_embedded(&key, |asset| asset.bytes = Some(bytes));
+        };
+        for (id, bytes) in undescribed {
+            keep(payload_key(names, id), bytes, format!("no payload describes the blob {id}"));
+        }
+        for chunk in unused {
+            let (kind, offset) = (chunk.kind.escape_ascii(), chunk.offset);
+            let key = names.asset_key(format_args!("{kind}@{offset}"));
+            keep(key, chunk.data.into(), format!("the {kind} chunk at byte {offset} is not used"));
+        }
+        if container.surplus > 0 {
+            let message =
+                format!("the {} bytes after the container are not kept", container.surplus);
+            document.warning(document.source, DiagnosticKind::NotKept, message);
+        }
+        Ok(described)
+    }
+}
+
+fn resource_key(names: &Names, id: LocalId, resource: Value<'_>) -> SmolStr {
+    let prefix = match resource.get("kind").and_then(Value::string).as_deref() {
+        Some("geometry") => "geo",
+        Some("material") => "mat",
+        Some("texture") => "tex",
+        Some("renderTexture") => "rt",
+        Some("environment") => "env",
+        _ => "id",
+    };
+    names.asset_key(format_args!("{prefix}:{id}"))
+}
+
+fn payload_key(names: &Names, id: LocalId) -> SmolStr {
+    names.asset_key(format_args!("chunk:{id}"))
+}
+
+fn embed_value<'s>(
+    document: &mut Holder<'_, 's>,
+    key: SmolStr,
+    source: Value<'s>,
+    json: Json,
+    bytes: Option<Arc<[u8]>>,
+) {
+    let limit = document.draft.limits.nesting;
+    if json.nesting() + VALUE_DEPTH > limit {
+        return document.error(source, DiagnosticKind::Limit, too_deep(limit));
+    }
+    if document.object(source).is_some() {
+        let embedded = Embedded { members: vec![(VALUE.into(), json)], bytes };
+        document.draft.host.edit_embedded(&key, |asset| *asset = embedded);
+    }
+}
+
+fn in_sidecar(source: &str, error: &Error) -> Error {
+    let reason = error.diagnostics()[0].message();
+    Error::new(error.kind(), format!("in the `payloadSource` {}: {reason}", quote(source)))
+}

@@ -1,0 +1,145 @@
+//! The `.fsceneb` container: a header, then chunks that hold the text and the bytes of its payloads.
+
+use std::collections::BTreeMap;
+use std::io::Read;
+use std::sync::Arc;
+
+use flate2::bufread::MultiGzDecoder;
+
+use super::id::LocalId;
+use crate::error::{DiagnosticKind, Error, Result};
+use crate::limits::Limits;
+
+const MAGIC: &[u8; 4] = b"FSCB";
+const NEWEST_VERSION: u32 = 2;
+const HEADER_LENGTH: usize = 16;
+const ALIGNMENT: usize = 8;
+const TEXT: &[u8; 4] = b"JSON";
+const BLOB: &[u8; 4] = b"BLOB";
+const GZIPPED_BLOB: &[u8; 4] = b"GZBL";
+
+pub(super) struct Container<'b> {
+    pub text: &'b str,
+    /// All but the one that holds the text.
+    chunks: Vec<Chunk<'b>>,
+    /// How many bytes follow the length that the header gives.
+    pub surplus: usize,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Chunk<'b> {
+    pub kind: &'b [u8; 4],
+    pub data: &'b [u8],
+    pub offset: usize,
+}
+
+#[derive(Default)]
+pub(super) struct Blobs<'b> {
+    pub by_id: BTreeMap<LocalId, Arc<[u8]>>,
+    /// The chunks of unknown kinds, and those that a later one takes the place of.
+    pub unused: Vec<Chunk<'b>>,
+}
+
+impl<'b> Container<'b> {
+    pub fn parse(bytes: &'b [u8]) -> Result<Self> {
+        if !bytes.starts_with(MAGIC) {
+            return Err(Error::new(DiagnosticKind::Syntax, "this is not an .fsceneb container"));
+        }
+        let total = length_in_header(bytes)?;
+        let (mut chunks, mut offset) = (Vec::new(), HEADER_LENGTH);
+        while offset < total {
+            let chunk = Chunk::at(&bytes[..total], offset).ok_or_else(|| {
+                damaged(format!("the chunk at byte {offset} reaches past the end, at byte {total}"))
+            })?;
+            offset = (offset + 8 + chunk.data.len()).next_multiple_of(ALIGNMENT);
+            chunks.push(chunk);
+        }
+        let place = chunks.iter().rposition(|chunk| chunk.kind == TEXT);
+        let chunk = chunks.remove(place.ok_or_else(|| damaged("it has no JSON chunk".into()))?);
+        let text = str::from_utf8(chunk.data).map_err(|error| {
+            let offset = chunk.offset + 8 + error.valid_up_to();
+            damaged(format!("its JSON chunk is not UTF-8 at byte {offset}"))
+        })?;
+        let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+        Ok(Self { text, chunks, surplus: bytes.len() - total })
+    }
+
+    pub fn blobs(&self, limits: &Limits) -> Result<Blobs<'b>> {
+        let (mut blobs, mut origins, mut expanded) = (Blobs::default(), BTreeMap::new(), 0);
+        for &chunk in &self.chunks {
+            let (id, bytes) = match chunk.kind {
+                BLOB => chunk.blob(chunk.data)?,
+                GZIPPED_BLOB => {
+                    let data = chunk.gunzip(limits.decompressed_size - expanded)?;
+                    expanded += data.len() as u64;
+                    limits.check_decompressed_size(expanded)?;
+                    chunk.blob(&data)?
+                }
+                _ => {
+                    blobs.unused.push(chunk);
+                    continue;
+                }
+            };
+            blobs.by_id.insert(id, bytes);
+            blobs.unused.extend(origins.insert(id, chunk));
+        }
+        Ok(blobs)
+    }
+}
+
+fn length_in_header(bytes: &[u8]) -> Result<usize> {
+    let header =
+        bytes.get(..HEADER_LENGTH).ok_or_else(|| damaged("its header is cut short".into()))?;
+    let [version, total] = [1, 2].map(|index| u32::from_le_bytes(header.as_chunks().0[index]));
+    if version > NEWEST_VERSION {
+        let message = format!(
+            "the file has container version {version}, and this build imports up to {NEWEST_VERSION}"
+        );
+        return Err(Error::new(DiagnosticKind::NewerVersion, message));
+    }
+    match total as usize {
+        _ if version == 0 => Err(damaged("its container version is 0".into())),
+        ..HEADER_LENGTH => Err(damaged(format!("its header gives it a length of {total} bytes"))),
+        total if total > bytes.len() => {
+            Err(damaged(format!("it is cut short, with {} of its {total} bytes", bytes.len())))
+        }
+        total => Ok(total),
+    }
+}
+
+impl<'b> Chunk<'b> {
+    fn at(bytes: &'b [u8], offset: usize) -> Option<Self> {
+        let (length, rest) = length_prefix(&bytes[offset..])?;
+        let (kind, rest) = rest.split_first_chunk()?;
+        Some(Self { kind, data: rest.get(..length)?, offset })
+    }
+
+    fn blob(self, data: &[u8]) -> Result<(LocalId, Arc<[u8]>)> {
+        let split = || {
+            let (length, rest) = length_prefix(data)?;
+            let (token, bytes) = rest.split_at_checked(length)?;
+            Some((LocalId::parse(str::from_utf8(token).ok()?)?, bytes.into()))
+        };
+        split().ok_or_else(|| {
+            damaged(format!("the chunk at byte {} does not start with an id", self.offset))
+        })
+    }
+
+    /// Stops one byte past `limit`.
+    fn gunzip(self, limit: u64) -> Result<Vec<u8>> {
+        let mut data = Vec::new();
+        let result =
+            MultiGzDecoder::new(self.data).take(limit.saturating_add(1)).read_to_end(&mut data);
+        result.map(|_| data).map_err(|error| {
+            damaged(format!("the chunk at byte {} cannot be decompressed: {error}", self.offset))
+        })
+    }
+}
+
+fn length_prefix(bytes: &[u8]) -> Option<(usize, &[u8])> {
+    bytes.split_first_chunk().map(|(length, rest)| (u32::from_le_bytes(*length) as usize, rest))
+}
+
+fn damaged(what: String) -> Error {
+    Error::new(DiagnosticKind::Damaged, format!("the file is damaged: {what}"))
+}

@@ -1,0 +1,119 @@
+//! What each id of a document is called here, those that flutter_scene derives for prefabs included.
+
+use std::cell::OnceCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use foldhash::{HashMap, HashSet};
+use smol_str::{SmolStr, format_smolstr};
+
+use super::id::{DocumentId, LocalId};
+use super::prefabs::Prefab;
+
+#[derive(Default)]
+pub(super) struct Names {
+    pub document: Option<DocumentId>,
+    pub nodes: HashSet<LocalId>,
+    /// The keys of the resources and the payloads.
+    pub assets: HashMap<LocalId, SmolStr>,
+    /// The prefab of each eager instance, if that could be read.
+    pub instances: BTreeMap<LocalId, Rc<Prefab>>,
+    /// A derived id is a hash, so finding one takes a table of them all. Few documents need it.
+    members: OnceCell<HashMap<LocalId, Member>>,
+    shared_assets: OnceCell<HashMap<LocalId, SmolStr>>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Member {
+    pub instance: LocalId,
+    pub in_prefab: LocalId,
+}
+
+/// Which of our nodes is meant, where one of flutter_scene's is a [chain](super::composed) of them.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum End {
+    Outermost,
+    Innermost,
+}
+
+impl Names {
+    /// Ids are unique only within a document, and an instance's assets join those of the scene.
+    pub fn asset_key(&self, name: impl std::fmt::Display) -> SmolStr {
+        match self.document {
+            Some(document) => format_smolstr!("{document}/{name}"),
+            None => format_smolstr!("{name}"),
+        }
+    }
+
+    pub fn member(&self, id: LocalId) -> Option<Member> {
+        self.members().get(&id).copied()
+    }
+
+    /// How one of our nodes is spelled, if the id names any.
+    pub fn node(&self, id: LocalId, end: End) -> Option<SmolStr> {
+        let root = self.instances.get(&id).and_then(|prefab| prefab.only_root);
+        let Member { instance, in_prefab } = match root.filter(|_| end == End::Innermost) {
+            Some(root) => Member { instance: id, in_prefab: root },
+            None if self.nodes.contains(&id) => return Some(id.label()),
+            None => self.member(id)?,
+        };
+        self.instances[&instance].member_of(instance, in_prefab, end)
+    }
+
+    fn asset(&self, id: LocalId) -> Option<SmolStr> {
+        self.assets.get(&id).or_else(|| self.shared_assets().get(&id)).cloned()
+    }
+
+    fn members(&self) -> &HashMap<LocalId, Member> {
+        self.members.get_or_init(|| {
+            let members = self.instances.iter().flat_map(|(&instance, prefab)| {
+                let ids = prefab.names.nodes.iter().chain(prefab.names.members().keys());
+                let ids = ids.filter(|&&id| Some(id) != prefab.only_root);
+                ids.map(move |&id| (id.in_instance(instance), Member { instance, in_prefab: id }))
+            });
+            members.collect()
+        })
+    }
+
+    fn shared_assets(&self) -> &HashMap<LocalId, SmolStr> {
+        self.shared_assets.get_or_init(|| {
+            let (mut seen, mut shared) = (HashSet::default(), HashMap::default());
+            for prefab in self.instances.values().filter(|&prefab| seen.insert(Rc::as_ptr(prefab)))
+            {
+                let Some(document) = prefab.names.document else { continue };
+                let assets = prefab.names.assets.iter().chain(prefab.names.shared_assets());
+                shared.extend(assets.map(|(id, key)| (id.shared_by(document), key.clone())));
+            }
+            shared
+        })
+    }
+
+    pub fn ids(&self) -> Ids<'_> {
+        Ids { names: self, instance: None }
+    }
+}
+
+/// Resolves the ids in values.
+#[derive(Clone, Copy)]
+pub(super) struct Ids<'n> {
+    pub names: &'n Names,
+    /// The instance whose edits these are. An id that the document lacks may be its prefab's.
+    pub instance: Option<(LocalId, &'n Prefab)>,
+}
+
+impl Ids<'_> {
+    /// The node that has the components and the world transform of the one that `id` names.
+    pub fn node(self, id: LocalId) -> SmolStr {
+        let in_prefab = || {
+            let (instance, prefab) = self.instance?;
+            prefab.member_of(instance, id, End::Innermost)
+        };
+        self.names.node(id, End::Innermost).or_else(in_prefab).unwrap_or_else(|| id.label())
+    }
+
+    /// The error is the key that stands for an id that names nothing.
+    pub fn asset(self, id: LocalId) -> Result<SmolStr, SmolStr> {
+        let key = self.names.asset(id).or_else(|| self.instance?.1.names.asset(id));
+        key.ok_or_else(|| self.names.asset_key(format_args!("id:{id}")))
+    }
+}

@@ -1,0 +1,151 @@
+//! Reading the prefabs of a document. Its overrides cannot be translated without them: they name
+//! members by hashes, and change parts of values that ours replace whole.
+
+use std::io::{self, ErrorKind};
+use std::rc::Rc;
+
+use foldhash::HashMap;
+use smol_str::{SmolStr, format_smolstr};
+
+use super::composed::Composed;
+use super::container::Container;
+use super::id::LocalId;
+use super::names::{End, Names};
+use super::{Role, translate};
+use crate::error::{DiagnosticKind, Error, Result};
+use crate::format::{Foreign, LoadRules, binary, text};
+use crate::host::Tree;
+use crate::id::{NodeId, Scope};
+use crate::import::Draft;
+use crate::import::source::Source;
+use crate::prefab::{Weight, nested_too_deep, resolve};
+
+/// A document, as the instances of it see it.
+pub(super) struct Prefab {
+    pub names: Names,
+    pub only_root: Option<LocalId>,
+    pub tree: Tree,
+    /// The nodes that its own instances have merged or edited.
+    pub edited: HashMap<LocalId, Composed>,
+    pub weight: Weight,
+    /// How many prefabs lie within each other in it.
+    pub depth: usize,
+}
+
+impl Prefab {
+    /// How one of its nodes is spelled in an instance.
+    pub fn member_of(&self, instance: LocalId, id: LocalId, end: End) -> Option<SmolStr> {
+        Some(format_smolstr!("{}/{}", instance.label(), self.names.node(id, end)?))
+    }
+
+    /// What an instance gets of one of its nodes.
+    pub fn composed_in(&self, instance: LocalId, id: LocalId) -> Option<Composed> {
+        let composed =
+            self.edited.get(&id).cloned().or_else(|| unedited(&self.names, &self.tree, id));
+        Some(composed.filter(|it| !it.is_removed)?.within(&Scope::new(instance.label())))
+    }
+}
+
+/// A node of a document or of one of its instances, before that document's edits.
+pub(super) fn unedited(names: &Names, tree: &Tree, id: LocalId) -> Option<Composed> {
+    match tree.slot(NodeId::spelled(&id.label())) {
+        Some(slot) => Some(Composed::of(id.label(), tree.node(slot))),
+        None => {
+            let member = names.member(id)?;
+            names.instances[&member.instance].composed_in(member.instance, member.in_prefab)
+        }
+    }
+}
+
+/// What a source turns out to be.
+#[derive(Clone)]
+pub(super) enum Found {
+    Prefab(Rc<Prefab>),
+    /// A file in another format, or one that is being read further out.
+    Opaque,
+    Unreadable(Rc<io::Error>),
+}
+
+pub(super) struct Prefabs<'r> {
+    pub rules: LoadRules<'r>,
+    known: HashMap<SmolStr, Found>,
+    /// The prefabs that are being read, outermost first.
+    chain: Vec<SmolStr>,
+}
+
+impl<'r> Prefabs<'r> {
+    pub fn new(rules: LoadRules<'r>) -> Self {
+        let rules = LoadRules { is_strict: false, ..rules };
+        Self { rules, known: HashMap::default(), chain: Vec::new() }
+    }
+
+    /// Looks beside the document and then at the asset root, and returns the source that holds.
+    pub fn find(&mut self, source: &str) -> Result<(SmolStr, Found)> {
+        let beside = self.get(resolve(self.chain.last().map_or("", SmolStr::as_str), source))?;
+        if matches!(&beside, Found::Unreadable(error) if error.kind() == ErrorKind::NotFound) {
+            let rooted = resolve("/", source);
+            if let found @ (Found::Prefab(_) | Found::Opaque) = self.get(rooted.clone())? {
+                return Ok((rooted, found));
+            }
+        }
+        Ok((source.into(), beside))
+    }
+
+    fn get(&mut self, source: SmolStr) -> Result<Found> {
+        if let Some(known) = self.known.get(&source) {
+            return Ok(known.clone());
+        }
+        if self.chain.contains(&source) {
+            return Ok(Found::Opaque);
+        }
+        let found = match self.rules.location.read(&source) {
+            Ok(bytes) => {
+                if self.chain.len() >= self.rules.limits.prefab_depth {
+                    return Err(nested_too_deep(&self.rules.limits));
+                }
+                self.chain.push(source.clone());
+                let parsed = self.parse(&bytes);
+                self.chain.pop();
+                match parsed {
+                    Ok(found) => found,
+                    Err(error) if error.kind() == DiagnosticKind::Limit => return Err(error),
+                    Err(error) => Found::Unreadable(io::Error::other(first_of(&error)).into()),
+                }
+            }
+            Err(error) => Found::Unreadable(error.into()),
+        };
+        Ok(self.known.entry(source).or_insert(found).clone())
+    }
+
+    fn parse(&mut self, bytes: &[u8]) -> Result<Found> {
+        self.rules.limits.check_file_size(bytes.len() as u64)?;
+        match Foreign::of_magic(bytes) {
+            Some(Foreign::Fsceneb(bytes)) => self.parse_text(Container::parse(bytes)?.text),
+            None if !binary::is_binary(bytes) => {
+                let text = text::decode(bytes)?;
+                match text::identify(text.trim_start_matches('\u{feff}'))? {
+                    Some(Foreign::Fscene(text)) => self.parse_text(text),
+                    _ => Ok(Found::Opaque),
+                }
+            }
+            _ => Ok(Found::Opaque),
+        }
+    }
+
+    fn parse_text(&mut self, text: &str) -> Result<Found> {
+        let source = Source::parse(text).map_err(|error| error.into_error(text))?;
+        let mut draft = Draft::new(&source, self.rules);
+        match translate(&mut draft, source.top(), self, Role::Prefab)? {
+            Some(mut prefab) if !draft.findings.has_errors() => {
+                prefab.tree = draft.host.tree;
+                prefab.weight = prefab.weight.plus(Weight { nodes: 0, bytes: text.len() as u64 });
+                Ok(Found::Prefab(prefab.into()))
+            }
+            _ => Err(draft.findings.into_error(&draft.host, Some(text))),
+        }
+    }
+}
+
+fn first_of(error: &Error) -> String {
+    error.diagnostics()[0].to_string()
+}
