@@ -10,7 +10,7 @@ struct Joined {
 }
 
 /// Makes a mesh of its embedded bytes, or of those of its parts.
-fn catalog() -> AssetCatalog {
+pub fn catalog() -> AssetCatalog {
     let catalog = AssetCatalog::new();
     catalog.set_loader(|source| {
         Ok(AssetRef::new(Mesh(match source.value::<Joined>()? {
@@ -21,7 +21,7 @@ fn catalog() -> AssetCatalog {
     catalog
 }
 
-fn with_assets(assets: &str) -> String {
+pub fn with_assets(assets: &str) -> String {
     let node = r#"{"id": "a", "components": {"model": {"meshes": [{"$asset": "rock"}]}}}"#;
     file(&format!(r#""nodes": [{node}], "assets": {{{assets}}}"#))
 }
@@ -42,7 +42,7 @@ fn bytes_are_base64_in_text_and_raw_in_binary() {
         )
     );
     assert!(scene.to_bytes().unwrap().windows(7).any(|bytes| bytes == b"\xFF\0raw!!"));
-    for mut loaded in reloads(&scene, &LoadOptions::new()) {
+    for mut loaded in reloads_with(&scene, &LoadOptions::new()) {
         assert_eq!(loaded.warnings(), []);
         assert_eq!(loaded.embedded_bytes("b"), Some(&b"\xFF\0raw!!"[..]));
         assert_eq!(loaded.embedded_value("b").unwrap(), Some([1_u8, 2]));
@@ -59,7 +59,7 @@ fn a_loader_gets_what_is_embedded_even_after_the_nodes() {
     assert_eq!(mesh(&scene).0, [1, 2, 1, 2]);
     let fresh = Scene::from_bytes_with(&scene.to_bytes().unwrap(), &options(&catalog())).unwrap();
     assert_eq!(mesh(&fresh).0, [1, 2, 1, 2]);
-    for loaded in reloads(&scene, &options(&catalog())) {
+    for loaded in reloads_with(&scene, &options(&catalog())) {
         assert_eq!(mesh(&loaded).0, [1, 2, 1, 2]);
     }
     let copy = scene.duplicate(id("a")).unwrap();
@@ -81,7 +81,7 @@ fn two_files_may_embed_different_assets_under_one_key_but_not_be_joined() {
     assert_eq!(mesh(&load("AQ==")), mesh(&one));
     assert_eq!(
         problems(one.append(None, two)),
-        [": both scenes embed \"rock\", and not as the same asset"]
+        ["both scenes embed \"rock\", and not as the same asset"]
     );
     assert_eq!(one.len(), 1);
     let mut empty = Scene::new();
@@ -112,7 +112,7 @@ fn a_malformed_entry_is_an_error_and_an_unknown_field_is_kept() {
     let scene =
         Scene::from_json(&file(r#""assets": {"a": {"mime": "x", "bytes": "AQ=="}}"#)).unwrap();
     assert_eq!(summary(scene.warnings()), ["assets.a.mime: unknown field; it is kept as it is"]);
-    for loaded in reloads(&scene, &LoadOptions::new()) {
+    for loaded in reloads_with(&scene, &LoadOptions::new()) {
         assert!(compact(&loaded).ends_with(r#""assets":{"a":{"mime":"x","bytes":"AQ=="}}}"#));
     }
 }

@@ -41,7 +41,7 @@ fn nodes_that_shared_an_asset_still_do() {
     }
     scene.duplicate(id("a")).unwrap();
     assert!(compact(&scene).contains(r#""model":{"meshes":[{"$asset":"meshes/\"rock\""}]}"#));
-    for loaded in reloads(&scene, &options(&catalog)) {
+    for loaded in reloads_with(&scene, &options(&catalog)) {
         let meshes: Vec<_> = loaded.query::<Model>().map(|(_, model)| &model.meshes[0]).collect();
         assert_eq!(meshes, [&rock; 3]);
     }
@@ -60,7 +60,7 @@ fn an_engine_handle_goes_through_via_and_a_bare_key_through_nothing() {
     assert!(compact(&scene).contains(
         r#"{"frames":[{"$asset":"hero.png"},null],"sounds":[{"$asset":"a"},{"$asset":"bb"},{"$asset":"c"}]}"#
     ));
-    for loaded in reloads(&scene, &options(&catalog)) {
+    for loaded in reloads_with(&scene, &options(&catalog)) {
         assert_eq!(loaded.get(id("a")), Some(&sprite()));
     }
 }
@@ -119,7 +119,7 @@ fn a_loader_runs_once_for_each_key() {
     });
     let text = model_of(r#"{"$asset": "a"}, {"$asset": "b"}, {"$asset": "a"}"#);
     let scene = Scene::from_json_with(&text, &options(&catalog)).unwrap();
-    reloads(&scene, &options(&catalog));
+    reloads_with(&scene, &options(&catalog));
     let meshes = &scene.get::<Model>(id("a")).unwrap().meshes;
     assert_eq!((&meshes[0], &meshes[1].0[..]), (&meshes[2], &b"b"[..]));
     assert_eq!(calls.load(Ordering::Relaxed), 2);

@@ -2,7 +2,11 @@
 
 mod copies;
 mod embedded;
+mod inherited;
 mod keys;
 mod rig_files;
 mod sampling;
+#[allow(dead_code, reason = "shared with the behaviour tests")]
+#[path = "../behaviour/support.rs"]
+mod shared;
 mod support;

@@ -21,7 +21,7 @@ fn they_are_spelled_by_id_with_every_field() {
         "interpolation":"linear","times":[0.0,2.0],"values":[0.0,0.0,0.0,2.0,4.0,6.0]},
         {"target":{"$node":"lamp"},"target_name":"","property":"scale",
         "interpolation":"linear","times":[0.0],"values":[3.0,3.0,3.0]}]}}}"#;
-    for loaded in reloads(&rigged(), &LoadOptions::new()) {
+    for loaded in reloads_with(&rigged(), &LoadOptions::new()) {
         assert!(compact(&loaded).ends_with(&expected.split_whitespace().collect::<String>()));
     }
 }
@@ -36,7 +36,7 @@ fn they_keep_their_ids_and_every_bit() {
         Channel::new(id("body"), Property::MorphWeights, Interpolation::CubicSpline, [0.5], values);
     let skin_id = scene.add_skin(skin.clone()).unwrap();
     let clip_id = scene.add_clip(Clip::new("blink", [channel])).unwrap();
-    for loaded in reloads(&scene, &LoadOptions::new()) {
+    for loaded in reloads_with(&scene, &LoadOptions::new()) {
         assert_eq!(loaded.skin(skin_id), Some(&skin));
         let channel = &loaded.clip(clip_id).unwrap().channels[0];
         assert_eq!(
@@ -85,7 +85,7 @@ fn an_edit_is_checked_as_a_file_is() {
     assert_eq!(problems(scene.add_skin(skin.clone())), [expected]);
     assert_eq!(problems(scene.set_skin(skin_id, skin)), [format!("skins.skin.{expected}")]);
     assert_eq!(scene.remove_skin(skin_id).unwrap().name, "skin");
-    assert_eq!(problems(scene.remove_skin(skin_id)), [format!(": there is no skin {skin_id}")]);
+    assert_eq!(problems(scene.remove_skin(skin_id)), [format!("there is no skin {skin_id}")]);
 }
 
 #[test]
@@ -109,7 +109,7 @@ fn unknown_fields_are_kept_and_follow_a_copy() {
     let fields: Vec<_> = scene.warnings().iter().map(|warning| warning.field().unwrap()).collect();
     assert_eq!(fields, ["animations.c.speed", "animations.c.channels[0].pole"]);
     let copy = scene.duplicate(id("n")).unwrap();
-    for loaded in reloads(&scene, &LoadOptions::new()) {
+    for loaded in reloads_with(&scene, &LoadOptions::new()) {
         for node in ["n".to_owned(), copy.to_string()] {
             assert!(
                 compact(&loaded)
@@ -131,7 +131,7 @@ fn a_missing_target_is_reported_and_kept() {
         summary(scene.to_json_with(&SaveOptions::new()).unwrap().1.warnings()),
         expected("scene")
     );
-    for loaded in reloads(&scene, &LoadOptions::new()) {
+    for loaded in reloads_with(&scene, &LoadOptions::new()) {
         assert_eq!(summary(loaded.warnings()), expected("file"));
     }
     let error = scene.joint_matrices("skin".parse().unwrap()).unwrap_err();

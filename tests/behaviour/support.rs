@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 
-use four_scene::{Diagnostic, Document, Error, NodeId, Scene, SceneComponent};
+use four_scene::{Diagnostic, Document, Error, LoadOptions, NodeId, Scene, SceneComponent};
 
 /// The id of the node in [`file_with`] and [`scene_with`].
 pub fn node() -> NodeId {
@@ -53,19 +53,23 @@ pub fn saved_payload(scene: &Scene) -> String {
     saved_components(scene).split_once("\":").unwrap().1.to_owned()
 }
 
-/// The scene after each of the ways out of memory and back, which must all agree on its text.
 pub fn reloads(scene: &Scene) -> Vec<Scene> {
+    reloads_with(scene, &LoadOptions::new())
+}
+
+/// The scene after each of the ways out of memory and back, which must all agree on its text.
+pub fn reloads_with(scene: &Scene, options: &LoadOptions) -> Vec<Scene> {
     let (text, bytes) = (scene.to_json().unwrap(), scene.to_bytes().unwrap());
     let document = Document::from_json(&text).unwrap();
     assert_eq!(document.to_json().unwrap(), text, "formatting without the types");
     assert_eq!(Document::from_bytes(&bytes).unwrap().to_json().unwrap(), text, "converting");
     assert_eq!(scene.to_document().unwrap(), document);
     let scenes = vec![
-        Scene::from_json(&text).unwrap(),
-        Scene::from_json(&minify(&text)).unwrap(),
-        Scene::from_bytes(&bytes).unwrap(),
-        Scene::from_bytes(&document.to_bytes().unwrap()).unwrap(),
-        Scene::from_document(&document).unwrap(),
+        Scene::from_json_with(&text, options).unwrap(),
+        Scene::from_json_with(&minify(&text), options).unwrap(),
+        Scene::from_bytes_with(&bytes, options).unwrap(),
+        Scene::from_bytes_with(&document.to_bytes().unwrap(), options).unwrap(),
+        Scene::from_document_with(&document, options).unwrap(),
     ];
     for (way, reloaded) in scenes.iter().enumerate() {
         assert_eq!(reloaded.to_json().unwrap(), text, "text, by way {way}");

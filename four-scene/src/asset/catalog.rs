@@ -9,7 +9,7 @@ use foldhash::HashMap;
 use smol_str::SmolStr;
 
 use super::embedded::InScope;
-use super::{AssetSource, Embedded};
+use super::{AssetSource, Embedded, Provenance, Trace};
 use crate::error::{BoxError, quote};
 use crate::wire::Context;
 
@@ -40,6 +40,7 @@ struct Shelf<H> {
     /// Two files may embed different assets under one key, so the key alone does not tell.
     loaded: HashMap<SmolStr, Vec<(Origin, H)>>,
     keys: HashMap<H, SmolStr>,
+    provenances: HashMap<H, Arc<Provenance>>,
     loader: Option<Arc<Load<H>>>,
 }
 
@@ -115,7 +116,8 @@ impl AssetCatalog {
         // An asset's `Drop` may use the catalog, so it runs once that is unlocked.
         drop(self.with_shelf(|shelf: &mut Shelf<H>| {
             let keyed: Vec<_> = shelf.keys.extract_if(|_, known| known == key).collect();
-            (shelf.inserted.remove(key), shelf.loaded.remove(key), keyed)
+            let traced: Vec<_> = shelf.provenances.extract_if(|_, it| it.key == key).collect();
+            (shelf.inserted.remove(key), shelf.loaded.remove(key), keyed, traced)
         }));
     }
 
@@ -131,8 +133,8 @@ impl AssetCatalog {
     fn with_shelf<H: Send + 'static, T>(&self, visit: impl FnOnce(&mut Shelf<H>) -> T) -> T {
         let mut shelves = self.lock();
         let shelf = shelves.by_type.entry(TypeId::of::<H>()).or_insert_with(|| {
-            let (inserted, loaded, keys) = Default::default();
-            Box::new(Shelf::<H> { inserted, loaded, keys, loader: None })
+            let (inserted, loaded, keys, provenances) = Default::default();
+            Box::new(Shelf::<H> { inserted, loaded, keys, provenances, loader: None })
         });
         visit(shelf.downcast_mut().expect("a shelf is filed under its own type"))
     }
@@ -158,10 +160,27 @@ where
     if let Some(scope) = context.get::<InScope>() {
         scope.remember(&key, handle);
     }
+    trace(context, handle)?;
     Ok(key)
 }
 
+fn trace<H: Eq + Hash + Send + 'static>(context: &Context, handle: &H) -> Result<(), BoxError> {
+    if let Some(trace) = context.get::<Trace>() {
+        let provenance = |shelf: &mut Shelf<H>| shelf.provenances.get(handle).cloned();
+        trace.note(catalog_in(context)?.with_shelf(provenance));
+    }
+    Ok(())
+}
+
 pub(super) fn resolve_in<H>(context: &Context, key: &str) -> Result<H, BoxError>
+where
+    H: Clone + Eq + Hash + Send + Sync + 'static,
+{
+    let handle = find_or_load(context, key)?;
+    trace(context, &handle).map(|()| handle)
+}
+
+fn find_or_load<H>(context: &Context, key: &str) -> Result<H, BoxError>
 where
     H: Clone + Eq + Hash + Send + Sync + 'static,
 {
@@ -177,9 +196,11 @@ where
         Err(Some(load)) => load,
         Err(None) => return Err(format!("the catalog has no {} of this type", quote(key)).into()),
     };
+    let needs = Trace::default();
     // The catalog is unlocked meanwhile, since one asset may need another.
-    let handle = load(&AssetSource::new(key, origin.as_deref(), context)?)
-        .map_err(|reason| format!("cannot load {}: {reason}", quote(key)))?;
+    let handle =
+        load(&AssetSource::new(key, origin.as_deref(), &context.clone().with(needs.clone()))?)
+            .map_err(|reason| format!("cannot load {}: {reason}", quote(key)))?;
     catalog.with_shelf(|shelf: &mut Shelf<H>| {
         if let Some(from_another_thread) = shelf.find(key, &origin) {
             return Ok(from_another_thread);
@@ -190,6 +211,10 @@ where
             let message =
                 format!("the loader gave {key} the handle of {known}, so it could not be saved");
             return Err(message.into());
+        }
+        if let Some(asset) = origin.clone() {
+            let provenance = Provenance { key: key.into(), asset, needs: needs.take() };
+            shelf.provenances.insert(handle.clone(), provenance.into());
         }
         shelf.loaded.entry(key.into()).or_default().push((origin, handle.clone()));
         Ok(handle.clone())

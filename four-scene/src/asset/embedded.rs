@@ -49,6 +49,8 @@ pub(crate) struct EmbeddedAssets {
     heirs: BTreeMap<SmolStr, BTreeSet<NodeId>>,
     /// The keys under which a prefab's asset was to become the scene's, which had another.
     pub displaced: BTreeSet<SmolStr>,
+    /// Every key that has been inherited, since a handle can outlive its instance.
+    pub ever_inherited: BTreeSet<SmolStr>,
 }
 
 impl EmbeddedAssets {
@@ -91,6 +93,7 @@ impl EmbeddedAssets {
     fn add_inherited(&mut self, instance: NodeId, assets: ByKey) {
         for (key, asset) in assets {
             self.heirs.entry(key.clone()).or_default().insert(instance);
+            self.ever_inherited.insert(key.clone());
             self.inherited.entry(instance).or_default().insert(key, asset);
         }
     }

@@ -4,11 +4,13 @@
 mod catalog;
 mod embedded;
 mod key;
+mod provenance;
 mod reference;
 mod source;
 
 pub use catalog::AssetCatalog;
 pub(crate) use embedded::{ASSETS, BYTES, Embedded, EmbeddedAssets, VALUE};
 pub use key::AssetKey;
+pub(crate) use provenance::{Provenance, Trace};
 pub use reference::AssetRef;
 pub use source::AssetSource;

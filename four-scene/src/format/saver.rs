@@ -123,6 +123,10 @@ impl<'s> Saver<'s> {
             true => saver.gather_state(),
             false => saver.warn_of_held_state(),
         }
+        let borrowed = host.borrowed_assets(rules.context, |slot| saver.is_included(slot));
+        if !borrowed.is_empty() {
+            saver.rigs.assets_mut().make_own(borrowed);
+        }
         saver.check_rigs();
         // Nothing is written, not even in part, for a scene that is known not to fit.
         if saver.findings.has_errors() {

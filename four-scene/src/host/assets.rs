@@ -6,12 +6,12 @@ use std::sync::Arc;
 use smol_str::SmolStr;
 
 use super::Host;
-use crate::asset::{ASSETS, Embedded, VALUE};
+use crate::asset::{ASSETS, AssetCatalog, Embedded, Provenance, Trace, VALUE};
 use crate::error::{Place, Result};
 use crate::id::Slot;
 use crate::json::{Json, reserved};
 use crate::value::{SceneValue, encode_json, in_section};
-use crate::wire::Context;
+use crate::wire::{Context, Encoder};
 
 impl Host {
     /// What codecs see: the application's context, and the embedded assets.
@@ -58,6 +58,36 @@ impl Host {
             }
         }
         found
+    }
+
+    /// The assets of prefabs that the `included` slots hold handles to, and could not load again since
+    /// they are not members that inherit them. A file has to embed these itself.
+    pub fn borrowed_assets(
+        &self,
+        context: &Context,
+        included: impl Fn(Slot) -> bool,
+    ) -> Vec<(SmolStr, Arc<Embedded>)> {
+        let (assets, trace, mut found) =
+            (self.sections.rigs.assets(), Trace::default(), Vec::new());
+        if assets.ever_inherited.is_empty() || !context.get().is_some_and(AssetCatalog::has_loaders)
+        {
+            return Vec::new();
+        }
+        let mut encoder = Encoder::new(context.clone().with(trace.clone()), self.limits.nesting);
+        for column in &self.columns.all {
+            for (row, &slot) in column.holders().iter().enumerate().filter(|&(_, &it)| included(it))
+            {
+                encoder.clear();
+                // A component that cannot be encoded fails the save itself.
+                _ = column.encode(row, &mut encoder);
+                found.extend(trace.take().into_iter().filter(|handle| {
+                    let owner = self.owner(self.tree.node(slot).id);
+                    let inherited = owner.and_then(|(it, _)| assets.inherited_by(it, &handle.key));
+                    assets.ever_inherited.contains(&handle.key) && inherited != Some(&handle.asset)
+                }));
+            }
+        }
+        Provenance::assets(found)
     }
 
     /// The key of every `{"$asset": …}` outside the live components, which in a document is all.

@@ -119,7 +119,7 @@ impl Host {
         parent: Slot,
         all_ids: &IdMap<NodeId>,
     ) {
-        if other.is_empty() {
+        if other.is_empty() && other.assets().ever_inherited.is_empty() {
             return;
         }
         let parent = parent.as_node().map(|slot| self.tree.node(slot).id);
@@ -128,6 +128,7 @@ impl Host {
         let assets = self.sections.rigs.assets_mut();
         assets.own.extend(other.assets().own.clone());
         assets.displaced.extend(other.assets().displaced.clone());
+        assets.ever_inherited.extend(other.assets().ever_inherited.clone());
         assets.copy_inherited(Some(other.assets()), all_ids);
     }
 
