@@ -147,3 +147,40 @@ fn streaming_does_not_turn_a_prefabs_old_override_into_the_scenes_own() {
         assert_eq!(saved_link(&scene.to_json().unwrap(), "s"), json!({"source": "street"}));
     }
 }
+
+#[derive(four_scene::SceneValue)]
+struct Frame {
+    #[scene(alias = "thickness")]
+    width: u8,
+}
+
+#[derive(SceneComponent)]
+struct Picture {
+    frame: Frame,
+    title: String,
+}
+
+#[test]
+fn a_saved_base_has_no_former_name_at_any_depth() {
+    let base = r#"{"frame": {"thickness": 2}, "title": "a"}"#;
+    let change = format!(r#""picture": {{"set": {{"title": "b"}}, "base": {base}}}"#);
+    let (project, scene) = load(&format!(r#""picture": {base}"#), &change);
+    assert_eq!(
+        saved_changes(&scene)["picture"],
+        json!({"set": {"title": "b"}, "base": {"frame": {"width": 2}, "title": "a"}})
+    );
+    project.assert_round_trips(&scene);
+}
+
+#[test]
+fn a_former_name_deep_in_a_prefabs_override_is_no_edit_of_the_scenes() {
+    let (project, _) = load(r#""picture": {"frame": {"width": 2}, "title": "a"}"#, "");
+    let change = r#"{"components": {"picture": {"set": {"frame": {"thickness": 5}}}}}"#;
+    let link = format!(r#""lazy": true, "overrides": {{"m": {change}}}"#);
+    project.write("hall", &instance("a", "p", &link));
+    let mut scene = project.load(&instance("s", "hall", ""));
+    scene.load_subtree(id("s/a")).unwrap();
+    assert_eq!(scene.get::<Picture>(id("s/a/m")).unwrap().frame.width, 5);
+    scene.unload_subtree(id("s/a")).unwrap();
+    assert_eq!(saved_link(&scene.to_json().unwrap(), "s"), json!({"source": "hall"}));
+}

@@ -205,3 +205,25 @@ fn a_scene_is_not_saved_over_a_prefab_that_it_needs() {
     town.save_with(&lamp, &four_scene::SaveOptions::new().subtree(id("s/l"))).unwrap();
     assert_eq!(outline(&Scene::load(lamp).unwrap()), "post(bulb switch)");
 }
+
+#[test]
+fn every_spelling_of_a_source_is_one_source() {
+    let folder = tempfile::tempdir().unwrap();
+    let options = LoadOptions::new().asset_root(folder.path());
+    let bulb = |field: &str| {
+        let light = format!(r#"{{"light": {{"set": {{{field}}}}}}}"#);
+        format!(r#""lazy": true, "overrides": {{"bulb": {{"components": {light}}}}}"#)
+    };
+    write(folder.path(), "props/lamp", LAMP);
+    write(folder.path(), "props/street", &instance("l", "lamp", &bulb(r#""watts": 60"#)));
+    for spelling in ["./lamp", "x/../lamp", "../props/lamp", "/props/lamp"] {
+        let link = format!(r#"{{"source": "{spelling}", {}}}"#, bulb(r#""colour": "red""#));
+        let overrides = format!(r#""overrides": {{"l": {{"instance": {link}}}}}"#);
+        let town = [instance("s", "street", &overrides), instance("t", spelling, "")];
+        write(folder.path(), "props/town", &town.join(","));
+        let mut scene = Scene::load_with(folder.path().join("props/town"), &options).unwrap();
+        scene.load_subtree(id("s/l")).unwrap();
+        assert_eq!(light(&scene, "s/l/bulb"), ("red", 60), "{spelling}");
+        assert_eq!(scene.warnings().len(), 1, "the lamp is read once: {:?}", scene.warnings());
+    }
+}

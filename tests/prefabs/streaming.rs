@@ -128,3 +128,19 @@ fn scenes_may_hold_each_other_lazily() {
     assert_eq!(outline(&scene), "start(to-cellar(to-hall(to-cellar)))");
     assert_eq!(saved_link(&scene.to_json().unwrap(), "start"), json!({"source": "hall"}));
 }
+
+#[test]
+fn a_member_that_is_not_loaded_keeps_its_id() {
+    let project = Project::with_lamp();
+    let lamps = [instance("a", "lamp", ""), instance("b", "lamp", r#""lazy": true"#)];
+    let mut scene = project.load(&lamps.join(","));
+    scene.unload_subtree(id("a")).unwrap();
+    for bulb in [id("a/bulb"), scene.member_id(id("b"), "bulb")] {
+        assert_eq!(
+            scene.spawn_with_id(bulb, None, "thief").unwrap_err().to_string(),
+            "the id is that of a member of an instance that is not loaded"
+        );
+    }
+    scene.load_subtree(id("a")).unwrap();
+    assert_eq!(outline(&scene), "a(post(bulb switch)) b");
+}

@@ -171,7 +171,6 @@ fn visit(
         return;
     }
     let was_loaded = scene.is_loaded(instance);
-    let inherited = (!was_loaded).then(|| inherited_link(scene, instance)).flatten();
     if let Err(error) = scene.load_subtree(instance) {
         return errors.extend_from_slice(error.diagnostics());
     }
@@ -186,37 +185,8 @@ fn visit(
             errors.extend_from_slice(error.diagnostics());
         }
     }
-    // Loading has updated the prefab's own overrides too. Left so, they would be saved as this file's.
-    if let Some(((written, updated), now)) = inherited.zip(link_of(scene, instance)) {
-        set_link(scene, instance, &written.overlaid(now.without(&updated)));
-    }
-}
-
-/// The link that a placeholder has from its prefab: as it is there, and as loading it leaves it.
-fn inherited_link(scene: &mut Scene, member: NodeId) -> Option<(Link, Link)> {
-    let (owner, index) = scene.host.owner(member)?;
-    let template = &scene.host.prefabs.loaded[&owner].template;
-    let (mut json, scope) = (template.members[index].node.link()?.clone(), scene.host.scope(owner));
-    json.redirect_references(&|id| Some(scope.spell(id)));
-    let (written, whole) = (Link::parse(&json).ok()?, link_of(scene, member)?);
-    if written.overrides.is_empty() || written.source != whole.source {
-        return None;
-    }
-    let said = scene.warnings.len();
-    set_link(scene, member, &written);
-    let result = scene.load_subtree(member).and_then(|()| scene.unload_subtree(member));
-    let updated = result.ok().and_then(|()| link_of(scene, member));
-    set_link(scene, member, &whole);
-    scene.warnings.truncate(said);
-    Some((written, updated?))
 }
 
 pub(super) fn link_of(scene: &Scene, id: NodeId) -> Option<Link> {
     Link::parse(scene.host.tree.node(scene.host.tree.slot(id)?).link()?).ok()
-}
-
-fn set_link(scene: &mut Scene, id: NodeId, link: &Link) {
-    if let Some(slot) = scene.host.tree.slot(id) {
-        scene.host.tree.node_mut(slot).set_other_key(INSTANCE, Some(link.to_json()));
-    }
 }

@@ -4,7 +4,7 @@
 macro_rules! node_api {
     ($ty:ident) => {
         const _: () = {
-            use $crate::error::{Diagnostic, DiagnosticKind, Error, Result};
+            use $crate::error::{Diagnostic, Result};
             use $crate::host::{Node, Transform, decode_meta};
             use $crate::id::{Mint, NodeId, Slot};
             use $crate::value::SceneValue;
@@ -78,23 +78,16 @@ macro_rules! node_api {
                 ///
                 /// # Errors
                 ///
-                /// If the id is in use.
+                /// If the id is in use, or is known to be that of an instance's member which is removed
+                /// or not loaded.
                 pub fn spawn_with_id(
                     &mut self,
                     id: NodeId,
                     parent: impl Into<Option<NodeId>>,
                     name: impl AsRef<str>,
                 ) -> Result<()> {
-                    if self.host.owner(id).is_some() && !self.contains(id) {
-                        let message = "the id is that of a removed member of an instance; `revert` brings it back";
-                        return Err(Error::new(DiagnosticKind::InvalidArgument, message));
-                    }
+                    self.host.check_unclaimed(id)?;
                     let tree = &mut self.host.tree;
-                    if let Some(holder) = tree.slot(id) {
-                        let message =
-                            format!("the id is taken by node {}", tree.describe(holder).text);
-                        return Err(Error::new(DiagnosticKind::InvalidArgument, message));
-                    }
                     tree.add(Node::new(id, name.as_ref()), tree.existing_or_scene(parent.into())?);
                     tree.reserved.extend(tree.mint.is_seeded.then_some(id));
                     Ok(())
@@ -136,7 +129,8 @@ macro_rules! node_api {
                     parent: impl Into<Option<NodeId>>,
                 ) -> Result<()> {
                     let tree = &self.host.tree;
-                    let (slot, parent) = (tree.existing(id)?, tree.existing_or_scene(parent.into())?);
+                    let (slot, parent) =
+                        (tree.existing(id)?, tree.existing_or_scene(parent.into())?);
                     self.host.relocate(slot, parent, None)
                 }
 

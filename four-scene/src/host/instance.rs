@@ -34,8 +34,6 @@ pub(crate) struct Expansion {
     pub template: Arc<Template>,
     /// The overrides of components that are only being kept, by member and key.
     pub unapplied: HashSet<(SmolStr, SmolStr)>,
-    /// For an instance that is a member: its link as it was read, and as loading has updated it.
-    pub update: Option<Arc<[Json; 2]>>,
 }
 
 /// A prefab, loaded and with its own instances expanded, ready to be copied many times.
@@ -52,6 +50,15 @@ pub(crate) struct Template {
     /// The one that its components were decoded in, which has its embedded assets.
     pub context: Context,
     pub is_left_handed: bool,
+    /// For the sources of its placeholders.
+    pub roots_of_sources: SourceRoots,
+}
+
+/// The real folders that sources start from. With a resolver there are none.
+#[derive(Clone, Default)]
+pub(crate) struct SourceRoots {
+    pub folder: Option<PathBuf>,
+    pub asset_root: Option<PathBuf>,
 }
 
 pub(crate) struct Member {
@@ -72,6 +79,17 @@ pub(crate) struct Base {
     /// The quick way to a copy, unless the payload holds more than the component does.
     pub packed: Option<Vec<u8>>,
     pub has_references: bool,
+}
+
+impl Prefabs {
+    /// Lets go of the templates that nothing else holds. One may be listed under several spellings.
+    pub fn free_unused(&mut self) {
+        let mut listings = HashMap::default();
+        self.templates.values().for_each(|it| *listings.entry(Arc::as_ptr(it)).or_insert(0) += 1);
+        let is_used = |it: &&Arc<Template>| Arc::strong_count(it) > listings[&Arc::as_ptr(it)];
+        let used: HashSet<_> = self.templates.values().filter(is_used).map(Arc::as_ptr).collect();
+        self.templates.retain(|_, template| used.contains(&Arc::as_ptr(template)));
+    }
 }
 
 impl Member {
@@ -132,6 +150,20 @@ impl Host {
             self.tree.slot(instance).is_some_and(|slot| self.tree.node(slot).link().is_some())
                 && !self.prefabs.loaded.contains_key(&instance)
         })
+    }
+
+    /// Refuses an id that a node has, or that a member would need in order to come back.
+    pub fn check_unclaimed(&self, id: NodeId) -> Result<()> {
+        let message = if let Some(holder) = self.tree.slot(id) {
+            format!("the id is taken by node {}", self.tree.describe(holder).text)
+        } else if self.owner(id).is_some() {
+            "the id is that of a removed member of an instance; `revert` brings it back".to_owned()
+        } else if self.tree.labels.get(id).is_some_and(|it| self.is_in_unloaded_instance(it)) {
+            "the id is that of a member of an instance that is not loaded".to_owned()
+        } else {
+            return Ok(());
+        };
+        Err(Error::new(DiagnosticKind::InvalidArgument, message))
     }
 
     /// As [`Tree::relocate`](super::Tree::relocate), but a member stays among its instance's.

@@ -19,7 +19,7 @@ mod walk;
 
 pub(crate) use api::node_api;
 pub(crate) use assets::asset_api;
-pub(crate) use instance::{Base, Expansion, INSTANCE, Member, Prefabs, Template};
+pub(crate) use instance::{Base, Expansion, INSTANCE, Member, Prefabs, SourceRoots, Template};
 pub(crate) use mesh_keys::MESH;
 pub(crate) use node::{Extra, Node};
 pub(crate) use references::{Reference, Typed};

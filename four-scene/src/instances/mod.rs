@@ -49,7 +49,7 @@ impl Scene {
     ///
     /// If the node is an instance already.
     pub fn instantiate_lazy(&mut self, id: NodeId, source: &str) -> Result<()> {
-        self.link(id, source, true).map(drop)
+        self.link(id, source, true).map(|_| self.settle_folder())
     }
 
     /// The source of an instance, loaded or not.
@@ -98,13 +98,17 @@ impl Scene {
         if source.is_empty() {
             return Err(self.refuse(slot, "cannot be an instance of an empty source"));
         }
-        self.host.prefabs.folder =
-            self.options.origin_or_current(self.host.prefabs.folder.as_deref());
         self.host
             .tree
             .node_mut(slot)
             .set_other_key(INSTANCE, Some(Link::new(source, is_lazy).to_json()));
         Ok(slot)
+    }
+
+    /// Fixes where relative sources start, so that they hold if the working directory changes.
+    fn settle_folder(&mut self) {
+        self.host.prefabs.folder =
+            self.options.origin_or_current(self.host.prefabs.folder.as_deref());
     }
 
     fn refuse(&self, slot: Slot, reason: &str) -> Error {
@@ -157,8 +161,7 @@ impl Scene {
     /// On failure the node is a placeholder with the link that it had.
     fn load_instance(&mut self, slot: Slot, link: Link) -> Result<()> {
         let before = link.to_json();
-        self.host.prefabs.folder =
-            self.options.origin_or_current(self.host.prefabs.folder.as_deref());
+        self.settle_folder();
         self.load_more(|loader, library| library.expand_all(loader, vec![(slot, link)]))
             .inspect_err(|_| {
                 collapse(&mut self.host, slot);

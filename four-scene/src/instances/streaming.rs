@@ -91,11 +91,9 @@ impl Scene {
     pub fn unload_subtree(&mut self, instance: NodeId) -> Result<()> {
         let slot = self.host.tree.existing(instance)?;
         let (link, warnings) = self.current_link(slot)?;
-        // Only what a prefab says of its placeholder has to stay as the prefab spells it.
-        let link = link.spelled_as_read(self.host.prefabs.loaded.get(&instance));
         collapse(&mut self.host, slot);
         self.host.tree.node_mut(slot).set_other_key(INSTANCE, Some(link.to_json()));
-        self.host.prefabs.templates.retain(|_, template| Arc::strong_count(template) > 1);
+        self.host.prefabs.free_unused();
         self.warnings.extend(warnings);
         Ok(())
     }

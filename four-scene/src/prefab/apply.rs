@@ -1,111 +1,225 @@
-//! Bringing an override of some fields up to the version and the names that its base has today.
+//! Giving a member its node keys and components, with its overrides applied.
 
+use std::sync::Arc;
+
+use foldhash::HashSet;
 use smol_str::SmolStr;
 
+use super::expand::in_link;
 use super::link::set_member;
-use crate::component::{ComponentInfo, migrate};
-use crate::error::quote;
-use crate::host::Base;
-use crate::json::{Json, Members};
-use crate::wire::{Body, Named, Shape};
+use super::update::{Updated, Updater, is_spelled_as_today, lost_pin, update};
+use super::{Change, Entry, Instance, Link, node_keys};
+use crate::component::{Claim, join_key, split_key};
+use crate::error::Place;
+use crate::format::{Loader, Site};
+use crate::host::{Base, INSTANCE, Member};
+use crate::id::Slot;
+use crate::json::Json;
+use crate::wire::{Decoder, Problem};
 
-pub(super) enum Updated {
-    Fields {
-        fields: Members,
-        base: Option<Json>,
-        /// Fields that were pinned at their base's value, so that a migration shows no trace of them.
-        lost_pins: Vec<SmolStr>,
-    },
-    /// The payload no longer has fields, and the override makes a difference to it or does not.
-    Whole(Option<Json>),
-}
+impl Instance<'_, '_> {
+    /// Gives a member its overridden node keys and all of its components.
+    pub(super) fn furnish(&mut self, member: &Member, slot: Slot, entry: &mut Entry) {
+        for (key, value) in &mut entry.keys {
+            if key == INSTANCE {
+                self.prepare_overlay(member, value);
+            }
+            if let Err(problem) = node_keys::write(self.loader.host.tree.node_mut(slot), key, value)
+            {
+                let problem = in_link(problem, Some(&member.spelled), &[Place::Key(key)]);
+                self.loader.findings.error(Site::node(self.slot), problem);
+            }
+        }
+        self.components(member, slot, entry, &|_| true);
+    }
 
-/// The saved fields of a component whose payload is always the same object.
-pub(super) fn struct_fields(
-    info: &ComponentInfo,
-) -> Option<(&'static Named, &'static [crate::wire::Field])> {
-    let mut shape = info.shape();
-    loop {
-        match shape {
-            Shape::Struct(named, Body::Fields(fields)) => return Some((named, fields)),
-            Shape::Struct(_, Body::Newtype(field)) => shape = (field.shape)(),
-            _ => return None,
+    /// Makes an override of a placeholder's link go by the same names as the prefab's link does.
+    fn prepare_overlay(&mut self, member: &Member, json: &mut Json) {
+        let (Some(Ok(inner)), Ok(mut outer)) =
+            (member.node.link().map(Link::parse), Link::parse(json))
+        else {
+            return;
+        };
+        if self.template.roots_of_sources.respell(&mut outer, &inner) {
+            for warning in Updater::of(self.loader.rules).link(&mut outer) {
+                let warning = in_link(warning, Some(&member.spelled), &[]);
+                self.loader.findings.warning(Site::node(self.slot), warning);
+            }
+            *json = outer.to_json();
         }
     }
-}
 
-/// `fields` and `old_base` are at `version`. The error says why the override cannot apply.
-pub(super) fn update(
-    base: &Base,
-    version: u32,
-    fields: &Members,
-    old_base: Option<&Json>,
-    max_nesting: usize,
-) -> Result<Updated, String> {
-    let rename = |json: &Json| match json {
-        Json::Object(members) => Json::Object(current_names(base.info, members)),
-        other => other.clone(),
-    };
-    let (theirs, ours) = (version, base.payload.version);
-    if theirs == ours {
-        if base.payload.json.as_object().is_none() {
+    /// Gives a member the components that are `wanted`, and updates their overrides in `entry`.
+    fn components(
+        &mut self,
+        member: &Member,
+        slot: Slot,
+        entry: &mut Entry,
+        wanted: &dyn Fn(&str) -> bool,
+    ) {
+        let mut settled: HashSet<SmolStr> = HashSet::default();
+        // Newest first: an older one beside it is one that was only being kept.
+        for (key, change) in std::mem::take(&mut entry.components).into_iter().rev() {
+            let name: SmolStr =
+                match self.loader.rules.types.and_then(|types| types.get(split_key(&key).0)) {
+                    Some(Claim::Retired) => continue,
+                    Some(Claim::Type(info)) => info.name().into(),
+                    None => split_key(&key).0.into(),
+                };
+            let outcome = match () {
+                () if !wanted(&name) => Ok(Some((key.clone(), change.clone()))),
+                () if settled.contains(&name) => {
+                    Err("another override is for the same component".to_owned())
+                }
+                () => self.change(member, slot, &name, split_key(&key).1, &change),
+            };
+            match outcome {
+                Ok(updated) => {
+                    settled.insert(name);
+                    entry.components.extend(updated);
+                }
+                Err(reason) => {
+                    self.not_applied(
+                        Some(&member.spelled),
+                        &[Place::Key("components"), Place::Key(&key)],
+                        &reason,
+                    );
+                    self.unapplied.insert((member.spelled.clone(), key.clone()));
+                    entry.components.insert(key, change);
+                }
+            }
+        }
+        let untouched = member
+            .components
+            .iter()
+            .filter(|base| wanted(&base.name) && !settled.contains(&base.name));
+        untouched.for_each(|base| self.copy(base, slot));
+    }
+
+    /// Applies one override, and returns it as this build would write it.
+    fn change(
+        &mut self,
+        member: &Member,
+        slot: Slot,
+        name: &str,
+        version: u32,
+        change: &Change,
+    ) -> Result<Option<(SmolStr, Change)>, String> {
+        let gone = || "the prefab's member has no such component".to_owned();
+        let (fields, old_base) = match change {
+            Change::Unknown(_) => {
+                return Err(r#"expected {"set": …}, {"value": …} or {"removed": true}"#.to_owned());
+            }
+            Change::Removed => {
+                return member
+                    .base(name)
+                    .map(|_| Some((name.into(), Change::Removed)))
+                    .ok_or_else(gone);
+            }
+            Change::Value(value) => {
+                self.decode(slot, &join_key(name, version), value.clone());
+                return Ok(Some((join_key(name, version), change.clone())));
+            }
+            Change::Set { fields, base } => (fields, base.as_ref()),
+        };
+        let base = member.base(name).ok_or_else(gone)?;
+        let (key, mut payload) = (base.payload.key(name), base.payload_in(&self.scope).json);
+        let max_nesting = self.loader.rules.limits.nesting;
+        if version == base.payload.version && payload.as_object().is_none() {
             return Err("the prefab's component has no fields to set".to_owned());
         }
-        let fields = current_names(base.info, fields);
-        return Ok(Updated::Fields { fields, base: old_base.map(rename), lost_pins: Vec::new() });
-    }
-    let Some(info) = base.info.filter(|info| theirs < ours && info.version() == ours) else {
-        return Err(format!(
-            "it is at version {theirs} and the prefab at {ours}, and this build cannot migrate it"
-        ));
-    };
-    let Some(old_base @ Json::Object(old_members)) = old_base else {
-        return Err(format!(
-            "it is at version {theirs}, and lacks the `base` that a migration needs"
-        ));
-    };
-    let mut overridden = old_members.clone();
-    fields.iter().for_each(|(key, value)| set_member(&mut overridden, key, value.clone()));
-    let migrated = |payload: &Json| {
-        migrate(info, version, payload, max_nesting)
-            .map(|json| rename(&json))
-            .map_err(|problem| problem.message)
-    };
-    let (without, with) = (migrated(old_base)?, migrated(&Json::Object(overridden))?);
-    let (Json::Object(before), Json::Object(after), Some(_)) =
-        (&without, &with, struct_fields(info))
-    else {
-        return Ok(Updated::Whole((with != without).then_some(with)));
-    };
-    if let Some((gone, _)) = before.iter().find(|(key, _)| with.get(key).is_none()) {
-        return Err(format!("after migration it would have to remove the field {}", quote(gone)));
-    }
-    let pins = current_names(base.info, fields);
-    let is_set = |key: &str, value: &Json| {
-        without.get(key) != Some(value) || pins.iter().any(|(pin, _)| pin == key)
-    };
-    let untraceable = fields.iter().filter(|field| old_members.contains(field));
-    let lost_pins =
-        current_names(base.info, &untraceable.cloned().collect()).into_iter().map(|(key, _)| key);
-    Ok(Updated::Fields {
-        fields: after.iter().filter(|(key, value)| is_set(key, value)).cloned().collect(),
-        lost_pins: lost_pins.filter(|key| with.get(key).is_none()).collect(),
-        base: Some(without),
-    })
-}
-
-/// Replaces aliases, and drops the fields that the type discards.
-fn current_names(info: Option<&ComponentInfo>, members: &Members) -> Members {
-    let Some((named, fields)) = info.and_then(struct_fields) else { return members.clone() };
-    let renamed = members.iter().filter_map(|(key, value)| {
-        match fields.iter().find(|field| field.answers_to(key)) {
-            // Beside its current name, a former one is left for decoding to refuse.
-            Some(field) if members.iter().all(|(other, _)| other != field.name) => {
-                Some((field.name.into(), value.clone()))
+        let versions = [version, base.payload.version];
+        let updated = match update(base.info, versions, fields, old_base, max_nesting)? {
+            Updated::Whole(value) => {
+                payload = value.clone().unwrap_or(payload);
+                value.map(Change::Value)
             }
-            None if named.discard.drops(key) => None,
-            _ => Some((key.clone(), value.clone())),
+            Updated::Fields { fields, base: old_base, lost_pins } => {
+                for field in lost_pins {
+                    let problem = in_link(lost_pin(&field), Some(&member.spelled), &[]);
+                    self.loader.findings.warning(Site::node(self.slot), problem);
+                }
+                // A later migration must not meet a name whose alias is gone by then.
+                let base = old_base.map(|old_base| match base.info {
+                    Some(info) if !is_spelled_as_today(info, &old_base, max_nesting) => {
+                        payload.clone()
+                    }
+                    _ => old_base,
+                });
+                if let Json::Object(members) = &mut payload {
+                    fields
+                        .iter()
+                        .for_each(|(field, value)| set_member(members, field, value.clone()));
+                }
+                (!fields.is_empty()).then_some(Change::Set { fields, base })
+            }
+        };
+        self.decode(slot, &key, payload);
+        Ok(updated.map(|change| (key, change)))
+    }
+
+    /// Gives a member a component as the prefab has it. What there is to say of that was said once,
+    /// when the prefab was read.
+    pub(super) fn copy(&mut self, base: &Base, slot: Slot) {
+        let Loader { host, codec, findings, .. } = &mut *self.loader;
+        let Some(info) = base.info else {
+            host.tree
+                .node_mut(slot)
+                .extra_mut()
+                .payloads
+                .insert(base.name.clone(), base.payload_in(&self.scope));
+            return;
+        };
+        let column = host.columns.get_or_add(info);
+        if let Some(packed) = &base.packed {
+            let result = column.decode(slot, &mut Decoder::new(packed, &mut self.decoding));
+            codec.decoding.references.append(&mut self.decoding.references);
+            if result.is_ok() {
+                return;
+            }
         }
-    });
-    renamed.collect()
+        let result = column.decode_payload(
+            slot,
+            &base.payload_in(&self.scope),
+            codec,
+            &mut host.tree.labels,
+        );
+        result
+            .err()
+            .into_iter()
+            .flatten()
+            .for_each(|error| findings.error(Site::component(slot, &base.name), error));
+    }
+
+    /// Decodes an overridden payload. A key means the prefab's embedded asset before the scene's.
+    fn decode(&mut self, slot: Slot, key: &str, payload: Json) {
+        let (host, prefab) = (&self.loader.host, self.template.rigs.assets());
+        if prefab.is_empty() {
+            return self.loader.payload(slot, key, payload);
+        }
+        let context = Arc::new(host.sections.rigs.assets().under(prefab))
+            .scoped(&host.context, host.limits.nesting);
+        let usual = std::mem::replace(&mut self.loader.codec.decoding.context, context);
+        self.loader.payload(slot, key, payload);
+        self.loader.codec.decoding.context = usual;
+    }
+
+    /// Gives a live member one of its components afresh, as `entry` now has it.
+    pub fn redo_component(mut self, index: usize, slot: Slot, name: &str, entry: &mut Entry) {
+        self.loader.host.remove_component(slot, name);
+        self.components(&self.template.members[index], slot, entry, &|other| other == name);
+    }
+
+    /// Gives a live member one of its node keys as the prefab has it.
+    pub fn reset_key(self, index: usize, slot: Slot, key: &str) -> Result<(), Problem> {
+        let (base, node) = (
+            self.template.members[index].node_in(&self.scope),
+            self.loader.host.tree.node_mut(slot),
+        );
+        if node_keys::OVERRIDABLE_KEYS.contains(&key) {
+            return node_keys::write(node, key, &node_keys::read(&base, key));
+        }
+        node.set_other_key(key, base.other_key(key).cloned());
+        Ok(())
+    }
 }

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use smol_str::SmolStr;
 
-use super::apply::struct_fields;
+use super::update::struct_fields;
 use super::{Change, Entry, Link, node_keys};
-use crate::component::{Codec, Column, Columns, Payload, TypeTable, split_key};
+use crate::component::{Codec, Column, Columns, ComponentInfo, Payload, TypeTable, split_key};
 use crate::error::{DiagnosticKind, FieldPath, Place};
 use crate::format::{Findings, Site};
 use crate::host::{Base, Expansion, Host, INSTANCE, Member};
@@ -34,6 +34,8 @@ struct Subject<'s> {
     decoding: DecodeState,
     /// The slot of each member, unless it has been removed.
     slots: Vec<Option<Slot>>,
+    /// The link that a prefab gives it, if it is a placeholder of one.
+    inherited: Option<Link>,
 }
 
 impl<'c> Capturer<'c> {
@@ -67,6 +69,7 @@ impl<'c> Capturer<'c> {
             scope,
             expansion,
             slots,
+            inherited: inherited_link(host, node.id).filter(|it| it.source == link.source),
         };
 
         link.children = self.children(&subject, slot, &template.roots, &link.children);
@@ -140,7 +143,7 @@ impl<'c> Capturer<'c> {
         let mut keys: Members =
             overridden.map(|key| (key.into(), node_keys::read(node, key))).collect();
         if node.link().is_some() || member.node.link().is_some() {
-            keys.extend(self.inner_link(subject, member, slot).map(|link| (INSTANCE.into(), link)));
+            keys.extend(self.inner_link(subject, slot).map(|link| (INSTANCE.into(), link)));
         }
         let is_unknown = |key: &str| key != INSTANCE && !node_keys::OVERRIDABLE_KEYS.contains(&key);
         keys.extend(before.keys.iter().filter(|(key, _)| is_unknown(key)).cloned());
@@ -153,25 +156,20 @@ impl<'c> Capturer<'c> {
     }
 
     /// How the link of a member that is an instance itself differs from the prefab's.
-    fn inner_link(&mut self, subject: &Subject<'_>, member: &Member, slot: Slot) -> Option<Json> {
-        let base = member.node_in(&subject.scope).link().and_then(|base| Link::parse(base).ok());
+    fn inner_link(&mut self, subject: &Subject<'_>, slot: Slot) -> Option<Json> {
+        let base = inherited_link(self.host, self.host.tree.node(slot).id);
         match (self.link(slot), base) {
             (None, _) => Some(Json::Null),
             (Some(link), None) => Some(link.to_json()),
-            (Some(link), Some(base)) => {
+            (Some(mut link), Some(base)) => {
+                subject.expansion.template.roots_of_sources.respell(&mut link, &base);
                 if link.undoes(&base) {
                     let message = "an override that the outer prefab gives this instance has been undone, which cannot be saved; it will apply again on loading";
                     self.findings
                         .warning(Site::node(slot), Problem::new(DiagnosticKind::NotKept, message));
                 }
-                Some(
-                    link.spelled_as_read(
-                        self.host.prefabs.loaded.get(&self.host.tree.node(slot).id),
-                    )
-                    .without(&base)
-                    .to_json(),
-                )
-                .filter(|difference| *difference != base.clone().without(&base).to_json())
+                Some(link.without(&base).to_json())
+                    .filter(|difference| *difference != base.clone().without(&base).to_json())
             }
         }
     }
@@ -200,12 +198,22 @@ impl<'c> Capturer<'c> {
                 && let Some((live, lost)) = self.live_payload(column, row)
             {
                 let base = base.map(|base| self.base_payload(subject, base));
-                let change = difference(
+                let mut change = difference(
                     &live,
                     base.as_ref(),
                     struct_fields(column.info).is_some(),
                     pin(name),
                 );
+                let inherited = subject.inherited.as_ref();
+                let inherited =
+                    inherited.and_then(|link| link.change(&member.spelled, &live.key(name)));
+                if let Some((change, inherited)) = change.as_mut().zip(inherited) {
+                    let context = &subject.expansion.template.context;
+                    change.spell_as(inherited, &live.json, |json| {
+                        let payload = Payload { version: live.version, json };
+                        Some(self.as_saved(column.info, &payload, context)?.json)
+                    });
+                }
                 self.report_lost(slot, name, lost, change.as_ref());
                 fresh.extend(change.map(|change| (live.key(name), change)));
             }
@@ -272,15 +280,27 @@ impl<'c> Capturer<'c> {
     /// Sets and maps that are sorted by id come in another order in each instance.
     fn base_payload(&mut self, subject: &Subject<'_>, base: &Base) -> Payload {
         let payload = base.payload_in(&subject.scope);
-        let Some(info) = base.info.filter(|_| base.has_references) else { return payload };
+        let info = base.info.filter(|_| base.has_references);
+        let context = &subject.expansion.template.context;
+        info.and_then(|info| self.as_saved(info, &payload, context)).unwrap_or(payload)
+    }
+
+    /// What loading a payload in `context` and saving it would give.
+    fn as_saved(
+        &mut self,
+        info: &'static ComponentInfo,
+        payload: &Payload,
+        context: &Context,
+    ) -> Option<Payload> {
+        self.codec.decoding.context = context.clone();
         let scratch = self.scratch.get_or_add(info);
         let decoded =
-            scratch.decode_payload(Slot::SCENE, &payload, &mut self.codec, &mut Labels::default());
-        let sorted = decoded
+            scratch.decode_payload(Slot::SCENE, payload, &mut self.codec, &mut Labels::default());
+        let saved = decoded
             .ok()
             .and_then(|_| scratch.payload(0, &mut self.codec.encoder, &self.host.tree.labels).ok());
         scratch.remove(Slot::SCENE);
-        sorted.map_or(payload, |(sorted, _)| sorted)
+        saved.map(|(saved, _)| saved)
     }
 
     fn report_lost(
@@ -294,6 +314,13 @@ impl<'c> Capturer<'c> {
             self.findings.warning(Site::component(slot, name), Problem::not_kept(path));
         }
     }
+}
+
+/// The link that a member has from its prefab.
+fn inherited_link(host: &Host, member: NodeId) -> Option<Link> {
+    let (owner, index) = host.owner(member)?;
+    let node = host.prefabs.loaded[&owner].template.members[index].node_in(&host.scope(owner));
+    Link::parse(node.link()?).ok()
 }
 
 /// The override that turns `base` into `live`, and that keeps what is `pinned` overridden.

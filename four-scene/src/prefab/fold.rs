@@ -4,13 +4,12 @@ use std::path::Path;
 
 use foldhash::HashSet;
 
-use super::Capturer;
 use super::sources::{self, Move};
+use super::{Capturer, Link};
 use crate::error::{DiagnosticKind, Error, Result};
 use crate::format::{Findings, Folded, SaveRules, Site};
 use crate::host::{Host, INSTANCE, Node};
 use crate::id::Slot;
-use crate::json::Json;
 use crate::wire::Fault;
 
 /// `folder` is where the file will be, if that is known.
@@ -79,8 +78,7 @@ pub(crate) fn check_not_own_prefab(host: &Host, folded: &Folded, file: &Path) ->
     let (Some(folder), Ok(file)) = (&host.prefabs.folder, file.canonicalize()) else {
         return Ok(());
     };
-    let is_eager =
-        |node: &&Node| node.link().is_some_and(|link| link.get("lazy") != Some(&Json::Bool(true)));
+    let is_eager = |node: &&Node| node.link().is_some_and(|link| !Link::is_lazy_in(link));
     let expansions =
         folded.nodes.values().filter(is_eager).filter_map(|node| host.prefabs.loaded.get(&node.id));
     let sources: HashSet<_> =

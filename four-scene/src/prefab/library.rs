@@ -1,6 +1,6 @@
 //! Reading the prefabs that one load needs: each once, without cycles, and within the limits.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -11,11 +11,12 @@ use smol_str::SmolStr;
 
 use super::conventions::Conventions;
 use super::sources::{rewrite_all, sources_in};
+use super::update::Updater;
 use super::weight::{Weight, nested_too_deep};
 use super::{Instance, Link, resolve, sources_of, template};
 use crate::error::{Diagnostic, DiagnosticKind, Error, Place, Result, clip, quote, suggestion};
 use crate::format::{Expand, Loaded, Loader, Site};
-use crate::host::{INSTANCE, Template};
+use crate::host::{INSTANCE, SourceRoots, Template};
 use crate::id::Slot;
 use crate::options::LoadOptions;
 use crate::resolver::{Files, Resolver};
@@ -38,6 +39,7 @@ pub(crate) struct Library<'l> {
     options: &'l LoadOptions,
     parsers: Parsers,
     folder: &'l Path,
+    roots: OnceCell<SourceRoots>,
     state: RefCell<State>,
 }
 
@@ -47,6 +49,8 @@ struct State {
     contents: HashMap<SmolStr, Rc<io::Result<Vec<u8>>>>,
     weights: HashMap<SmolStr, Weight>,
     failed: HashSet<SmolStr>,
+    /// The spelling that stands for all of a file's.
+    spellings: HashMap<PathBuf, SmolStr>,
     /// Once one chain is, no other is followed: sources that fork at each level would never end.
     is_too_deep: bool,
     /// The files that are being loaded, outermost first. The top scene's name may be unknown.
@@ -66,7 +70,8 @@ impl<'l> Library<'l> {
         known: HashMap<SmolStr, Arc<Template>>,
     ) -> Self {
         let state = State { templates: known, chain: vec![name.into()], ..State::default() };
-        Self { options, parsers, folder: folder.unwrap_or(Path::new("")), state: state.into() }
+        let folder = folder.unwrap_or(Path::new(""));
+        Self { options, parsers, folder, roots: OnceCell::new(), state: state.into() }
     }
 
     pub fn into_templates(self) -> HashMap<SmolStr, Arc<Template>> {
@@ -75,6 +80,30 @@ impl<'l> Library<'l> {
 
     fn files(&self) -> Files<'_> {
         self.options.files(Some(self.folder))
+    }
+
+    fn roots(&self) -> &SourceRoots {
+        self.roots.get_or_init(|| match self.options.resolver {
+            Some(_) => SourceRoots::default(),
+            None => SourceRoots::of(&self.files()),
+        })
+    }
+
+    /// The first spelling that was met of the file that `source` leads to.
+    fn first_spelling(&self, source: &SmolStr) -> SmolStr {
+        let state = &mut *self.state.borrow_mut();
+        if state.templates.contains_key(source) {
+            return source.clone();
+        }
+        if state.spellings.is_empty() {
+            let known = state.templates.keys().chain(&state.chain);
+            state.spellings = known.map(|it| (self.roots().identity(it), it.clone())).collect();
+        }
+        state
+            .spellings
+            .entry(self.roots().identity(source))
+            .or_insert_with(|| source.clone())
+            .clone()
     }
 
     /// The options for parsing a prefab, which may name files beside it.
@@ -108,6 +137,7 @@ impl<'l> Library<'l> {
     /// Known before anything is expanded, so that ten small files that each hold ten of the next
     /// are refused at once. Whatever is wrong with a file is left for its load to report.
     fn weight(&self, source: &SmolStr, depth: usize) -> Weight {
+        let source = &self.first_spelling(source);
         if self.state.borrow().is_too_deep {
             return Weight::default();
         }
@@ -163,6 +193,11 @@ impl<'l> Library<'l> {
 
     /// The error is for the link that names `source`. Those in the file itself are noted apart.
     fn template(&self, source: &SmolStr) -> Result<Arc<Template>, Problem> {
+        let template = self.template_as_spelled(&self.first_spelling(source))?;
+        Ok(self.state.borrow_mut().templates.entry(source.clone()).or_insert(template).clone())
+    }
+
+    fn template_as_spelled(&self, source: &SmolStr) -> Result<Arc<Template>, Problem> {
         let state = self.state.borrow();
         let chain = || {
             state
@@ -206,8 +241,9 @@ impl<'l> Library<'l> {
 
         self.state.borrow_mut().chain.push(source.clone());
         let loaded = (self.parsers.typed)(bytes, &self.options_at(source), self);
-        let built =
-            loaded.and_then(|loaded| Ok((template::build(&loaded.host, source)?, loaded.warnings)));
+        let built = loaded.and_then(|loaded| {
+            Ok((template::build(&loaded.host, source, self.roots().clone())?, loaded.warnings))
+        });
         let (mut state, file) = (self.state.borrow_mut(), self.file_name(source));
         state.chain.pop();
         match built {
@@ -222,6 +258,11 @@ impl<'l> Library<'l> {
                 Err(unloadable())
             }
         }
+    }
+
+    fn is_being_loaded(&self, source: &SmolStr) -> bool {
+        let source = self.first_spelling(source);
+        self.state.borrow().chain.contains(&source)
     }
 
     /// Reads a prefab and all that it needs, and returns what they had to say.
@@ -288,9 +329,7 @@ impl<'l> Library<'l> {
                     problem.message.push_str("; the instance is kept as a placeholder");
                     loader.findings.warning(Site::node(slot), problem);
                 }
-                Err(mut problem)
-                    if conventions.cuts_cycles && self.state.borrow().chain.contains(&source) =>
-                {
+                Err(mut problem) if conventions.cuts_cycles && self.is_being_loaded(&source) => {
                     link.is_lazy = true;
                     loader.host.tree.node_mut(slot).set_other_key(INSTANCE, Some(link.to_json()));
                     problem.message.push_str("; the instance is made lazy");
@@ -313,10 +352,22 @@ impl Expand for Library<'_> {
         // From here on a prefab's sources are relative to the top scene, like those of its members.
         if let [_, .., prefab] = self.state.borrow().chain.as_slice() {
             rewrite_all(&mut loader.host, &|source| resolve(prefab, source));
+            update_links(loader);
         }
         let slots = loader.host.tree.slots_with_extra().collect();
         let pending = eager_links(loader, slots);
         self.expand_all(loader, pending);
+    }
+}
+
+/// Updates a prefab's links once, so that what an outer file says of a placeholder can go on top.
+fn update_links(loader: &mut Loader<'_>) {
+    for slot in loader.host.tree.slots_with_extra().collect::<Vec<_>>() {
+        let node = loader.host.tree.node_mut(slot);
+        let Some(Ok(mut link)) = node.link().map(Link::parse) else { continue };
+        let warnings = Updater::of(loader.rules).link(&mut link);
+        node.set_other_key(INSTANCE, Some(link.to_json()));
+        warnings.into_iter().for_each(|warning| loader.findings.warning(Site::node(slot), warning));
     }
 }
 

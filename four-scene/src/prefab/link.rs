@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use smol_str::SmolStr;
 
 use crate::error::{DiagnosticKind, Place};
-use crate::host::Expansion;
 use crate::json::{Json, Members, reserved};
 use crate::wire::Problem;
+
+const LAZY: &str = "lazy";
 
 #[derive(Clone, Default)]
 pub(crate) struct Link {
@@ -89,7 +90,7 @@ impl Link {
                     link.source = source.clone()
                 }
                 ("source", _) => return Err(mismatch(&[Place::Key(key)], "a path", value)),
-                ("lazy", _) => link.is_lazy = flag(value, key)?,
+                (LAZY, _) => link.is_lazy = flag(value, key)?,
                 ("children", _) => link.children = references(value)?,
                 ("overrides", _) => {
                     for (member, entry) in object(value, &[Place::Key(key)])? {
@@ -109,6 +110,11 @@ impl Link {
         Ok(link)
     }
 
+    /// Whether a link is lazy, without parsing the rest of it.
+    pub fn is_lazy_in(json: &Json) -> bool {
+        json.get(LAZY) == Some(&Json::Bool(true))
+    }
+
     pub fn change(&self, member: &str, key: &str) -> Option<&Change> {
         self.overrides.get(member)?.components.get(key)
     }
@@ -119,7 +125,7 @@ impl Link {
 
     pub fn to_json(&self) -> Json {
         let mut members: Members = vec![("source".into(), Json::String(self.source.clone()))];
-        members.extend(self.is_lazy.then(|| ("lazy".into(), Json::Bool(true))));
+        members.extend(self.is_lazy.then(|| (LAZY.into(), Json::Bool(true))));
         put_references(&mut members, &self.children);
         let entries = self.overrides.iter().filter(|(_, entry)| !entry.is_empty());
         let entries: Members =
@@ -173,34 +179,6 @@ impl Link {
         self.source == inner.source
             && (self.children.is_empty() && !inner.children.is_empty()
                 || inner.overrides.iter().any(undoes_entry))
-    }
-
-    /// Undoes what loading has updated in the overrides of components that have not been edited
-    /// since. They may be a prefab's, and would otherwise pass for edits of the outer file.
-    pub fn spelled_as_read(mut self, expansion: Option<&Expansion>) -> Self {
-        let update = expansion.and_then(|expansion| expansion.update.as_deref());
-        let Some([Ok(read), Ok(updated)]) = update.map(|links| links.each_ref().map(Self::parse))
-        else {
-            return self;
-        };
-        let edits = self.clone().without(&updated).overrides;
-        for (member, entry) in &mut self.overrides {
-            let Some((read, updated)) =
-                read.overrides.get(member).zip(updated.overrides.get(member))
-            else {
-                continue;
-            };
-            let is_unedited = |key| {
-                entry.components.contains_key(key) && !edits[member].components.contains_key(key)
-            };
-            if updated.components.keys().all(is_unedited) {
-                entry.components.retain(|key, _| !updated.components.contains_key(key));
-                read.components.iter().for_each(|(key, change)| {
-                    _ = entry.components.entry(key.clone()).or_insert_with(|| change.clone())
-                });
-            }
-        }
-        self
     }
 
     /// What has to be overlaid on `inner` to give this.
@@ -312,6 +290,38 @@ impl Change {
                 )
             }
             Self::Unknown(json) => json.clone(),
+        }
+    }
+
+    /// Takes the spelling of `inherited` for each value that is still what that says, so that it does
+    /// not pass for an edit. `live` is the whole payload, and `as_saved` loads and saves another.
+    pub(super) fn spell_as(
+        &mut self,
+        inherited: &Self,
+        live: &Json,
+        as_saved: impl FnOnce(Json) -> Option<Json>,
+    ) {
+        match (self, inherited, live) {
+            (Self::Value(value), Self::Value(theirs), _) => {
+                if value != theirs && as_saved(theirs.clone()).as_ref() == Some(value) {
+                    value.clone_from(theirs);
+                }
+            }
+            (Self::Set { fields, .. }, Self::Set { fields: theirs, .. }, Json::Object(live)) => {
+                let mut whole = live.clone();
+                theirs.iter().for_each(|(key, value)| set_member(&mut whole, key, value.clone()));
+                let Some(saved) = (whole != *live).then(|| as_saved(Json::Object(whole))).flatten()
+                else {
+                    return;
+                };
+                for (key, value) in fields.iter_mut().filter(|(key, it)| saved.get(key) == Some(it))
+                {
+                    if let Some((_, spelled)) = theirs.iter().find(|(other, _)| other == key) {
+                        value.clone_from(spelled);
+                    }
+                }
+            }
+            _ => {}
         }
     }
 

@@ -15,6 +15,7 @@ mod link;
 mod node_keys;
 mod sources;
 mod template;
+mod update;
 mod weight;
 
 pub(crate) use capture::Capturer;

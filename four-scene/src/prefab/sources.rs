@@ -1,13 +1,15 @@
 //! The paths in links: resolving them, and keeping them true when a file moves.
 
-use std::path::{Component, Path};
+use std::path::{Component, Path, PathBuf};
 
 use smol_str::SmolStr;
 
+use super::Link;
 use crate::error::{DiagnosticKind, Error, Result};
-use crate::host::{Host, INSTANCE};
+use crate::host::{Host, INSTANCE, SourceRoots};
 use crate::id::Slot;
 use crate::json::Json;
+use crate::resolver::Files;
 
 /// What `source` means when the file `named_by` says it. Both results and `named_by` are relative
 /// to the top scene's folder, or start with `/`.
@@ -29,6 +31,34 @@ pub(crate) fn resolve(named_by: &str, source: &str) -> SmolStr {
         }
     }
     format!("{}{}", if is_rooted { "/" } else { "" }, parts.join("/")).into()
+}
+
+impl SourceRoots {
+    pub(super) fn of(files: &Files<'_>) -> Self {
+        let real = |folder: &Path| Path::new(".").join(folder).canonicalize().ok();
+        Self { folder: real(files.folder), asset_root: files.asset_root.and_then(real) }
+    }
+
+    /// The same for all spellings of a source, such as `lamp`, `../props/lamp` and `/props/lamp`.
+    pub(super) fn identity(&self, source: &str) -> PathBuf {
+        let source = resolve("", source);
+        let root = if source.starts_with('/') { &self.asset_root } else { &self.folder };
+        let Some(mut path) = root.clone() else { return source.as_str().into() };
+        for part in source.split('/') {
+            if part == ".." { _ = path.pop() } else { path.push(part) }
+        }
+        path
+    }
+
+    /// Gives `link` the source of `model` if both lead to one file, and says whether they do.
+    pub(super) fn respell(&self, link: &mut Link, model: &Link) -> bool {
+        let is_alike = link.source == model.source
+            || self.identity(&link.source) == self.identity(&model.source);
+        if is_alike {
+            link.source.clone_from(&model.source);
+        }
+        is_alike
+    }
 }
 
 /// Rewrites a link's source, and those of the links that its overrides give to members.
@@ -63,7 +93,7 @@ pub(super) fn sources_in(mut links: Vec<&Json>) -> Vec<(&str, bool)> {
     let mut sources = Vec::new();
     links.reverse();
     while let Some(link) = links.pop() {
-        let is_lazy = link.get("lazy") == Some(&Json::Bool(true));
+        let is_lazy = Link::is_lazy_in(link);
         sources.extend(link.get("source").and_then(Json::as_str).map(|source| (source, is_lazy)));
         let entries = link.get("overrides").and_then(Json::as_object).unwrap_or_default();
         links.extend(entries.iter().filter_map(|(_, entry)| entry.get(INSTANCE)));

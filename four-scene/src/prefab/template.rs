@@ -5,12 +5,12 @@ use smol_str::SmolStr;
 use super::conventions::Conventions;
 use crate::component::Payload;
 use crate::error::Result;
-use crate::host::{Base, Host, INSTANCE, Member, Node, Template};
+use crate::host::{Base, Host, INSTANCE, Member, Node, SourceRoots, Template};
 use crate::id::{IdMap, NodeId, Scope, Slot};
 use crate::json::Json;
 use crate::wire::{DecodeState, Fault};
 
-pub(super) fn build(host: &Host, source: &str) -> Result<Template> {
+pub(super) fn build(host: &Host, source: &str, roots_of_sources: SourceRoots) -> Result<Template> {
     let mut template = Template {
         members: Vec::new(),
         roots: Vec::new(),
@@ -23,6 +23,7 @@ pub(super) fn build(host: &Host, source: &str) -> Result<Template> {
         rigs: host.sections.rigs.clone(),
         context: host.context_with_assets(),
         is_left_handed: Conventions::of(host).is_left_handed,
+        roots_of_sources,
     };
     let mut encoder = host.codec().encoder;
     for slot in host.tree.subtree(Slot::SCENE).skip(1) {
