@@ -10,12 +10,13 @@ use crate::workload;
 
 /// For ten times the nodes, linear is 10x and quadratic 100x. The limit lies between, since
 /// outgrowing the caches costs the baselines more than 10x too.
-const LINEAR: Limit = Limit::AtMost(25.0);
+pub(super) const LINEAR: Limit = Limit::AtMost(25.0);
 
 /// Gives the index of a node's parent.
-type ParentOf = fn(usize) -> usize;
+pub(super) type ParentOf = fn(usize) -> usize;
 
-const TREES: [(&str, ParentOf); 2] = [("one parent", |_| 0), ("one chain", |index| index - 1)];
+pub(super) const TREES: [(&str, ParentOf); 2] =
+    [("one parent", |_| 0), ("one chain", |index| index - 1)];
 
 pub fn run(options: &Options, targets: &mut Targets) {
     for &size in options.sizes_or(&[MILLION]) {
@@ -63,7 +64,7 @@ fn compare(options: &Options, targets: &mut Targets, size: usize, tree: &str, pa
     table.print();
 }
 
-fn reshaped(size: usize, parent_of: ParentOf) -> Nodes {
+pub(super) fn reshaped(size: usize, parent_of: ParentOf) -> Nodes {
     let mut nodes = workload::generate(size);
     for index in 1..size {
         nodes[index].parent = Some(nodes[parent_of(index)].id);

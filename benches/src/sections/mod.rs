@@ -3,6 +3,7 @@
 mod compile;
 pub mod fresh;
 mod growth;
+mod merging;
 mod noncanonical;
 mod prefabs;
 mod shuffled;
@@ -35,6 +36,8 @@ pub enum Section {
     Noncanonical,
     /// Instances of one small prefab, against the same nodes written out
     Prefabs,
+    /// Diff, patch and merge, at a tenth of the size and at the whole
+    Merging,
     /// Peak heap while saving to a file
     Streaming,
     /// Building 200 components, against serde's derives
@@ -51,6 +54,7 @@ impl Section {
             Self::Shuffled => shuffled::run(options, targets),
             Self::Noncanonical => noncanonical::run(options, targets),
             Self::Prefabs => prefabs::run(options, targets),
+            Self::Merging => merging::run(options, targets),
             Self::Streaming => streaming::run(options, targets),
             Self::Compile => compile::run(options, targets),
         }
