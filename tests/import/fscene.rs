@@ -3,7 +3,9 @@
 use four_scene::serde_json::{self, Value, json};
 use four_scene::{NodeId, Scene, SceneComponent, Transform};
 
-use crate::support::{component, errors, fscene, id, import, outline, warnings, with_ids};
+use crate::support::{
+    component, errors, fscene, id, import, messages, outline, warnings, with_ids,
+};
 
 fn a() -> NodeId {
     id(&with_ids("#A"))
@@ -207,4 +209,17 @@ fn an_error_names_its_file_and_node() {
         Scene::load(&path).unwrap_err().to_string(),
         format!("{}:{place}: expected true or false, found 0", path.display())
     );
+}
+
+#[test]
+fn a_vector_has_its_length_and_the_surplus_is_set_aside() {
+    let scene = import(&with_node(
+        r#""components": [{"type": "wind", "properties": {"to": {"v2": [1, 2, "x"]}}}]"#,
+    ));
+    assert_eq!(component(&scene, a(), "fscene:wind"), json!({"to": [1.0, 2.0]}));
+    assert_eq!(
+        component(&scene, a(), "fscene:node"),
+        json!({"/components/0/properties/to/v2/2": "x"})
+    );
+    assert_eq!(messages(&scene), ["only 2 numbers are used; it is kept among the extras"]);
 }

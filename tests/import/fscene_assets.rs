@@ -187,3 +187,29 @@ fn a_payload_counts_against_the_limit_for_each_use() {
     let used = 64 + 2 * 8 + 24 + 20;
     assert_eq!([load(used), load(used - 1)], [None, Some(DiagnosticKind::Limit)]);
 }
+
+#[test]
+fn an_id_in_both_pools_names_what_its_place_calls_for() {
+    let text = fscene(
+        r##""resources": {"#B": {"kind": "geometry", "vertices": "#B"}}, "payloads": {"#B": {}},
+           "roots": ["#A"], "nodes": {"#A":
+           {"components": [{"type": "mesh", "properties": {"geometry": {"rref": "#B"}}}]}}"##,
+    );
+    let saved: Value = serde_json::from_str(&import(&text).to_json().unwrap()).unwrap();
+    let geometry = &saved["nodes"][0]["components"]["fscene:mesh"]["geometry"]["$asset"];
+    assert_eq!(geometry, "geo:00000000000B0");
+    assert_eq!(
+        saved["assets"]["geo:00000000000B0"]["value"]["vertices"]["$asset"],
+        "chunk:00000000000B0"
+    );
+}
+
+#[test]
+fn a_resource_of_an_unknown_kind_is_kept_and_reported() {
+    let scene = import(&fscene(r##""resources": {"#B": {"kind": "sound"}}"##));
+    assert_eq!(scene.embedded_value("id:00000000000B0").unwrap(), Some(json!({"kind": "sound"})));
+    assert_eq!(
+        messages(&scene),
+        ["unknown kind of resource; it is embedded, but its ids may not have become references"]
+    );
+}

@@ -246,3 +246,16 @@ fn without_its_prefab_a_document_keeps_the_edits_as_they_are() {
     let extras = document.component_json(document.find("it"), "fscene:node").unwrap();
     assert_eq!(extras, Some(json!({"/instance/removedNodes": [with_ids("#C")]})));
 }
+
+#[test]
+fn a_misspelled_load_means_eager_and_is_reported() {
+    let scene = load(json!({"source": "lamp", "load": "Lazy"}));
+    assert_eq!(outline(&scene), "it(lamp(bulb shade(tassel))) other");
+    assert_eq!(at(&scene, "it", "node"), json!({"/instance/load": "Lazy"}));
+    assert_eq!(
+        messages(&scene),
+        [
+            r#"this is neither "eager" nor "lazy", so the instance is eager; it is kept among the extras"#
+        ]
+    );
+}

@@ -211,11 +211,16 @@ impl<'s> Holder<'_, 's> {
         self.expect(list, &format_smolstr!("a list of {N} numbers"), |_| fits.then_some(()))?;
         let mut items = list.items();
         let floats = all(std::array::from_fn(|_| self.float(items.next()?)));
-        for surplus in items {
-            let reason = format!("only {N} numbers are used");
+        self.set_aside_after(list, N);
+        floats
+    }
+
+    /// Sets aside the items of a vector that follow its `length` numbers.
+    pub fn set_aside_after(&mut self, list: Value<'s>, length: usize) {
+        for surplus in list.items().skip(length) {
+            let reason = format!("only {length} numbers are used");
             self.set_aside(surplus, DiagnosticKind::UnknownData, &reason);
         }
-        floats
     }
 
     /// The `type` of a node or a component.

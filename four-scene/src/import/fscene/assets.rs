@@ -6,10 +6,10 @@ use std::sync::Arc;
 use smol_str::SmolStr;
 
 use super::container::{Blobs, Container};
-use super::form::Form::{self, AssetId, AssetPath, Keys, Plain};
+use super::form::Form::{self, AssetPath, Keys, PayloadId, Plain};
 use super::form::PROPERTIES;
 use super::id::LocalId;
-use super::names::Names;
+use super::names::{AssetPool, Names};
 use super::present;
 use crate::asset::{Embedded, VALUE};
 use crate::error::{DiagnosticKind, Error, Result, quote};
@@ -28,13 +28,13 @@ const VALUE_DEPTH: usize = 2;
 
 const SKY: Form = Keys(&[("source", Keys(&[("ref", AssetPath), ("properties", PROPERTIES)]))]);
 const RESOURCE: Form = Keys(&[
-    ("vertices", AssetId),
-    ("indices", AssetId),
-    ("morphTargets", Keys(&[("deltas", AssetId)])),
-    ("payload", AssetId),
+    ("vertices", PayloadId),
+    ("indices", PayloadId),
+    ("morphTargets", Keys(&[("deltas", PayloadId)])),
+    ("payload", PayloadId),
     ("ref", AssetPath),
     ("properties", PROPERTIES),
-    ("environment", Keys(&[("ref", AssetPath), ("payload", AssetId)])),
+    ("environment", Keys(&[("ref", AssetPath), ("payload", PayloadId)])),
     ("skybox", SKY),
     ("skyEnvironment", SKY),
 ]);
@@ -52,17 +52,21 @@ impl<'s> Assets<'s> {
         let assets =
             Self { resources: document.pool("resources"), payloads: document.pool("payloads") };
         for &(id, resource) in &assets.resources {
-            names.assets.insert(id, resource_key(names, id, resource));
+            names.assets.insert((AssetPool::Resources, id), resource_key(names, id, resource));
         }
         for &(id, _) in &assets.payloads {
-            let key = payload_key(names, id);
-            names.assets.entry(id).or_insert(key);
+            names.assets.insert((AssetPool::Payloads, id), payload_key(names, id));
         }
         assets
     }
 
     pub fn embed(&self, document: &mut Holder<'_, 's>, names: &Names, version: u32, bytes: &Bytes) {
         for &(id, source) in &self.resources {
+            if source.is_object() && prefix_of(source).is_none() {
+                let message = "unknown kind of resource; it is embedded, but its ids may not \
+                               have become references";
+                document.warning(source, DiagnosticKind::UnknownData, message.to_owned());
+            }
             let mut json = RESOURCE.convert(document, names.ids(), source);
             let is_legacy = version < COUNTER_CLOCKWISE && present(source, "indices").is_some();
             if let Json::Object(members) = &mut json
@@ -162,16 +166,20 @@ impl<'s> Assets<'s> {
     }
 }
 
+/// `None` if the resource is of no kind that we know.
+fn prefix_of(resource: Value<'_>) -> Option<&'static str> {
+    Some(match resource.get("kind")?.string()?.as_str() {
+        "geometry" => "geo",
+        "material" => "mat",
+        "texture" => "tex",
+        "renderTexture" => "rt",
+        "environment" => "env",
+        _ => return None,
+    })
+}
+
 fn resource_key(names: &Names, id: LocalId, resource: Value<'_>) -> SmolStr {
-    let prefix = match resource.get("kind").and_then(Value::string).as_deref() {
-        Some("geometry") => "geo",
-        Some("material") => "mat",
-        Some("texture") => "tex",
-        Some("renderTexture") => "rt",
-        Some("environment") => "env",
-        _ => "id",
-    };
-    names.asset_key(format_args!("{prefix}:{id}"))
+    names.asset_key(format_args!("{}:{id}", prefix_of(resource).unwrap_or("id")))
 }
 
 fn payload_key(names: &Names, id: LocalId) -> SmolStr {

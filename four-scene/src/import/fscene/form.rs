@@ -2,7 +2,7 @@
 
 use smol_str::{SmolStr, format_smolstr};
 
-use super::names::Ids;
+use super::names::{AssetPool, Ids};
 use crate::error::{DiagnosticKind, quote};
 use crate::import::holder::Holder;
 use crate::import::plain;
@@ -14,8 +14,8 @@ use crate::json::{Json, reserved};
 pub(super) enum Form {
     Plain,
     NodeId,
-    /// The id of a resource or a payload.
-    AssetId,
+    ResourceId,
+    PayloadId,
     /// The path of a file that the application loads.
     AssetPath,
     /// An object whose one key gives the type of its value, such as `{"v3": [0, 1, 0]}`.
@@ -44,7 +44,8 @@ impl Form {
             Self::Tagged => untag(holder, ids, value, max_nesting),
             _ if value.is_null() => None,
             Self::NodeId => node(holder, ids, value),
-            Self::AssetId => asset(holder, ids, value),
+            Self::ResourceId => asset(holder, ids, AssetPool::Resources, value),
+            Self::PayloadId => asset(holder, ids, AssetPool::Payloads, value),
             Self::AssetPath => holder.expect(value, "a path", Value::string).map(asset_reference),
             Self::Each(_) | Self::Keys(_) if value.is_list() || value.is_object() => {
                 Some(plain::map_children(value, max_nesting, |key, child, nesting| {
@@ -71,9 +72,14 @@ fn node<'s>(holder: &mut Holder<'_, 's>, ids: Ids<'_>, value: Value<'s>) -> Opti
     holder.id(value).map(|id| plain::node_reference(ids.node(id)))
 }
 
-fn asset<'s>(holder: &mut Holder<'_, 's>, ids: Ids<'_>, value: Value<'s>) -> Option<Json> {
+fn asset<'s>(
+    holder: &mut Holder<'_, 's>,
+    ids: Ids<'_>,
+    pool: AssetPool,
+    value: Value<'s>,
+) -> Option<Json> {
     let id = holder.id(value)?;
-    let key = ids.asset(id).unwrap_or_else(|key| {
+    let key = ids.asset(pool, id).unwrap_or_else(|key| {
         let message = format!("refers to the resource or payload {id}, which is not in the file");
         holder.warning(value, DiagnosticKind::DanglingReference, message);
         key
@@ -110,7 +116,7 @@ fn untag<'s>(
         "d" => holder.expect(value, "a number", float),
         "s" => holder.expect(value, "a string", Value::string).map(Json::String),
         "nref" => node(holder, ids, value),
-        "rref" => asset(holder, ids, value),
+        "rref" => asset(holder, ids, AssetPool::Resources, value),
         "v2" => vector(holder, value, 2),
         "v3" => vector(holder, value, 3),
         "v4" | "q" | "c" => vector(holder, value, 4),
@@ -144,8 +150,10 @@ fn float(value: Value<'_>) -> Option<Json> {
 }
 
 fn vector<'s>(holder: &mut Holder<'_, 's>, list: Value<'s>, length: usize) -> Option<Json> {
-    holder.expect(list, &format_smolstr!("a list of {length} numbers"), |list| {
-        let floats: Vec<_> = list.items().map(float).collect::<Option<_>>()?;
-        (floats.len() >= length).then_some(Json::Array(floats))
-    })
+    let floats = holder.expect(list, &format_smolstr!("a list of {length} numbers"), |list| {
+        let floats: Vec<_> = list.items().take(length).map(float).collect::<Option<_>>()?;
+        (floats.len() == length).then_some(floats)
+    })?;
+    holder.set_aside_after(list, length);
+    Some(Json::Array(floats))
 }

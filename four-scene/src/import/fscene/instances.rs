@@ -64,6 +64,12 @@ impl<'s> Instance<'s> {
         let path = holder.object(self.source).and_then(|it| holder.required(it, "source"))?;
         holder.expect(path, "a path", |path| path.string().filter(|path| !path.is_empty()))?;
         holder.keep_all_but(self.source, &[&["source", "load"], &EDITS[..]].concat());
+        if let Some(load) = present(self.source, "load")
+            && !matches!(load.string().as_deref(), Some("eager" | "lazy"))
+        {
+            let reason = r#"this is neither "eager" nor "lazy", so the instance is eager"#;
+            holder.set_aside(load, DiagnosticKind::InvalidValue, reason);
+        }
         let reason = match &self.found {
             Found::Prefab(_) => return Some(()),
             Found::Opaque if !has_edits(self.source) => return None,

@@ -14,13 +14,19 @@ use super::prefabs::Prefab;
 pub(super) struct Names {
     pub document: Option<DocumentId>,
     pub nodes: HashSet<LocalId>,
-    /// The keys of the resources and the payloads.
-    pub assets: HashMap<LocalId, SmolStr>,
+    /// The keys of the resources and the payloads. One id may be in both pools.
+    pub assets: HashMap<(AssetPool, LocalId), SmolStr>,
     /// The prefab of each eager instance, if that could be read.
     pub instances: BTreeMap<LocalId, Rc<Prefab>>,
     /// A derived id is a hash, so finding one takes a table of them all. Few documents need it.
     members: OnceCell<HashMap<LocalId, Member>>,
-    shared_assets: OnceCell<HashMap<LocalId, SmolStr>>,
+    shared_assets: OnceCell<HashMap<(AssetPool, LocalId), SmolStr>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum AssetPool {
+    Resources,
+    Payloads,
 }
 
 #[derive(Clone, Copy)]
@@ -60,8 +66,12 @@ impl Names {
         self.instances[&instance].member_of(instance, in_prefab, end)
     }
 
-    fn asset(&self, id: LocalId) -> Option<SmolStr> {
-        self.assets.get(&id).or_else(|| self.shared_assets().get(&id)).cloned()
+    /// Looks in the `likely` pool first.
+    fn asset(&self, likely: AssetPool, id: LocalId) -> Option<SmolStr> {
+        let in_pool =
+            |pool| self.assets.get(&(pool, id)).or_else(|| self.shared_assets().get(&(pool, id)));
+        let pools = [likely, AssetPool::Resources, AssetPool::Payloads];
+        pools.into_iter().find_map(in_pool).cloned()
     }
 
     fn members(&self) -> &HashMap<LocalId, Member> {
@@ -75,14 +85,16 @@ impl Names {
         })
     }
 
-    fn shared_assets(&self) -> &HashMap<LocalId, SmolStr> {
+    fn shared_assets(&self) -> &HashMap<(AssetPool, LocalId), SmolStr> {
         self.shared_assets.get_or_init(|| {
             let (mut seen, mut shared) = (HashSet::default(), HashMap::default());
             for prefab in self.instances.values().filter(|&prefab| seen.insert(Rc::as_ptr(prefab)))
             {
                 let Some(document) = prefab.names.document else { continue };
                 let assets = prefab.names.assets.iter().chain(prefab.names.shared_assets());
-                shared.extend(assets.map(|(id, key)| (id.shared_by(document), key.clone())));
+                shared.extend(
+                    assets.map(|(&(pool, id), key)| ((pool, id.shared_by(document)), key.clone())),
+                );
             }
             shared
         })
@@ -112,8 +124,8 @@ impl Ids<'_> {
     }
 
     /// The error is the key that stands for an id that names nothing.
-    pub fn asset(self, id: LocalId) -> Result<SmolStr, SmolStr> {
-        let key = self.names.asset(id).or_else(|| self.instance?.1.names.asset(id));
+    pub fn asset(self, likely: AssetPool, id: LocalId) -> Result<SmolStr, SmolStr> {
+        let key = self.names.asset(likely, id).or_else(|| self.instance?.1.names.asset(likely, id));
         key.ok_or_else(|| self.names.asset_key(format_args!("id:{id}")))
     }
 }

@@ -3,9 +3,9 @@
 use foldhash::HashMap;
 
 use super::assets::Bytes;
-use super::form::Form::{self, AssetId, Each, Keys, NodeId};
+use super::form::Form::{self, Each, Keys, NodeId, PayloadId};
 use super::id::LocalId;
-use super::names::{End, Names};
+use super::names::{AssetPool, End, Names};
 use super::pool::Pool;
 use super::present;
 use crate::error::{DiagnosticKind, Result, quote};
@@ -16,8 +16,9 @@ use crate::import::source::Value;
 use crate::rig::{Channel, Clip, Entry, Interpolation, Property, RigId, Skin};
 
 const SKIN: Form =
-    Keys(&[("joints", Each(&NodeId)), ("inverseBindMatrices", AssetId), ("skeleton", NodeId)]);
-const CHANNEL: Form = Keys(&[("target", NodeId), ("timeline", AssetId), ("keyframes", AssetId)]);
+    Keys(&[("joints", Each(&NodeId)), ("inverseBindMatrices", PayloadId), ("skeleton", NodeId)]);
+const CHANNEL: Form =
+    Keys(&[("target", NodeId), ("timeline", PayloadId), ("keyframes", PayloadId)]);
 
 /// Why a skin or a channel cannot be made.
 enum Flaw {
@@ -189,11 +190,12 @@ impl<'r, 'd, 's> Rigs<'r, 'd, 's> {
 
     fn floats(&mut self, object: Value<'s>, key: &str) -> Result<Vec<f32>, Flaw> {
         let id = self.document.required_id(object, key).ok_or(Malformed)?;
-        let bytes =
-            self.bytes.get(&id).ok_or_else(|| match self.names.assets.contains_key(&id) {
+        let bytes = self.bytes.get(&id).ok_or_else(|| {
+            match self.names.assets.contains_key(&(AssetPool::Payloads, id)) {
                 true => WithoutBytes,
                 false => Unusable(format!("its {} names no payload", quote(key))),
-            })?;
+            }
+        })?;
         self.expanded += bytes.len() as u64;
         Ok(bytes.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect())
     }

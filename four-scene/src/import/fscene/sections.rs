@@ -1,6 +1,6 @@
 //! The parts of the top level that are neither nodes, assets nor rigs.
 
-use super::form::Form::{self, AssetId, Each, Keys, NodeId, Plain};
+use super::form::Form::{self, Each, Keys, NodeId, Plain, ResourceId};
 use super::items;
 use super::names::Ids;
 use crate::error::{DiagnosticKind, quote};
@@ -26,7 +26,7 @@ const KEYS: [&str; 15] = [
     "views",
     "editor",
 ];
-const VIEWS: Form = Each(&Keys(&[("camera", NodeId), ("target", AssetId)]));
+const VIEWS: Form = Each(&Keys(&[("camera", NodeId), ("target", ResourceId)]));
 
 pub(super) fn read(document: &mut Holder<'_, '_>, ids: Ids<'_>, version: u32) {
     let top = document.source;
@@ -67,7 +67,7 @@ fn handedness(top: Value<'_>, version: u32) -> &'static str {
 
 fn form_of(key: &str) -> Form {
     match key {
-        "stage" => Keys(&[("environmentRef", AssetId)]),
+        "stage" => Keys(&[("environmentRef", ResourceId)]),
         "editor" => Keys(&[("selection", Each(&NodeId))]),
         _ => Plain,
     }
