@@ -108,3 +108,46 @@ fn a_newer_component_is_kept_untouched_and_reported() {
         DiagnosticKind::NewerVersion
     );
 }
+
+/// The payload of `shelf`, after a migration that renames `old` and has `edit` change it.
+macro_rules! migrated {
+    ($old:expr, $edit:expr) => {{
+        #[derive(SceneComponent)]
+        #[scene(name = "shelf", version = 2, migrate = upgrade)]
+        struct Shelf {}
+        fn upgrade(_: u32, data: &mut Value) -> Result<(), BoxError> {
+            let edit: fn(&mut Value) = $edit;
+            *data = json!({"new": data["old"].take()});
+            edit(&mut data["new"]);
+            Ok(())
+        }
+        let build = Build::with::<Shelf>();
+        let scene = build.load(file_with(&format!(r#""shelf": {{"old": {}}}"#, $old)).as_bytes());
+        let saved = build.saved(&scene.unwrap()).0;
+        saved.strip_prefix(r#""shelf@2":{"new":"#).unwrap().strip_suffix('}').unwrap().to_owned()
+    }};
+}
+
+#[test]
+fn so_does_what_it_moves() {
+    let old = r#"[{"y":1,"x":1.10},{"x":3,"y":4},123456789012345678901234567890,1e999,-0]"#;
+    assert_eq!(migrated!(old, |_| {}), old);
+    assert_eq!(
+        migrated!(old, |list| list.as_array_mut().unwrap().reverse()),
+        r#"[-0,1e999,123456789012345678901234567890,{"x":3,"y":4},{"y":1,"x":1.10}]"#
+    );
+    assert_eq!(
+        migrated!(r#"{"z":1,"y":2,"x":3}"#, |map| (map["y"], map["a"]) = (json!(7), json!(8))),
+        r#"{"z":1,"y":7,"x":3,"a":8}"#
+    );
+}
+
+#[test]
+fn integers_that_round_to_one_float_stay_apart() {
+    let old = "[1000000000000000000000001,1000000000000000000000002,100000000000000000000]";
+    let without_first = migrated!(old, |list| {
+        assert_eq!(list[2].as_f64(), Some(1e20));
+        list.as_array_mut().unwrap().remove(0);
+    });
+    assert_eq!(without_first, "[1000000000000000000000002,100000000000000000000]");
+}

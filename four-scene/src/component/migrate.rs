@@ -5,7 +5,7 @@ use crate::error::DiagnosticKind;
 use crate::json::Json;
 use crate::wire::{Fault, Problem};
 
-/// Runs every step from `version` on. What the steps leave alone keeps its order and its digits.
+/// Runs every step from `version` on. What the steps leave alone or move keeps its order and digits.
 pub(crate) fn migrate(
     info: &ComponentInfo,
     version: u32,

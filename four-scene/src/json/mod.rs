@@ -7,6 +7,7 @@ pub(crate) mod number;
 mod parse;
 mod print;
 pub(crate) mod reserved;
+mod respell;
 mod scan;
 mod scan_number;
 mod syntax_error;
