@@ -213,3 +213,21 @@ fn a_long_key_is_not_copied_for_each_problem_below_it() {
         assert!(diagnostics[1].column().unwrap() > key.len());
     }
 }
+
+#[test]
+fn a_label_has_at_most_1024_bytes() {
+    let [longest, too_long] = ["", "x"].map(|more| "é".repeat(512) + more);
+    let with_id = |label: &str| file(&format!(r#""nodes": [{{"id": "{label}"}}]"#));
+    let scene = Scene::from_json(&with_id(&longest)).unwrap();
+    assert_eq!(reloads(&scene)[2].spelling(longest.parse().unwrap()), longest);
+
+    // No sections, one label, no nodes and no columns.
+    let binary = binary_file(&[&[0, 1, 0x81, 8], too_long.as_bytes(), &[0, 0]].concat());
+    for error in [
+        Scene::from_json(&with_id(&too_long)).unwrap_err(),
+        Scene::from_bytes(&binary).unwrap_err(),
+        too_long.parse::<four_scene::NodeId>().unwrap_err(),
+    ] {
+        assert!(error.to_string().ends_with("has 1025 bytes, and the most is 1024"), "{error}");
+    }
+}

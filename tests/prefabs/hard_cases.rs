@@ -163,3 +163,17 @@ fn an_instance_too_deep_to_know_its_members_is_refused() {
     scene.unload_subtree(id(&deepest)).unwrap();
     assert_eq!(scene.len(), 2);
 }
+
+#[test]
+fn no_member_gets_an_id_that_is_too_long_for_a_file() {
+    let project = Project::default();
+    project.write("long", &format!(r#"{{"id": "{}"}}"#, "x".repeat(1022)));
+    let mut scene =
+        project.load(&[instance("a", "long", ""), instance("bb", "long", LAZY)].join(","));
+    for error in [scene.load_subtree(id("bb")).unwrap_err(), scene.duplicate(id("a")).unwrap_err()]
+    {
+        assert_eq!(error.kind(), DiagnosticKind::Limit, "{error}");
+    }
+    assert_eq!(scene.len(), 3);
+    project.assert_round_trips(&scene);
+}

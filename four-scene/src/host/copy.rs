@@ -18,7 +18,7 @@ impl Host {
         let slots: Vec<_> = self.tree.subtree(top).collect();
         let mut new_ids =
             self.mint_for(slots.iter().map(|&slot| self.tree.node(slot).id).collect());
-        let labels = self.derive_member_ids(&slots, &mut new_ids);
+        let labels = self.derive_member_ids(&slots, &mut new_ids)?;
         let copy_of_top = new_ids[&self.tree.node(top).id];
         let rigs = self.duplicate_rigs(top, &new_ids);
         let copy = self.copy(&slots, new_ids, labels)?;
@@ -46,7 +46,7 @@ impl Host {
         let taken: Vec<_> = ids().filter(is_taken).collect();
         if !taken.is_empty() {
             let mut new_ids = self.mint_for(taken);
-            let new_labels = other.derive_member_ids(&slots, &mut new_ids);
+            let new_labels = other.derive_member_ids(&slots, &mut new_ids)?;
             all_ids
                 .iter_mut()
                 .for_each(|(old, id)| *id = new_ids.get(old).copied().unwrap_or(*old));

@@ -213,7 +213,11 @@ impl Host {
     /// Makes `new_ids`, which has a minted id for each of `slots` that needs one, fit the instances
     /// among them: whatever lies in such an instance gets its id from the copy's. Returns the
     /// spellings of those ids.
-    pub(super) fn derive_member_ids(&self, slots: &[Slot], new_ids: &mut IdMap<NodeId>) -> Labels {
+    pub(super) fn derive_member_ids(
+        &self,
+        slots: &[Slot],
+        new_ids: &mut IdMap<NodeId>,
+    ) -> Result<Labels> {
         let mut labels = Labels::default();
         let nodes = || slots.iter().map(|&slot| self.tree.node(slot));
         let is_copied_member =
@@ -222,7 +226,7 @@ impl Host {
         let instances: IdMap<_> =
             outermost.filter_map(|node| Some((node.id, *new_ids.get(&node.id)?))).collect();
         if instances.is_empty() {
-            return labels;
+            return Ok(labels);
         }
         let mut spellings: Vec<_> = self.spelled_references(slots);
         spellings.retain(|spelled| !new_ids.contains_key(&NodeId::spelled(spelled)));
@@ -234,11 +238,12 @@ impl Host {
                 .filter(|(old, _)| instances.contains_key(old))
                 .max_by_key(|&(old, _)| self.lies_in(NodeId::spelled(&spelled), old))
                 .map(|(old, member)| format!("{}/{member}", instances[&old]));
-            if let Some(Ok(id)) = copy.map(|copy| labels.read(&copy)) {
+            if let Some(copy) = copy {
+                let id = labels.read(&copy).map_err(|it| Error::new(DiagnosticKind::Limit, it))?;
                 new_ids.insert(NodeId::spelled(&spelled), id);
             }
         }
-        labels
+        Ok(labels)
     }
 
     /// How each reference from these nodes is spelled.

@@ -5,7 +5,19 @@ use smol_str::{SmolStr, ToSmolStr};
 use super::{IdMap, NodeId};
 use crate::error::quote;
 
-pub(super) const EMPTY_ID: &str = "an id cannot be empty";
+/// In bytes. Text spells a label out for each reference, of which binary holds only 8 bytes.
+const LONGEST: usize = 1024;
+
+/// Refuses a spelling that no file may have.
+pub(crate) fn check_label(label: &str) -> Result<(), String> {
+    match label.len() {
+        0 => Err("an id cannot be empty".to_owned()),
+        1..=LONGEST => Ok(()),
+        length => {
+            Err(format!("the id {} has {length} bytes, and the most is {LONGEST}", quote(label)))
+        }
+    }
+}
 
 /// The ids that a file spelled other than as digits, so that they are written back as typed.
 #[derive(Clone, Debug, Default)]
@@ -22,9 +34,7 @@ impl Labels {
     }
 
     fn read_label(&mut self, label: &str) -> Result<NodeId, String> {
-        if label.is_empty() {
-            return Err(EMPTY_ID.to_owned());
-        }
+        check_label(label)?;
         let id = NodeId::spelled(label);
         let known = self.0.entry(id).or_insert_with(|| label.into());
         if known != label {

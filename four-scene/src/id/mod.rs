@@ -9,7 +9,7 @@ mod slot;
 use std::fmt;
 use std::str::FromStr;
 
-pub(crate) use labels::Labels;
+pub(crate) use labels::{Labels, check_label};
 pub(crate) use mint::Mint;
 pub(crate) use scope::Scope;
 pub(crate) use slot::Slot;
@@ -112,11 +112,10 @@ impl fmt::Debug for NodeId {
 impl FromStr for NodeId {
     type Err = Error;
 
-    /// Reads an id as a file would spell it. Only the empty string is refused.
+    /// Reads an id as a file would spell it. It has to have from 1 to 1,024 bytes.
     fn from_str(text: &str) -> Result<Self, Error> {
-        if text.is_empty() {
-            return Err(Error::new(DiagnosticKind::InvalidArgument, labels::EMPTY_ID));
-        }
+        check_label(text)
+            .map_err(|message| Error::new(DiagnosticKind::InvalidArgument, message))?;
         Ok(Self::spelled(text))
     }
 }

@@ -66,9 +66,7 @@ impl Scene {
     /// The id that a node of the prefab has in this instance, whether or not that is loaded.
     pub fn member_id(&mut self, instance: NodeId, id_in_prefab: &str) -> NodeId {
         let spelled = self.host.scope(instance).spell(id_in_prefab);
-        let id = NodeId::spelled(&spelled);
-        self.host.tree.labels.learn(id, spelled);
-        id
+        self.host.tree.labels.read(&spelled).unwrap_or_else(|_| NodeId::spelled(&spelled))
     }
 
     /// Cuts an instance's link. Its members become ordinary nodes, with the same ids.

@@ -11,7 +11,7 @@ use super::{Entry, Link};
 use crate::error::{DiagnosticKind, Place, clip};
 use crate::format::{Loader, Site};
 use crate::host::{Expansion, Host, INSTANCE, Template};
-use crate::id::{NodeId, Scope, Slot};
+use crate::id::{NodeId, Scope, Slot, check_label};
 use crate::wire::{DecodeState, Problem};
 
 /// One instance, while its members are being made.
@@ -88,11 +88,8 @@ impl<'i, 'r> Instance<'i, 'r> {
 
     /// The members come before any children that the instance has of its own.
     fn spawn_members(&mut self) -> Option<Vec<Slot>> {
-        if self.scope.is_too_deep() {
-            let problem = Problem::new(
-                DiagnosticKind::Limit,
-                "its id has too many slashes for it to have members",
-            );
+        if let Err(message) = self.check_spellings() {
+            let problem = Problem::new(DiagnosticKind::Limit, message);
             self.loader.findings.error(Site::node(self.slot), in_link(problem, None, &[]));
             return None;
         }
@@ -129,6 +126,17 @@ impl<'i, 'r> Instance<'i, 'r> {
             });
         }
         Some(slots)
+    }
+
+    /// Refuses an instance whose members could not be saved, or told from other nodes.
+    fn check_spellings(&self) -> Result<(), String> {
+        if self.scope.is_too_deep() {
+            return Err("its id has too many slashes for it to have members".to_owned());
+        }
+        let members = self.template.members.iter().map(|member| &member.spelled);
+        let longest =
+            members.chain(self.template.referenced.values()).max_by_key(|it| (it.len(), *it));
+        longest.map_or(Ok(()), |member| check_label(&self.scope.spell(member)))
     }
 
     /// Takes out the entries whose members exist. The others stay in the link.
