@@ -186,10 +186,13 @@ impl Scene {
         let parent = self.host.tree.existing_or_scene(parent.into())?;
         let folder = self.host.prefabs.folder.clone().or_else(|| other.host.prefabs.folder.clone());
         rebase(&mut other.host, folder.as_deref())?;
+        let displaced = other.host.displaced_data();
         let ids = self.host.append(parent, other.host)?;
         self.host.prefabs.folder = folder;
         self.warnings.extend(other.warnings);
-        if was_snapshot && ids.iter().any(|(old, new)| old != new) {
+        let is_copied = ids.iter().any(|(old, new)| old != new);
+        self.warnings.extend(displaced.into_iter().filter(|_| is_copied));
+        if was_snapshot && is_copied {
             let message = "the appended snapshot had ids that are taken, so its nodes are copied \
                            without their state";
             self.warnings.push(Diagnostic::new(DiagnosticKind::NotKept, message));

@@ -76,3 +76,42 @@ fn and_so_do_the_structs_within_it() {
     scene.set_meta(&menu).unwrap();
     assert_eq!(scene.meta::<Value>().unwrap(), Some(meta(2)));
 }
+
+#[test]
+fn saving_reports_the_keys_that_had_no_place_left() {
+    let meta = r#""meta": [{"title": "a", "minutes": 1, "thumbnail": "a.png"}]"#;
+    let mut scene = Scene::from_json(&file(meta)).unwrap();
+    let lost = |scene: &Scene| -> Vec<String> {
+        let (_, report) = scene.to_bytes_with(&Default::default()).unwrap();
+        report.warnings().iter().map(|warning| warning.field().unwrap().into()).collect()
+    };
+    scene.set_meta(&vec![Slot { title: "a".into(), minutes: 2 }]).unwrap();
+    assert_eq!(lost(&scene), ["meta[0].thumbnail"]);
+    scene.remove_meta();
+    assert_eq!(lost(&scene), [""; 0]);
+}
+
+#[test]
+fn unknown_keys_stay_although_the_rest_does_not_fit() {
+    let meta = r#""meta": {"last": {"title": "a", "thumbnail": "a.png"}}"#;
+    let mut scene = Scene::from_json(&file(meta)).unwrap();
+    let slots = [("last".to_owned(), Slot { title: "b".into(), minutes: 2 })];
+    scene.set_meta(&std::collections::BTreeMap::from(slots)).unwrap();
+    let expected = json!({"last": {"title": "b", "minutes": 2, "thumbnail": "a.png"}});
+    assert_eq!(scene.meta::<Value>().unwrap(), Some(expected));
+}
+
+#[test]
+fn and_so_do_those_of_a_serde_field_in_an_item_that_is_unchanged() {
+    #[derive(serde::Serialize, serde::Deserialize)]
+    struct Foreign {
+        size: u8,
+    }
+    #[derive(SceneValue)]
+    struct Item(#[scene(serde)] Foreign);
+    let meta = r#""meta": [{"size": 1, "unit": "m"}, {"size": 2}]"#;
+    let mut scene = Scene::from_json(&file(meta)).unwrap();
+    scene.set_meta(&vec![Item(Foreign { size: 1 }), Item(Foreign { size: 3 })]).unwrap();
+    let expected = json!([{"size": 1, "unit": "m"}, {"size": 3}]);
+    assert_eq!(scene.meta::<Value>().unwrap(), Some(expected));
+}

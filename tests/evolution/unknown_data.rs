@@ -286,4 +286,49 @@ fn they_never_move_to_another_item_when_a_codec_reorders_a_list() {
         let (saved, lost) = build.saved(&scene);
         assert!(saved.contains(r#"{"id":2,"GEM":"b"}"#) && lost.is_empty(), "{saved}");
     }
+
+    // With its id spelled another way, the item cannot be found again.
+    let pouch = pouch.replace("2", "2.0");
+    for mut scene in build.load_all(files_with(&pouch)) {
+        assert_eq!(build.saved(&scene), (pouch.clone(), vec![]));
+        scene.get_mut::<Pouch>(node()).unwrap().0.insert(3);
+        let (saved, lost) = build.saved(&scene);
+        assert_eq!((&*saved, lost.len()), (r#""pouch":[{"id":1},{"id":2},{"id":3}]"#, 1));
+    }
+}
+
+impl four_scene::Via<u8> for Item {
+    fn save(&id: &u8, _: &four_scene::Context) -> Result<Self, four_scene::BoxError> {
+        Ok(Self { id })
+    }
+    fn load(self, _: &four_scene::Context) -> Result<u8, four_scene::BoxError> {
+        Ok(self.id)
+    }
+}
+
+#[test]
+fn a_codec_that_keeps_the_order_keeps_them_item_by_item() {
+    #[derive(SceneComponent)]
+    struct Belt(#[scene(via = Item)] Vec<u8>);
+    let build = Build::with::<Belt>();
+    for mut scene in build.load_all(files_with(r#""belt":[{"id":2.0,"GEM":"b"},{"id":1}]"#)) {
+        scene.get_mut::<Belt>(node()).unwrap().0.reverse();
+        assert_eq!(build.saved(&scene), (r#""belt":[{"id":1},{"id":2,"GEM":"b"}]"#.into(), vec![]));
+    }
+}
+
+#[test]
+fn appending_reports_what_a_save_of_the_appended_scene_would_have() {
+    #[derive(SceneComponent)]
+    struct Sack(Vec<Item>);
+    let build = Build::with::<Sack>();
+    let text = file_with(r#""sack": [{"id": 1, "GEM": "a"}] /* a gift */"#);
+    let mut level = build.load(file_with("").as_bytes()).unwrap();
+    let mut room = build.load(text.as_bytes()).unwrap();
+    room.get_mut::<Sack>(node()).unwrap().0[0].id = 2;
+    level.append(None, room).unwrap();
+    let lost = level.warnings().iter().filter(|it| it.kind() == DiagnosticKind::NotKept);
+    assert_eq!(Vec::from_iter(lost.map(|warning| warning.field())), [Some("[0].GEM")]);
+    let (_, report) = level.to_json_with(&build.save_options()).unwrap();
+    assert_eq!(summary(report.warnings()), ["the loaded file had comments, which are not saved"]);
 }

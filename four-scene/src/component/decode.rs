@@ -2,8 +2,6 @@
 
 use std::borrow::Cow;
 
-use foldhash::HashMap;
-
 use super::column::Residue;
 use super::migrate::migrate;
 use super::{Column, Payload};
@@ -11,7 +9,8 @@ use crate::error::{DiagnosticKind, Step};
 use crate::id::{Labels, Slot};
 use crate::json::Json;
 use crate::wire::{
-    Body, Context, DecodeState, Decoder, Discard, Encoder, Leftover, Problem, Shape, conform,
+    Body, Context, DecodeState, Decoded, Decoder, Discard, Encoder, Leftover, Problem, Shape,
+    decode_keeping,
 };
 
 /// The working state of both directions, reused from value to value.
@@ -27,12 +26,6 @@ impl Codec {
             decoding: DecodeState::new(context.clone(), max_nesting),
         }
     }
-}
-
-#[derive(Default)]
-struct Decoded {
-    leftover: Option<Leftover>,
-    warnings: Vec<Problem>,
 }
 
 impl Column {
@@ -66,7 +59,7 @@ impl Column {
             let row = self.holders().len() - 1;
             // A component that cannot be encoded will fail its save, whatever it is anchored to.
             if let Ok((loaded, _)) = self.payload(row, &mut codec.encoder, labels) {
-                leftover.anchor(&loaded.json);
+                leftover.anchor(&loaded.json, decoded.is_faithful);
             }
             codec.encoder.clear();
             let version = payload.version.max(info.version());
@@ -83,20 +76,10 @@ impl Column {
         labels: &mut Labels,
     ) -> Result<Decoded, Vec<Problem>> {
         let (shape, is_lenient) = (self.info.shape(), self.info.is_lenient);
-        let mut conformed = conform(shape, json, is_lenient, &HashMap::default(), labels);
-        if !conformed.errors.is_empty() {
-            return Err(conformed.errors);
-        }
-        let result =
-            self.decode(slot, &mut Decoder::of_conformed(&conformed.bytes, &mut codec.decoding));
-        let skipped_keys = std::mem::take(&mut codec.decoding.skipped_keys);
-        result.map_err(|fault| vec![fault.into()])?;
-        if !skipped_keys.is_empty() {
-            let length = conformed.bytes.len();
-            let by_end = skipped_keys.into_iter().map(|(following, key)| (length - following, key));
-            conformed = conform(shape, json, is_lenient, &by_end.collect(), labels);
-        }
-        Ok(Decoded { leftover: conformed.leftover, warnings: conformed.warnings })
+        decode_keeping(shape, json, is_lenient, labels, &mut codec.decoding, &mut |decoder| {
+            self.remove(slot);
+            self.decode(slot, decoder)
+        })
     }
 
     /// Conforming falls back on defaults by itself. What a validator or a codec then refuses is
@@ -137,8 +120,8 @@ impl Column {
         let bytes = self.info.shape().all_defaults();
         match self.decode(slot, &mut Decoder::of_conformed(&bytes, &mut codec.decoding)) {
             Ok(()) => Ok(Decoded {
-                leftover: None,
                 warnings: reasons.into_iter().map(Problem::defaulted).collect(),
+                ..Decoded::default()
             }),
             Err(fault) => Err(reasons.into_iter().chain([fault.into()]).collect()),
         }

@@ -274,6 +274,7 @@ impl<'s> Saver<'s> {
                 if exists { "outside the saved subtree" } else { "not in the scene" },
             );
         }
+        self.host.meta_losses().for_each(|loss| self.findings.warning(Site::default(), loss));
         if self.host.sections.had_comments {
             let message = "the loaded file had comments, which are not saved";
             self.findings.warning(Site::default(), Problem::new(DiagnosticKind::NotKept, message));

@@ -296,7 +296,8 @@ macro_rules! node_api {
                 }
 
                 /// Sets `meta`. Keys that `T`, or a struct within it, has no field for stay as in a
-                /// component, since a newer build may have written them.
+                /// component, since a newer build may have written them. Saving warns of any that had
+                /// no place left, such as those of a list item that has changed.
                 ///
                 /// # Errors
                 ///
@@ -308,6 +309,7 @@ macro_rules! node_api {
                 /// Removes `meta`.
                 pub fn remove_meta(&mut self) {
                     self.host.sections.meta = None;
+                    self.host.sections.lost_from_meta.clear();
                 }
             }
 

@@ -8,7 +8,7 @@ use smol_str::SmolStr;
 
 use super::{Host, Node};
 use crate::component::{Codec, Column};
-use crate::error::Result;
+use crate::error::{Diagnostic, Result};
 use crate::id::{IdMap, Labels, NodeId, Slot};
 use crate::wire::{Decoder, Problem};
 
@@ -31,7 +31,7 @@ impl Host {
     /// Moves the nodes of `other` under `parent`. Those whose ids are taken get new ones; the result
     /// has the id that each node has here.
     pub fn append(&mut self, parent: Slot, mut other: Self) -> Result<IdMap<NodeId>> {
-        let rigs = other.sections.rigs.clone();
+        let (rigs, had_comments) = (other.sections.rigs.clone(), other.sections.had_comments);
         self.check_assets_agree(&rigs)?;
         // Seeded alike, this mint could make an id that `other` has, or dangles at.
         if self.tree.mint.is_seeded {
@@ -56,7 +56,26 @@ impl Host {
         }
         self.absorb(other, parent, None);
         self.append_rigs(&rigs, parent, &all_ids);
+        self.sections.had_comments |= had_comments;
         Ok(all_ids)
+    }
+
+    /// A warning for each piece of unknown data that edits have left no place for. A copy lacks those.
+    pub fn displaced_data(&self) -> Vec<Diagnostic> {
+        let (mut encoder, mut warnings) = (self.codec().encoder, Vec::new());
+        for column in self.columns.all.iter().filter(|column| column.has_residues()) {
+            for (row, &slot) in column.holders().iter().enumerate() {
+                if slot != Slot::SCENE
+                    && column.has_residue(slot)
+                    && let Ok((_, lost)) = column.payload(row, &mut encoder, &self.tree.labels)
+                {
+                    let name = Some(column.info.name());
+                    let warning = |path| self.diagnostic(Some(slot), name, Problem::not_kept(path));
+                    warnings.extend(lost.into_iter().map(warning));
+                }
+            }
+        }
+        warnings
     }
 
     fn mint_for(&mut self, ids: Vec<NodeId>) -> IdMap<NodeId> {

@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 
 use super::{Carry, SceneValue};
 use crate::error::{BoxError, Place};
-use crate::wire::{Context, Decoder, Encoder, Fault, Shape};
+use crate::wire::{Context, DecodeState, Decoder, Encoder, Fault, Shape};
 
 /// Saves a `T` as this type: the way to write a codec by hand.
 ///
@@ -82,6 +82,9 @@ pub trait Bridge<T, Route> {
 
     fn __decode_at(decoder: &mut Decoder<'_>, place: &[Place<'_>]) -> Result<T, Fault> {
         let saved = <Self::Saved as SceneValue>::__decode_at(decoder, place)?;
+        if decoder.state.is_faithful == Some(true) {
+            return load_watched(saved, decoder.state).map_err(|fault| fault.within(place));
+        }
         saved.load(&decoder.state.context).map_err(|reason| Fault::refused(reason).within(place))
     }
 
@@ -90,6 +93,20 @@ pub trait Bridge<T, Route> {
             <Self as Bridge<T, Route>>::__encode_at(value, encoder, &[])
         });
     }
+}
+
+/// Loads a value, and notes if it would be saved as something else, such as a list in another order.
+#[cold]
+fn load_watched<T, V: SceneValue + Via<T>>(saved: V, state: &mut DecodeState) -> Result<T, Fault> {
+    let pack = |saved: &V| {
+        let mut encoder = Encoder::new(state.context.clone(), state.max_nesting);
+        saved.__encode_at(&mut encoder, &[]).ok().map(|()| encoder.bytes)
+    };
+    let as_read = pack(&saved);
+    let value = saved.load(&state.context).map_err(Fault::refused)?;
+    let as_saved = V::save(&value, &state.context).ok().as_ref().and_then(pack);
+    state.is_faithful = Some(as_read.is_some() && as_read == as_saved);
+    Ok(value)
 }
 
 pub struct Directly;

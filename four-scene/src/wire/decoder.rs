@@ -22,6 +22,8 @@ pub(crate) struct DecodeState {
     pub skipped_keys: HashMap<usize, SmolStr>,
     /// If it is wanted: each `serde` field as it would be saved, and as it was read.
     pub respelled: Option<HashSet<(Json, Json)>>,
+    /// If it is wanted: whether each `via` codec would save just what it has read.
+    pub is_faithful: Option<bool>,
 }
 
 impl DecodeState {
@@ -33,6 +35,7 @@ impl DecodeState {
             redirects: IdMap::default(),
             skipped_keys: HashMap::default(),
             respelled: None,
+            is_faithful: None,
         }
     }
 }

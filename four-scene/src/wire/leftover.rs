@@ -12,7 +12,11 @@ use crate::json::{Json, Members};
 #[derive(Clone, Debug)]
 pub(crate) enum Leftover {
     InObject(InObject),
-    InItems(Vec<InItem>),
+    InItems {
+        in_items: Vec<InItem>,
+        /// The whole list, until it is anchored.
+        as_read: Vec<Json>,
+    },
     /// A value that is written back as it was read, for as long as it is unchanged.
     Whole {
         as_read: Json,
@@ -92,7 +96,10 @@ impl Leftover {
             leftover.take_out_of(&mut as_loaded);
             InItem { index, as_loaded, leftover }
         };
-        (!items.is_empty()).then(|| Self::InItems(items.into_iter().map(in_item).collect()))
+        (!items.is_empty()).then(|| Self::InItems {
+            in_items: items.into_iter().map(in_item).collect(),
+            as_read: read.to_vec(),
+        })
     }
 
     fn take_out_of(&self, read: &mut Json) {
@@ -107,7 +114,7 @@ impl Leftover {
                     }
                 }
             }
-            (Self::InItems(in_items), Json::Array(items)) => {
+            (Self::InItems { in_items, .. }, Json::Array(items)) => {
                 for in_item in in_items {
                     if let Some(item) = items.get_mut(in_item.index) {
                         in_item.leftover.take_out_of(item);
@@ -119,28 +126,37 @@ impl Leftover {
     }
 
     /// Notes how the freshly loaded value would be saved, which is what "unchanged" compares with.
-    pub fn anchor(&mut self, loaded: &Json) {
-        match (self, loaded) {
+    /// Unless its codecs were faithful, they may have reordered its lists.
+    pub fn anchor(&mut self, loaded: &Json, is_faithful: bool) {
+        match (&mut *self, loaded) {
             (Self::Whole { as_loaded, .. }, _) => as_loaded.clone_from(loaded),
             (Self::InObject(object), Json::Object(members)) => {
                 let places = places(members);
                 for (key, leftover) in &mut object.inner {
                     if let Some(&place) = places.get(key) {
-                        leftover.anchor(&members[place].1);
+                        leftover.anchor(&members[place].1, is_faithful);
                     }
                 }
             }
-            (Self::InItems(in_items), Json::Array(items)) => {
-                // A codec may have reordered the items. One that is not found was only respelled.
-                let found = unchanged_places(in_items, items);
-                let taken: HashSet<_> = found.iter().flatten().collect();
-                for (in_item, place) in in_items.iter_mut().zip(&found) {
-                    let place = place.or(Some(in_item.index).filter(|own| !taken.contains(own)));
-                    if let Some((place, item)) = place.and_then(|at| Some((at, items.get(at)?))) {
-                        in_item.index = place;
-                        in_item.as_loaded.clone_from(item);
-                        in_item.leftover.anchor(item);
+            (Self::InItems { in_items, as_read }, Json::Array(items)) => {
+                let as_read = std::mem::take(as_read);
+                let places = match as_read.len() == items.len() && (is_faithful || items.len() == 1)
+                {
+                    true => Some(in_items.iter().map(|in_item| in_item.index).collect()),
+                    false => {
+                        unchanged_places(in_items, items).into_iter().collect::<Option<Vec<_>>>()
                     }
+                };
+                // An item that is spelled anew and may have moved could be taken for another.
+                let Some(places) = places else {
+                    *self =
+                        Self::Whole { as_read: Json::Array(as_read), as_loaded: loaded.clone() };
+                    return;
+                };
+                for (in_item, place) in in_items.iter_mut().zip(places) {
+                    in_item.index = place;
+                    in_item.as_loaded.clone_from(&items[place]);
+                    in_item.leftover.anchor(&items[place], is_faithful);
                 }
             }
             _ => {}
@@ -163,7 +179,7 @@ impl Leftover {
             (Self::InObject(object), Json::Object(members)) if is_same_variant => {
                 object.restore(members, losses);
             }
-            (Self::InItems(in_items), Json::Array(items)) => {
+            (Self::InItems { in_items, .. }, Json::Array(items)) => {
                 for (in_item, place) in in_items.iter().zip(unchanged_places(in_items, items)) {
                     losses.at(Place::Index(in_item.index), |losses| match place {
                         Some(place) => in_item.leftover.restore_at(&mut items[place], losses),
@@ -186,7 +202,7 @@ impl Leftover {
                     losses.at(Place::Key(key), |losses| leftover.lose(losses));
                 }
             }
-            Self::InItems(in_items) => {
+            Self::InItems { in_items, .. } => {
                 for in_item in in_items {
                     losses.at(Place::Index(in_item.index), |losses| in_item.leftover.lose(losses));
                 }

@@ -1,0 +1,77 @@
+//! `meta` as a value of the application's type.
+
+use foldhash::{HashMap, HashSet};
+
+use super::{Host, SAVE_VERSION, save_version_in};
+use crate::error::{Place, Result};
+use crate::id::Labels;
+use crate::json::Json;
+use crate::value::{SceneValue, decode_section, encode_json, in_section};
+use crate::wire::{Body, Context, DecodeState, Leftover, Problem, Shape, conform, decode_keeping};
+
+const META: &[Place<'_>] = &[Place::Key("meta")];
+
+pub(crate) fn decode_meta<T: SceneValue>(
+    meta: &Json,
+    context: &Context,
+    max_nesting: usize,
+) -> Result<T> {
+    decode_section(meta, META, context, max_nesting)
+}
+
+impl Host {
+    fn encode_meta<T: SceneValue>(&self, value: &T) -> Result<Json> {
+        encode_json(value, &self.tree.labels, &self.context, self.limits.nesting)
+            .map_err(|problem| in_section(problem, META).into())
+    }
+
+    /// What the present `meta` holds beyond a `T`, even if the rest of it does not make one.
+    fn meta_leftover<T: SceneValue>(&self) -> Option<Leftover> {
+        let (meta, labels) = (self.sections.meta.as_ref()?, &mut Labels::default());
+        let (mut state, mut loaded) =
+            (DecodeState::new(self.context.clone(), self.limits.nesting), None);
+        let decoded =
+            decode_keeping(T::__shape(), meta, false, labels, &mut state, &mut |decoder| {
+                T::__decode(decoder).map(|value| loaded = self.encode_meta(&value).ok())
+            });
+        let Some((decoded, loaded)) = decoded.ok().zip(loaded) else {
+            return conform(T::__shape(), meta, false, &HashMap::default(), labels).leftover;
+        };
+        let mut leftover = decoded.leftover?;
+        leftover.anchor(&loaded, decoded.is_faithful);
+        Some(leftover)
+    }
+
+    /// What a save has to say of the unknown data that `meta` no longer has.
+    pub fn meta_losses(&self) -> impl Iterator<Item = Problem> {
+        self.sections.lost_from_meta.iter().map(|path| Problem::not_kept(path.clone()).within(META))
+    }
+
+    pub fn set_meta<T: SceneValue>(&mut self, value: &T) -> Result<()> {
+        let mut meta = self.encode_meta(value)?;
+        if meta.get(SAVE_VERSION).is_some() {
+            self.sections.save_version =
+                save_version_in(Some(&meta)).or(self.sections.save_version);
+        }
+        if let Some(leftover) = self.meta_leftover::<T>() {
+            self.sections.lost_from_meta.extend(leftover.restore(&mut meta));
+        }
+        // A `meta` that is not a `T` may still have keys that belong to someone else.
+        if let (
+            Shape::Struct(named, Body::Fields(fields)),
+            Json::Object(members),
+            Some(Json::Object(former)),
+        ) = (T::__shape(), &mut meta, self.sections.meta.take())
+        {
+            let is_known = |key: &str| {
+                named.discard.drops(key) || fields.iter().any(|field| field.answers_to(key))
+            };
+            let restored: HashSet<_> = members.iter().map(|(key, _)| key.clone()).collect();
+            members.extend(
+                former.into_iter().filter(|(key, _)| !is_known(key) && !restored.contains(key)),
+            );
+        }
+        self.sections.meta = Some(meta);
+        Ok(())
+    }
+}
