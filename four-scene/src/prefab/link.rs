@@ -303,7 +303,8 @@ impl Change {
     ) {
         match (self, inherited, live) {
             (Self::Value(value), Self::Value(theirs), _) => {
-                if value != theirs && as_saved(theirs.clone()).as_ref() == Some(value) {
+                let is_same = value == theirs || as_saved(theirs.clone()).as_ref() == Some(value);
+                if is_same {
                     value.clone_from(theirs);
                 }
             }

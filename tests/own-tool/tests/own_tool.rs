@@ -238,13 +238,14 @@ fn the_tools_policy_is_for_check_and_drops_nothing_from_a_file() {
 
 #[test]
 fn a_file_is_refused_if_an_unknown_field_cannot_be_written_back() {
-    let tally = with_components(r#""tally":[{"count":1},{"count":2,"cursed":true}]"#);
+    let tally =
+        with_components(r#""tally":{"main":{"count":1},"spare":{"count":2,"cursed":true}}"#);
     let folder = Folder::with(&[("a.json", &tally)]);
     folder.assert_untouched("a.json", || {
         let run = folder.run(WITH_OPTIONS, "upgrade a.json");
         assert_eq!(run.code, Some(1));
         let errors: Vec<_> = run.stderr.lines().filter(|line| line.starts_with("error")).collect();
-        assert!(errors[0].contains("[1].cursed"), "{errors:?}");
+        assert!(errors[0].contains("spare.cursed"), "{errors:?}");
         assert!(errors[1].ends_with("upgrading would lose the data above"));
     });
 }

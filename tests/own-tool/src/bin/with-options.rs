@@ -1,5 +1,7 @@
 //! A tool with a context, limits, a policy and a registry built by hand.
 
+use std::collections::BTreeMap;
+
 use four_scene::{
     BoxError, Context, Limits, LoadOptions, Registry, SceneComponent, SceneValue,
     UnknownComponents, Via,
@@ -25,12 +27,12 @@ impl Via<usize> for ColourName {
     }
 }
 
-/// Saves fewer items than it loads, which can leave an unknown field with no item to go back into.
+/// Saves fewer entries than it loads, which can leave an unknown field with none to go back into.
 #[derive(SceneComponent)]
 struct Tally(#[scene(via = Stacks)] u32);
 
 #[derive(SceneValue)]
-struct Stacks(Vec<Stack>);
+struct Stacks(BTreeMap<String, Stack>);
 
 #[derive(SceneValue)]
 struct Stack {
@@ -39,11 +41,11 @@ struct Stack {
 
 impl Via<u32> for Stacks {
     fn save(&count: &u32, _: &Context) -> Result<Self, BoxError> {
-        Ok(Self(vec![Stack { count }]))
+        Ok(Self([("main".into(), Stack { count })].into()))
     }
 
     fn load(self, _: &Context) -> Result<u32, BoxError> {
-        Ok(self.0.iter().map(|stack| stack.count).sum())
+        Ok(self.0.values().map(|stack| stack.count).sum())
     }
 }
 
