@@ -2,6 +2,7 @@
 
 mod markers;
 mod merge_links;
+mod merge_namesakes;
 mod merge_nodes;
 mod merge_sections;
 mod merge_values;

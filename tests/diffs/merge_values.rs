@@ -119,6 +119,8 @@ fn two_variants_of_an_enum_are_never_mixed() {
         ["'Idle'", "{'Walk':1}", "{'Run':1}"],
         ["{'is':'Ball','r':1}", "{'is':'Pill','r':1,'h':2}", "{'is':'Ball','r':2}"],
         ["{'type':'Ball','r':1}", "{'type':'Disc','r':1}", "{'type':'Ball','r':2}"],
+        ["{'r':1,'type':'Ball'}", "{'type':'Disc','r':1}", "{'r':2,'type':'Ball'}"],
+        ["{'r':1,'type':'Ball'}", "{'h':2,'r':1,'type':'Pill'}", "{'r':2,'type':'Ball'}"],
     ];
     for case @ [_, ours, theirs] in cases {
         assert_only_conflict(
@@ -133,14 +135,31 @@ fn two_variants_of_an_enum_are_never_mixed() {
 }
 
 #[test]
-fn a_node_that_both_added_conflicts_only_where_they_differ() {
-    assert_conflicts(
-        [
-            nodes(""),
-            components("'c': {'x': 1, 'y': 1}"),
-            components("'c': {'x': 1, 'y': 2}, 'd': 0"),
-        ],
-        &["node n, component 'c', field 'y': ours has 1, and theirs has 2"],
-        ["'c': {'x': 1, 'y': 1}, 'd': 0", "'c': {'x': 1, 'y': 2}, 'd': 0"].map(components),
+fn a_node_that_both_added_conflicts_wherever_they_differ() {
+    let added = |keys: &str| nodes(&format!("{{'id': 'n', {keys}}}"));
+    let (ours, theirs) = (
+        "'components': {'c': {'x': 1, 'y': 1}}",
+        "'visible': false, 'components': {'c': {'x': 1.0, 'y': 2}, 'd': 0}",
     );
+    assert_conflicts(
+        [nodes(""), added(ours), added(theirs)],
+        &[
+            "node n, field 'visible': ours has true, and theirs has false",
+            "node n, component 'c', field 'y': ours has 1, and theirs has 2",
+            "node n, component 'd': ours lacks it, and theirs has 0",
+        ],
+        [added("'components': {'c': {'x': 1.0, 'y': 1}}"), added(theirs)],
+    );
+    assert_clean([nodes(""), added(ours), added(ours)], added(ours));
+}
+
+#[test]
+fn a_new_matrix_conflicts_with_an_edit_of_the_pose_that_it_replaces() {
+    let node = |keys: &str| nodes(&format!("{{'id': 'n', {keys}}}"));
+    let matrix = "'matrix': [1,0,0,0, 0,1,0,0, 0,0,1,0, 5,0,0,1]";
+    assert_only_conflict(
+        ["", matrix, "'position': [1, 2, 3]"].map(node),
+        "node n, field 'position': theirs changed it, and ours set a matrix in its place",
+    );
+    assert_clean(["", matrix, "'name': 'x'"].map(node), node(&format!("'name': 'x', {matrix}")));
 }

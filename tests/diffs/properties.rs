@@ -174,10 +174,9 @@ fn a_merge_is_a_whole_scene_however_it_is_settled() {
         let merge = Document::merge(&base, &ours, &theirs).unwrap();
         let known = &dangling(&ours) | &dangling(&theirs);
         let marked = merge.to_json().unwrap();
-        assert_eq!(
-            marked.contains("<<<<<<<"),
-            merge.clone().prefer_ours() != merge.clone().prefer_theirs()
-        );
+        assert_eq!(marked.contains("<<<<<<<"), !merge.conflicts().is_empty());
+        let mut random = fastrand::Rng::with_seed(marked.len() as u64);
+        assert!(pick(&marked, || random.bool()).parse::<Value>().is_ok(), "{marked}");
         for (settled, is_ours) in
             [(merge.clone().prefer_ours(), true), (merge.prefer_theirs(), false)]
         {

@@ -1,7 +1,5 @@
 //! How far a record may be taken apart. What cannot be is a *unit*: it changes and merges whole.
 
-use smol_str::SmolStr;
-
 use super::record::{COMPONENTS, GLOBALS, META};
 use crate::asset::ASSETS;
 use crate::component::split_key;
@@ -73,30 +71,52 @@ impl Level {
 
     /// Whether two versions of a value may be compared member by member.
     pub fn splits(self, a: &Json, b: &Json) -> bool {
-        let (Some(members_a), Some(members_b)) = (a.as_object(), b.as_object()) else {
+        if a.as_object().is_none() || b.as_object().is_none() {
             return false;
-        };
+        }
         let agree_on = |key| a.get(key) == b.get(key);
         let both_or_neither = |key| a.get(key).is_some() == b.get(key).is_some();
         match self {
             Self::Unit | Self::State | Self::Children => false,
-            Self::Payload => !may_be_different_variants(members_a, members_b),
+            Self::Payload => !may_be_different_variants(a, b),
             Self::Link => agree_on("source"),
             Self::Override => agree_on("removed"),
-            Self::OverriddenComponent => both_or_neither("set") && both_or_neither("value"),
+            Self::OverriddenComponent => {
+                both_or_neither("set")
+                    && both_or_neither("value")
+                    && overridden_variant(a) == overridden_variant(b)
+            }
             _ => true,
         }
     }
 }
 
-/// Without the type, this goes by how enums are spelled: as one member, or with a tag that is first.
-fn may_be_different_variants(a: &[(SmolStr, Json)], b: &[(SmolStr, Json)]) -> bool {
-    match (a, b) {
-        ([(key_a, _)], [(key_b, _)]) => key_a != key_b || reserved::is_reserved(key_a),
-        ([(tag, Json::String(name_a)), ..], [(tag_b, Json::String(name_b)), ..]) => {
-            let has_same_fields = a.iter().map(|(key, _)| key).eq(b.iter().map(|(key, _)| key));
-            tag == tag_b && name_a != name_b && (tag == "type" || !has_same_fields)
-        }
-        _ => false,
+/// The usual key of a variant's name among its fields.
+const TAG: &str = "type";
+
+/// Without the type, this goes by how enums are spelled: as one member, or with a tag. A save writes
+/// the tag first, but a person or a tool that sorts keys may not.
+fn may_be_different_variants(a: &Json, b: &Json) -> bool {
+    if let (Some((key_a, _)), Some((key_b, _))) = (a.sole_member(), b.sole_member()) {
+        return key_a != key_b || reserved::is_reserved(key_a);
     }
+    let names_differ = |key| {
+        let [a, b] = [a, b].map(|value| value.get(key).and_then(Json::as_str));
+        a.zip(b).is_some_and(|(a, b)| a != b)
+    };
+    let firsts = [a, b].map(|value| keys(value).next());
+    let has_other_fields = || !keys(a).eq(keys(b));
+    let shared_first = firsts[0].filter(|_| firsts[0] == firsts[1]);
+    (names_differ(TAG) && (firsts.contains(&Some(TAG)) || has_other_fields()))
+        || (shared_first.is_some_and(names_differ) && has_other_fields())
+}
+
+fn keys(object: &Json) -> impl Iterator<Item = &str> {
+    object.as_object().unwrap_or_default().iter().map(|(key, _)| key.as_str())
+}
+
+/// The tag that an override sets, if its `base` starts with one.
+fn overridden_variant(component: &Json) -> Option<&Json> {
+    let is_tagged = keys(component.get("base")?).next() == Some(TAG);
+    component.get("set")?.get(TAG).filter(|_| is_tagged)
 }

@@ -2,14 +2,14 @@
 
 use foldhash::HashSet;
 
-use super::links::{listings, relisted};
+use super::links::{Listings, instances, link_of, listings, relisted};
 use super::sides::{Conflict, Side, Sides};
 use crate::diff::compare::placed;
 use crate::diff::cycles::cycles;
 use crate::diff::record;
-use crate::diff::sameness::is_same;
-use crate::host::Tree;
-use crate::id::{IdMap, NodeId, Slot};
+use crate::diff::sameness::{is_same, is_same_or_absent};
+use crate::host::{Host, Tree};
+use crate::id::{IdMap, NodeId, Scope, Slot};
 
 /// One side's tree, and the nodes that it added, moved or reordered.
 struct Edited<'t> {
@@ -19,22 +19,21 @@ struct Edited<'t> {
 }
 
 impl<'t> Edited<'t> {
-    fn new(side: Side, tree: &'t Tree, base: &Tree) -> Self {
-        let is_placed = placed(base, tree);
+    fn new(side: Side, host: &'t Host, base: &Host) -> Self {
+        let tree = &host.tree;
+        let is_placed = placed(&base.tree, tree);
         let slots = tree.subtree(Slot::SCENE).filter(|slot| is_placed[slot.index()]);
         let mut placed: HashSet<_> = slots.map(|slot| tree.node(slot).id).collect();
         // A node that moves from one member to another keeps its instance as its parent.
-        for node in tree.slots_with_extra().map(|slot| tree.node(slot)) {
-            let before = base.slot(node.id).and_then(|slot| base.node(slot).link());
-            if node.link().is_some() && node.link() != before {
-                let (before, now) = (listings(before), listings(node.link()));
-                let moved = relisted(&before, &now).into_iter();
-                placed.extend(
-                    moved
-                        .filter(|id| now.get(id).is_some_and(Option::is_some))
-                        .map(NodeId::spelled),
-                );
-            }
+        for (id, link) in instances(host).filter(|&(id, link)| link_of(base, id) != Some(link)) {
+            let (before, now) = (listings(link_of(base, id)), listings(Some(link)));
+            let member = |listings: &Listings<'_>, child| {
+                listings.get(child).copied().flatten().map(NodeId::spelled)
+            };
+            let moved = relisted(&before, &now)
+                .into_iter()
+                .filter(|&child| member(&before, child) != member(&now, child));
+            placed.extend(moved.map(NodeId::spelled));
         }
         Self { side, tree, placed }
     }
@@ -57,6 +56,18 @@ fn parent_in(tree: &Tree, id: NodeId) -> Option<Option<NodeId>> {
     tree.slot(id).map(|slot| tree.parent_id(slot))
 }
 
+/// Whether the other side got this node by unpacking an instance whose link the favoured side edited.
+/// That link stays, and its members need their ids.
+fn is_member_of_kept_link(hosts: Sides<&Host>, id: NodeId) -> bool {
+    let label = hosts.other.tree.labels.get(id).unwrap_or_default();
+    Scope::splits(label).any(|(instance, _)| {
+        let links = hosts.map(|host| link_of(host, instance));
+        links.other.is_none()
+            && links.favoured.is_some()
+            && !is_same_or_absent(links.base, links.favoured)
+    })
+}
+
 pub(super) struct Hierarchy<'t> {
     /// Every node of the result, with its parent.
     pub parents: IdMap<Option<NodeId>>,
@@ -69,14 +80,15 @@ pub(super) struct Hierarchy<'t> {
 }
 
 impl<'t> Hierarchy<'t> {
-    pub fn merge(trees: Sides<&'t Tree>) -> Self {
-        let favoured = Edited::new(trees.side, trees.favoured, trees.base);
-        let other = Edited::new(trees.side.opposite(), trees.other, trees.base);
+    pub fn merge(hosts: Sides<&'t Host>) -> Self {
+        let trees = hosts.map(|host| &host.tree);
+        let favoured = Edited::new(hosts.side, hosts.favoured, hosts.base);
+        let other = Edited::new(hosts.side.opposite(), hosts.other, hosts.base);
         let (parents, restored, conflicts, moved_by_other) = Default::default();
         let mut merged = Self { parents, restored, conflicts, trees, moved_by_other };
-        let mut needed = merged.take_favoured(&favoured, &other);
-        merged.take_other(&other);
-        needed.drain(..).for_each(|id| merged.restore(id));
+        let needed = merged.take_favoured(&favoured, &other);
+        merged.take_other(&other, |id| is_member_of_kept_link(hosts, id));
+        needed.into_iter().for_each(|id| merged.restore(id));
         while merged.undo_cycles() {}
         merged
     }
@@ -130,12 +142,15 @@ impl<'t> Hierarchy<'t> {
     }
 
     /// What the other side put under a node that is gone is left out, or goes back to where it was.
-    fn take_other(&mut self, other: &Edited<'_>) {
+    fn take_other(&mut self, other: &Edited<'_>, is_taken: impl Fn(NodeId) -> bool) {
         let favoured = self.trees.favoured;
         for (id, parent) in other.nodes().filter(|&(id, _)| favoured.slot(id).is_none()) {
             if self.trees.base.slot(id).is_some() {
                 self.is_deleted_against_edit(id, other);
-            } else if !self.is_under_deleted(id, parent, other, favoured) && self.has(parent) {
+            } else if !self.is_under_deleted(id, parent, other, favoured)
+                && self.has(parent)
+                && !is_taken(id)
+            {
                 self.parents.insert(id, parent);
             }
         }

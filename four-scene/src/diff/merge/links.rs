@@ -1,17 +1,47 @@
 //! What a merge has to know of a prefab link, without its prefab.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
+use smol_str::SmolStr;
 
 use super::sides::Sides;
+use crate::host::{Host, INSTANCE, Node};
+use crate::id::{NodeId, Scope};
 use crate::json::Json;
+
+pub(super) fn instances(host: &Host) -> impl Iterator<Item = (NodeId, &Json)> {
+    let nodes = host.tree.slots_with_extra().map(|slot| host.tree.node(slot));
+    nodes.filter_map(|node| Some((node.id, node.link()?)))
+}
+
+pub(super) fn link_of(host: &Host, id: NodeId) -> Option<&Json> {
+    host.tree.slot(id).map(|slot| host.tree.node(slot)).and_then(Node::link)
+}
+
+fn overrides(link: Option<&Json>) -> &[(SmolStr, Json)] {
+    link.and_then(|link| link.get("overrides")?.as_object()).unwrap_or_default()
+}
+
+fn is_removal(entry: &Json) -> bool {
+    entry.get("removed") == Some(&Json::Bool(true))
+}
+
+/// Notes the members that a link removes, also through the links that it gives to members.
+pub(super) fn note_removed(scope: &Scope, link: &Json, removed: &mut HashSet<NodeId>) {
+    for (member, entry) in overrides(Some(link)) {
+        if is_removal(entry) {
+            removed.insert(scope.id(NodeId::spelled(member)));
+        } else if let Some(inner) = entry.get(INSTANCE) {
+            note_removed(&Scope::new(scope.spell(member)), inner, removed);
+        }
+    }
+}
 
 /// For each node that a link lists as a child, the member that it goes under, or `None` for the
 /// instance.
 pub(super) type Listings<'j> = HashMap<&'j str, Option<&'j str>>;
 
 pub(super) fn listings(link: Option<&Json>) -> Listings<'_> {
-    let overrides = link.and_then(|link| link.get("overrides")?.as_object()).unwrap_or_default();
-    let members = overrides.iter().map(|(member, entry)| (Some(member.as_str()), entry));
+    let members = overrides(link).iter().map(|(member, entry)| (Some(member.as_str()), entry));
     let mut listings = Listings::default();
     for (member, entry) in members.chain(link.map(|link| (None, link))) {
         let children = entry.get("children").and_then(listed).unwrap_or_default();
@@ -43,4 +73,28 @@ pub(super) fn moves_collide(links: Sides<Option<&Json>>) -> bool {
     let moves_members = |side| disputed(side).any(|node| node.contains('/'));
     disputed(&favoured).any(|node| other.get(node) != base.get(node))
         || (moves_members(&favoured) && moves_members(&other))
+}
+
+/// Whether one side removed a nested instance, and the other overrode a member of that.
+pub(super) fn removal_collides(overrides: Sides<Option<&Json>>) -> bool {
+    type Entries<'j> = HashMap<NodeId, (&'j str, &'j Json)>;
+    let Sides { base, favoured, other, .. } = overrides.map(|overrides| {
+        let entries = overrides.and_then(Json::as_object).unwrap_or_default().iter();
+        Entries::from_iter(
+            entries.map(|(key, entry)| (NodeId::spelled(key), (key.as_str(), entry))),
+        )
+    });
+    let removes =
+        |side: &Entries<'_>, id| side.get(&id).is_some_and(|(_, entry)| is_removal(entry));
+    let collides = |remover: &Entries<'_>, editor: &Entries<'_>| {
+        let is_own_edit =
+            |id, entry| [&base, remover].iter().all(|side| side.get(id) != Some(entry));
+        let is_newly_removed =
+            |id| removes(remover, id) && !removes(&base, id) && !removes(editor, id);
+        editor
+            .iter()
+            .filter(|&(id, entry)| is_own_edit(id, entry) && !is_removal(entry.1))
+            .any(|(_, (member, _))| Scope::splits(member).any(|(outer, _)| is_newly_removed(outer)))
+    };
+    collides(&favoured, &other) || collides(&other, &favoured)
 }

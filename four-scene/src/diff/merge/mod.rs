@@ -6,16 +6,20 @@
 mod hierarchy;
 mod links;
 mod markers;
+mod namesakes;
 mod order;
 mod references;
 mod run;
 mod sides;
 mod values;
 
+use std::borrow::Cow;
+
 use foldhash::HashSet;
 
 use crate::document::Document;
 use crate::error::{Diagnostic, Error, Result};
+use namesakes::Namesakes;
 use sides::{Conflict, Side, Sides};
 
 /// The length of git's conflict markers, unless it is told otherwise.
@@ -57,9 +61,15 @@ impl Document {
     ///
     /// If the result is beyond the [`Limits`](crate::Limits) of `ours`. A conflict is no error here.
     pub fn merge(base: &Self, ours: &Self, theirs: &Self) -> Result<Merge> {
+        let confused = Namesakes::confused(&base.host.tree, [&ours.host.tree, &theirs.host.tree]);
         let favouring = |side| {
-            let sides = Sides::new(side, &base.host, &ours.host, &theirs.host);
-            let (host, conflicts) = run::merge(sides, &ours.host)?;
+            let mut documents = Sides::new(side, base, ours, theirs).map(Cow::Borrowed);
+            for namesakes in &confused {
+                namesakes.revert(&base.host.tree, &mut documents.other.to_mut().host);
+            }
+            let hosts = documents.as_ref().map(|document| &document.host);
+            let (host, mut conflicts) = run::merge(hosts, &ours.host)?;
+            conflicts.extend(confused.iter().map(Namesakes::conflict));
             Ok::<_, Error>((Self { host, warnings: Vec::new() }, conflicts))
         };
         let (for_ours, mut conflicts) = favouring(Side::Ours)?;

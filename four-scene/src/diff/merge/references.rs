@@ -2,6 +2,8 @@
 
 use foldhash::HashSet;
 
+use super::links::{instances, link_of, note_removed};
+use super::sides::{Side, Sides};
 use crate::diff::level::Level;
 use crate::error::{clip, quote};
 use crate::host::Host;
@@ -52,22 +54,33 @@ fn visit_state<'j>(state: &'j Json, note: &mut impl FnMut(Target<'j>)) {
 
 /// Says which targets one version has.
 pub(super) struct Present<'h> {
-    pub host: &'h Host,
+    host: &'h Host,
     removed_members: HashSet<NodeId>,
+    /// The instances that only this side has linked to another prefab, whose members are unknown.
+    relinked: HashSet<NodeId>,
 }
 
 impl<'h> Present<'h> {
-    pub fn new(host: &'h Host) -> Self {
-        let mut removed_members = HashSet::default();
-        for node in host.tree.slots_with_extra().map(|slot| host.tree.node(slot)) {
-            let overrides = node.link().and_then(|link| link.get("overrides")?.as_object());
-            for (member, entry) in overrides.unwrap_or_default() {
-                if entry.get("removed") == Some(&Json::Bool(true)) {
-                    removed_members.insert(host.scope(node.id).id(NodeId::spelled(member)));
-                }
+    pub fn in_each(hosts: Sides<&'h Host>) -> Sides<Self> {
+        let Sides { side, base, favoured, other } = hosts;
+        Sides {
+            side,
+            base: Self::new(base, [base, base]),
+            favoured: Self::new(favoured, [base, other]),
+            other: Self::new(other, [base, favoured]),
+        }
+    }
+
+    fn new(host: &'h Host, other_versions: [&Host; 2]) -> Self {
+        let (mut removed_members, mut relinked) = (HashSet::default(), HashSet::default());
+        for (id, link) in instances(host) {
+            note_removed(&host.scope(id), link, &mut removed_members);
+            let [base, opposite] = other_versions.map(|host| link_of(host, id)?.get("source"));
+            if base.is_some() && base == opposite && base != link.get("source") {
+                relinked.insert(id);
             }
         }
-        Self { host, removed_members }
+        Self { host, removed_members, relinked }
     }
 
     /// The node that is the target, or the instance that it lies in.
@@ -77,10 +90,9 @@ impl<'h> Present<'h> {
             return Some(id);
         }
         let mut enclosing = Scope::splits(spelled).map(|(outer, _)| outer).chain([id]);
-        let is_instance =
-            |id: &NodeId| tree.slot(*id).is_some_and(|at| tree.node(at).link().is_some());
-        let instance = enclosing.find(is_instance)?;
-        enclosing.all(|member| !self.removed_members.contains(&member)).then_some(instance)
+        let instance = enclosing.find(|&id| link_of(self.host, id).is_some())?;
+        let is_removed = enclosing.any(|member| self.removed_members.contains(&member));
+        (!is_removed && !self.relinked.contains(&instance)).then_some(instance)
     }
 
     /// Of assets, only the embedded ones are known.
@@ -91,7 +103,18 @@ impl<'h> Present<'h> {
         }
     }
 
-    pub fn describe(&self, target: Target<'_>) -> String {
+    /// Why the opposite side, which is `lacking`, cannot take a reference that this `side` has.
+    pub fn explain_loss(&self, side: Side, target: Target<'_>, lacking: &Self) -> String {
+        let is_relinked = matches!(target, Target::Node(spelled)
+            if Scope::splits(spelled).any(|(instance, _)| lacking.relinked.contains(&instance)));
+        let (target, opposite) = (self.describe(target), side.opposite());
+        match is_relinked {
+            true => format!("{side} refers to {target}, whose prefab {opposite} replaced"),
+            false => format!("{side} refers to {target}, which {opposite} deleted"),
+        }
+    }
+
+    fn describe(&self, target: Target<'_>) -> String {
         let tree = &self.host.tree;
         match target {
             Target::Node(spelled) => match tree.slot(NodeId::spelled(spelled)) {

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use foldhash::HashSet;
+
 use super::hierarchy::Hierarchy;
 use super::order;
 use super::references::{Present, Target, targets};
@@ -11,14 +13,14 @@ use crate::diff::level::Level;
 use crate::diff::{changes, record};
 use crate::error::Result;
 use crate::host::{Host, INSTANCE, Node, SAVE_VERSION, Tree};
-use crate::id::{IdMap, NodeId, Slot};
+use crate::id::{IdMap, NodeId, Scope, Slot};
 use crate::json::Json;
 use crate::limits::Limits;
 
 /// The result has the limits and the folder of `ours`.
 pub(super) fn merge(hosts: Sides<&Host>, ours: &Host) -> Result<(Host, Vec<Conflict>)> {
-    let mut hierarchy = Hierarchy::merge(hosts.map(|host| &host.tree));
-    let present = hosts.map(Present::new);
+    let mut hierarchy = Hierarchy::merge(hosts);
+    let present = Present::in_each(hosts);
     let mut run = Run {
         hosts,
         limits: ours.limits,
@@ -65,7 +67,8 @@ struct Run<'h> {
 
 impl<'h> Run<'h> {
     fn record(&mut self, stakes: &Stakes<'_>, node: Option<NodeId>, records: Sides<Json>) -> Json {
-        let mut values = Values::new(stakes, node);
+        let has = self.hosts.map(|host| node.is_none_or(|id| host.tree.slot(id).is_some()));
+        let mut values = Values::new(stakes, node, !has.base && has.favoured && has.other);
         let merged = values.record(records.as_ref());
         self.conflicts.append(&mut values.conflicts);
         self.needed.extend(values.needed.into_iter().map(Needed::from));
@@ -158,6 +161,10 @@ impl<'h> Run<'h> {
             let found = targets(Level::Unit, value, |target| stakes.is_deleted_by_other(target));
             found.into_iter().map(Needed::from).collect()
         };
+        // A link cannot come back where ordinary nodes have the ids of its members.
+        let labels =
+            hierarchy.parents.keys().filter_map(|&id| self.hosts.other.tree.labels.get(id));
+        let unpacked: HashSet<_> = labels.flat_map(Scope::splits).map(|(outer, _)| outer).collect();
         loop {
             for node in hierarchy.restored.drain(..).filter_map(node_of) {
                 self.nodes.insert(node.id, Cow::Borrowed(node));
@@ -179,9 +186,10 @@ impl<'h> Run<'h> {
                     };
                     match self.nodes.get_mut(&own.id) {
                         None => hierarchy.restore(own.id),
-                        // A member, which the other side's link removes.
+                        // A member, which the other side's link removes or lacks.
                         Some(merged)
                             if own.id != NodeId::spelled(&spelled)
+                                && !unpacked.contains(&own.id)
                                 && merged.link() != own.link() =>
                         {
                             merged.to_mut().set_other_key(INSTANCE, own.link().cloned());

@@ -3,15 +3,18 @@
 use foldhash::HashSet;
 use smol_str::SmolStr;
 
-use super::links::{listed, moves_collide};
+use super::links::{listed, moves_collide, removal_collides};
 use super::order;
 use super::references::{Present, Target, targets};
 use super::sides::{Conflict, Sides};
 use crate::diff::edits::brief;
 use crate::diff::level::Level;
-use crate::diff::sameness::is_same;
+use crate::diff::sameness::{is_same, is_same_or_absent};
 use crate::id::{IdMap, NodeId};
 use crate::json::{Json, Members, reserved};
+
+const MATRIX: &str = "matrix";
+const POSE: [&str; 4] = ["position", "rotation", "scale", "pivot"];
 
 /// A key and its value, if the version has them.
 type Member<'j> = Option<(&'j SmolStr, &'j Json)>;
@@ -50,6 +53,9 @@ impl Stakes<'_> {
 pub(super) struct Values<'v, 'j> {
     stakes: &'v Stakes<'v>,
     node: Option<NodeId>,
+    /// Both sides added the node. Nothing shows who is right where they differ, or that it is one
+    /// node at all: its id may be a label, or come from its name.
+    is_added_twice: bool,
     path: Vec<SmolStr>,
     pub conflicts: Vec<Conflict>,
     /// The targets that the other side deleted, and that the result refers to on the favoured one's word.
@@ -57,8 +63,15 @@ pub(super) struct Values<'v, 'j> {
 }
 
 impl<'v, 'j> Values<'v, 'j> {
-    pub fn new(stakes: &'v Stakes<'v>, node: Option<NodeId>) -> Self {
-        Self { stakes, node, path: Vec::new(), conflicts: Vec::new(), needed: Vec::new() }
+    pub fn new(stakes: &'v Stakes<'v>, node: Option<NodeId>, is_added_twice: bool) -> Self {
+        Self {
+            stakes,
+            node,
+            is_added_twice,
+            path: Vec::new(),
+            conflicts: Vec::new(),
+            needed: Vec::new(),
+        }
     }
 
     pub fn record(&mut self, records: Sides<&'j Json>) -> Json {
@@ -71,6 +84,9 @@ impl<'v, 'j> Values<'v, 'j> {
     }
 
     fn members(&mut self, level: Level, objects: Sides<Option<&'j Json>>) -> Members {
+        let keeps_pose = matches!(level, Level::Node | Level::Override)
+            && !self.is_added_twice
+            && self.poses_collide(objects);
         let objects = objects.map(|object| object.and_then(Json::as_object).unwrap_or_default());
         let names = objects
             .map(|members| Vec::from_iter(members.iter().map(|(key, _)| level.identity(key))));
@@ -81,7 +97,10 @@ impl<'v, 'j> Values<'v, 'j> {
         let only_in_other = names.other.iter().filter(|name| !by_name.favoured.contains_key(*name));
         let mut merged = foldhash::HashMap::default();
         for &name in names.favoured.iter().chain(only_in_other) {
-            let versions = by_name.as_ref().map(|members| members.get(name).copied());
+            let mut versions = by_name.as_ref().map(|members| members.get(name).copied());
+            if keeps_pose && (name == MATRIX || POSE.contains(&name)) {
+                versions.other = versions.base;
+            }
             self.path.push(name.into());
             merged.extend(self.member(level.member(name), versions).map(|member| (name, member)));
             self.path.pop();
@@ -102,9 +121,56 @@ impl<'v, 'j> Values<'v, 'j> {
         names.into_iter().filter_map(|name| merged.remove(name)).collect()
     }
 
+    /// A matrix poses a node in place of its other keys, so a new one would void an edit of those.
+    fn poses_collide(&mut self, nodes: Sides<Option<&Json>>) -> bool {
+        let key = |key: &str| nodes.map(|node| node.and_then(|node| node.get(key)));
+        let has_matrix =
+            key(MATRIX).map(|matrix| matrix.is_some_and(|matrix| *matrix != Json::Null));
+        if has_matrix.base || has_matrix.favoured == has_matrix.other {
+            return false;
+        }
+        let poser = if has_matrix.favoured { nodes.side } else { nodes.side.opposite() };
+        let is_voided = |name: &&str| {
+            let Sides { base, favoured, other, .. } = key(name);
+            let edited = if has_matrix.favoured { other } else { favoured };
+            !is_same_or_absent(edited, base) && !is_same_or_absent(favoured, other)
+        };
+        let Some(voided) = POSE.into_iter().find(is_voided) else { return false };
+        self.path.push(voided.into());
+        self.conflict(format!(
+            "{} changed it, and {poser} set a matrix in its place",
+            poser.opposite()
+        ));
+        self.path.pop();
+        true
+    }
+
+    /// The version to take, unless both sides changed it and differ.
+    fn uncontested(
+        &self,
+        versions: Sides<Member<'j>>,
+        same: fn(&Json, &Json) -> bool,
+    ) -> Option<Member<'j>> {
+        let Sides { base, favoured, other, .. } = versions;
+        let same = |a: Member<'_>, b: Member<'_>| {
+            a.zip(b).map_or(a == b, |(a, b)| a.0 == b.0 && same(a.1, b.1))
+        };
+        match () {
+            () if favoured == other => Some(favoured),
+            // Either spelling will do, as long as it does not depend on the side.
+            () if same(favoured, other) => [favoured, other]
+                .into_iter()
+                .max_by_key(|member| member.map(|(_, value)| value.to_compact())),
+            () if self.is_added_twice => None,
+            () if same(base, favoured) => Some(other),
+            () if same(base, other) => Some(favoured),
+            () => None,
+        }
+    }
+
     fn member(&mut self, level: Level, versions: Sides<Member<'j>>) -> Option<(SmolStr, Json)> {
         let owned = |member: Member<'_>| member.map(|(key, value)| (key.clone(), value.clone()));
-        let plain = uncontested(versions, Json::eq);
+        let plain = self.uncontested(versions, Json::eq);
         if let Some(plain) = plain
             && !plain.is_some_and(|(_, value)| self.stakes.are_in(level, value))
         {
@@ -118,7 +184,7 @@ impl<'v, 'j> Values<'v, 'j> {
             return key.zip((!is_omitted).then_some(Json::Object(members)));
         }
         let mixed = || children(level, values).map(|list| key.zip(list));
-        let plain = plain.or_else(|| uncontested(versions, is_same));
+        let plain = plain.or_else(|| self.uncontested(versions, is_same));
         let mut merged = plain.map(owned).or_else(mixed).unwrap_or_else(|| {
             self.conflict(changed_two_ways(versions));
             owned(versions.favoured)
@@ -140,8 +206,8 @@ impl<'v, 'j> Values<'v, 'j> {
         let is_lost = |target: Target<'_>| self.stakes.is_lost(target);
         let lost = newly_dangling(level, merged, [values.other, values.favoured], is_lost);
         for &target in &lost {
-            let (target, side) = (self.stakes.present.other.describe(target), values.side);
-            self.conflict(format!("{} refers to {target}, which {side} deleted", side.opposite()));
+            let Sides { side, favoured, other, .. } = self.stakes.present;
+            self.conflict(other.explain_loss(side.opposite(), target, favoured));
         }
         !lost.is_empty()
     }
@@ -154,11 +220,8 @@ impl<'v, 'j> Values<'v, 'j> {
     ) {
         let is_deleted = |target: Target<'_>| self.stakes.is_deleted_by_other(target);
         for target in newly_dangling(level, merged, [values.favoured, values.other], is_deleted) {
-            let (described, side) = (self.stakes.present.favoured.describe(target), values.side);
-            self.conflict(format!(
-                "{side} refers to {described}, which {} deleted",
-                side.opposite()
-            ));
+            let Sides { side, favoured, other, .. } = self.stakes.present;
+            self.conflict(favoured.explain_loss(side, target, other));
             self.needed.push(target);
         }
     }
@@ -176,27 +239,6 @@ fn newly_dangling<'j>(
     });
     let is_new = |target| merged.contains(&target) && !known.contains(&target);
     referrer.map(|value| targets(level, value, is_new)).unwrap_or_default()
-}
-
-/// The version to take, unless both sides changed it and differ.
-fn uncontested<'j>(
-    versions: Sides<Member<'j>>,
-    same: fn(&Json, &Json) -> bool,
-) -> Option<Member<'j>> {
-    let Sides { base, favoured, other, .. } = versions;
-    let same = |a: Member<'_>, b: Member<'_>| {
-        a.zip(b).map_or(a == b, |(a, b)| a.0 == b.0 && same(a.1, b.1))
-    };
-    match () {
-        () if favoured == other => Some(favoured),
-        // Either spelling will do, as long as it does not depend on the side.
-        () if same(favoured, other) => [favoured, other]
-            .into_iter()
-            .max_by_key(|member| member.map(|(_, value)| value.to_compact())),
-        () if same(base, favoured) => Some(other),
-        () if same(base, other) => Some(favoured),
-        () => None,
-    }
 }
 
 fn is_omitted_when_empty(level: Level) -> bool {
@@ -220,6 +262,7 @@ fn mixes(level: Level, versions: Sides<Member<'_>>) -> bool {
         && splits
         && match level {
             Level::Link => !moves_collide(values),
+            Level::Overrides => !removal_collides(values),
             Level::Skin => !joints_collide(values),
             _ => true,
         }
@@ -258,6 +301,7 @@ fn changed_two_ways(versions: Sides<Member<'_>>) -> String {
     let [ours, theirs] = versions.ours_and_theirs().map(|member| match member {
         Some((key, value)) if is_versioned => format!("has {key} as {}", brief(Some(value))),
         Some((_, value)) => format!("has {}", brief(Some(value))),
+        None if versions.base.is_none() => "lacks it".to_owned(),
         None => "removed it".to_owned(),
     });
     format!("ours {ours}, and theirs {theirs}")

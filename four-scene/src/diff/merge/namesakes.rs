@@ -1,0 +1,97 @@
+//! Siblings that have one name and no `id`.
+//!
+//! Their ids come from their places, so deleting or inserting one hands each later one's id to
+//! another. Matching those by id would put an edit on the wrong node.
+
+use foldhash::HashSet;
+use smol_str::SmolStr;
+
+use super::sides::Conflict;
+use crate::diff::record;
+use crate::error::quote;
+use crate::host::{Host, Node, Tree};
+use crate::id::{NodeId, Slot};
+
+pub(super) struct Namesakes {
+    parent: Option<NodeId>,
+    name: SmolStr,
+}
+
+impl Namesakes {
+    /// Those that both sides changed, and among which one side has shifted the ids.
+    pub fn confused(base: &Tree, sides: [&Tree; 2]) -> Vec<Self> {
+        let firsts = base.subtree(Slot::SCENE).skip(1).filter_map(|slot| {
+            let (node, parent) = (base.node(slot), base.parent_id(slot));
+            let is_first = node.id == NodeId::derived(parent, &node.name, 0);
+            is_first.then(|| Self { parent, name: node.name.clone() })
+        });
+        firsts.filter(|namesakes| namesakes.are_confused(base, sides)).collect()
+    }
+
+    fn are_confused(&self, base: &Tree, [ours, theirs]: [&Tree; 2]) -> bool {
+        let [base, ours, theirs] = [base, ours, theirs].map(|tree| self.nodes(tree));
+        let differ = |a: &[&Node], b: &[&Node]| {
+            a.len() != b.len() || a.iter().zip(b).any(|(a, b)| !a.says_the_same(b))
+        };
+        // Deleting all of them is the same whichever is which.
+        let has_changed = |side: &[&Node]| !side.is_empty() && differ(&base, side);
+        has_changed(&ours)
+            && has_changed(&theirs)
+            && differ(&ours, &theirs)
+            && (has_shifted(&base, &ours) || has_shifted(&base, &theirs))
+    }
+
+    fn nodes<'t>(&self, tree: &'t Tree) -> Vec<&'t Node> {
+        let slots =
+            (0..).map_while(|place| tree.slot(NodeId::derived(self.parent, &self.name, place)));
+        slots
+            .take_while(|&slot| tree.parent_id(slot) == self.parent)
+            .map(|slot| tree.node(slot))
+            .collect()
+    }
+
+    pub fn conflict(&self) -> Conflict {
+        let whose = if self.parent.is_some() { "its children" } else { "the roots" };
+        let message = format!(
+            "both sides changed {whose} named {}, which had no ids to tell them apart",
+            quote(&self.name)
+        );
+        Conflict { node: self.parent, path: Vec::new(), message }
+    }
+
+    /// Takes back what `side` did to them, so that a merge has them as its opposite does.
+    pub fn revert(&self, base: &Tree, side: &mut Host) {
+        let former = self.nodes(base);
+        let added = self.nodes(&side.tree).into_iter().skip(former.len());
+        for slot in Vec::from_iter(added.filter_map(|node| side.tree.slot(node.id))) {
+            if side.tree.children(slot).next().is_none() {
+                side.despawn(slot);
+            }
+        }
+        let (tree, mut previous) = (&mut side.tree, None);
+        let Ok(parent) = tree.existing_or_scene(self.parent) else { return };
+        for node in former {
+            let slot = tree.slot(node.id).unwrap_or_else(|| {
+                let slot = tree.add(node.clone(), parent);
+                tree.move_after(slot, parent, previous);
+                slot
+            });
+            *tree.node_mut(slot) = node.clone();
+            previous = (tree.parent(slot) == parent).then_some(slot).or(previous);
+        }
+    }
+}
+
+/// Whether some content has left one id and turned up under another.
+fn has_shifted(base: &[&Node], side: &[&Node]) -> bool {
+    let changed = |nodes: &[&Node], others: &[&Node]| -> HashSet<String> {
+        let is_changed = |place: &usize| {
+            others.get(*place).is_none_or(|other| !other.says_the_same(nodes[*place]))
+        };
+        (0..nodes.len())
+            .filter(is_changed)
+            .map(|at| record::of_node(nodes[at]).to_compact())
+            .collect()
+    };
+    !changed(base, side).is_disjoint(&changed(side, base))
+}
