@@ -4,7 +4,7 @@ use smol_str::SmolStr;
 
 use super::console::{Colour, Console};
 use crate::diff::{Change, Edit, Patch, Placement, brief, split_path};
-use crate::error::{FieldPath, Place, quote};
+use crate::error::{FieldPath, Place, clip, quote};
 use crate::host::Tree;
 use crate::id::NodeId;
 use crate::json::Json;
@@ -12,6 +12,8 @@ use crate::json::Json;
 /// A value up to this long is shown whole. Of a longer one, the parts that differ are.
 const LONGEST_WHOLE: usize = 60;
 const MOST_PARTS: usize = 12;
+/// The characters that are shown before the first difference in a long string.
+const CONTEXT: usize = 20;
 
 pub(super) struct Listing<'l> {
     pub old: &'l Tree,
@@ -113,11 +115,21 @@ impl Listing<'_> {
             _ if is_reordering(old, new) => {
                 (Colour::Yellow, '~', "the order of its keys".to_owned())
             }
-            _ => (Colour::Yellow, '~', format!("{} -> {}", brief(old), brief(new))),
+            (Some(old), Some(new)) => (Colour::Yellow, '~', contrast(old, new)),
         };
         let colon = if path.is_empty() { "" } else { ": " };
         self.line(console, colour, format!("  {sign} {}{colon}{values}", FieldPath::of(path)));
     }
+}
+
+/// Of two long strings, the start that they share is cut, or they might look alike.
+fn contrast(old: &Json, new: &Json) -> String {
+    let [old, new] = [old, new].map(Json::to_compact);
+    let shared = old.chars().zip(new.chars()).take_while(|(a, b)| a == b).count();
+    let cut = if shared > LONGEST_WHOLE { shared - CONTEXT } else { 0 };
+    let start = old.char_indices().nth(cut).map_or(0, |(at, _)| at);
+    let ellipsis = if cut > 0 { "…" } else { "" };
+    format!("{ellipsis}{} -> {ellipsis}{}", clip(&old[start..]), clip(&new[start..]))
 }
 
 fn describe(tree: &Tree, id: NodeId) -> String {

@@ -7,7 +7,7 @@ use clap::Args;
 use super::console::{Console, counted};
 use super::input::{Input, Kind, is_standard_stream};
 use super::output::{deliver, encode_like};
-use crate::diff::MARKER_SIZE;
+use crate::diff::{self, MARKER_SIZE};
 use crate::document::Document;
 use crate::error::{Diagnostic, Result};
 use crate::io::LoadOptions;
@@ -31,11 +31,14 @@ pub(super) struct Merge {
     #[arg(value_name = "THEIRS")]
     their_file: PathBuf,
     /// Settle every conflict our way
-    #[arg(long, conflicts_with = "theirs")]
+    #[arg(long, group = "settling")]
     ours: bool,
     /// Settle every conflict their way
-    #[arg(long)]
+    #[arg(long, group = "settling")]
     theirs: bool,
+    /// Settle every conflict by keeping what the base has
+    #[arg(long, group = "settling")]
+    neither: bool,
     /// The length of conflict markers
     #[arg(long, value_name = "LENGTH", default_value_t = MARKER_SIZE as u8, value_parser = clap::value_parser!(u8).range(1..))]
     marker_size: u8,
@@ -70,13 +73,13 @@ impl Merge {
         let mut conflicts = merge.conflicts().to_vec();
         Diagnostic::name_file(&mut conflicts, &input.name);
 
-        let is_settled = conflicts.is_empty() || self.ours || self.theirs;
+        let is_settled = conflicts.is_empty() || self.ours || self.theirs || self.neither;
         let label = if is_settled { "settled" } else { "conflict" };
         conflicts.iter().for_each(|conflict| console.remark(format_args!("{label}: {conflict}")));
         let (name, count) = (input.name.display(), counted(conflicts.len(), "conflict"));
         let bytes = match kind {
             _ if is_settled => {
-                let merged = if self.theirs { merge.prefer_theirs() } else { merge.prefer_ours() };
+                let merged = input.named(self.settle(merge, &base))?;
                 if merged == ours {
                     input.bytes.clone()
                 } else {
@@ -106,5 +109,19 @@ impl Merge {
             console.answer_no();
         }
         deliver(&bytes, &self.our_file, console)
+    }
+
+    fn settle(&self, merge: diff::Merge, base: &Document) -> Result<Document> {
+        if self.theirs {
+            return Ok(merge.prefer_theirs());
+        }
+        if !self.neither || merge.conflicts().is_empty() {
+            return Ok(merge.prefer_ours());
+        }
+        // The two ways to settle differ only in the conflicts. So the first merge below gives the base
+        // with just their side of those, and the second takes that back.
+        let (for_ours, for_theirs) = (merge.clone().prefer_ours(), merge.prefer_theirs());
+        let disputed = Document::merge(&for_ours, &for_theirs, base)?.prefer_ours();
+        Ok(Document::merge(&disputed, &for_theirs, base)?.prefer_theirs())
     }
 }

@@ -43,7 +43,9 @@ pub(super) fn encode_like(
             (input.with_same_line_endings(text)?, report)
         }
     };
-    Ok((bytes, input.save_warnings(&report)))
+    let mut warnings = report.warnings().to_vec();
+    Diagnostic::name_file(&mut warnings, &input.name);
+    Ok((bytes, warnings))
 }
 
 pub(super) fn encode_binary(

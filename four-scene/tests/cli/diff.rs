@@ -73,6 +73,17 @@ fn of_a_long_value_only_the_changed_parts_are_shown() {
     assert!(folder.run("diff a b").stdout.ends_with("[11]: 0 -> 1\n    … and more in map.tiles\n"));
 }
 
+#[test]
+fn two_long_strings_are_shown_from_just_before_they_differ() {
+    let sign = |end: &str| {
+        scene(&format!(r#"{{"id":"a","components":{{"sign":"{}{end}"}}}}"#, "é".repeat(200)))
+    };
+    let (folder, context) =
+        (Folder::with(&[("a", &sign("in")), ("b", &sign("out"))]), "é".repeat(20));
+    let listing = format!("changed   a\n  ~ sign: …{context}in\" -> …{context}out\"\n");
+    folder.run("diff a b").gives(1, &listing, "");
+}
+
 fn with_patch() -> Folder {
     let folder = old_and_new();
     let Run { code, stdout, .. } = folder.run("diff --json old.scene.json new.scene.json");
@@ -110,6 +121,16 @@ fn a_patch_that_does_not_fit_changes_nothing_and_says_why() {
     folder.assert_untouched("old.scene.json", || {
         folder.run("patch old.scene.json edits.json").gives(1, "", why)
     });
+}
+
+#[test]
+fn patch_warns_of_a_reference_that_it_leaves_dangling() {
+    let folder = with_patch();
+    let drawn = r#"{"id":"well","components":{"echo":{"$node":"bat"}}}"#;
+    folder
+        .write("old.scene.json", folder.text("old.scene.json").replace(r#"{"id":"well"}"#, drawn));
+    let said = "warning: old.scene.json: node well, component \"echo\": refers to node bat, which is not in the scene\n";
+    folder.run("patch old.scene.json edits.json").gives(0, "", said);
 }
 
 #[test]

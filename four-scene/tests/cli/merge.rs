@@ -44,7 +44,7 @@ fn a_conflict_in_text_is_marked_with_the_files_own_line_endings() {
 
 #[test]
 fn a_binary_file_stays_as_ours_until_it_is_settled() {
-    for (flag, watts) in [("--ours", 60), ("--theirs", 80)] {
+    for (flag, watts) in [("--ours", 60), ("--theirs", 80), ("--neither", 40)] {
         let folder = conflicting(|document| document.to_bytes().unwrap());
         folder.assert_untouched("ours", || {
             assert_eq!(folder.run("merge base ours theirs").code, Some(1))
@@ -166,6 +166,43 @@ fn git_reports_a_conflict_and_the_manuals_commands_settle_it() {
     assert_eq!(repository.succeeds("git status --porcelain"), "UU level.scene.bin\n");
     repository.succeeds(manual_commands()[1]);
     assert_eq!(repository.document("level.scene.bin"), lamp("light", 80, ""));
+}
+
+#[test]
+fn git_rebases_and_picks_commits_through_the_driver() {
+    for script in ["git rebase -q other", "git cherry-pick other"] {
+        let versions = [lamp("lamp", 40, ""), lamp("lamp", 60, ""), lamp("light", 40, "")];
+        let repository = Repository::with_branches("level.scene.bin", versions.map(Some));
+        repository.succeeds(script);
+        assert_eq!(repository.document("level.scene.bin"), lamp("light", 60, ""));
+    }
+}
+
+/// Each branch has merged the other, so git first merges their two common ancestors.
+#[test]
+fn a_criss_cross_merge_neither_revives_a_node_nor_picks_a_side() {
+    const MOTH: &str = r#"{"id":"moth"}"#;
+    for file in ["level.scene.json", "level.scene.bin"] {
+        let versions = [lamp("lamp", 40, ""), lamp("lamp", 60, MOTH), lamp("light", 80, "")];
+        let repository = Repository::with_branches(file, versions.map(Some));
+        repository.succeeds("git tag first main && git tag second other");
+        for (branch, tag, settled) in
+            [("other", "first", lamp("light", 80, MOTH)), ("main", "second", lamp("light", 60, ""))]
+        {
+            repository.succeeds(&format!("git checkout -q {branch} && ! git merge {tag}"));
+            settled.save(repository.0.path(file)).unwrap();
+            repository.succeeds("git commit -qam merged");
+        }
+        let run = repository.shell("git merge other");
+        let conflicts: Vec<_> =
+            run.stderr.lines().filter(|line| line.starts_with("conflict")).collect();
+        assert_eq!(
+            conflicts,
+            [format!("conflict: {file}: {}", CONFLICT.replacen("lamp", "light", 1))]
+        );
+        repository.succeeds(&manual_commands()[1].replace("level.scene.bin", file));
+        assert_eq!(repository.document(file), lamp("light", 80, ""));
+    }
 }
 
 #[test]
