@@ -1,11 +1,16 @@
 //! Telling a change of value from a change of spelling.
 
+use crate::id::NodeId;
 use crate::json::Json;
 
-/// Whether two values are equal but for how their numbers are spelled, as `1` and `1.0` are.
+/// Whether two values are equal but for how their numbers and references are spelled, as `1` and
+/// `1.0` are, or a label and its digits.
 ///
 /// A typed save respells what was written by hand, and that must not pass for an edit.
 pub(crate) fn is_same(a: &Json, b: &Json) -> bool {
+    if let Some((a, b)) = a.as_node_reference().zip(b.as_node_reference()) {
+        return NodeId::spelled(a) == NodeId::spelled(b);
+    }
     match (a, b) {
         (Json::Number(a), Json::Number(b)) => {
             a == b || Decimal::parse(a).is_some_and(|a| Some(a) == Decimal::parse(b))
