@@ -30,8 +30,10 @@
 //! | Make a type saveable | [`SceneComponent`], [`SceneValue`], [`Via`] |
 //! | Build, load and save a scene | [`Scene`], [`LoadOptions`], [`SaveOptions`] |
 //! | Use prefabs | [`Scene::instantiate`], [`Scene::load_subtree`], [`Resolver`] |
+//! | Follow edits of a file while the game runs | [`Reloader`], and `Watcher` with the `watch` feature |
 //! | Build an inspector, or script a scene | [`Scene::set_field_json`], [`ValueShape`] |
 //! | Work on a file without its types | [`Document`] |
+//! | Diff and merge files, and undo edits | [`Document::diff`], [`Document::merge`], [`Scene::apply`] |
 //! | Refer to assets, and embed them | [`AssetRef`], [`AssetKey`], [`AssetCatalog`] |
 //! | Skin and animate nodes | [`Skin`], [`Clip`] |
 //! | Move nodes, and describe them to a physics engine | [`engine`] |
@@ -47,6 +49,7 @@
 //! | `cli` | The `four-scene` command, also as a library for a project's own tool. Includes `import` and `lz4` |
 //! | `import` | Reading fourJS and `.fscene` documents |
 //! | `lz4` | Compression for the binary format |
+//! | `watch` | `Watcher`, which reloads a scene when its files change |
 //! | `glam-0_33`, `glam-0_34`, `indexmap`, `smallvec`, `uuid` | Those crates' types as fields |
 
 #![deny(missing_docs)]
@@ -77,12 +80,16 @@ mod options;
 mod prefab;
 mod prefetch;
 mod registry;
+mod reload;
 mod replace;
 mod resolver;
 mod rig;
 mod scene;
 mod schema;
+mod trail;
 mod value;
+#[cfg(feature = "watch")]
+mod watch;
 mod wire;
 
 #[cfg(feature = "cli")]
@@ -110,9 +117,12 @@ pub use io::{SaveReport, load_meta, load_meta_with, save_bytes, save_bytes_with}
 pub use limits::Limits;
 pub use options::{Format, LoadOptions, SaveOptions};
 pub use registry::Registry;
+pub use reload::{ReloadReport, Reloader};
 pub use resolver::Resolver;
 pub use rig::{Channel, Clip, ClipReport, Interpolation, Property, RigId, Skin};
 pub use scene::Scene;
 pub use schema::assert_compatible;
 pub use value::{SceneValue, Via};
+#[cfg(feature = "watch")]
+pub use watch::Watcher;
 pub use wire::Context;

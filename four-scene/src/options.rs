@@ -12,6 +12,7 @@ use crate::id::NodeId;
 use crate::limits::Limits;
 use crate::registry::Registry;
 use crate::resolver::{Files, Resolver};
+use crate::trail::Trail;
 use crate::wire::Context;
 
 /// One of the two file formats. They hold the same things.
@@ -65,6 +66,8 @@ pub struct LoadOptions {
     pub(crate) folder: Option<PathBuf>,
     /// The file that is being read, as seen from `folder`. Empty if it has no name.
     pub(crate) source: SmolStr,
+    /// Only in the options of a scene that a [`Reloader`](crate::Reloader) follows.
+    pub(crate) trail: Option<Arc<Trail>>,
     pub(crate) asset_root: Option<PathBuf>,
     pub(crate) confinement: Option<PathBuf>,
     pub(crate) keeps_missing_prefabs: bool,
@@ -160,6 +163,7 @@ impl LoadOptions {
             asset_root: self.asset_root.as_deref(),
             confinement: self.confinement.as_deref(),
             max_size: self.limits.file_size,
+            trail: self.trail.as_deref(),
         }
     }
 

@@ -3,6 +3,8 @@
 //! It takes two steps, so that many changes can be all or nothing. A [`Preparer`] decodes, migrates
 //! and validates, and changes nothing. Committing what it has [`Prepared`] cannot fail.
 
+use std::sync::Arc;
+
 use foldhash::HashSet;
 use smol_str::SmolStr;
 
@@ -23,6 +25,8 @@ pub(crate) struct Preparer<'s> {
     pub registry: Registry,
     /// Another host whose embedded assets the payloads name, if the scene is about to get those.
     pub assets_of: Option<&'s Host>,
+    /// The keys that lead to other assets there.
+    pub changed_assets: Arc<[SmolStr]>,
     pub keeps_invalid: bool,
     pub is_strict: bool,
 }
@@ -37,6 +41,7 @@ pub(crate) struct Prepared {
     labels: Labels,
     references: Vec<NodeId>,
     respelled: HashSet<(Json, Json)>,
+    changed_assets: Arc<[SmolStr]>,
 }
 
 pub(crate) enum Content {
@@ -54,6 +59,7 @@ impl<'s> Preparer<'s> {
             scene,
             registry: Registry::given_or_linked(&options.registry)?,
             assets_of: None,
+            changed_assets: Arc::default(),
             keeps_invalid: options.keeps_invalid,
             is_strict: options.is_strict,
         })
@@ -97,6 +103,7 @@ impl<'s> Preparer<'s> {
             labels: scratch.tree.labels,
             references: codec.decoding.references,
             respelled: codec.decoding.respelled.unwrap_or_default(),
+            changed_assets: self.changed_assets.clone(),
         })
     }
 
@@ -123,9 +130,8 @@ impl<'s> Preparer<'s> {
     /// Prefabs may embed different assets under one key. Encoding the component that is there tells
     /// the context which of them its keys mean.
     fn note_handles(&self, node: Option<NodeId>, info: &ComponentInfo, loader: &mut Loader<'_>) {
-        let host = &self.scene.host;
-        if self.assets_of.is_none()
-            && !host.sections.rigs.assets().is_empty()
+        let host = self.assets_of.unwrap_or(&self.scene.host);
+        if !host.sections.rigs.assets().is_empty()
             && let Ok(slot) = host.tree.existing_or_scene(node)
             && let Some(column) = host.columns.get(info.rust_type())
             && let Some(row) = column.row(slot)
@@ -171,7 +177,8 @@ impl Prepared {
 
     fn carry(&mut self, host: &mut Host, slot: Slot) -> Result<(), Problem> {
         let Content::Live(fresh) = &mut self.content else { return Ok(()) };
-        let carry = Carry::new(host.codec().encoder, std::mem::take(&mut self.respelled));
+        let mut carry = Carry::new(host.codec().encoder, std::mem::take(&mut self.respelled));
+        carry.changed_assets = self.changed_assets.clone();
         let column = host.columns.get_mut(fresh.info.rust_type());
         Ok(column.map_or(Ok(()), |column| column.carry_to(fresh, slot, carry))?)
     }

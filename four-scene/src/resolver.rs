@@ -4,6 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
 use std::path::{Component, Path, PathBuf};
 
+use crate::trail::Trail;
+
 /// Reads prefabs from wherever you keep them: an archive, memory, the web.
 ///
 /// A closure will do. Without one, sources are files.
@@ -53,6 +55,7 @@ pub(crate) struct Files<'f> {
     pub asset_root: Option<&'f Path>,
     pub confinement: Option<&'f Path>,
     pub max_size: u64,
+    pub trail: Option<&'f Trail>,
 }
 
 impl Files<'_> {
@@ -79,7 +82,21 @@ impl Files<'_> {
 
 impl Resolver for Files<'_> {
     fn read(&self, source: &str) -> io::Result<Vec<u8>> {
-        let path = self.path(source)?.canonicalize()?;
+        let path = self.path(source)?;
+        let content = self.content(&path);
+        // What is refused is none of the scene's business, even to watch.
+        let is_refused = self.confinement.is_some()
+            && content.as_ref().is_err_and(|error| error.kind() == ErrorKind::PermissionDenied);
+        if let Some(trail) = self.trail.filter(|_| !is_refused) {
+            trail.note_read(&path, content.as_deref().ok());
+        }
+        content
+    }
+}
+
+impl Files<'_> {
+    fn content(&self, path: &Path) -> io::Result<Vec<u8>> {
+        let path = path.canonicalize()?;
         if let Some(folder) = self.confinement
             && !path.starts_with(folder.canonicalize().map_err(io::Error::other)?)
         {

@@ -2,6 +2,17 @@
 //! component names are unique across the modules.
 
 mod fields;
+mod game;
+mod patches;
+mod properties;
+mod random_edits;
+mod reload_components;
+mod reload_files;
+mod reload_nodes;
+mod reload_prefabs;
+mod reload_sections;
 mod shapes;
 mod support;
 mod survival;
+#[cfg(feature = "watch")]
+mod watching;

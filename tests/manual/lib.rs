@@ -11,6 +11,9 @@ struct Assets;
 #[doc = include_str!("../../docs/attributes.md")]
 struct Attributes;
 
+#[doc = include_str!("../../docs/diff-and-merge.md")]
+struct DiffAndMerge;
+
 #[doc = include_str!("../../docs/engine.md")]
 struct Engine;
 
@@ -23,6 +26,9 @@ struct Fields;
 #[cfg(feature = "gltf")]
 #[doc = include_str!("../../docs/gltf.md")]
 struct Gltf;
+
+#[doc = include_str!("../../docs/hot-reload.md")]
+struct HotReload;
 
 #[cfg(feature = "import")]
 #[doc = include_str!("../../docs/import.md")]

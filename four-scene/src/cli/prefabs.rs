@@ -122,6 +122,7 @@ fn path_of(source: &str, options: &LoadOptions) -> PathBuf {
         asset_root: options.asset_root.as_deref(),
         confinement: None,
         max_size: 0,
+        trail: None,
     };
     files.path(source).ok().filter(|_| options.resolver.is_none()).unwrap_or_else(|| source.into())
 }

@@ -5,7 +5,7 @@ use foldhash::HashSet;
 use crate::id::NodeId;
 
 /// The cycles that climbing from `starts` runs into. Each node is passed once.
-pub(super) fn cycles(
+pub(crate) fn cycles(
     starts: impl Iterator<Item = NodeId>,
     parent: impl Fn(NodeId) -> Option<NodeId>,
 ) -> Vec<Vec<NodeId>> {

@@ -19,8 +19,11 @@ mod sequence;
 
 pub(crate) use change::{Change, Edit, Placement};
 pub(crate) use compare::changes;
+pub(crate) use cycles::cycles;
+pub(crate) use level::Level;
 pub use merge::Merge;
 pub use patch::Patch;
+pub(crate) use plan::Plan;
 #[cfg(feature = "cli")]
 pub(crate) use {
     edits::brief, merge::MARKER_SIZE, patch_file::read as read_patch, record::split_path,

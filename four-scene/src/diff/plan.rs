@@ -8,7 +8,7 @@ use crate::id::{IdMap, NodeId, Slot};
 
 /// All that a patch comes to, worked out before anything changes.
 #[derive(Default)]
-pub(super) struct Plan {
+pub(crate) struct Plan {
     pub added: Vec<Node>,
     pub edited: Vec<(Slot, Node)>,
     pub removed: HashSet<NodeId>,

@@ -35,7 +35,8 @@ pub enum DiagnosticKind {
     MissingPrefab,
     /// An override is only being kept: its target is gone, or it cannot be migrated.
     UnappliedOverride,
-    /// A patch does not fit, or both sides of a merge changed one thing.
+    /// A patch does not fit, both sides of a merge changed one thing, or a running scene is in the
+    /// way of a change to its file.
     Conflict,
     /// Something that the loaded file held is not in the saved one.
     NotKept,
@@ -106,6 +107,12 @@ impl Diagnostic {
 
     pub(crate) fn with_message(&self, message: String) -> Self {
         Self { message, ..self.clone() }
+    }
+
+    /// A load's warning as an error: without its end, which says what the load does about it.
+    pub(crate) fn as_refusal(&self) -> Self {
+        let reason = self.message.rsplit_once("; ").map_or(&*self.message, |(reason, _)| reason);
+        self.with_message(reason.to_owned())
     }
 
     /// What sort of problem this is.

@@ -112,7 +112,7 @@ impl Scene {
         let may_have_unknown = is_kept || column.is_some();
         let mut refusals = std::mem::take(&mut prepared.warnings);
         refusals.retain(|it| !(may_have_unknown && it.kind() == DiagnosticKind::UnknownData));
-        Error::check(refusals.iter().map(as_refusal).collect())?;
+        Error::check(refusals.iter().map(Diagnostic::as_refusal).collect())?;
 
         // As after any other edit, a save puts back what still fits and warns of the rest.
         if let (Some(column), Content::Live(fresh), false) =
@@ -198,11 +198,4 @@ impl Scene {
         column.decode(Slot::SCENE, &mut Decoder::of_conformed(&bytes, &mut codec.decoding)).ok()?;
         column.json(0, &mut codec.encoder, &self.host.tree.labels).ok()
     }
-}
-
-/// A warning ends in what a load does about it, which a refusal does not.
-fn as_refusal(warning: &Diagnostic) -> Diagnostic {
-    let reason =
-        warning.message().rsplit_once("; ").map_or(warning.message(), |(reason, _)| reason);
-    warning.with_message(reason.to_owned())
 }

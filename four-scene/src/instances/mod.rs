@@ -134,7 +134,7 @@ impl Scene {
     }
 
     /// Those of the load, with the context that the scene has now.
-    fn current_options(&self) -> LoadOptions {
+    pub(crate) fn current_options(&self) -> LoadOptions {
         self.options.clone().context(self.host.context.clone())
     }
 

@@ -73,7 +73,8 @@ macro_rules! file_api {
                 path: impl AsRef<Path>,
                 options: &SaveOptions,
             ) -> Result<SaveReport> {
-                Job::$kind(&self.host, options)?.file(path.as_ref())
+                let path = path.as_ref();
+                Job::$kind(&self.host, options)?.file(path).inspect(|_| self.note_save(path))
             }
 
             /// Writes the text format.
@@ -106,12 +107,19 @@ impl Scene {
     fn of_loaded(Loaded { host, warnings }: Loaded, options: &LoadOptions) -> Self {
         Self { host, warnings, options: options.clone() }
     }
+
+    /// A reloader must not take the scene's own save for an edit.
+    fn note_save(&self, path: &Path) {
+        self.options.trail.as_ref().inspect(|trail| trail.note_save(path));
+    }
 }
 
 impl Document {
     fn of_loaded(Loaded { host, warnings }: Loaded, _: &LoadOptions) -> Self {
         Self { host, warnings }
     }
+
+    fn note_save(&self, _: &Path) {}
 }
 
 /// # Documents

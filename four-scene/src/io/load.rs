@@ -169,7 +169,7 @@ pub(super) fn of_document(document: &Document, options: &LoadOptions) -> Result<
 }
 
 /// Runs a load with a library of prefabs, which the scene then keeps.
-fn with_prefabs(
+pub(crate) fn with_prefabs(
     folder: Option<&Path>,
     name: &str,
     options: &LoadOptions,

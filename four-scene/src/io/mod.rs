@@ -9,10 +9,10 @@ mod save;
 
 pub use atomic::{save_bytes, save_bytes_with};
 #[cfg(feature = "cli")]
-pub(crate) use load::{Source, read_file};
+pub(crate) use load::Source;
 pub use meta::{load_meta, load_meta_with};
 pub use save::SaveReport;
 
-pub(crate) use load::{PARSERS, rules as load_rules};
+pub(crate) use load::{PARSERS, read_file, rules as load_rules, with_prefabs};
 
 pub(crate) use crate::options::{Format, LoadOptions, SaveOptions};

@@ -8,10 +8,11 @@ use std::mem::{swap, take};
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
+use smol_str::SmolStr;
 
 use super::SceneValue;
 use crate::json::Json;
-use crate::wire::{Encoder, Fault};
+use crate::wire::{Encoder, Fault, Put};
 
 /// A value's packed form, unless it cannot be saved.
 type Packed = Option<Vec<u8>>;
@@ -23,6 +24,8 @@ pub struct Carry {
     /// Each new `serde` field as it would be saved and as it was read. The two differ where the type
     /// has an order of its own, as a `HashMap` has.
     pub(super) respelled: HashSet<(Json, Json)>,
+    /// The keys that lead to other assets now. A part that names one is not unchanged.
+    pub(crate) changed_assets: Arc<[SmolStr]>,
     /// Which parts were paired, list by list. Undoing cannot work that out again, because a value
     /// whose validator fails has no packed form.
     pairings: VecDeque<Vec<(usize, usize)>>,
@@ -31,7 +34,8 @@ pub struct Carry {
 
 impl Carry {
     pub(crate) fn new(encoder: Encoder, respelled: HashSet<(Json, Json)>) -> Self {
-        Self { encoder, respelled, pairings: VecDeque::new(), is_undoing: false }
+        let (changed_assets, pairings) = Default::default();
+        Self { encoder, respelled, changed_assets, pairings, is_undoing: false }
     }
 
     /// Has the next pass over the same two values put everything back.
@@ -48,6 +52,7 @@ impl Carry {
     ) -> bool {
         let is_unchanged = self.decide(&mut |carry| {
             let before = carry.pack(&|encoder| encode(old, encoder));
+            let before = before.filter(|packed| !mentions(packed, &carry.changed_assets));
             before.is_some() && before == carry.pack(&|encoder| encode(new, encoder))
         });
         if is_unchanged {
@@ -125,7 +130,7 @@ impl Carry {
         let (mut news, mut olds) = (Vec::from_iter(take(new)), Vec::from_iter(take(old)));
         let new_keys = self.pack_each(news.len(), &|at, encoder| encode_key(&news[at], encoder));
         let old_keys = self.pack_each(olds.len(), &|at, encoder| encode_key(&olds[at], encoder));
-        for (at, was_at) in pair_keys(new_keys, old_keys) {
+        for (at, was_at) in self.pair_keys(new_keys, old_keys) {
             entry(&mut news[at], &mut olds[was_at], self);
         }
         (*new, *old) = (C::from_iter(news), C::from_iter(olds));
@@ -138,15 +143,25 @@ impl Carry {
     ) -> Vec<Packed> {
         (0..count).map(|at| self.pack(&|encoder| encode(at, encoder))).collect()
     }
+
+    /// In the order of the keys, so that undoing meets the entries in the same order with any hasher.
+    fn pair_keys(&self, new: Vec<Packed>, old: Vec<Packed>) -> Vec<(usize, usize)> {
+        let places = |keys: Vec<Packed>| -> BTreeMap<_, _> {
+            let keys = keys.into_iter().enumerate().filter_map(|(at, key)| Some((key?, at)));
+            keys.filter(|(key, _)| !mentions(key, &self.changed_assets)).collect()
+        };
+        let old = places(old);
+        places(new).into_iter().filter_map(|(key, at)| Some((at, *old.get(&key)?))).collect()
+    }
 }
 
-/// In the order of the keys, so that undoing meets the entries in the same order whatever the hasher.
-fn pair_keys(new: Vec<Packed>, old: Vec<Packed>) -> Vec<(usize, usize)> {
-    let places = |keys: Vec<Packed>| -> BTreeMap<_, _> {
-        keys.into_iter().enumerate().filter_map(|(at, key)| Some((key?, at))).collect()
-    };
-    let old = places(old);
-    places(new).into_iter().filter_map(|(key, at)| Some((at, *old.get(&key)?))).collect()
+/// Whether a packed value may name one of these assets. A string that equals a key counts too.
+pub(crate) fn mentions(packed: &[u8], assets: &[SmolStr]) -> bool {
+    assets.iter().any(|key| {
+        let mut spelled = Vec::new();
+        spelled.put_str(key);
+        packed.windows(spelled.len()).any(|window| window == spelled)
+    })
 }
 
 /// The place of each new item that has a predecessor, with the place of that. An unchanged item is

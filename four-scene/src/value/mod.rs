@@ -15,6 +15,7 @@ mod via;
 mod wrappers;
 
 pub use carry::Carry;
+pub(crate) use carry::mentions;
 pub use defaults::{FieldDefault, TransientDefault, TypeDefault};
 pub(crate) use section::{decode_json, decode_section, encode_json, in_section};
 pub use serde_field::SerdeField;

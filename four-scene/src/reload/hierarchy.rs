@@ -1,0 +1,120 @@
+//! The file's changes to the tree, made to one that the game has changed too.
+
+use foldhash::HashSet;
+
+use super::ReloadReport;
+use super::update::conflict;
+use crate::diff::{Change, Placement, Plan, cycles};
+use crate::host::{Host, Node};
+use crate::id::{NodeId, Slot};
+
+#[derive(Default)]
+pub(super) struct Hierarchy {
+    /// It removes nothing, since a node that is removed here may have children that stay.
+    plan: Plan,
+    pub added: HashSet<NodeId>,
+}
+
+impl Hierarchy {
+    /// Fills in the report as it goes. `new` is untyped.
+    pub fn plan(live: &Host, new: &Host, changes: &[Change], report: &mut ReloadReport) -> Self {
+        let (mut this, mut unplaced) = (Self::default(), HashSet::default());
+        for change in changes {
+            let Some(id) = change.node() else { continue };
+            let slot = live.tree.slot(id);
+            let (from, to) = match *change {
+                Change::Remove { .. } => {
+                    report.removed.extend(slot.map(|_| id));
+                    continue;
+                }
+                Change::Add { to, .. } => (None, to),
+                Change::Move { from, to, .. } if slot.is_some() => (Some(from), to),
+                _ => continue,
+            };
+            let is_missing = |id: &_| live.tree.slot(*id).is_none() && !this.added.contains(id);
+            if let Some(parent) = to.parent.filter(is_missing) {
+                if !unplaced.contains(&parent) {
+                    let message = "the file puts it under a node that has been despawned";
+                    report.warnings.push(conflict(new, id, message));
+                }
+                unplaced.extend(slot.is_none().then_some(id));
+                continue;
+            }
+            // Its place among siblings that it has left is of no consequence.
+            let is_reordered = from.is_some_and(|from| from.parent == to.parent);
+            if !is_reordered || slot.is_some_and(|slot| live.tree.parent_id(slot) == to.parent) {
+                this.place(live, id, to, report);
+            }
+        }
+        this.drop_cycles(live, report);
+        report.changed.extend(this.plan.placed.iter().filter(|id| !this.added.contains(id)));
+        this
+    }
+
+    fn place(&mut self, live: &Host, id: NodeId, to: Placement, report: &mut ReloadReport) {
+        if live.tree.slot(id).is_none() {
+            self.plan.added.push(Node::new(id, ""));
+            self.added.insert(id);
+            report.added.push(id);
+        }
+        self.plan.placements.insert(id, to);
+        self.plan.placed.push(id);
+    }
+
+    /// Leaving a move out can close another cycle, so this goes on until there is none.
+    fn drop_cycles(&mut self, live: &Host, report: &mut ReloadReport) {
+        let mut starts = self.plan.placed.clone();
+        while !starts.is_empty() {
+            let found = cycles(starts.drain(..), |id| self.plan.parent_after(live, id).flatten());
+            for cycle in found {
+                let is_moved = |id: &NodeId| {
+                    let parent = live.tree.slot(*id).map(|slot| live.tree.parent_id(slot));
+                    parent.is_some() && parent != self.plan.parent_after(live, *id)
+                };
+                let moved = cycle.into_iter().find(is_moved).expect("the scene itself is a tree");
+                let message = "the file moves it under a node that is now below it; it stays";
+                report.warnings.push(conflict(live, moved, message));
+                self.plan.placements.remove(&moved);
+                starts.push(moved);
+            }
+        }
+        self.plan.placed.retain(|id| self.plan.placements.contains_key(id));
+    }
+
+    /// The added nodes are blank. Unlike a despawn, a removal takes no skin or clip along: the file
+    /// says which of those go.
+    pub fn commit(self, host: &mut Host, report: &mut ReloadReport) {
+        self.plan.carry_out(host);
+        if host.tree.mint.is_seeded {
+            host.tree.reserved.extend(report.added.iter().chain(&report.removed));
+        }
+        let slots: Vec<_> = report.removed.iter().filter_map(|&id| host.tree.slot(id)).collect();
+        let removed: HashSet<_> = slots.iter().copied().collect();
+        let is_top = |slot: &Slot| !removed.contains(&host.tree.parent(*slot));
+        for top in slots.into_iter().filter(is_top).collect::<Vec<_>>() {
+            for survivor in survivors(host, top, &removed) {
+                let id = host.tree.node(survivor).id;
+                let message = "the file removes its parent, whose place it takes";
+                report.warnings.push(conflict(host, id, message));
+                report.changed.push(id);
+                host.tree.move_before(survivor, host.tree.parent(top), Some(top));
+            }
+            host.despawn(top);
+        }
+    }
+}
+
+/// The nodes that the game has put under `top`, or under the removed nodes below it, in order.
+fn survivors(host: &Host, top: Slot, removed: &HashSet<Slot>) -> Vec<Slot> {
+    let (mut found, mut pending) = (Vec::new(), vec![top]);
+    while let Some(slot) = pending.pop() {
+        if removed.contains(&slot) {
+            let first = pending.len();
+            pending.extend(host.tree.children(slot));
+            pending[first..].reverse();
+        } else {
+            found.push(slot);
+        }
+    }
+    found
+}

@@ -1,0 +1,93 @@
+//! One version of a scene's file, in the form that is compared.
+
+use std::cell::Cell;
+use std::path::Path;
+
+use foldhash::HashSet;
+
+use crate::error::{Diagnostic, Result};
+use crate::format::{Expand, Loaded, Loader};
+use crate::host::Host;
+use crate::id::NodeId;
+use crate::io::{PARSERS, with_prefabs};
+use crate::options::LoadOptions;
+use crate::prefab::Link;
+
+#[derive(Default)]
+pub(super) struct Version {
+    /// The file's own nodes, with each component as this build would save it. So neither a respelling
+    /// nor an upgrade is a change.
+    pub host: Host,
+    /// The eager instances that stayed placeholders, because their prefabs were missing.
+    pub missing: HashSet<NodeId>,
+}
+
+/// Takes a copy of the file's own nodes, just before the members of its instances join them.
+struct Interceptor<'i> {
+    library: Option<&'i dyn Expand>,
+    own: Cell<Option<Result<Host>>>,
+}
+
+impl Expand for Interceptor<'_> {
+    fn expand(&self, loader: &mut Loader<'_>) {
+        self.own.set(Some(untyped(&loader.host)));
+        self.library.inspect(|library| library.expand(loader));
+    }
+}
+
+impl Version {
+    /// Loads a file as any other load would, prefabs and all.
+    pub fn load(
+        bytes: &[u8],
+        path: Option<&Path>,
+        options: &LoadOptions,
+    ) -> Result<(Self, Loaded)> {
+        let (mut host, at_path) = (Host::default(), options.at(path));
+        let loaded = with_prefabs(path.and_then(Path::parent), &at_path.source, options, |it| {
+            let loaded;
+            (host, loaded) = read(bytes, path, options, Some(it))?;
+            Ok(loaded)
+        })?;
+        let Host { tree, prefabs, .. } = &loaded.host;
+        let nodes = tree.slots_with_extra().map(|slot| tree.node(slot));
+        let eager = nodes.filter(|node| node.link().is_some_and(|link| !Link::is_lazy_in(link)));
+        let missing = eager.map(|it| it.id).filter(|id| !prefabs.loaded.contains_key(id)).collect();
+        Ok((Self { host, missing }, loaded))
+    }
+
+    /// Reads what a scene has saved, and none of its prefabs.
+    pub fn of_own_save(bytes: &[u8], path: Option<&Path>, options: &LoadOptions) -> Result<Self> {
+        let options = options.clone().strict(false).keep_invalid(true);
+        read(bytes, path, &options, None).map(|(host, _)| Self { host, ..Self::default() })
+    }
+}
+
+/// Returns the file's own nodes beside what was loaded.
+fn read(
+    bytes: &[u8],
+    path: Option<&Path>,
+    options: &LoadOptions,
+    library: Option<&dyn Expand>,
+) -> Result<(Host, Loaded)> {
+    let interceptor = Interceptor { library, own: Cell::new(None) };
+    let mut loaded = (PARSERS.typed)(bytes, &options.at(path), &interceptor)?;
+    path.inspect(|path| Diagnostic::name_file(&mut loaded.warnings, path));
+    let mut host = interceptor.own.take().expect("a load that succeeds expands its prefabs")?;
+    host.prefabs.folder = options.origin(path.and_then(Path::parent));
+    Ok((host, loaded))
+}
+
+/// A copy whose components are all payloads. Unlike a document, it has the members of instances.
+pub(super) fn untyped(host: &Host) -> Result<Host> {
+    let (mut copy, mut encoder) = (host.without_columns(), host.codec().encoder);
+    for column in &host.columns.all {
+        let name = column.info.name();
+        for (row, &slot) in column.holders().iter().enumerate() {
+            encoder.clear();
+            let payload = column.payload(row, &mut encoder, &host.tree.labels);
+            let (payload, _) = payload.map_err(|fault| host.error(slot, name, fault.into()))?;
+            copy.tree.node_mut(slot).extra_mut().payloads.insert(name.into(), payload);
+        }
+    }
+    Ok(copy)
+}

@@ -1,0 +1,179 @@
+//! Following a scene's files, and reloading when they change.
+//!
+//! Events only say when to look. Whether to reload is decided by the files' content, so it does not
+//! matter how an editor saves, or how many events that makes.
+
+mod places;
+
+use std::fmt;
+use std::mem::take;
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, channel};
+use std::time::{Duration, Instant};
+
+use notify::{Config, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
+
+use self::places::Places;
+use crate::error::{DiagnosticKind, Error, Result};
+use crate::io::read_file;
+use crate::reload::{ReloadReport, Reloader};
+use crate::scene::Scene;
+use crate::trail::fingerprint;
+
+/// How long the files have to be left alone, so that the steps of one save count as one.
+const QUIET: Duration = Duration::from_millis(50);
+/// An editor that saves without a pause, as during a drag, is followed this often.
+const LONGEST_WAIT: Duration = Duration::from_millis(500);
+
+/// Reloads a scene when its file, or a prefab that it has loaded, changes on disk.
+///
+/// ```no_run
+/// use four_scene::{Reloader, Watcher};
+///
+/// let (mut scene, reloader) = Reloader::load("level.scene.json")?;
+/// let mut watcher = Watcher::new(reloader)?;
+/// loop {
+///     if let Err(error) = watcher.poll(&mut scene) {
+///         eprintln!("{error}");
+///     }
+///     // Run a frame.
+/// }
+/// # Ok::<(), four_scene::Error>(())
+/// ```
+pub struct Watcher {
+    reloader: Reloader,
+    backend: RecommendedWatcher,
+    events: Receiver<notify::Result<Event>>,
+    places: Places,
+    /// When the first and the last of the events that have not been looked into were seen.
+    burst: Option<(Instant, Instant)>,
+}
+
+impl Watcher {
+    /// Starts to follow the reloader's file and the scene's prefabs, unless a resolver reads those.
+    /// What has changed since the load is not missed.
+    ///
+    /// # Errors
+    ///
+    /// If the system has no watch to spare.
+    pub fn new(reloader: Reloader) -> Result<Self> {
+        let (sender, events) = channel();
+        // Reading a file must not be an event, or each reload would lead to the next look.
+        let config = Config::default().with_event_kinds(EventKindMask::CORE);
+        let backend = RecommendedWatcher::new(sender, config).map_err(cannot_watch)?;
+        let mut watcher =
+            Self { reloader, backend, events, places: Places::default(), burst: None };
+        watcher.note_event();
+        watcher.follow().map(|()| watcher)
+    }
+
+    /// Reloads the scene if its files have changed and have come to rest. Call it once a frame: it
+    /// never waits, and while nothing changes it touches no file.
+    ///
+    /// # Errors
+    ///
+    /// As [`Reloader::reload`], once for each change that leaves a file broken; or if a folder cannot
+    /// be watched. Go on polling: the scene catches up when the file is mended.
+    pub fn poll(&mut self, scene: &mut Scene) -> Result<Option<ReloadReport>> {
+        // What it has read is not known if it was built in code, or has been given other options.
+        let trail = scene.options.trail.as_ref();
+        if !trail.is_some_and(|trail| Arc::ptr_eq(trail, &self.reloader.trail)) {
+            return self.reloader.reload(scene).map(Some);
+        }
+        self.take_events();
+        if take(&mut self.reloader.trail.notes().has_new_paths) {
+            self.follow()?;
+        }
+        let is_due = |(first, last): &mut (Instant, Instant)| {
+            last.elapsed() >= QUIET || first.elapsed() >= LONGEST_WAIT
+        };
+        if self.burst.take_if(is_due).is_none() {
+            return Ok(None);
+        }
+        // A link may lead elsewhere by now, or a folder may have come back.
+        let followed = self.follow();
+        let report = self.has_changed(scene).then(|| self.reloader.reload(scene)).transpose()?;
+        if report.is_some() { Ok(report) } else { followed.map(|()| None) }
+    }
+
+    fn note_event(&mut self) {
+        let now = Instant::now();
+        self.burst = Some((self.burst.map_or(now, |(first, _)| first), now));
+    }
+
+    fn take_events(&mut self) {
+        while let Ok(event) = self.events.try_recv() {
+            // After an error, events may have been lost.
+            let event = event.ok().filter(|event| !event.need_rescan());
+            if event.as_ref().is_none_or(|event| event.paths.iter().any(|it| self.places.has(it))) {
+                self.note_event();
+            }
+            // A folder's watch ends with it, or goes where it goes, so one of that name needs a new one.
+            for folder in event.iter().filter(|it| ends_watch(it)).flat_map(|event| &event.paths) {
+                if self.places.0.remove(folder).is_some() {
+                    _ = self.backend.unwatch(folder);
+                }
+            }
+        }
+    }
+
+    /// Watches just the places of the files that the scene has read.
+    fn follow(&mut self) -> Result<()> {
+        let mut wanted = Places::default();
+        self.reloader.trail.notes().reads.keys().for_each(|file| wanted.add(file));
+        let former = take(&mut self.places).0;
+        for folder in former.keys().filter(|&folder| !wanted.0.contains_key(folder)) {
+            _ = self.backend.unwatch(folder);
+        }
+        let mut result = Ok(());
+        for (folder, names) in wanted.0 {
+            if !former.contains_key(&folder) {
+                match self.backend.watch(&folder, RecursiveMode::NonRecursive) {
+                    Ok(()) => {}
+                    Err(error) if folder.is_dir() => {
+                        result = Err(cannot_watch(error).in_file(&folder));
+                        continue;
+                    }
+                    // It has just gone, so the next look finds another place to wait for it.
+                    Err(_) => {
+                        self.note_event();
+                        continue;
+                    }
+                }
+            }
+            // A file may have changed between its being read and its being watched.
+            if former.get(&folder).is_none_or(|known| !names.is_subset(known)) {
+                self.note_event();
+            }
+            self.places.0.insert(folder, names);
+        }
+        result
+    }
+
+    fn has_changed(&self, scene: &Scene) -> bool {
+        let reads = self.reloader.trail.notes().reads.clone();
+        reads.into_iter().any(|(path, was)| {
+            // Opening a pipe would wait for ever.
+            let content = path.is_file().then(|| read_file(&path, &scene.options.limits).ok());
+            fingerprint(content.flatten().as_deref()) != was
+        })
+    }
+}
+
+fn ends_watch(event: &Event) -> bool {
+    use notify::event::{EventKind, ModifyKind};
+    matches!(event.kind, EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_)))
+}
+
+fn cannot_watch(error: notify::Error) -> Error {
+    match error.kind {
+        notify::ErrorKind::Io(source) => Error::io("watch for changes", source),
+        _ => Error::new(DiagnosticKind::Io, format!("cannot watch for changes: {error}")),
+    }
+}
+
+impl fmt::Debug for Watcher {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Watcher").field("reloader", &self.reloader).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,170 @@
+//! Seeded properties of patches and reloads, on scenes with nested and lazy prefabs.
+//! `SEEDS=2000` tries more of them.
+
+use fastrand::Rng;
+use four_scene::{Document, Reloader, Scene};
+
+use crate::game::*;
+use crate::random_edits::Editor;
+use crate::support::id;
+
+const PREFABS: &[&str] = &["lamp", "street"];
+
+fn each_seed(check: impl Fn(Editor, Prefabs, Scene) + std::panic::RefUnwindSafe) {
+    let fails = |&seed: &u64| {
+        let run = || {
+            let level = [instance("a", "street", ""), instance("b", "lamp", ""), node("c", "")];
+            let Game { mut scene, prefabs, .. } = Game::new(&nodes(&level.join(",")));
+            let mut editor =
+                Editor { random: Rng::with_seed(seed), sources: PREFABS, streams: true };
+            editor.edit(&mut scene, 12);
+            let scene = loaded(&scene.to_bytes().unwrap(), &prefabs);
+            check(editor, prefabs, scene)
+        };
+        std::panic::catch_unwind(run).is_err()
+    };
+    let seeds = std::env::var("SEEDS").map_or(100, |count| count.parse().unwrap());
+    let failed: Vec<_> = (0..seeds).filter(fails).take(4).collect();
+    assert_eq!(failed, [0; 0], "these seeds fail");
+}
+
+fn loaded(bytes: &[u8], prefabs: &Prefabs) -> Scene {
+    Scene::from_bytes_with(bytes, &prefabs.options()).unwrap()
+}
+
+/// Loads every placeholder, and those that it brings, unless the ids of its members are taken.
+fn load_all(scene: &mut Scene) {
+    let load = |scene: &mut Scene, id| !scene.is_loaded(id) && scene.load_subtree(id).is_ok();
+    let instances = |scene: &Scene| -> Vec<_> {
+        scene.nodes().filter(|&id| scene.source(id).is_some()).collect()
+    };
+    while instances(scene).into_iter().any(|id| load(scene, id)) {}
+}
+
+/// Edits the prefabs at random, and returns an edited file of the scene.
+fn edit_files(editor: &mut Editor, prefabs: &Prefabs, file: &[u8]) -> Vec<u8> {
+    let mut edited = |bytes: &[u8], sources| {
+        let mut scene = loaded(bytes, prefabs);
+        if editor.random.bool() {
+            Editor { random: editor.random.fork(), sources, streams: true }.edit(&mut scene, 5);
+        }
+        if editor.random.bool() { scene.to_bytes() } else { scene.to_json().map(Vec::from) }
+            .unwrap()
+    };
+    let file = edited(file, PREFABS);
+    for (index, source) in PREFABS.iter().enumerate().rev() {
+        prefabs.write(source, edited(&prefabs.read(source).unwrap(), &PREFABS[..index]));
+    }
+    file
+}
+
+/// A scene forgets how a despawned instance's members were spelled, so references go by their ids.
+fn with_digits(line: impl AsRef<str>) -> String {
+    let Some((before, rest)) = line.as_ref().split_once(r#""$node":"#) else {
+        return line.as_ref().to_owned();
+    };
+    let (label, after) = rest.trim_start_matches([' ', '"']).split_once('"').unwrap();
+    format!("{before}{}{}", id(label), with_digits(after))
+}
+
+#[track_caller]
+fn assert_same_lines(found: &[impl AsRef<str>], expected: &[impl AsRef<str>]) {
+    let found: Vec<_> = found.iter().map(with_digits).collect();
+    let expected: Vec<_> = expected.iter().map(with_digits).collect();
+    let lacking = |a: &[String], b: &[String]| -> Vec<_> {
+        a.iter().filter(|line| !b.contains(line)).cloned().collect()
+    };
+    let (extra, missing) = (lacking(&found, &expected), lacking(&expected, &found));
+    assert!(found == expected, "extra: {extra:#?}\nmissing: {missing:#?}");
+}
+
+#[track_caller]
+fn assert_saves_as(scene: &Scene, expected: &Document) {
+    let [found, expected] = [scene.to_json(), expected.to_json()].map(Result::unwrap);
+    assert_same_lines(&Vec::from_iter(found.lines()), &Vec::from_iter(expected.lines()));
+}
+
+#[test]
+fn undoing_and_redoing_any_edits_passes_through_the_same_scenes() {
+    each_seed(|mut editor, prefabs, mut scene| {
+        editor.streams = false;
+        if editor.random.bool() {
+            load_all(&mut scene);
+        }
+        let mut history = vec![scene.to_document().unwrap()];
+        for _ in 0..3 {
+            editor.edit(&mut scene, 3);
+            history.push(scene.to_document().unwrap());
+        }
+        let edits: Vec<_> = history.windows(2).map(|pair| pair[0].diff(&pair[1])).collect();
+        let undos = edits.iter().map(|edit| edit.inverse()).zip(&history).rev();
+        let redos = edits.iter().cloned().zip(&history[1..]);
+        for (patch, expected) in undos.chain(redos) {
+            scene.apply(&patch).unwrap();
+            assert_saves_as(&scene, expected);
+            let mut fresh = Scene::from_document_with(expected, &prefabs.options()).unwrap();
+            for id in scene.nodes().filter(|&id| scene.is_loaded(id)) {
+                fresh.load_subtree(id).unwrap();
+            }
+            assert_same_lines(&contents(&scene), &contents(&fresh));
+        }
+    });
+}
+
+#[test]
+fn reloading_an_untouched_scene_equals_loading_the_new_files() {
+    each_seed(|mut editor, prefabs, scene| {
+        let mut file = scene.to_bytes().unwrap();
+        let (mut scene, mut reloader) =
+            Reloader::from_bytes_with(&file, &prefabs.options()).unwrap();
+        let loads_all = editor.random.bool();
+        for _ in 0..2 {
+            if loads_all {
+                load_all(&mut scene);
+            }
+            file = edit_files(&mut editor, &prefabs, &file);
+            let Ok(mut fresh) = Scene::from_bytes_with(&file, &prefabs.options()) else {
+                assert!(reloader.reload_bytes(&mut scene, &file).is_err());
+                return;
+            };
+            reloader.reload_bytes(&mut scene, &file).unwrap();
+            if loads_all {
+                [&mut scene, &mut fresh].into_iter().for_each(load_all);
+            }
+            assert_same_lines(&contents(&scene), &contents(&fresh));
+            assert_saves_as(&scene, &fresh.to_document().unwrap());
+        }
+    });
+}
+
+#[test]
+fn a_reload_keeps_what_the_game_spawned_and_leaves_a_scene_that_saves_as_it_is() {
+    each_seed(|mut editor, prefabs, scene| {
+        let file = scene.to_bytes().unwrap();
+        let (mut scene, mut reloader) =
+            Reloader::from_bytes_with(&file, &prefabs.options()).unwrap();
+        editor.edit(&mut scene, 8);
+        let before = (contents(&scene), scene.to_document().unwrap());
+        reloader.reload_bytes(&mut scene, &file).unwrap();
+        assert_same_lines(&contents(&scene), &before.0);
+        assert_saves_as(&scene, &before.1);
+
+        let parent = editor.random.choice(scene.nodes().collect::<Vec<_>>());
+        let shot = scene.spawn("shot");
+        scene.reparent(shot, parent).unwrap();
+        let file = edit_files(&mut editor, &prefabs, &file);
+        if Scene::from_bytes_with(&file, &prefabs.options()).is_err() {
+            return;
+        }
+        let before = contents(&scene);
+        if let Err(error) = reloader.reload_bytes(&mut scene, &file) {
+            // The game and a prefab have made the same node an instance.
+            assert!(error.to_string().contains("the id of one of its members is taken"), "{error}");
+            return assert_same_lines(&contents(&scene), &before);
+        }
+        assert!(scene.contains(shot));
+        let mut saved = loaded(&scene.to_bytes().unwrap(), &prefabs);
+        [&mut scene, &mut saved].into_iter().for_each(load_all);
+        assert_same_lines(&contents(&saved), &contents(&scene));
+    });
+}

@@ -1,0 +1,72 @@
+//! Seeded random edits of a scene, through the API that a game or an editor has.
+
+use fastrand::Rng;
+use four_scene::serde_json::json;
+use four_scene::{Channel, Clip, Interpolation, NodeId, Part, Property, Scene, Skin};
+
+use crate::game::{Light, Wire};
+
+pub struct Editor {
+    pub random: Rng,
+    /// The prefabs that it may instantiate.
+    pub sources: &'static [&'static str],
+    /// Whether it loads and unloads instances.
+    pub streams: bool,
+}
+
+impl Editor {
+    pub fn edit(&mut self, scene: &mut Scene, most: usize) {
+        scene.seed_ids(self.random.u64(..));
+        for _ in 0..self.random.usize(1..=most) {
+            let nodes: Vec<_> = scene.nodes().collect();
+            match self.random.choice(&nodes).zip(self.random.choice(&nodes)) {
+                // One that the scene refuses, such as a move under itself, changes nothing.
+                Some((&id, &other)) => _ = self.edit_node(scene, id, other),
+                None => _ = scene.spawn("first"),
+            }
+        }
+    }
+
+    fn edit_node(
+        &mut self,
+        scene: &mut Scene,
+        id: NodeId,
+        other: NodeId,
+    ) -> four_scene::Result<()> {
+        let (n, source) = (self.random.u8(..4), self.random.choice(self.sources));
+        let light = || Light { hue: n, watts: 1, heat: 0 };
+        match (self.random.u8(..32), source) {
+            (0, _) => _ = scene.spawn("root"),
+            (1..3, _) => _ = scene.spawn_child(id, "child")?,
+            (3..5, _) => scene.reparent(id, other)?,
+            (5..7, _) => scene.move_before(id, other)?,
+            (7..9, _) => scene.despawn(id)?,
+            (9, _) if scene.len() < 30 => _ = scene.duplicate(id)?,
+            (10, _) => scene.rename(id, n.to_string())?,
+            (11, _) => scene.transform_mut(id).unwrap().position[0] = n.into(),
+            (12, _) => scene.set_visible(id, n < 2)?,
+            (13, _) => scene.insert(id, light())?,
+            (14, _) => scene.insert(id, Wire(other))?,
+            (15, _) => _ = scene.remove::<Light>(id),
+            (16, _) => scene.set_global(light()),
+            (17, _) => scene.set_meta(&json!({"round": n}))?,
+            (18, _) => scene.embed_bytes("blob", [n]),
+            (19, _) => _ = scene.add_skin(Skin::new("skin", [id, other]))?,
+            (20, _) => {
+                let (property, kind) = (Property::Scale, Interpolation::Step);
+                scene.add_clip(Clip::new(
+                    "clip",
+                    [Channel::new(id, property, kind, [0.0], [1.0; 3])],
+                ))?;
+            }
+            (21..24, Some(source)) => scene.instantiate(id, source)?,
+            (24, Some(source)) => scene.instantiate_lazy(id, source)?,
+            (25, _) => scene.unpack(id)?,
+            (26, _) => scene.pin(id, &Part::field("light", "watts"))?,
+            (27 | 28, _) if self.streams => scene.load_subtree(id)?,
+            (29, _) if self.streams => scene.unload_subtree(id)?,
+            _ => scene.get_mut::<Light>(id).into_iter().for_each(|it| it.watts = n),
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,151 @@
+//! Changed prefabs and changed links.
+
+use four_scene::{DiagnosticKind, Part, Reloader, Scene};
+
+use crate::game::*;
+use crate::support::id;
+
+fn watts_of_bulb(watts: u8) -> String {
+    format!(
+        r#""overrides": {{"bulb": {{"components": {{"light": {{"set": {{"watts": {watts}}}}}}}}}}}"#
+    )
+}
+
+#[test]
+fn a_changed_prefab_reaches_each_instance_but_for_its_overrides() {
+    let lamps = [instance("a", "lamp", ""), instance("b", "lamp", &watts_of_bulb(99))];
+    let mut game = Game::new(&nodes(&lamps.join(",")));
+    light_mut(&mut game.scene, "a/bulb").heat = 9;
+    let report = game.edit_prefab("lamp", &lamp(2, 60));
+    assert_eq!(light(&game.scene, "a/bulb"), [2, 60, 9]);
+    assert_eq!(light(&game.scene, "b/bulb"), [2, 99, 0]);
+    assert_eq!(report.changed(), [id("a/bulb"), id("b/bulb")]);
+    assert_eq!(game.scene.overrides(id("a")).unwrap(), []);
+}
+
+#[test]
+fn a_live_edit_of_a_member_yields_only_to_a_change_of_that_field_and_not_if_it_is_pinned() {
+    let mut game = Game::new(&nodes(&instance("a", "lamp", "")));
+    light_mut(&mut game.scene, "a/bulb").hue = 7;
+    game.edit_prefab("lamp", &lamp(1, 60));
+    assert_eq!(light(&game.scene, "a/bulb"), [7, 60, 0]);
+    game.edit_prefab("lamp", &lamp(2, 60));
+    assert_eq!(light(&game.scene, "a/bulb"), [2, 60, 0]);
+    game.scene.pin(id("a/bulb"), &Part::field("light", "hue")).unwrap();
+    game.edit_prefab("lamp", &lamp(3, 60));
+    assert_eq!(light(&game.scene, "a/bulb"), [2, 60, 0]);
+}
+
+#[test]
+fn it_reaches_nested_instances_and_lazy_ones_whether_loaded_or_not() {
+    let streets = [instance("s", "street", ""), instance("t", "street", "")];
+    let mut game = Game::new(&nodes(&streets.join(",")));
+    game.scene.load_subtree(id("s/far")).unwrap();
+    light_mut(&mut game.scene, "s/far/bulb").heat = 9;
+
+    game.edit_prefab("lamp", &lamp(1, 60));
+    assert_eq!(light(&game.scene, "s/near/bulb"), [1, 60, 0]);
+    assert_eq!(light(&game.scene, "s/far/bulb"), [1, 60, 9]);
+    assert!(!game.scene.is_loaded(id("t/far")));
+    game.scene.load_subtree(id("t/far")).unwrap();
+    assert_eq!(light(&game.scene, "t/far/bulb"), [1, 60, 0]);
+}
+
+#[test]
+fn it_reaches_the_instances_of_a_scene_that_was_built_in_code() {
+    let (prefabs, mut scene) = (Prefabs::default(), Scene::new());
+    prefabs.write("lamp", lamp(1, 40));
+    scene.set_load_options(prefabs.options());
+    let spawned = scene.spawn("spawned");
+    scene.instantiate(spawned, "lamp").unwrap();
+
+    prefabs.write("lamp", lamp(1, 60));
+    Reloader::new().reload(&mut scene).unwrap();
+    let bulb = scene.find("spawned/post/bulb").unwrap();
+    assert_eq!(scene.get::<Light>(bulb).unwrap().watts, 60);
+}
+
+#[test]
+fn members_come_and_go_and_what_the_game_put_under_them_stays() {
+    let mut game = Game::new(&nodes(&instance("a", "lamp", "")));
+    game.scene.spawn_child(id("a/bulb"), "moth").unwrap();
+    let report = game.edit_prefab("lamp", &tree("post post>shade"));
+    assert_eq!(outline(&game.scene), "a(post(shade moth))");
+    assert_eq!([report.added(), report.removed()], [[id("a/shade")], [id("a/bulb")]]);
+    assert_eq!(game.scene.instance_of(id("a/shade")), Some(id("a")));
+}
+
+#[test]
+fn an_edited_override_reaches_its_member() {
+    let level = |more: &str| nodes(&instance("a", "lamp", more));
+    let mut game = Game::new(&level(""));
+    *light_mut(&mut game.scene, "a/bulb") = Light { hue: 7, watts: 40, heat: 9 };
+    game.edit(&level(&watts_of_bulb(99)));
+    assert_eq!(light(&game.scene, "a/bulb"), [7, 99, 9]);
+    game.edit(&level(""));
+    assert_eq!(light(&game.scene, "a/bulb"), [7, 40, 9]);
+}
+
+#[test]
+fn edits_that_wait_in_an_unloaded_instance_survive_an_edit_of_its_link() {
+    let level = |more: &str| nodes(&instance("a", "lamp", &format!(r#""lazy": true, {more}"#)));
+    let mut game = Game::new(&level(""));
+    game.scene.load_subtree(id("a")).unwrap();
+    light_mut(&mut game.scene, "a/bulb").hue = 7;
+    game.scene.unload_subtree(id("a")).unwrap();
+    game.edit(&level(&watts_of_bulb(99)));
+    game.scene.load_subtree(id("a")).unwrap();
+    assert_eq!(light(&game.scene, "a/bulb"), [7, 99, 0]);
+}
+
+#[test]
+fn the_file_makes_changes_and_cuts_links() {
+    let mut game = Game::new(&tree("a"));
+    game.edit(&nodes(&instance("a", "lamp", "")));
+    assert_eq!(outline(&game.scene), "a(post(bulb))");
+    game.edit(&nodes(&instance("a", "street", "")));
+    assert_eq!(outline(&game.scene), "a(near(post(bulb)) far)");
+    game.edit(&tree("a"));
+    assert_eq!((&*outline(&game.scene), game.scene.source(id("a"))), ("a", None));
+}
+
+#[test]
+fn an_unpacked_instance_no_longer_follows_its_prefab() {
+    let mut game = Game::new(&nodes(&instance("a", "lamp", "")));
+    game.scene.unpack(id("a")).unwrap();
+    game.edit_prefab("lamp", &lamp(1, 60));
+    assert_eq!((light(&game.scene, "a/bulb"), game.scene.source(id("a"))), ([1, 40, 0], None));
+}
+
+#[test]
+fn a_broken_missing_or_cyclic_prefab_changes_nothing() {
+    let level = |more: &str| nodes(&format!("{}, {more}", instance("a", "lamp", "")));
+    let mut game = Game::new(&level(""));
+    let (before, edited) = (contents(&game.scene), level(&node("b", "")));
+    for content in [Some(lamp(1, 60)[..90].to_owned()), None, Some(level(""))] {
+        match content {
+            Some(content) => game.prefabs.write("lamp", content),
+            None => game.prefabs.remove("lamp"),
+        }
+        let errors = [
+            game.reloader.reload(&mut game.scene).unwrap_err(),
+            game.reloader.reload_bytes(&mut game.scene, edited.as_bytes()).unwrap_err(),
+        ];
+        assert!(errors.iter().all(|it| it.to_string().contains("lamp")), "{errors:?}");
+        assert_eq!(contents(&game.scene), before);
+    }
+    game.prefabs.write("lamp", lamp(1, 60));
+    assert_eq!(game.edit(&edited).added(), [id("b")]);
+    assert_eq!(light(&game.scene, "a/bulb"), [1, 60, 0]);
+}
+
+#[test]
+fn a_missing_prefab_is_loaded_once_it_appears_and_cannot_go_missing_again() {
+    let level = nodes(&instance("a", "late", ""));
+    let mut game = Game::with(&level, |options| options.keep_missing_prefabs(true));
+    game.edit_prefab("late", &lamp(1, 40));
+    assert_eq!(outline(&game.scene), "a(post(bulb))");
+    game.prefabs.remove("late");
+    let error = game.reloader.reload(&mut game.scene).unwrap_err();
+    assert_eq!(error.kind(), DiagnosticKind::MissingPrefab);
+}
