@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
 use std::path::{Component, Path, PathBuf};
 
+use crate::error::HAS_SYSTEM;
 use crate::trail::Trail;
 
 /// Reads prefabs from wherever you keep them: an archive, memory, the web.
@@ -82,6 +83,10 @@ impl Files<'_> {
 
 impl Resolver for Files<'_> {
     fn read(&self, source: &str) -> io::Result<Vec<u8>> {
+        if !HAS_SYSTEM {
+            let message = "this platform has no files; use `LoadOptions::resolver`";
+            return Err(io::Error::new(ErrorKind::Unsupported, message));
+        }
         let path = self.path(source)?;
         let content = self.content(&path);
         // What is refused is none of the scene's business, even to watch.

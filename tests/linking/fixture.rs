@@ -22,7 +22,7 @@ pub fn source(path: &str) -> PathBuf {
 /// A `cargo build` of the fixtures, into the target folder that they all share.
 pub fn build(profile: &str) -> Command {
     let mut cargo = Command::new(env!("CARGO"));
-    cargo.current_dir(source("")).args(["build", "--profile", profile]);
+    cargo.current_dir(source("")).args(["build", "--locked", "--profile", profile]);
     cargo.arg("--target-dir").arg(target());
     // CI often turns this off, which would merge the object files that these tests keep apart.
     cargo.env_remove("CARGO_INCREMENTAL");

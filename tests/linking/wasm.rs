@@ -1,36 +1,76 @@
 //! wasm32-unknown-unknown under Node. `WASM_RUSTC` may name another compiler that has the target.
 
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::fixture::{CLASHES, ECHO_IS_UNKNOWN, build, built, run, source};
 
 const PLATFORM: &str = "wasm32-unknown-unknown";
 
-fn report(profile: &str, features: &str) -> Vec<String> {
-    let mut cargo = build(profile);
+const PLATFORM_FACTS: [&str; 12] = [
+    "from text: wind 7, rain 9",
+    "from binary: wind 7, rain 9",
+    "a prefab through a resolver: wind 7, rain 9",
+    "a.scene.json: cannot read the file: this platform has no files; use `from_bytes` and `to_bytes`",
+    "a.scene.json: cannot read the file: this platform has no files; use `from_bytes` and `to_bytes`",
+    "a.scene.json: cannot write the file: this platform has no files; use `from_bytes` and `to_bytes`",
+    "cannot read the prefab \"a.scene.json\": this platform has no files; use `LoadOptions::resolver`",
+    "two runs alike: the same id",
+    "with other randomness: another id",
+    "with another file: another id",
+    "with another name: another id",
+    "seeded, with other randomness: the same id",
+];
+
+/// Builds `package` with `cargo`, and returns its module.
+fn module(mut cargo: Command, profile: &str, package: &str) -> PathBuf {
     cargo.envs(std::env::var_os("WASM_RUSTC").map(|rustc| ("RUSTC", rustc)));
-    run(cargo.args(["-p", "embedded", "--target", PLATFORM, "--features", features]));
-    let module = built(PLATFORM, profile, "embedded.wasm");
-    run(Command::new("node").arg(source("embedded/main.mjs")).arg(module))
+    run(cargo.args(["-p", package, "--target", PLATFORM]));
+    built(PLATFORM, profile, &format!("{package}.wasm"))
 }
 
-/// Both in one test, since the two builds write the same file.
-fn every_type_registers_and_clashes_are_reported(profile: &str) {
+fn node(script: &str, profile: &str, features: &str) -> Vec<String> {
+    let mut cargo = build(profile);
+    cargo.args(["--features", features]);
+    run(Command::new("node").arg(source(script)).arg(module(cargo, profile, "embedded")))
+}
+
+/// All in one test, since the builds write the same file.
+fn everything_works(profile: &str) {
     assert_eq!(
-        report(profile, ""),
+        node("embedded/main.mjs", profile, ""),
         ["registered: rain tide wind", ECHO_IS_UNKNOWN, "saved: echo rain wind"]
     );
-    assert_eq!(report(profile, "clash"), CLASHES);
+    assert_eq!(node("embedded/platform.mjs", profile, ""), PLATFORM_FACTS);
+    assert_eq!(node("embedded/main.mjs", profile, "clash"), CLASHES);
 }
 
 #[test]
 #[ignore = "needs Node and the wasm target"]
 fn debug() {
-    every_type_registers_and_clashes_are_reported("dev");
+    everything_works("dev");
 }
 
 #[test]
 #[ignore = "needs Node and the wasm target"]
 fn release() {
-    every_type_registers_and_clashes_are_reported("release");
+    everything_works("release");
+}
+
+#[test]
+#[ignore = "needs Node and the wasm target"]
+fn the_browser_example_keeps_its_garden_between_visits() {
+    let example = Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/browser");
+    let mut cargo = build("dev");
+    cargo.current_dir(example);
+    let module = module(cargo, "dev", "garden");
+    assert_eq!(
+        run(Command::new("node").arg(source("garden.mjs")).arg(module)),
+        [
+            "first visit: []",
+            "second visit: [[1,2,30]]",
+            "third visit: [[1,2,30],[3,4,60]]",
+            "a bad save: kept, and reported"
+        ]
+    );
 }

@@ -13,6 +13,9 @@ pub use path::Place;
 pub(crate) use path::{FieldPath, Step};
 pub(crate) use wording::{Printable, bounded, clip, nearest, one_of, quote, suggestion};
 
+/// False in a browser, where std has no randomness, and fails every file operation without advice.
+pub(crate) const HAS_SYSTEM: bool = !cfg!(all(target_family = "wasm", target_os = "unknown"));
+
 /// The result of a fallible call in this crate.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -50,7 +53,13 @@ impl Error {
 
     #[cold]
     pub(crate) fn io(action: &str, source: std::io::Error) -> Self {
-        let mut error = Self::new(DiagnosticKind::Io, format!("cannot {action}: {source}"));
+        let message = match HAS_SYSTEM {
+            true => format!("cannot {action}: {source}"),
+            false => format!(
+                "cannot {action}: this platform has no files; use `from_bytes` and `to_bytes`"
+            ),
+        };
+        let mut error = Self::new(DiagnosticKind::Io, message);
         error.0.source = Some(source);
         error
     }

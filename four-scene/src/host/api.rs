@@ -68,6 +68,7 @@ macro_rules! node_api {
                 }
 
                 fn spawn_at(&mut self, parent: Slot, name: &str) -> NodeId {
+                    $crate::id::pool::stir(name.as_bytes());
                     let id = self.host.tree.mint_id();
                     self.host.tree.add(Node::new(id, name), parent);
                     id

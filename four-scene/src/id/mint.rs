@@ -2,7 +2,7 @@
 
 use std::hash::{BuildHasher, RandomState};
 
-use super::{NodeId, hash};
+use super::{NodeId, hash, pool};
 
 const STEP: u64 = 0x9E37_79B9_7F4A_7C15;
 /// Times [`STEP`], this is 1.
@@ -23,7 +23,8 @@ impl Mint {
         Self { state: seed, is_seeded: true }
     }
 
-    /// Borrows the randomness that std keeps for hash maps, which spares a dependency.
+    /// Borrows the randomness that std keeps for hash maps, which spares a dependency. Where std
+    /// has none, the [`pool`] makes up for it.
     pub fn random() -> Self {
         Self { state: RandomState::new().hash_one(0), is_seeded: false }
     }
@@ -41,7 +42,7 @@ impl Mint {
 
     pub fn next_id(&mut self) -> NodeId {
         self.state = self.state.wrapping_add(STEP);
-        NodeId(hash::scramble(self.state))
+        NodeId(hash::scramble(self.state ^ if self.is_seeded { 0 } else { pool::bits() }))
     }
 }
 

@@ -3,6 +3,7 @@
 mod hash;
 mod labels;
 mod mint;
+pub(crate) mod pool;
 mod scope;
 mod slot;
 

@@ -9,6 +9,7 @@ use crate::document::Document;
 use crate::error::{Diagnostic, Error, Result};
 use crate::format::{Expand, Foreign, LoadRules, Loaded, Loader, binary, text};
 use crate::host::{MESH, save_version_in};
+use crate::id::pool;
 use crate::json::Json;
 use crate::limits::Limits;
 use crate::prefab::{Library, Parsers, resolve};
@@ -25,6 +26,7 @@ pub(crate) enum Source<'s> {
 impl<'s> Source<'s> {
     pub fn of_text(text: &'s str, limits: &Limits) -> Result<Self> {
         limits.check_file_size(text.len() as u64)?;
+        pool::stir(text.as_bytes());
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
         Ok(text::identify(text)?.map_or(Self::Text(text), Self::Foreign))
     }
@@ -36,6 +38,7 @@ impl<'s> Source<'s> {
         read: impl FnOnce(Source<'_>) -> Result<T>,
     ) -> Result<T> {
         limits.check_file_size(bytes.len() as u64)?;
+        pool::stir(bytes);
         if binary::is_binary(bytes) {
             return read(Source::Binary(bytes));
         }
