@@ -40,6 +40,16 @@ fn each_mistake_has_its_message() {
             "weights: expected one for each of 0 morph targets, found 1",
         ),
         (
+            "/meshes/0/weights",
+            json!([1]),
+            "meshes[0].weights: expected one for each of 0 morph targets, found 1",
+        ),
+        (
+            "/accessors/1/count",
+            json!(1.5),
+            "accessors[1]: invalid type: floating point `1.5`, expected u64",
+        ),
+        (
             "/nodes/1/scale",
             json!([1, 1]),
             "scale: expected a list of 3 numbers, found a list of 2 items",

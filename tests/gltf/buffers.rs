@@ -3,10 +3,10 @@
 use std::fs;
 use std::io::ErrorKind;
 
-use four_scene::serde_json::json;
+use four_scene::serde_json::{Value, json};
 use four_scene::{DiagnosticKind, Document, Limits, LoadOptions, Scene};
 
-use crate::support::{FLOAT, Model, container, summaries};
+use crate::support::{FLOAT, Model, bytes_of, container, node, summaries};
 
 fn saved(scene: four_scene::Result<Scene>) -> String {
     scene.unwrap().to_json().unwrap()
@@ -29,6 +29,29 @@ fn a_data_uri_is_base64_or_percent_encoded() {
 }
 
 #[test]
+fn an_integer_may_be_spelled_as_a_decimal() {
+    fn respell(value: &mut Value) {
+        match value {
+            Value::Number(number) => *value = json!(number.as_f64()),
+            Value::Array(items) => items.iter_mut().for_each(respell),
+            Value::Object(members) => members.values_mut().for_each(respell),
+            _ => {}
+        }
+    }
+    let mut model = Model::rigged().with("/bufferViews/1/byteStride", json!(12));
+    let (indices, values) = (model.view(&[1]), model.view(&bytes_of(&[7., 8., 9.])));
+    let sparse = json!({"count": 1, "values": {"bufferView": values},
+        "indices": {"bufferView": indices, "componentType": 5121}});
+    let mut model = model.with("/accessors/1/sparse", sparse);
+    respell(&mut model.json);
+    assert!(model.json.to_string().contains(r#""componentType":5121.0"#));
+
+    let mut scene = model.import();
+    scene.apply_clip(scene.find_clip(None, "rise").unwrap(), 2.0).unwrap();
+    assert_eq!(scene.transform(node(&scene, "body/arm")).unwrap().position, [7., 8., 9.]);
+}
+
+#[test]
 fn a_file_is_found_beside_the_model_and_within_the_confinement() {
     let (folder, model) = (tempfile::tempdir().unwrap(), Model::rigged());
     let (models, path) = (folder.path().join("models"), folder.path().join("models/hero.gltf"));
@@ -46,6 +69,21 @@ fn a_file_is_found_beside_the_model_and_within_the_confinement() {
           sources are confined to"
         ]
     );
+}
+
+#[test]
+fn no_spelling_of_a_path_leaves_the_confinement() {
+    let (folder, model) = (tempfile::tempdir().unwrap(), Model::rigged());
+    let (models, path) = (folder.path().join("models"), folder.path().join("models/hero.gltf"));
+    fs::create_dir(&models).unwrap();
+    fs::write(folder.path().join("a.bin"), &model.buffer).unwrap();
+    let options = LoadOptions::new().asset_root(folder.path());
+    for uri in ["%2e%2e%2Fa.bin", "..\\a.bin", "..%5ca.bin", "./b/../../a.bin", "%2Fa.bin"] {
+        fs::write(&path, model.gltf(uri)).unwrap();
+        Scene::load_with(&path, &options).unwrap();
+        let error = Scene::load_with(&path, &options.clone().confine_sources(&models)).unwrap_err();
+        assert!(error.to_string().contains("outside the folder"), "{uri}: {error}");
+    }
 }
 
 #[test]

@@ -69,6 +69,39 @@ fn a_reference_is_a_name_a_path_an_id_or_a_pointer_property() {
 }
 
 #[test]
+fn a_pointer_property_means_a_name_and_never_another_node_s_id() {
+    let pointing = || level(json!({"switch@2": {"opens": {"name": "way-out", "type": "Object"}}}));
+    let scene = pointing().with("/nodes/4/name", json!("way-out")).import();
+    let switch: &Switch = scene.get(node(&scene, "lever")).unwrap();
+    assert_eq!(scene.name(switch.opens), Some("way-out"));
+    assert_eq!(
+        pointing().errors(),
+        ["extras.components.switch@2: no node is called \"way-out\"; export that object too"]
+    );
+}
+
+#[test]
+fn components_that_are_not_read_are_reported() {
+    let extras = json!({"components": {"gravity": 1}});
+    let model = level(json!({}))
+        .with("/scenes", json!([{"nodes": [0, 1, 4]}, {}]))
+        .with("/materials", json!([{}]));
+    for (owner, field) in [
+        ("/meshes/0", "meshes[0]."),
+        ("/materials/0", "materials[0]."),
+        ("/scenes/1", "scenes[1]."),
+        ("", ""),
+    ] {
+        let scene = model.clone().with(&format!("{owner}/extras"), extras.clone()).import();
+        let expected = format!(
+            "{field}extras.components: these are not applied; components belong on a node \
+             (in Blender, an object or a bone) or on the default scene"
+        );
+        assert_eq!(summaries(scene.warnings()), [expected]);
+    }
+}
+
+#[test]
 fn the_scene_s_components_are_globals() {
     let extras = json!({"components": {"gravity": 9.81}});
     let scene = Model::new(json!({"scenes": [{"extras": extras}]})).import();

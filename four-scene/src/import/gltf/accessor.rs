@@ -8,7 +8,7 @@ use gltf::json::accessor::{ComponentType, GenericComponentType, IndexComponentTy
 use gltf::json::validation::Checked::Valid;
 
 use super::buffer::Buffers;
-use super::model::{Model, invalid};
+use super::model::{Model, invalid, parse};
 use crate::import::holder::Holder;
 use crate::import::source::Value;
 
@@ -55,7 +55,7 @@ impl<'m, 's> Accessors<'m, 's> {
     }
 
     fn decode(&self, holder: &mut Holder<'_, 's>, source: Value<'s>) -> Option<Decoded> {
-        let accessor: Accessor = self.model.parse(holder, source)?;
+        let accessor: Accessor = parse(holder, source)?;
         let Valid(kind) = accessor.type_ else {
             return invalid(holder, source.get("type")?, "glTF has no such type");
         };

@@ -57,14 +57,31 @@ impl<'n> Names<'n> {
             let root = child(None, names.next()?)?;
             names.try_fold(root, |node, name| node.map_or(Some(None), |it| child(Some(it), name)))
         };
-        let is_given_id = named.parse().is_ok_and(|id| labels.get(id).is_some());
-        match self.nodes.get(named).copied().or_else(by_path).filter(|_| !is_given_id) {
+        match self
+            .nodes
+            .get(named)
+            .copied()
+            .or_else(by_path)
+            .filter(|_| !is_given_id(named, labels))
+        {
             None => Ok(named.into()),
             Some(Some(node)) => Ok(labels.spell(self.ids[node])),
             Some(None) => Err(format!(
                 "several nodes answer to {}; write its path from a root, such as \"/House/Door\", or rename one",
                 quote(named)
             )),
+        }
+    }
+
+    /// Blender gives an object's name, which must not be taken for another's id or for a path.
+    fn object(&self, name: &str, labels: &Labels) -> Result<SmolStr, String> {
+        match self.nodes.get(name) {
+            Some(&Some(node)) => Ok(labels.spell(self.ids[node])),
+            Some(None) => Err(format!("several nodes are called {}; rename one", quote(name))),
+            None if is_given_id(name, labels) => {
+                Err(format!("no node is called {}; export that object too", quote(name)))
+            }
+            None => Ok(name.into()),
         }
     }
 
@@ -75,22 +92,26 @@ impl<'n> Names<'n> {
     }
 
     fn link(&self, json: &mut Json, labels: &Labels) -> Result<(), String> {
-        match (json.as_node_reference().map(|named| ("Object", named)).or(data_block(json)), &*json)
-        {
-            (Some(("Object", named)), _) => {
-                *json = plain::node_reference(self.node(named, labels)?)
+        *json = match (json.as_node_reference(), data_block(json)) {
+            (Some(named), _) => plain::node_reference(self.node(named, labels)?),
+            (_, Some(("Object", name))) => plain::node_reference(self.object(name, labels)?),
+            (_, Some(("Mesh", name))) => self.mesh(name)?,
+            _ => {
+                return match json {
+                    Json::Array(items) => items.iter_mut().try_for_each(|it| self.link(it, labels)),
+                    Json::Object(members) => {
+                        members.iter_mut().try_for_each(|(_, it)| self.link(it, labels))
+                    }
+                    _ => Ok(()),
+                };
             }
-            (Some(("Mesh", name)), _) => *json = self.mesh(name)?,
-            _ => match json {
-                Json::Array(items) => items.iter_mut().try_for_each(|it| self.link(it, labels))?,
-                Json::Object(members) => {
-                    members.iter_mut().try_for_each(|(_, it)| self.link(it, labels))?
-                }
-                _ => {}
-            },
-        }
+        };
         Ok(())
     }
+}
+
+fn is_given_id(text: &str, labels: &Labels) -> bool {
+    text.parse().is_ok_and(|id| labels.get(id).is_some())
 }
 
 fn index<K: Eq + Hash>(keys: impl Iterator<Item = K>) -> Index<K> {
@@ -125,7 +146,7 @@ pub(super) fn read<'s>(
     }
 }
 
-/// An object, or a string that holds one: only a script can give Blender nested properties.
+/// An object, or a string that holds one, which is easier to edit in Blender.
 fn components<'s>(
     holder: &mut Holder<'_, 's>,
     model: &Model<'s>,

@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 
 use gltf::json::buffer::View;
 
-use super::model::{Model, extension, invalid};
+use super::model::{Model, extension, invalid, parse};
 use super::uri::Uri;
 use crate::error::{DiagnosticKind, quote};
 use crate::import::holder::Holder;
@@ -62,7 +62,7 @@ impl<'m, 's> Buffers<'m, 's> {
 
     fn span(&self, holder: &mut Holder<'_, 's>, index: usize) -> Option<Span> {
         let source = self.model.views.items[index];
-        let view: View = self.model.parse(holder, source)?;
+        let view: View = parse(holder, source)?;
         let buffer = self.model.buffers.required(holder, source, "buffer")?;
         let is_compressed = ["EXT_meshopt_compression", "KHR_meshopt_compression"]
             .iter()
@@ -89,7 +89,7 @@ impl<'m, 's> Buffers<'m, 's> {
 
     fn read(&self, holder: &mut Holder<'_, 's>, index: usize) -> Option<Cow<'s, [u8]>> {
         let source = self.model.buffers.items[index];
-        let length = self.model.parse::<gltf::json::Buffer>(holder, source)?.byte_length.0;
+        let length = parse::<gltf::json::Buffer>(holder, source)?.byte_length.0;
         let bytes = match (source.get("uri"), self.model.chunks.binary) {
             (Some(uri), _) => Cow::Owned(self.fetch(holder, uri)?),
             (None, Some(chunk)) if index == 0 => Cow::Borrowed(chunk),

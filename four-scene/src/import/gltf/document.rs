@@ -2,7 +2,10 @@
 
 use super::authored::{self, Names};
 use super::hierarchy::Hierarchy;
-use super::model::{LIGHTS, Model, invalid, is_for_renderers, items_of, keep_rest, name_of};
+use super::model::{
+    LIGHTS, Model, invalid, is_for_renderers, items_of, keep_rest, name_of,
+    warn_of_misplaced_components,
+};
 use super::node::VISIBILITY;
 use crate::error::{DiagnosticKind, quote};
 use crate::id::NodeId;
@@ -53,6 +56,10 @@ pub(super) fn read<'s>(
         document.add_extra(key, document.plain(value));
     }
     warn_of_required_extensions(document);
+    let materials = top.get("materials").into_iter().flat_map(Value::items);
+    for extras in materials.chain([top]).filter_map(|it| it.get("extras")) {
+        warn_of_misplaced_components(document, extras);
+    }
     let mut scenes = Vec::new();
     for (index, (&source, roots)) in model.scenes.items.iter().zip(&hierarchy.scenes).enumerate() {
         let is_default = hierarchy.default_scene == Some(index);
@@ -66,6 +73,8 @@ pub(super) fn read<'s>(
             let used: &[_] = if is_default { &[authored::COMPONENTS] } else { &[] };
             if is_default {
                 authored::read(document, model, names, extras);
+            } else {
+                warn_of_misplaced_components(document, extras);
             }
             scene.extend(
                 authored::other_extras(document, extras, used).map(|it| ("extras".into(), it)),

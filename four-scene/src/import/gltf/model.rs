@@ -5,11 +5,13 @@ use std::cell::Cell;
 use serde::de::DeserializeOwned;
 use smol_str::SmolStr;
 
+use super::authored::COMPONENTS;
 use super::container::Chunks;
 use crate::error::DiagnosticKind;
 use crate::format::Location;
 use crate::import::holder::Holder;
 use crate::import::source::Value;
+use crate::json::number::Integer;
 
 pub(super) const LIGHTS: &str = "KHR_lights_punctual";
 
@@ -54,22 +56,6 @@ impl<'s> Model<'s> {
             views: list("bufferViews"),
             expanded: Cell::new(0),
         }
-    }
-
-    /// Reads an object as one of the gltf crate's types.
-    pub fn parse<T: DeserializeOwned>(
-        &self,
-        holder: &mut Holder<'_, 's>,
-        object: Value<'s>,
-    ) -> Option<T> {
-        let text = &self.chunks.json[object.offset()..];
-        let parsed = T::deserialize(&mut serde_json::Deserializer::from_str(text));
-        let report = |error: serde_json::Error| {
-            // Its position counts from the object.
-            let position = format!(" at line {} column {}", error.line(), error.column());
-            invalid(holder, object, error.to_string().trim_end_matches(&position))
-        };
-        parsed.map_or_else(report, Some)
     }
 
     /// Counts `bytes` against the limit, before they are made for `cause`.
@@ -126,6 +112,35 @@ impl<'s> List<'s> {
     }
 }
 
+/// Reads an object as one of the gltf crate's types.
+pub(super) fn parse<'s, T: DeserializeOwned>(
+    holder: &mut Holder<'_, 's>,
+    object: Value<'s>,
+) -> Option<T> {
+    // An accessor's `sparse.indices` is as deep as these go.
+    let parsed = serde_json::from_value(for_serde(object, 3));
+    parsed.map_or_else(|error| invalid(holder, object, error.to_string()), Some)
+}
+
+/// glTF lets an integer be spelled `2.0` or `2e0`, which serde would refuse.
+fn for_serde(value: Value<'_>, nesting: usize) -> serde_json::Value {
+    if let Some(scalar) = value.scalar() {
+        let whole = value.number().and_then(|text| Integer::from_number(&text)?.to_unsigned());
+        let whole = whole.and_then(|whole| u64::try_from(whole).ok());
+        return whole.map_or_else(|| scalar.to_value(), Into::into);
+    }
+    let inner = |inner| nesting.checked_sub(1).map(|nesting| for_serde(inner, nesting));
+    match value.is_list() {
+        true => value.items().filter_map(inner).collect(),
+        false => value
+            .members()
+            // Their readers take these from the source, and a data URI is too large to copy.
+            .filter(|(key, _)| !["extensions", "extras", "uri"].contains(key))
+            .filter_map(|(key, member)| Some((key, inner(member)?)))
+            .collect(),
+    }
+}
+
 /// The items of a list that may be absent.
 pub(super) fn items_of<'s>(
     holder: &mut Holder<'_, 's>,
@@ -157,7 +172,10 @@ pub(super) fn keep_rest<'s>(holder: &mut Holder<'_, 's>, object: Value<'s>, used
     for (key, value) in object.members().filter(|(key, _)| !used.contains(key)) {
         match key {
             "name" => _ = holder.expect(value, "a string", Value::string),
-            "extras" => holder.keep(value),
+            "extras" => {
+                warn_of_misplaced_components(holder, value);
+                holder.keep(value);
+            }
             "extensions" => {
                 let extensions = holder.object(value).into_iter().flat_map(Value::members);
                 for (name, value) in extensions.filter(|(name, _)| !used.contains(name)) {
@@ -171,6 +189,15 @@ pub(super) fn keep_rest<'s>(holder: &mut Holder<'_, 's>, object: Value<'s>, used
             }
             _ => holder.keep_unknown(key, value, used),
         }
+    }
+}
+
+/// Blender has a panel of custom properties for an object's data too, which looks just the same.
+pub(super) fn warn_of_misplaced_components<'s>(holder: &mut Holder<'_, 's>, extras: Value<'s>) {
+    if let Some(components) = extras.get(COMPONENTS) {
+        let message = "these are not applied; components belong on a node \
+                       (in Blender, an object or a bone) or on the default scene";
+        holder.warning(components, DiagnosticKind::UnknownData, message.to_owned());
     }
 }
 

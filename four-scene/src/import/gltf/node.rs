@@ -2,8 +2,8 @@
 
 use super::authored::{self, Names};
 use super::ids::GIVEN_ID;
-use super::model::{LIGHTS, List, Model, extension, invalid, items_of, keep_rest};
-use super::parts::{Part, Parts};
+use super::model::{LIGHTS, List, Model, extension, keep_rest};
+use super::parts::{self, Part, Parts};
 use crate::error::DiagnosticKind;
 use crate::host::{MESH, Transform};
 use crate::import::holder::Holder;
@@ -84,15 +84,8 @@ fn add_part<'s>(
     if let (Some(own), Json::Object(fields)) = (holder.source.get("weights"), &mut payload)
         && let Some((_, Json::Array(weights))) = fields.iter_mut().find(|(key, _)| key == "weights")
     {
-        let expected = weights.len();
-        let floats = items_of(holder, Some(own)).map(|it| holder.float(it).map(f32::to_json));
-        *weights = floats.collect::<Option<_>>()?;
-        if weights.len() != expected {
-            let found = weights.len();
-            let message =
-                format!("expected one for each of {expected} morph targets, found {found}");
-            return invalid(holder, own, message);
-        }
+        let own = parts::weights(holder, own, weights.len())?;
+        *weights = own.into_iter().map(f32::to_json).collect();
     }
     holder.add_component(name.into(), payload, reference);
     Some(())

@@ -6,7 +6,7 @@ use gltf::json::validation::Checked::Valid;
 use smol_str::{SmolStr, format_smolstr};
 
 use super::ids::Print;
-use super::model::{LIGHTS, List, Model, extension, invalid, items_of, keep_rest, name_of};
+use super::model::{LIGHTS, List, Model, extension, invalid, keep_rest, name_of, parse};
 use crate::SceneValue;
 use crate::asset::AssetKey;
 use crate::error::DiagnosticKind;
@@ -92,12 +92,8 @@ impl Parts {
             }
             parts.meshes.push(part);
         }
-        parts
-            .cameras
-            .extend(model.cameras.items.iter().map(|&it| part(it, camera(document, model, it))));
-        parts
-            .lights
-            .extend(model.lights.items.iter().map(|&it| part(it, light(document, model, it))));
+        parts.cameras.extend(model.cameras.items.iter().map(|&it| part(it, camera(document, it))));
+        parts.lights.extend(model.lights.items.iter().map(|&it| part(it, light(document, it))));
         warn_of_unused(document, model, &model.meshes, |node| node.get("mesh"));
         warn_of_unused(document, model, &model.cameras, |node| node.get("camera"));
         warn_of_unused(document, model, &model.lights, light_of);
@@ -129,17 +125,36 @@ impl Parts {
         index: usize,
     ) -> Option<Mesh> {
         keep_rest(document, source, &["primitives", "weights"]);
-        let weights = items_of(document, source.get("weights"));
-        let mut weights: Vec<_> = weights.map(|it| document.float(it)).collect::<Option<_>>()?;
-        if weights.is_empty() {
-            weights.resize(self.morph_targets[index], 0.0);
-        }
+        let targets = self.morph_targets[index];
+        let weights = match source.get("weights") {
+            // Some exporters write an empty list for none.
+            Some(list) if document.list(list)?.items().next().is_some() => {
+                weights(document, list, targets)?
+            }
+            _ => vec![0.0; targets],
+        };
         Some(Mesh {
             mesh: AssetKey::new(self.mesh_key(index)),
             name: name_of(source).into(),
             weights,
         })
     }
+}
+
+/// A mesh's or a node's weights, for this many morph `targets`.
+pub(super) fn weights<'s>(
+    holder: &mut Holder<'_, 's>,
+    list: Value<'s>,
+    targets: usize,
+) -> Option<Vec<f32>> {
+    let weights: Vec<_> =
+        holder.list(list)?.items().map(|it| holder.float(it)).collect::<Option<_>>()?;
+    let found = weights.len();
+    if found != targets {
+        let message = format!("expected one for each of {targets} morph targets, found {found}");
+        return invalid(holder, list, message);
+    }
+    Some(weights)
 }
 
 /// Where a node names its light.
@@ -164,12 +179,8 @@ fn part(source: Value<'_>, value: Option<impl SceneValue>) -> Part {
     Part { payload, size, print: Print::default().text(&name_of(source)) }
 }
 
-fn camera<'s>(
-    document: &mut Holder<'_, 's>,
-    model: &Model<'s>,
-    source: Value<'s>,
-) -> Option<Camera> {
-    let camera: camera::Camera = model.parse(document, source)?;
+fn camera<'s>(document: &mut Holder<'_, 's>, source: Value<'s>) -> Option<Camera> {
+    let camera: camera::Camera = parse(document, source)?;
     let (key, used, projection) = match (camera.type_, camera.perspective, camera.orthographic) {
         (Valid(camera::Type::Perspective), Some(lens), _) => {
             let Perspective { yfov, aspect_ratio, znear, zfar, .. } = lens;
@@ -192,9 +203,8 @@ fn camera<'s>(
     Some(Camera { name: name_of(source).into(), projection })
 }
 
-fn light<'s>(document: &mut Holder<'_, 's>, model: &Model<'s>, source: Value<'s>) -> Option<Light> {
-    let lights::Light { type_, spot, color, intensity, range, .. } =
-        model.parse(document, source)?;
+fn light<'s>(document: &mut Holder<'_, 's>, source: Value<'s>) -> Option<Light> {
+    let lights::Light { type_, spot, color, intensity, range, .. } = parse(document, source)?;
     let kind = match (type_, spot) {
         (Valid(lights::Type::Directional), _) => LightKind::Directional,
         (Valid(lights::Type::Point), _) => LightKind::Point,
