@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::{Parser, Subcommand};
 
 use super::check::Check;
+use super::completions::Completions;
 use super::convert::Convert;
 use super::deps::Deps;
 use super::diff::Diff;
@@ -69,6 +70,8 @@ pub(super) enum Command {
     Upgrade(Upgrade),
     /// Describe this build's scene files as a JSON Schema
     Schema(Schema),
+    /// Print a script with which a shell completes commands and flags
+    Completions(Completions),
 }
 
 #[cfg(test)]

@@ -6,6 +6,7 @@
 
 mod arguments;
 mod check;
+mod completions;
 mod console;
 mod convert;
 mod deps;
@@ -28,7 +29,7 @@ mod walk;
 
 use std::{process, thread};
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use crate::error::{Error, Result};
 use crate::io::LoadOptions;
@@ -107,5 +108,9 @@ fn run(command: &Command, options: &LoadOptions, console: &mut Console) -> Resul
         Command::Merge(merge) => merge.run(options, console),
         Command::Upgrade(upgrade) => upgrade.run(options, console),
         Command::Schema(schema) => schema.run(options, console),
+        Command::Completions(completions) => {
+            completions.run(Arguments::command(), console);
+            Ok(())
+        }
     }
 }
