@@ -11,6 +11,9 @@ struct Assets;
 #[doc = include_str!("../../docs/attributes.md")]
 struct Attributes;
 
+#[doc = include_str!("../../docs/browser.md")]
+struct Browser;
+
 #[doc = include_str!("../../docs/diff-and-merge.md")]
 struct DiffAndMerge;
 
