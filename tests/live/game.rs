@@ -89,12 +89,13 @@ pub fn outline(scene: &Scene) -> String {
 /// A line for each node, members included, and for each skin and clip, inherited or not.
 pub fn contents(scene: &Scene) -> Vec<String> {
     let describe = |id| {
-        let payload = |name| format!("{name} {}", scene.component_json(id, name).unwrap().unwrap());
-        let components: Vec<_> = scene.component_names(id).into_iter().map(payload).collect();
+        let payload =
+            |name| format!(" {name} {}", scene.component_json(id, name).unwrap().unwrap());
+        let components: String = scene.component_names(id).into_iter().map(payload).collect();
         let parent = scene.parent(id).map(|it| scene.spelling(it));
         let pose = (scene.transform(id).unwrap().position, scene.is_visible(id));
         let (name, link) = (scene.name(id), (scene.source(id), scene.is_loaded(id)));
-        format!("{} {name:?} {parent:?} {pose:?} {link:?} {components:?}", scene.spelling(id))
+        format!("{} {name:?} {parent:?} {pose:?} {link:?}{components}", scene.spelling(id))
     };
     let skins = scene.skins(None).map(|it| format!("{it:?}"));
     let mut rigs: Vec<_> = skins.chain(scene.clips(None).map(|it| format!("{it:?}"))).collect();
