@@ -160,6 +160,7 @@ fn a_malformed_lock_is_explained_and_not_replaced() {
     let deep = format!("component a: {}u8", "list of ".repeat(200));
     let bodies = [
         ("<<<<<<< HEAD", "3:1: this is a merge conflict; keep the lines of both sides"),
+        ("||||||| base", "3:1: this is a merge conflict; keep the lines of both sides"),
         ("component a: u7", r#"3:14: expected a type in the lock, found "u7""#),
         ("component a: list", r#"3:18: expected "of" in the lock, found nothing"#),
         ("component a: u8 x", r#"3:17: expected the end of the line in the lock, found "x""#),
@@ -174,7 +175,7 @@ fn a_malformed_lock_is_explained_and_not_replaced() {
         ("", r#"1:1: the lock lacks a "lock-version" line here"#),
         (
             "lock-version 2\nnews",
-            "1:15: the lock has version 2, and this build reads 1; update four-scene",
+            "1:15: the lock has format version 2, and this build reads 1; update four-scene",
         ),
     ];
     let bodies = bodies.map(|(body, message)| (format!("{HEADER}{body}"), message));

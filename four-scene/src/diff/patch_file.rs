@@ -3,7 +3,9 @@
 use smol_str::SmolStr;
 
 use super::{Change, Edit, Patch, Placement};
-use crate::error::{Diagnostic, DiagnosticKind, Error, FieldPath, Place, Result, one_of};
+use crate::error::{
+    Diagnostic, DiagnosticKind, Error, FieldPath, Place, Result, newer_format, one_of,
+};
 use crate::id::{Labels, NodeId};
 use crate::json::{Json, Members, Printer, Target, locate, positions};
 use crate::limits::Limits;
@@ -90,12 +92,10 @@ fn read_patch(json: Json) -> Result<Patch, Problem> {
     top.required("version", |version| match version.as_u32() {
         Some(VERSION) => Ok(()),
         Some(newer @ 2..) => {
-            let message = format!(
-                "the patch has format version {newer}, and this build reads {VERSION}; update four-scene"
-            );
+            let message = newer_format("patch", newer, VERSION);
             Err(Problem::new(DiagnosticKind::NewerVersion, message))
         }
-        _ => Err(mismatch("the format version 1", &version)),
+        _ => Err(Problem::mismatch("the format version 1", &version)),
     })?;
     let changes =
         top.required("changes", |list| items(list, |change| read_change(change, &mut labels)))?;
@@ -106,10 +106,10 @@ fn read_change(json: Json, labels: &mut Labels) -> Result<Change, Problem> {
     let mut object = Object::new(json)?;
     let verb = object.required("change", |verb| {
         let known = VERBS.into_iter().find(|&known| verb.as_str() == Some(known));
-        known.ok_or_else(|| mismatch(&one_of(VERBS), &verb))
+        known.ok_or_else(|| Problem::mismatch(&one_of(VERBS), &verb))
     })?;
     let node = object.optional("node", |json| id(json, labels))?;
-    let some_node = node.ok_or_else(|| missing("node"));
+    let some_node = node.ok_or_else(|| Problem::missing("node"));
     let mut place = |key| object.required(key, |json| placement(json, labels));
     let change = match verb {
         "added" => {
@@ -151,7 +151,7 @@ fn id(json: Json, labels: &mut Labels) -> Result<NodeId, Problem> {
 fn string(json: Json) -> Result<SmolStr, Problem> {
     match json {
         Json::String(text) => Ok(text),
-        other => Err(mismatch("a string", &other)),
+        other => Err(Problem::mismatch("a string", &other)),
     }
 }
 
@@ -159,18 +159,9 @@ fn items<T>(
     json: Json,
     mut read: impl FnMut(Json) -> Result<T, Problem>,
 ) -> Result<Vec<T>, Problem> {
-    let Json::Array(items) = json else { return Err(mismatch("a list", &json)) };
+    let Json::Array(items) = json else { return Err(Problem::mismatch("a list", &json)) };
     let item = |(index, item)| read(item).map_err(|problem| problem.within(&[Place::Index(index)]));
     items.into_iter().enumerate().map(item).collect()
-}
-
-fn mismatch(expected: &str, found: &Json) -> Problem {
-    let message = format!("expected {expected}, found {}", found.describe());
-    Problem::new(DiagnosticKind::InvalidValue, message)
-}
-
-fn missing(key: &str) -> Problem {
-    Problem::new(DiagnosticKind::InvalidValue, "this field is missing").within(&[Place::Key(key)])
 }
 
 /// The members of an object that have not been read yet.
@@ -180,7 +171,7 @@ impl Object {
     fn new(json: Json) -> Result<Self, Problem> {
         match json {
             Json::Object(members) => Ok(Self(members)),
-            other => Err(mismatch("an object", &other)),
+            other => Err(Problem::mismatch("an object", &other)),
         }
     }
 
@@ -199,7 +190,7 @@ impl Object {
         key: &str,
         read: impl FnOnce(Json) -> Result<T, Problem>,
     ) -> Result<T, Problem> {
-        self.optional(key, read)?.ok_or_else(|| missing(key))
+        self.optional(key, read)?.ok_or_else(|| Problem::missing(key))
     }
 
     /// To apply a patch without a part of it would be to apply another patch.

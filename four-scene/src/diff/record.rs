@@ -139,10 +139,7 @@ fn payloads(components: Json, limits: &Limits) -> Result<BTreeMap<SmolStr, Paylo
 fn members(json: Json) -> Result<Members, Problem> {
     match json {
         Json::Object(members) => Ok(members),
-        other => {
-            let message = format!("expected an object, found {}", other.describe());
-            Err(Problem::new(DiagnosticKind::InvalidValue, message))
-        }
+        other => Err(Problem::mismatch("an object", &other)),
     }
 }
 

@@ -11,7 +11,9 @@ pub use diagnostic::{Diagnostic, DiagnosticKind};
 pub(crate) use diagnostic::{NodeDescription, Position};
 pub use path::Place;
 pub(crate) use path::{FieldPath, Step};
-pub(crate) use wording::{Printable, bounded, clip, nearest, one_of, quote, suggestion};
+pub(crate) use wording::{
+    Printable, bounded, clip, damaged, mismatch, nearest, newer_format, one_of, quote, suggestion,
+};
 
 /// False in a browser, where std has no randomness, and fails every file operation without advice.
 pub(crate) const HAS_SYSTEM: bool = !cfg!(all(target_family = "wasm", target_os = "unknown"));
@@ -62,6 +64,11 @@ impl Error {
         let mut error = Self::new(DiagnosticKind::Io, message);
         error.0.source = Some(source);
         error
+    }
+
+    #[cold]
+    pub(crate) fn damaged(what: impl fmt::Display) -> Self {
+        Self::new(DiagnosticKind::Damaged, damaged(what))
     }
 
     /// Fails if there is anything to report.

@@ -1,4 +1,4 @@
-//! Putting names from a file into a message: short, harmless to a terminal, with a hint.
+//! The phrases that messages share, and names from a file made short and harmless to a terminal.
 
 use std::borrow::Cow;
 use std::fmt::{self, Write};
@@ -78,4 +78,19 @@ pub(crate) fn one_of<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
         Some(only) if listed.is_empty() => only,
         Some(last) => format!("{} or {last}", listed.join(", ")),
     }
+}
+
+pub(crate) fn mismatch(expected: &str, found: impl fmt::Display) -> String {
+    format!("expected {expected}, found {found}")
+}
+
+/// `subject` is what has a format version: a file, a patch or a lock.
+pub(crate) fn newer_format(subject: &str, found: u32, readable: u32) -> String {
+    format!(
+        "the {subject} has format version {found}, and this build reads {readable}; update four-scene"
+    )
+}
+
+pub(crate) fn damaged(what: impl fmt::Display) -> String {
+    format!("the file is damaged: {what}")
 }

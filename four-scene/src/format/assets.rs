@@ -9,12 +9,12 @@ use smol_str::ToSmolStr;
 use super::loader::unknown_key;
 use super::{Loader, Site};
 use crate::asset::{ASSETS, AssetCatalog, BYTES, Embedded, EmbeddedAssets, VALUE};
-use crate::error::{DiagnosticKind, Place};
+use crate::error::Place;
 use crate::json::{Json, Scanner};
 use crate::wire::{Fault, Problem, Reader};
 
 pub(super) fn as_base64(bytes: &[u8]) -> Json {
-    Json::String(base64::engine::general_purpose::STANDARD.encode(bytes).into())
+    Json::String(BASE64.encode(bytes).into())
 }
 
 pub(super) fn as_length(bytes: &[u8]) -> Json {
@@ -22,14 +22,8 @@ pub(super) fn as_length(bytes: &[u8]) -> Json {
 }
 
 fn from_base64(spelled: &Json) -> Result<Arc<[u8]>, Problem> {
-    let text = spelled.as_str().ok_or_else(|| mismatch("a string of base64", spelled))?;
-    let bytes = BASE64.decode(text).map_err(|_| mismatch("a string of base64", spelled))?;
-    Ok(bytes.into())
-}
-
-pub(super) fn mismatch(expected: &str, found: &Json) -> Problem {
-    let message = format!("expected {expected}, found {}", found.describe());
-    Problem::new(DiagnosticKind::InvalidValue, message)
+    let bytes = spelled.as_str().and_then(|text| BASE64.decode(text).ok());
+    bytes.map(Arc::from).ok_or_else(|| Problem::mismatch("a string of base64", spelled))
 }
 
 /// Reads what it can of the section into `assets`, and returns what is wrong with the rest.
@@ -38,11 +32,13 @@ fn read(
     assets: &mut EmbeddedAssets,
     mut read_bytes: impl FnMut(&Json) -> Result<Arc<[u8]>, Problem>,
 ) -> Vec<Problem> {
-    let Json::Object(entries) = section else { return vec![mismatch("an object", &section)] };
+    let Json::Object(entries) = section else {
+        return vec![Problem::mismatch("an object", &section)];
+    };
     let mut errors = Vec::new();
     for (key, entry) in entries {
         let Json::Object(mut members) = entry else {
-            errors.push(mismatch("an object", &entry).within(&[Place::Key(&key)]));
+            errors.push(Problem::mismatch("an object", &entry).within(&[Place::Key(&key)]));
             continue;
         };
         let spelled = members.extract_if(.., |(name, _)| name == BYTES).next();
@@ -85,7 +81,7 @@ impl Loader<'_> {
         let Some(section) = self.take_section(ASSETS) else { return Ok(()) };
         let read_bytes = |length: &Json| match length {
             Json::Number(digits) => Ok(input.take(digits.parse().unwrap_or(usize::MAX))?.into()),
-            _ => Err(mismatch("a length", length)),
+            _ => Err(Problem::mismatch("a length", length)),
         };
         if !read(section, self.host.sections.rigs.assets_mut(), read_bytes).is_empty() {
             return Err(Fault::damaged("its embedded assets are malformed"));

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use smol_str::SmolStr;
 
 use crate::component::split_key;
-use crate::error::{Diagnostic, DiagnosticKind, Error, Place, Result, Step};
+use crate::error::{Diagnostic, DiagnosticKind, Error, Place, Result, Step, clip};
 use crate::host::{Host, Reference};
 use crate::id::Slot;
 use crate::json::{Target, locate, positions};
@@ -182,8 +182,7 @@ impl Findings {
         if reference.may_exist {
             return;
         }
-        let message =
-            format!("refers to node {}, which is {absent}", crate::error::clip(&reference.spelled));
+        let message = format!("refers to node {}, which is {absent}", clip(&reference.spelled));
         let problem = Problem {
             path: reference.path,
             ..Problem::new(DiagnosticKind::DanglingReference, message)

@@ -11,7 +11,7 @@ use crate::component::{Claim, Codec, ComponentInfo, Payload, TypeTable, split_ke
 use crate::error::{Diagnostic, DiagnosticKind, Place, Result, quote, suggestion};
 use crate::host::{Host, INSTANCE, MESH, Node, Typed, save_version_in};
 use crate::id::Slot;
-use crate::json::{Json, Scanner, SyntaxError};
+use crate::json::{Json, Scan, Scanner};
 use crate::limits::Limits;
 use crate::wire::{Context, Decoder, Problem, pack_in_order};
 
@@ -133,12 +133,7 @@ impl<'r> Loader<'r> {
 
     /// Reads the payload that is next in `scanner`.
     #[inline]
-    pub fn payload_text(
-        &mut self,
-        slot: Slot,
-        key: &str,
-        scanner: &mut Scanner<'_>,
-    ) -> Result<(), Box<SyntaxError>> {
+    pub fn payload_text(&mut self, slot: Slot, key: &str, scanner: &mut Scanner<'_>) -> Scan<()> {
         let max_nesting = self.rules.limits.nesting;
         if let Some(column) = self.current_column(key) {
             let (column, labels) = (&mut self.host.columns.all[column], &mut self.host.tree.labels);

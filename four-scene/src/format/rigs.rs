@@ -4,7 +4,7 @@
 
 use smol_str::SmolStr;
 
-use super::assets::{as_base64, as_length, mismatch};
+use super::assets::{as_base64, as_length};
 use super::{LoadRules, Loader, Saver, Site};
 use crate::asset::ASSETS;
 use crate::error::{DiagnosticKind, Place, Result, quote};
@@ -85,7 +85,9 @@ fn section<T: Entry>(
     let mut entries: Vec<_> = valid.chain(invalid).collect();
     entries.sort_by(|a, b| a.0.cmp(&b.0));
     let members = entries.into_iter().map(|(key, json, floats)| {
-        bulk.iter_mut().for_each(|bulk| bulk.push(floats.clone()));
+        if let Some(bulk) = &mut bulk {
+            bulk.push(floats);
+        }
         (key, json)
     });
     table.has_own().then(|| (T::SECTION.into(), Json::Object(members.collect())))
@@ -152,7 +154,8 @@ impl Loader<'_> {
         match self.take_section(T::SECTION) {
             Some(Json::Object(entries)) => return entries,
             Some(other) => {
-                let problem = mismatch("an object", &other).within(&[Place::Key(T::SECTION)]);
+                let problem =
+                    Problem::mismatch("an object", &other).within(&[Place::Key(T::SECTION)]);
                 self.findings.error(Site::default(), problem);
             }
             None => {}

@@ -6,7 +6,7 @@ use smol_str::SmolStr;
 use super::{Findings, Site};
 use crate::component::{Column, Payload, TypeTable};
 use crate::error::{Diagnostic, DiagnosticKind, Place, Result};
-use crate::host::{Host, Node, Typed};
+use crate::host::{Host, Node, Reference, Typed};
 use crate::id::{NodeId, Slot};
 use crate::json::Json;
 use crate::limits::Limits;
@@ -256,6 +256,12 @@ impl<'s> Saver<'s> {
         Some(payload)
     }
 
+    pub(super) fn warn_of_dangling(&mut self, reference: Reference) {
+        let exists = self.host.tree.slot(reference.target).is_some();
+        let absent = if exists { "outside the saved subtree" } else { "not in the scene" };
+        self.findings.dangling(reference, absent);
+    }
+
     /// Returns the warnings, once every component has been encoded.
     pub fn finish(mut self) -> Result<Vec<Diagnostic>> {
         let references = std::mem::take(&mut self.encoder.references);
@@ -268,11 +274,7 @@ impl<'s> Saver<'s> {
         let mut encoder = Encoder::new(self.encoder.context.clone(), self.limits.nesting);
         let included = |slot| self.is_included(slot);
         for reference in self.host.dangling_references(typed, &mut encoder, included, is_missing) {
-            let exists = self.host.tree.slot(reference.target).is_some();
-            self.findings.dangling(
-                reference,
-                if exists { "outside the saved subtree" } else { "not in the scene" },
-            );
+            self.warn_of_dangling(reference);
         }
         self.host.meta_losses().for_each(|loss| self.findings.warning(Site::default(), loss));
         if self.host.sections.had_comments {

@@ -3,6 +3,7 @@
 mod hash;
 mod labels;
 mod mint;
+mod namesakes;
 pub(crate) mod pool;
 mod scope;
 mod slot;
@@ -12,6 +13,7 @@ use std::str::FromStr;
 
 pub(crate) use labels::{Labels, check_label};
 pub(crate) use mint::Mint;
+pub(crate) use namesakes::Namesakes;
 pub(crate) use scope::Scope;
 pub(crate) use slot::Slot;
 

@@ -248,7 +248,7 @@ impl<'s> Holder<'_, 's> {
 }
 
 pub(super) fn mismatch(expected: &str, found: Value<'_>) -> String {
-    format!("expected {expected}, found {}", found.describe())
+    crate::error::mismatch(expected, found.describe())
 }
 
 /// The numbers, if none is missing.

@@ -7,9 +7,7 @@ use foldhash::HashMap;
 use smol_str::SmolStr;
 
 use crate::error::{DiagnosticKind, FieldPath, Step};
-use crate::json::{Json, RepeatedKey, Scanner, SyntaxError};
-
-type Scan<T> = Result<T, Box<SyntaxError>>;
+use crate::json::{Json, RepeatedKey, Scan, Scanner, SyntaxError};
 
 /// The top value is nobody's child, so its index also stands for "none".
 const TOP: u32 = 0;
@@ -48,8 +46,8 @@ struct Open {
 impl<'t> Source<'t> {
     pub fn parse(text: &'t str) -> Scan<Self> {
         if u32::try_from(text.len()).is_err() {
-            let message = "a document of 4 GiB or more cannot be imported".to_owned();
-            return Err(SyntaxError { kind: DiagnosticKind::Limit, message, offset: 0 }.into());
+            let message = "a document of 4 GiB or more cannot be imported";
+            return Err(SyntaxError::of_kind(DiagnosticKind::Limit, 0, message));
         }
         let mut scanner = Scanner::new(text);
         let (mut entries, mut open) = (Vec::new(), Vec::new());

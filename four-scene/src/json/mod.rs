@@ -17,10 +17,10 @@ use smol_str::SmolStr;
 pub(crate) use key::Key;
 pub(crate) use locate::{Target, locate, positions};
 pub(crate) use print::Printer;
-pub(crate) use scan::{RepeatedKey, Scanner};
-pub(crate) use syntax_error::SyntaxError;
+pub(crate) use scan::{RepeatedKey, Scan, Scanner};
+pub(crate) use syntax_error::{SyntaxError, is_conflict_marker};
 
-use crate::error::{clip, quote};
+use crate::error::{clip, mismatch, quote};
 
 /// An object's members, in file order, with no key repeated.
 pub(crate) type Members = Vec<(SmolStr, Json)>;
@@ -71,6 +71,11 @@ impl Json {
         self.as_object()?.iter().find(|(name, _)| name == key).map(|(_, value)| value)
     }
 
+    pub fn get_mut(&mut self, key: &str) -> Option<&mut Self> {
+        let Self::Object(members) = self else { return None };
+        members.iter_mut().find(|(name, _)| name == key).map(|(_, value)| value)
+    }
+
     pub fn is_scalar(&self) -> bool {
         !matches!(self, Self::Array(_) | Self::Object(_))
     }
@@ -84,6 +89,11 @@ impl Json {
             }
             _ => 0,
         }
+    }
+
+    /// The message that this value is not what is `expected`.
+    pub fn mismatch(&self, expected: &str) -> String {
+        mismatch(expected, self.describe())
     }
 
     /// What a message calls this value, after "found".

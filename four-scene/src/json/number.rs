@@ -38,7 +38,7 @@ pub(crate) trait Float: zmij::Float + FromStr + Copy + Into<f64> {
     }
 
     fn from_json(value: &Json) -> Result<Self, String> {
-        let expected = || format!("expected a number, found {}", value.describe());
+        let expected = || value.mismatch("a number");
         let read = |text| {
             Self::from_number(text).ok_or_else(|| {
                 format!("{} is out of range for an {}", value.describe(), Self::NAME)

@@ -5,7 +5,7 @@ use smol_str::SmolStr;
 
 use super::scan::Scan;
 use super::{Json, Members, RepeatedKey, Scanner, SyntaxError};
-use crate::error::DiagnosticKind;
+use crate::error::{DiagnosticKind, quote};
 use crate::limits::too_deep;
 
 /// Up to this many members, searching for a repeated key beats hashing.
@@ -26,7 +26,7 @@ impl Json {
 
 impl RepeatedKey {
     pub fn message(&self) -> String {
-        format!("the key {} is repeated", crate::error::quote(&self.key))
+        format!("the key {} is repeated", quote(&self.key))
     }
 }
 
@@ -38,9 +38,7 @@ impl Scanner<'_> {
     fn nested_value(&mut self, nesting: usize, max_nesting: usize) -> Scan<Json> {
         match self.peek() {
             Some(b'[' | b'{') if nesting >= max_nesting => {
-                let mut error = SyntaxError::new(self.offset, too_deep(max_nesting));
-                error.kind = DiagnosticKind::Limit;
-                Err(error)
+                Err(SyntaxError::of_kind(DiagnosticKind::Limit, self.offset, too_deep(max_nesting)))
             }
             Some(b'[') => {
                 self.offset += 1;

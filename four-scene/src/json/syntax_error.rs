@@ -11,12 +11,20 @@ pub(crate) struct SyntaxError {
     pub offset: usize,
 }
 
-const CONFLICT_MARKERS: [&str; 4] = ["<<<<<<<", "=======", ">>>>>>>", "|||||||"];
+/// Whether `text` starts as a line that git leaves in a conflict does.
+pub(crate) fn is_conflict_marker(text: &str) -> bool {
+    ["<<<<<<<", "=======", ">>>>>>>", "|||||||"].iter().any(|marker| text.starts_with(marker))
+}
 
 impl SyntaxError {
     #[cold]
     pub fn new(offset: usize, message: impl Into<String>) -> Box<Self> {
-        Box::new(Self { kind: DiagnosticKind::Syntax, message: message.into(), offset })
+        Self::of_kind(DiagnosticKind::Syntax, offset, message)
+    }
+
+    #[cold]
+    pub fn of_kind(kind: DiagnosticKind, offset: usize, message: impl Into<String>) -> Box<Self> {
+        Box::new(Self { kind, message: message.into(), offset })
     }
 
     /// `expected` is not what stands at `offset`.
@@ -27,7 +35,7 @@ impl SyntaxError {
         let is_cut_short = ["true", "false", "null"].iter().any(|word| word.starts_with(rest));
         let message = match (rest.chars().next().filter(|_| !is_cut_short), &rest[..word_end]) {
             (None, _) => format!("the file is cut short: expected {expected}, found its end"),
-            _ if CONFLICT_MARKERS.iter().any(|marker| rest.starts_with(marker)) => {
+            _ if is_conflict_marker(rest) => {
                 "found a git conflict marker; finish the merge first".to_owned()
             }
             _ if rest.starts_with("/*") => "this comment is never closed".to_owned(),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use smol_str::SmolStr;
 
-use crate::error::{DiagnosticKind, Place};
+use crate::error::Place;
 use crate::json::{Json, Members, reserved};
 use crate::wire::Problem;
 
@@ -47,19 +47,14 @@ pub(crate) enum Change {
     Unknown(Json),
 }
 
-fn mismatch(path: &[Place<'_>], expected: &str, found: &Json) -> Problem {
-    let message = format!("expected {expected}, found {}", found.describe());
-    Problem::new(DiagnosticKind::InvalidValue, message).within(path)
-}
-
 fn object<'j>(json: &'j Json, path: &[Place<'_>]) -> Result<&'j [(SmolStr, Json)], Problem> {
-    json.as_object().ok_or_else(|| mismatch(path, "an object", json))
+    json.as_object().ok_or_else(|| Problem::mismatch("an object", json).within(path))
 }
 
 fn flag(json: &Json, key: &str) -> Result<bool, Problem> {
     match json {
         Json::Bool(flag) => Ok(*flag),
-        other => Err(mismatch(&[Place::Key(key)], "true or false", other)),
+        other => Err(Problem::mismatch("true or false", other).within(&[Place::Key(key)])),
     }
 }
 
@@ -67,7 +62,9 @@ fn references(json: &Json) -> Result<Vec<SmolStr>, Problem> {
     let spelled = |item: &Json| item.as_node_reference().map(SmolStr::new);
     let items =
         if let Json::Array(items) = json { items.iter().map(spelled).collect() } else { None };
-    items.ok_or_else(|| mismatch(&[Place::Key("children")], "a list of node references", json))
+    items.ok_or_else(|| {
+        Problem::mismatch("a list of node references", json).within(&[Place::Key("children")])
+    })
 }
 
 fn put_references(members: &mut Members, children: &[SmolStr]) {
@@ -89,7 +86,9 @@ impl Link {
                 ("source", Json::String(source)) if !source.is_empty() => {
                     link.source = source.clone()
                 }
-                ("source", _) => return Err(mismatch(&[Place::Key(key)], "a path", value)),
+                ("source", _) => {
+                    return Err(Problem::mismatch("a path", value).within(&[Place::Key(key)]));
+                }
                 (LAZY, _) => link.is_lazy = flag(value, key)?,
                 ("children", _) => link.children = references(value)?,
                 ("overrides", _) => {
@@ -104,8 +103,7 @@ impl Link {
             }
         }
         if link.source.is_empty() {
-            return Err(Problem::new(DiagnosticKind::InvalidValue, "this field is missing")
-                .within(&[Place::Key("source")]));
+            return Err(Problem::missing("source"));
         }
         Ok(link)
     }

@@ -114,10 +114,7 @@ impl Entry for Clip {
     }
 
     fn restore_unknown(&self, written: &mut Json) {
-        if let Json::Object(members) = written
-            && let Some((_, Json::Array(items))) =
-                members.iter_mut().find(|(key, _)| key == CHANNELS)
-        {
+        if let Some(Json::Array(items)) = written.get_mut(CHANNELS) {
             self.channels
                 .iter()
                 .zip(items)

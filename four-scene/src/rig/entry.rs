@@ -5,7 +5,7 @@ use std::sync::Arc;
 use smol_str::ToSmolStr;
 
 use super::{Rigs, Table};
-use crate::error::{DiagnosticKind, Place};
+use crate::error::Place;
 use crate::id::NodeId;
 use crate::json::{Json, Members};
 use crate::value::SceneValue;
@@ -87,7 +87,7 @@ pub(super) fn remap_json(json: &mut Json, map: &dyn Fn(NodeId) -> NodeId) {
 }
 
 pub(super) fn invalid(place: &[Place<'_>], message: impl Into<String>) -> Problem {
-    Problem::new(DiagnosticKind::InvalidValue, message).within(place)
+    Problem::invalid(message).within(place)
 }
 
 pub(super) fn check_finite(place: &[Place<'_>], numbers: &[f32]) -> Result<(), Problem> {

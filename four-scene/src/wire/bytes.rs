@@ -128,7 +128,7 @@ impl<'b> Reader<'b> {
     }
 
     #[inline]
-    pub fn varint(&mut self) -> Result<u64, Fault> {
+    fn varint(&mut self) -> Result<u64, Fault> {
         match *self.rest {
             [only @ ..0x80, ref rest @ ..] => {
                 self.rest = rest;

@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet};
 use smol_str::SmolStr;
 
 use super::encoder::max_indirections;
-use super::order::key_name;
+use super::order::in_entry;
 use super::{Context, Fault, Link, Reader};
 use crate::error::Place;
 use crate::id::{IdMap, NodeId};
@@ -149,10 +149,7 @@ impl<'d> Decoder<'d> {
                     Ok(false) => Fault::invalid("this key or item is repeated"),
                     Err(fault) => fault,
                 };
-                let name = key_name(key(), entry);
-                return Err(
-                    fault.within(&[name.as_deref().map_or(Place::Index(index), Place::Key)])
-                );
+                return Err(in_entry(fault, key(), entry, index));
             }
             Ok(())
         })

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::order::{Order, compare, key_name};
+use super::order::{Order, compare, in_entry};
 use super::{Context, Fault, Link, Put, Shape};
 use crate::error::Place;
 use crate::id::NodeId;
@@ -116,10 +116,8 @@ impl Encoder {
         self.indirect(|encoder| {
             entries.enumerate().try_for_each(|(index, entry)| {
                 let start = encoder.bytes.len();
-                encode(entry, encoder).map_err(|fault| {
-                    let name = key_name(key(), &encoder.bytes[start..]);
-                    fault.within(&[name.as_deref().map_or(Place::Index(index), Place::Key)])
-                })?;
+                encode(entry, encoder)
+                    .map_err(|fault| in_entry(fault, key(), &encoder.bytes[start..], index))?;
                 spans.push(start..encoder.bytes.len());
                 Ok(())
             })

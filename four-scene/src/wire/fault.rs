@@ -1,6 +1,7 @@
 //! What goes wrong within one value, before it is known which node holds that value.
 
-use crate::error::{BoxError, DiagnosticKind, Error, FieldPath, Place};
+use crate::error::{BoxError, DiagnosticKind, Error, FieldPath, Place, damaged};
+use crate::json::Json;
 use crate::limits::too_deep;
 
 #[derive(Clone, Debug)]
@@ -16,6 +17,22 @@ impl Problem {
     #[cold]
     pub fn new(kind: DiagnosticKind, message: impl Into<String>) -> Self {
         Self { kind, message: message.into(), path: FieldPath::default(), is_about_key: false }
+    }
+
+    #[cold]
+    pub fn invalid(message: impl Into<String>) -> Self {
+        Self::new(DiagnosticKind::InvalidValue, message)
+    }
+
+    #[cold]
+    pub fn mismatch(expected: &str, found: &Json) -> Self {
+        Self::invalid(found.mismatch(expected))
+    }
+
+    /// An object lacks `key`.
+    #[cold]
+    pub fn missing(key: &str) -> Self {
+        Self::invalid("this field is missing").within(&[Place::Key(key)])
     }
 
     pub fn within(mut self, outer: &[Place<'_>]) -> Self {
@@ -59,7 +76,7 @@ impl Fault {
 
     #[cold]
     pub(crate) fn damaged(what: &str) -> Self {
-        Self::new(DiagnosticKind::Damaged, format!("the file is damaged: {what}"))
+        Self::new(DiagnosticKind::Damaged, damaged(what))
     }
 
     #[cold]

@@ -6,6 +6,7 @@ use std::cmp::Ordering;
 use smol_str::SmolStr;
 
 use super::{Body, Fault, Reader, Shape};
+use crate::error::Place;
 
 /// How the entries of a map, a set or a heap are saved.
 #[derive(Clone, Copy, PartialEq)]
@@ -22,13 +23,15 @@ pub(super) fn compare(key: &Shape, a: &[u8], b: &[u8]) -> Ordering {
     Pair(Reader::new(a), Reader::new(b)).compare(key).unwrap_or_else(|_| a.cmp(b))
 }
 
-/// The name of the entry that starts with a `key`, for a message.
-pub(super) fn key_name(key: &Shape, entry: &[u8]) -> Option<SmolStr> {
-    match key {
+/// Puts the entry at `index`, which starts with a `key`, on a fault's path: by name if it has one.
+#[cold]
+pub(super) fn in_entry(fault: Fault, key: &Shape, entry: &[u8], index: usize) -> Fault {
+    let name = match key {
         Shape::Str | Shape::Char => Reader::new(entry).str().ok().map(SmolStr::new),
         Shape::Int(int) => Reader::new(entry).integer(*int).ok().map(|integer| integer.to_text()),
         _ => None,
-    }
+    };
+    fault.within(&[name.as_deref().map_or(Place::Index(index), Place::Key)])
 }
 
 struct Pair<'b>(Reader<'b>, Reader<'b>);

@@ -69,7 +69,7 @@ mod lz4 {
 
     use lz4_flex::frame::{BlockMode, BlockSize, FrameDecoder, FrameEncoder, FrameInfo};
 
-    use crate::error::{DiagnosticKind, Error, Result};
+    use crate::error::{Error, Result};
 
     /// With the block size fixed, the result does not depend on how the body is cut into parts.
     pub fn encoder() -> FrameEncoder<Vec<u8>> {
@@ -93,9 +93,7 @@ mod lz4 {
         let mut body = Vec::new();
         match FrameDecoder::new(stored).take(limit.saturating_add(1)).read_to_end(&mut body) {
             Ok(_) => Ok(body),
-            Err(error) => {
-                Err(Error::new(DiagnosticKind::Damaged, format!("the file is damaged: {error}")))
-            }
+            Err(error) => Err(Error::damaged(error)),
         }
     }
 }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::Compression;
 use super::compression::{Compressor, expand};
-use crate::error::{DiagnosticKind, Error, Result};
+use crate::error::{DiagnosticKind, Error, Result, newer_format};
 use crate::format::Output;
 use crate::json::Json;
 use crate::limits::Limits;
@@ -26,26 +26,20 @@ struct Header<'b> {
     rest: &'b [u8],
 }
 
-fn damaged(what: &str) -> Error {
-    Error::new(DiagnosticKind::Damaged, format!("the file is damaged: {what}"))
-}
-
 impl<'b> Header<'b> {
     fn read(file: &'b [u8]) -> Result<Self> {
-        let cut_short = |_| damaged("it is cut short in its header");
+        let cut_short = |_| Error::damaged("it is cut short in its header");
         let mut input = Reader::new(file);
         if input.array().map_err(cut_short)? != *MAGIC {
-            return Err(damaged(
+            return Err(Error::damaged(
                 "its line endings were converted, as happens to a binary file that git takes for text",
             ));
         }
         match u16::from_le_bytes(input.array().map_err(cut_short)?) {
             VERSION => {}
-            0 => return Err(damaged("its format version is 0")),
+            0 => return Err(Error::damaged("its format version is 0")),
             newer => {
-                let message = format!(
-                    "the file has format version {newer}, and this build reads {VERSION}; update four-scene"
-                );
+                let message = newer_format("file", newer.into(), VERSION.into());
                 return Err(Error::new(DiagnosticKind::NewerVersion, message));
             }
         }
@@ -54,13 +48,13 @@ impl<'b> Header<'b> {
         let meta = input.take(meta_length as usize).map_err(cut_short)?;
         let checked = &file[..file.len() - input.rest.len()];
         if u32::from_le_bytes(input.array().map_err(cut_short)?) != crc32fast::hash(checked) {
-            return Err(damaged("its header does not match its checksum"));
+            return Err(Error::damaged("its header does not match its checksum"));
         }
         Ok(Self { compression, meta, rest: input.rest })
     }
 
     fn meta(&self, max_nesting: usize) -> Result<Option<Json>> {
-        let text = str::from_utf8(self.meta).map_err(|_| damaged("`meta` is not UTF-8"))?;
+        let text = str::from_utf8(self.meta).map_err(|_| Error::damaged("`meta` is not UTF-8"))?;
         let meta = (!text.is_empty()).then(|| parse_stored(text, max_nesting, max_nesting));
         Ok(meta.transpose()?)
     }
@@ -87,7 +81,7 @@ pub(super) fn open<'b>(file: &'b [u8], limits: &Limits) -> Result<(Option<Json>,
         {
             Ok((header.meta(limits.nesting)?, expand(header.compression, stored, limits)?))
         }
-        _ => Err(damaged("it does not match its checksum, so it was cut short or altered")),
+        _ => Err(Error::damaged("it does not match its checksum, so it was cut short or altered")),
     }
 }
 

@@ -35,7 +35,7 @@ pub(crate) fn read(file: &[u8], rules: LoadRules<'_>) -> Result<Loaded> {
     loop {
         match reader.input.str()? {
             "" if reader.input.rest.is_empty() => return reader.loader.finish(None),
-            "" => return Err(Fault::damaged("there are bytes after its last column").into()),
+            "" => return Err(Error::damaged("there are bytes after its last column")),
             key => reader.column(key)?,
         }
     }
@@ -132,7 +132,7 @@ impl BinaryReader<'_, '_> {
         let layout = Layout::read_stored(&mut self.input)?;
         let (count, places) = (self.input.count()?, self.loader.host.tree.slot_count());
         if count > places {
-            return Err(Fault::damaged("a column has more values than there are nodes").into());
+            return Err(Error::damaged("a column has more values than there are nodes"));
         }
         let direct = self.direct_route(key, &layout);
         if let Some(route) = direct {
@@ -197,8 +197,8 @@ impl BinaryReader<'_, '_> {
             (Err(error), _) if error.kind == DiagnosticKind::Limit => {
                 Err(Error::new(error.kind, error.message))
             }
-            (Err(error), _) => Err(Fault::damaged(&error.message).into()),
-            (Ok(()), Some(repeated)) => Err(Fault::damaged(&repeated.message()).into()),
+            (Err(error), _) => Err(Error::damaged(error.message)),
+            (Ok(()), Some(repeated)) => Err(Error::damaged(repeated.message())),
         }
     }
 }

@@ -126,18 +126,14 @@ impl<'s> Saver<'s> {
             let mut path = FieldPath::of(path);
             path.prefix(&[Place::Key(STATE)]);
             let (holder, component) = (Some(slot), Some(name.into()));
-            let exists = self.host.tree.slot(target).is_some();
-            self.findings.dangling(
-                Reference {
-                    holder,
-                    component,
-                    path,
-                    target,
-                    spelled: spelled.into(),
-                    may_exist: self.host.is_in_unloaded_instance(spelled),
-                },
-                if exists { "outside the saved subtree" } else { "not in the scene" },
-            );
+            self.warn_of_dangling(Reference {
+                holder,
+                component,
+                path,
+                target,
+                spelled: spelled.into(),
+                may_exist: self.host.is_in_unloaded_instance(spelled),
+            });
         });
     }
 }

@@ -13,13 +13,8 @@ use crate::wire::Problem;
 impl Loader<'_> {
     /// Takes the section out of a scene, and applies it. A document keeps it as it is.
     pub(in crate::format) fn restore_state(&mut self, text: Option<&str>) {
-        let others = &mut self.host.sections.others;
-        let (Some(types), Some(place)) =
-            (self.rules.types, others.iter().position(|(key, _)| key == STATE))
-        else {
-            return;
-        };
-        let (_, section) = others.remove(place);
+        let Some(types) = self.rules.types else { return };
+        let Some(section) = self.take_section(STATE) else { return };
         self.host.sections.was_snapshot = true;
         let mut restorer = Restorer {
             loader: self,
@@ -264,8 +259,7 @@ impl<'j> Restorer<'_, '_, 'j> {
     fn mismatch(&mut self, expected: &str, found: &Json) {
         let is_error = !self.loader.rules.keeps_invalid;
         let fate = if is_error { "" } else { "; it is dropped" };
-        let message = format!("expected {expected}, found {}{fate}", found.describe());
-        self.here(Problem::new(DiagnosticKind::InvalidValue, message), is_error);
+        self.here(Problem::invalid(found.mismatch(expected) + fate), is_error);
     }
 
     fn not_kept(&mut self, message: String) {

@@ -1,11 +1,9 @@
 //! What the top-level keys say about a text, before any node is read.
 
 use super::{FORMAT, VERSION};
-use crate::error::{DiagnosticKind, Result};
+use crate::error::{DiagnosticKind, Result, newer_format};
 use crate::format::Foreign;
-use crate::json::{Json, Scanner, SyntaxError};
-
-type Scan<T> = std::result::Result<T, Box<SyntaxError>>;
+use crate::json::{Json, Scan, Scanner, SyntaxError};
 
 /// Says which other tool's document this is. One of ours gives `None`, and is checked to be of a
 /// version that we can read.
@@ -58,14 +56,12 @@ fn check_version(version: Option<(usize, Json)>, start: usize) -> Scan<()> {
     match version.as_u32() {
         Some(VERSION) => Ok(()),
         Some(newer @ 2..) => {
-            let message = format!(
-                "the file has format version {newer}, and this build reads {VERSION}; update four-scene"
-            );
-            Err(SyntaxError { kind: DiagnosticKind::NewerVersion, message, offset }.into())
+            let message = newer_format("file", newer, VERSION);
+            Err(SyntaxError::of_kind(DiagnosticKind::NewerVersion, offset, message))
         }
         _ => Err(SyntaxError::new(
             offset,
-            format!("expected the format version {VERSION}, found {}", version.describe()),
+            version.mismatch(&format!("the format version {VERSION}")),
         )),
     }
 }

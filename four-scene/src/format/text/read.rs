@@ -9,12 +9,10 @@ use super::{header, hierarchy};
 use crate::error::{DiagnosticKind, Place, Result};
 use crate::format::{LoadRules, Loaded, Loader, Site};
 use crate::host::{Node, Transform};
-use crate::id::{NodeId, Slot};
-use crate::json::{Json, RepeatedKey, Scanner, SyntaxError};
+use crate::id::{Namesakes, NodeId, Slot};
+use crate::json::{Json, RepeatedKey, Scan, Scanner, SyntaxError};
 use crate::value::SceneValue;
 use crate::wire::{Problem, Reader, conform};
-
-type Scan<T> = std::result::Result<T, Box<SyntaxError>>;
 
 /// `text` must have been identified as ours.
 pub(crate) fn read(text: &str, rules: LoadRules<'_>) -> Result<Loaded> {
@@ -22,7 +20,7 @@ pub(crate) fn read(text: &str, rules: LoadRules<'_>) -> Result<Loaded> {
         scanner: header::open(text).map_err(|error| error.into_error(text))?,
         loader: Loader::new(rules),
         parents: Vec::new(),
-        namesakes: HashMap::default(),
+        namesakes: Namesakes::default(),
     };
     reader.loader.look_ahead_for_assets(text);
     match reader.document() {
@@ -43,13 +41,12 @@ struct TextReader<'t, 'r> {
     scanner: Scanner<'t>,
     loader: Loader<'r>,
     parents: Vec<Option<NodeId>>,
-    /// How many nodes without an id there have been, for each parent and name.
-    namesakes: HashMap<(Option<NodeId>, SmolStr), u64>,
+    namesakes: Namesakes,
 }
 
 /// What is known of a node while its keys are being read.
 #[derive(Default)]
-struct Draft {
+struct PartialNode {
     id: Option<NodeId>,
     parent: Option<NodeId>,
     name: SmolStr,
@@ -101,8 +98,7 @@ impl<'t> TextReader<'t, '_> {
     /// Reports that the next value, which is under `key`, is not what is `expected`.
     #[cold]
     fn mismatch(&mut self, site: Site, key: Option<&str>, expected: &str) -> Scan<()> {
-        let message = format!("expected {expected}, found {}", self.json()?.describe());
-        let problem = Problem::new(DiagnosticKind::InvalidValue, message);
+        let problem = Problem::mismatch(expected, &self.json()?);
         self.loader.findings.error(site, problem.within(key.map(Place::Key).as_slice()));
         Ok(())
     }
@@ -115,19 +111,14 @@ impl<'t> TextReader<'t, '_> {
         let mut first = true;
         while self.scanner.next_item(&mut first)? {
             if let Err(error) = self.loader.rules.limits.check_nodes(self.parents.len() + 1) {
-                let message = error.diagnostics()[0].message().to_owned();
-                return Err(SyntaxError {
-                    kind: error.kind(),
-                    message,
-                    offset: self.scanner.offset,
-                }
-                .into());
+                let message = error.diagnostics()[0].message();
+                return Err(SyntaxError::of_kind(error.kind(), self.scanner.offset, message));
             }
             let slot = self.loader.host.tree.push_loose(Node::blank());
-            let mut draft = Draft::default();
-            let result = self.node(slot, &mut draft);
+            let mut partial = PartialNode::default();
+            let result = self.node(slot, &mut partial);
             // Also after a syntax error, since earlier problems may name this node.
-            self.complete(slot, draft);
+            self.complete(slot, partial);
             result?;
             if !self.scanner.repeated_keys.is_empty() {
                 self.report_repeated_keys(Site::node(slot));
@@ -137,18 +128,14 @@ impl<'t> TextReader<'t, '_> {
     }
 
     #[inline]
-    fn complete(&mut self, slot: Slot, Draft { id, parent, name, transform }: Draft) {
-        let id = id.unwrap_or_else(|| {
-            let count = self.namesakes.entry((parent, name.clone())).or_default();
-            *count += 1;
-            NodeId::derived(parent, &name, *count - 1)
-        });
+    fn complete(&mut self, slot: Slot, PartialNode { id, parent, name, transform }: PartialNode) {
+        let id = id.unwrap_or_else(|| self.namesakes.next_id(parent, &name));
         self.loader.host.tree.complete_loose(slot, id, name, transform);
         self.parents.push(parent);
     }
 
     #[inline]
-    fn node(&mut self, slot: Slot, draft: &mut Draft) -> Scan<()> {
+    fn node(&mut self, slot: Slot, partial: &mut PartialNode) -> Scan<()> {
         if !self.scanner.eat(b'{') {
             return self.mismatch(Site::node(slot), None, "a node, which is an object");
         }
@@ -160,24 +147,24 @@ impl<'t> TextReader<'t, '_> {
                 Some(index) => !std::mem::replace(&mut seen[index], true),
                 None => seen_unknown.get_or_insert_default().insert(key.clone()),
             };
-            if is_new { self.node_key(slot, &key, draft) } else { self.skip_repeated(&key) }?;
+            if is_new { self.node_key(slot, &key, partial) } else { self.skip_repeated(&key) }?;
         }
         Ok(())
     }
 
     #[inline]
-    fn node_key(&mut self, slot: Slot, key: &str, draft: &mut Draft) -> Scan<()> {
+    fn node_key(&mut self, slot: Slot, key: &str, partial: &mut PartialNode) -> Scan<()> {
         match key {
-            "id" => draft.id = self.id(slot, key)?,
+            "id" => partial.id = self.id(slot, key)?,
             "parent" if self.scanner.eat_token("null") => {}
-            "parent" => draft.parent = self.id(slot, key)?,
+            "parent" => partial.parent = self.id(slot, key)?,
             "name" if self.scanner.peek() == Some(b'"') => {
-                draft.name = SmolStr::new(self.scanner.string()?);
+                partial.name = SmolStr::new(self.scanner.string()?);
             }
             "name" => self.mismatch(Site::node(slot), Some(key), "a string")?,
-            "position" => draft.transform.position = self.floats(slot, key)?,
-            "rotation" => draft.transform.rotation = self.floats(slot, key)?,
-            "scale" => draft.transform.scale = self.floats(slot, key)?,
+            "position" => partial.transform.position = self.floats(slot, key)?,
+            "rotation" => partial.transform.rotation = self.floats(slot, key)?,
+            "scale" => partial.transform.scale = self.floats(slot, key)?,
             "pivot" => self.node_mut(slot).extra_mut().pivot = self.floats(slot, key)?,
             "matrix" => {
                 self.node_mut(slot).extra_mut().matrix = Some(Box::new(self.floats(slot, key)?))

@@ -8,6 +8,7 @@ use crate::error::{DiagnosticKind, one_of, quote};
 use crate::import::holder::{Holder, mismatch};
 use crate::import::source::Value;
 use crate::json::{Json, Members, reserved};
+use crate::wire::AXES;
 
 pub(super) fn read<'s>(holder: &mut Holder<'_, 's>, list: Value<'s>) {
     let mut seen = HashSet::default();
@@ -139,7 +140,7 @@ impl<'s> Translator<'_, '_, 's> {
     }
 
     fn vector(&mut self, source: Value<'s>, axes: usize) -> Option<Json> {
-        let axes = &["x", "y", "z", "w"][..axes];
+        let axes = &AXES[..axes];
         if !source.is_object() {
             self.misfit(source, "an object");
             self.is_lenient.then_some(())?;

@@ -4,15 +4,12 @@ mod components;
 mod fields;
 mod transform;
 
-use foldhash::HashMap;
-use smol_str::SmolStr;
-
 use super::holder::Holder;
 use super::source::Value;
 use super::{Draft, plain};
 use crate::error::{DiagnosticKind, Result};
 use crate::host::Node;
-use crate::id::{NodeId, Slot};
+use crate::id::{Namesakes, Slot};
 use crate::json::Json;
 
 const NAMESPACE: &str = "fourjs";
@@ -37,8 +34,7 @@ pub(super) fn read(draft: &mut Draft, top: Value<'_>) -> Result<()> {
     let Some(roots) = document(Holder::new(draft, NAMESPACE, Slot::SCENE, top)) else {
         return Ok(());
     };
-    // How many nodes without an id there have been, for each parent and name.
-    let mut namesakes = HashMap::default();
+    let mut namesakes = Namesakes::default();
     let mut unfinished = vec![(Slot::SCENE, roots.items())];
     while let Some((parent, siblings)) = unfinished.last_mut() {
         let Some(source) = siblings.next() else {
@@ -69,15 +65,13 @@ fn add_node<'d, 's>(
     draft: &'d mut Draft,
     source: Value<'s>,
     parent: Slot,
-    namesakes: &mut HashMap<(Slot, SmolStr), u64>,
+    namesakes: &mut Namesakes,
 ) -> Result<Holder<'d, 's>> {
     let tree = &mut draft.host.tree;
     let name = source.get("name").and_then(Value::string).unwrap_or_default();
     let given = source.get("id").and_then(Value::string).map(|id| tree.labels.read(&id));
     let id = given.clone().and_then(Result::ok).unwrap_or_else(|| {
-        let count = namesakes.entry((parent, name.clone())).or_default();
-        *count += 1;
-        NodeId::derived(parent.as_node().map(|slot| tree.node(slot).id), &name, *count - 1)
+        namesakes.next_id(parent.as_node().map(|slot| tree.node(slot).id), &name)
     });
     let clash = tree
         .slot(id)
@@ -114,16 +108,11 @@ fn node<'s>(holder: &mut Holder<'_, 's>) -> Option<Value<'s>> {
 
 /// A mesh's bones are the only node ids that fourJS itself puts in a node's data.
 fn link_bones(data: &mut Json) {
-    let bones = member_mut(data, "skeleton").and_then(|skeleton| member_mut(skeleton, "bones"));
+    let bones = data.get_mut("skeleton").and_then(|skeleton| skeleton.get_mut("bones"));
     let Some(Json::Array(bones)) = bones else { return };
     for bone in bones {
         if let Some(id) = bone.as_str().filter(|id| !id.is_empty()) {
             *bone = plain::node_reference(id.into());
         }
     }
-}
-
-fn member_mut<'j>(object: &'j mut Json, key: &str) -> Option<&'j mut Json> {
-    let Json::Object(members) = object else { return None };
-    members.iter_mut().find(|(name, _)| name == key).map(|(_, value)| value)
 }

@@ -4,11 +4,10 @@ use crate::error::DiagnosticKind;
 use crate::host::Transform;
 use crate::import::holder::{Holder, all};
 use crate::import::source::Value;
+use crate::wire::AXES;
 
 const KEYS: [&str; 6] =
     ["position", "rotation", "scale", "pivot", "matrixAutoUpdate", "localMatrix"];
-const XYZ: [&str; 3] = ["x", "y", "z"];
-const XYZW: [&str; 4] = ["x", "y", "z", "w"];
 
 pub(super) fn read<'s>(holder: &mut Holder<'_, 's>, source: Value<'s>) {
     if holder.object(source).is_none() {
@@ -16,11 +15,11 @@ pub(super) fn read<'s>(holder: &mut Holder<'_, 's>, source: Value<'s>) {
     }
     let identity = Transform::IDENTITY;
     holder.node().transform = Transform {
-        position: vector(holder, source.get("position"), XYZ).unwrap_or(identity.position),
-        rotation: vector(holder, source.get("rotation"), XYZW).unwrap_or(identity.rotation),
-        scale: vector(holder, source.get("scale"), XYZ).unwrap_or(identity.scale),
+        position: vector(holder, source.get("position")).unwrap_or(identity.position),
+        rotation: vector(holder, source.get("rotation")).unwrap_or(identity.rotation),
+        scale: vector(holder, source.get("scale")).unwrap_or(identity.scale),
     };
-    holder.node().extra_mut().pivot = vector(holder, source.get("pivot"), XYZ).unwrap_or_default();
+    holder.node().extra_mut().pivot = vector(holder, source.get("pivot")).unwrap_or_default();
     holder.node().extra_mut().matrix = matrix(holder, source).map(Box::new);
     holder.keep_all_but(source, &KEYS);
 }
@@ -28,9 +27,9 @@ pub(super) fn read<'s>(holder: &mut Holder<'_, 's>, source: Value<'s>) {
 fn vector<'s, const N: usize>(
     holder: &mut Holder<'_, 's>,
     source: Option<Value<'s>>,
-    axes: [&str; N],
 ) -> Option<[f32; N]> {
     let source = holder.object(source?)?;
+    let axes: [&str; N] = std::array::from_fn(|index| AXES[index]);
     holder.keep_all_but(source, &axes);
     all(axes.map(|axis| holder.required(source, axis).and_then(|value| holder.float(value))))
 }

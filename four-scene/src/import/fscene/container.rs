@@ -49,16 +49,18 @@ impl<'b> Container<'b> {
         let (mut chunks, mut offset) = (Vec::new(), HEADER_LENGTH);
         while offset < total {
             let chunk = Chunk::at(&bytes[..total], offset).ok_or_else(|| {
-                damaged(format!("the chunk at byte {offset} reaches past the end, at byte {total}"))
+                Error::damaged(format!(
+                    "the chunk at byte {offset} reaches past the end, at byte {total}"
+                ))
             })?;
             offset = (offset + 8 + chunk.data.len()).next_multiple_of(ALIGNMENT);
             chunks.push(chunk);
         }
         let place = chunks.iter().rposition(|chunk| chunk.kind == TEXT);
-        let chunk = chunks.remove(place.ok_or_else(|| damaged("it has no JSON chunk".into()))?);
+        let chunk = chunks.remove(place.ok_or_else(|| Error::damaged("it has no JSON chunk"))?);
         let text = str::from_utf8(chunk.data).map_err(|error| {
             let offset = chunk.offset + 8 + error.valid_up_to();
-            damaged(format!("its JSON chunk is not UTF-8 at byte {offset}"))
+            Error::damaged(format!("its JSON chunk is not UTF-8 at byte {offset}"))
         })?;
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
         Ok(Self { text, chunks, surplus: bytes.len() - total })
@@ -89,7 +91,7 @@ impl<'b> Container<'b> {
 
 fn length_in_header(bytes: &[u8]) -> Result<usize> {
     let header =
-        bytes.get(..HEADER_LENGTH).ok_or_else(|| damaged("its header is cut short".into()))?;
+        bytes.get(..HEADER_LENGTH).ok_or_else(|| Error::damaged("its header is cut short"))?;
     let [version, total] = [1, 2].map(|index| u32::from_le_bytes(header.as_chunks().0[index]));
     if version > NEWEST_VERSION {
         let message = format!(
@@ -98,11 +100,14 @@ fn length_in_header(bytes: &[u8]) -> Result<usize> {
         return Err(Error::new(DiagnosticKind::NewerVersion, message));
     }
     match total as usize {
-        _ if version == 0 => Err(damaged("its container version is 0".into())),
-        ..HEADER_LENGTH => Err(damaged(format!("its header gives it a length of {total} bytes"))),
-        total if total > bytes.len() => {
-            Err(damaged(format!("it is cut short, with {} of its {total} bytes", bytes.len())))
+        _ if version == 0 => Err(Error::damaged("its container version is 0")),
+        ..HEADER_LENGTH => {
+            Err(Error::damaged(format!("its header gives it a length of {total} bytes")))
         }
+        total if total > bytes.len() => Err(Error::damaged(format!(
+            "it is cut short, with {} of its {total} bytes",
+            bytes.len()
+        ))),
         total => Ok(total),
     }
 }
@@ -121,7 +126,7 @@ impl<'b> Chunk<'b> {
             Some((LocalId::parse(str::from_utf8(token).ok()?)?, bytes.into()))
         };
         split().ok_or_else(|| {
-            damaged(format!("the chunk at byte {} does not start with an id", self.offset))
+            Error::damaged(format!("the chunk at byte {} does not start with an id", self.offset))
         })
     }
 
@@ -131,15 +136,14 @@ impl<'b> Chunk<'b> {
         let result =
             MultiGzDecoder::new(self.data).take(limit.saturating_add(1)).read_to_end(&mut data);
         result.map(|_| data).map_err(|error| {
-            damaged(format!("the chunk at byte {} cannot be decompressed: {error}", self.offset))
+            Error::damaged(format!(
+                "the chunk at byte {} cannot be decompressed: {error}",
+                self.offset
+            ))
         })
     }
 }
 
 fn length_prefix(bytes: &[u8]) -> Option<(usize, &[u8])> {
     bytes.split_first_chunk().map(|(length, rest)| (u32::from_le_bytes(*length) as usize, rest))
-}
-
-fn damaged(what: String) -> Error {
-    Error::new(DiagnosticKind::Damaged, format!("the file is damaged: {what}"))
 }

@@ -1,7 +1,7 @@
 //! The schema of the `state` section.
 
 use super::keywords::{any_of, closed_object, described, object, reference, under_name};
-use super::values::{self, Definitions};
+use super::values::{self, Definitions, list};
 use crate::component::join_key;
 use crate::json::{Json, Members};
 use crate::registry::Registry;
@@ -10,7 +10,6 @@ use crate::registry::Registry;
 pub(super) const STATES: &str = "scene.states";
 
 pub(super) fn section() -> Json {
-    let list = |item: Json| object! { "type" => "array", "items" => item };
     let node = object! {
         "type" => "object",
         "required" => vec!["id"],

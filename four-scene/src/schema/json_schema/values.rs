@@ -10,6 +10,7 @@ use super::keywords::{
     wrapper,
 };
 use crate::json::{Json, Members, reserved};
+use crate::schema::free_name;
 use crate::wire::{Body, Int, Named, Shape};
 
 /// What the schema refers to by name, so that types may recurse and are spelled out once.
@@ -72,12 +73,7 @@ impl Definitions {
     fn free_name(&self, rust_name: &str) -> SmolStr {
         // A reference is a URI.
         let stem = rust_name.replace(|c: char| !c.is_ascii(), "_");
-        let (mut name, mut number) = (SmolStr::new(&stem), 1);
-        while self.schemas.contains_key(&name) {
-            number += 1;
-            name = format_smolstr!("{stem}-{number}");
-        }
-        name
+        free_name(&stem, |name| self.schemas.contains_key(name)).into()
     }
 
     fn option(&mut self, content: &Shape) -> Json {
@@ -162,7 +158,7 @@ pub(super) fn id() -> Json {
     object! { "type" => "string", "minLength" => 1 }
 }
 
-fn list(item: Json) -> Json {
+pub(super) fn list(item: Json) -> Json {
     object! { "type" => "array", "items" => item }
 }
 

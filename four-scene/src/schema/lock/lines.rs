@@ -4,14 +4,14 @@ use std::collections::VecDeque;
 
 use super::write::{INDENT, is_word_character};
 use crate::error::{Diagnostic, DiagnosticKind, Error, Position, Result, quote};
-use crate::json::Scanner;
+use crate::json::{Scanner, is_conflict_marker};
 
 pub(super) struct Line<'t> {
     number: usize,
     text: &'t str,
     rest: &'t str,
     /// The lines that are indented under this one, and have not been taken yet.
-    pub children: VecDeque<Line<'t>>,
+    children: VecDeque<Line<'t>>,
 }
 
 impl<'t> Line<'t> {
@@ -24,7 +24,7 @@ impl<'t> Line<'t> {
             if line.rest.is_empty() || line.rest.starts_with('#') {
                 continue;
             }
-            if ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|marker| text.starts_with(marker)) {
+            if is_conflict_marker(text) {
                 return Err(line.error("this is a merge conflict; keep the lines of both sides"));
             }
             let depth = (line.text.len() - line.rest.len()) / INDENT.len();

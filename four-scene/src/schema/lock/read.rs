@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use super::lines::Line;
 use super::model::{Array, Component, Enum, Id, Lock, Member, Names, Scalar, Struct, Type, Types};
 use super::write::LOCK_VERSION;
-use crate::error::{Result, quote};
+use crate::error::{Result, newer_format, quote};
 
 /// Far beyond any real type, and well within the stack.
 const MAX_DEPTH: usize = 200;
@@ -29,9 +29,7 @@ impl Lock {
 fn check_version(line: &mut Line<'_>) -> Result<()> {
     match line.number::<u32>()? {
         LOCK_VERSION => Ok(()),
-        other => Err(line.error(format!(
-            "the lock has version {other}, and this build reads {LOCK_VERSION}; update four-scene"
-        ))),
+        other => Err(line.error(newer_format("lock", other, LOCK_VERSION))),
     }
 }
 

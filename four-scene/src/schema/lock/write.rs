@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::model::{Component, Id, Lock, Member, Names, Type, Types};
 use crate::json::Json;
+use crate::schema::free_name;
 
 /// The version of this text's own format.
 pub(super) const LOCK_VERSION: u32 = 1;
@@ -120,12 +121,7 @@ impl<'l> Writer<'l> {
     /// A label is the name of what holds the type, since a number would shift with every addition.
     fn free_label(&self, holder: &str) -> String {
         let stem = holder.replace(|c| !is_word_character(c), "_");
-        let (mut label, mut number) = (stem.clone(), 1);
-        while self.labels.values().any(|taken| *taken == label) {
-            number += 1;
-            label = format!("{stem}-{number}");
-        }
-        label
+        free_name(&stem, |label| self.labels.values().any(|taken| taken == label))
     }
 
     fn content(&mut self, id: Id, holder: &str, notes: &[String], depth: usize) {

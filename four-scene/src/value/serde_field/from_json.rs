@@ -59,7 +59,7 @@ impl<'j> FromJson<'j> {
     }
 
     fn mismatch(self, expected: &str) -> SerdeError {
-        SerdeError::custom(format!("expected {expected}, found {}", self.value.describe()))
+        SerdeError::custom(self.value.mismatch(expected))
     }
 
     fn key<'de, S: DeserializeSeed<'de>>(self, spelled: &str, seed: S) -> Result<S::Value> {

@@ -69,7 +69,7 @@ impl<'j> Conformer<'_, 'j> {
 
     #[cold]
     fn mismatch<T>(&mut self, expected: &str, found: &Json) -> Option<T> {
-        self.fail(format!("expected {expected}, found {}", found.describe()))
+        self.fail(found.mismatch(expected))
     }
 
     fn at<T>(&mut self, place: Place<'j>, visit: impl FnOnce(&mut Self) -> T) -> T {
