@@ -85,18 +85,6 @@ impl Document {
     }
 }
 
-impl Document {
-    /// The key of every asset that this refers to, in any component or section. Those that it
-    /// carries itself are [`Self::embedded_keys`].
-    #[cfg_attr(
-        not(any(feature = "cli", test)),
-        expect(dead_code, reason = "only the command line calls it")
-    )]
-    pub(crate) fn referenced_asset_keys(&self) -> std::collections::BTreeSet<smol_str::SmolStr> {
-        self.host.referenced_asset_keys()
-    }
-}
-
 impl Clone for Document {
     fn clone(&self) -> Self {
         Self { host: self.host.without_columns(), warnings: self.warnings.clone() }

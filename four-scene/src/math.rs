@@ -26,7 +26,7 @@ pub(crate) fn length<const N: usize>(vector: Vector<N>) -> f64 {
     dot(vector, vector).sqrt()
 }
 
-fn dot<const N: usize>(a: Vector<N>, b: Vector<N>) -> f64 {
+pub(crate) fn dot<const N: usize>(a: Vector<N>, b: Vector<N>) -> f64 {
     a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
 

@@ -118,6 +118,7 @@ impl<'s> Preparer<'s> {
             limits: host.limits,
             context: &host.context,
             prefabs: None,
+            #[cfg(feature = "import")]
             location: &self.scene.options,
         });
         let assets = self.assets_of.unwrap_or(host).sections.rigs.assets();

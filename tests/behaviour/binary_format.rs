@@ -165,3 +165,17 @@ fn a_streamed_file_has_the_bytes_of_one_made_in_memory() {
         assert!(Scene::load(&binary).unwrap().to_bytes().unwrap() == bytes);
     }
 }
+
+#[cfg(feature = "lz4")]
+#[test]
+fn nothing_may_follow_the_lz4_frame() {
+    let options = four_scene::SaveOptions::new().compression(four_scene::Compression::Lz4);
+    let (file, _) = Scene::new().to_bytes_with(&options).unwrap();
+    let frame = body_of(&file);
+    let (header, body) = (&file[..file.len() - frame.len() - 4], frame.repeat(2));
+    let longer = [header, &body, &crc32fast::hash(&body).to_le_bytes()].concat();
+    assert_eq!(
+        problems(Scene::from_bytes(&longer)),
+        ["the file is damaged: there are bytes after its LZ4 frame"]
+    );
+}

@@ -87,3 +87,9 @@ fn a_vector_as_an_object() {
         );
     }
 }
+
+#[test]
+fn wrapped_digits_are_a_number_of_any_width() {
+    let text = clean().replace(r#""lines": 20"#, r#""lines": {"$number": "20"}"#);
+    assert_reads_as_clean(text.replace(r#""size": 1.0"#, r#""size": {"$number": "1"}"#));
+}

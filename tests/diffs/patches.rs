@@ -115,8 +115,8 @@ fn every_section_is_compared() {
         "skins body name",
         "animations wave name",
         "$schema",
-        "state",
         "later",
+        "state",
     ];
     assert_eq!(changes(&old, &new), expected.map(|path| format!("changed {path}")));
     assert_eq!(changes(&tree("a"), &new).len(), 8);

@@ -154,6 +154,10 @@ fn a_polygon_is_convex() {
         polygon(json!([[0, 0], [4, 0], [1, 1], [0, 4]])),
         "`shape.vertices` must form a convex polygon, but the turn reverses at vertex 2"
     );
+    assert_eq!(
+        polygon(json!([[0, 4], [2, -3], [-4, 1], [4, 1], [-2, -3]])),
+        "`shape.vertices` must form a convex polygon, but they go round more than once"
+    );
 }
 
 #[test]

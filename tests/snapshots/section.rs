@@ -61,6 +61,14 @@ fn a_plain_save_of_a_resumed_scene_has_no_state() {
 }
 
 #[test]
+fn a_document_writes_the_section_last_as_a_scene_does() {
+    let text = file("", r#"{"mint": "0000000000000"}, "future": 1"#);
+    let (by_scene, _) = Scene::from_json(&text).unwrap().to_json_with(&snapshot()).unwrap();
+    assert_eq!(state_in(&by_scene), r#"{"mint":"0000000000000"}"#);
+    assert_eq!(Document::from_json(&text).unwrap().to_json().unwrap(), by_scene);
+}
+
+#[test]
 fn a_document_carries_the_section_untouched() {
     let scene = scene_with(kiln(0.1));
     let (text, _) = scene.to_json_with(&snapshot()).unwrap();

@@ -5,6 +5,7 @@
 //! `schema` cover every type that is linked into it.
 
 mod arguments;
+mod asset_keys;
 mod check;
 mod completions;
 mod console;

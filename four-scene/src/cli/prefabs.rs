@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use smol_str::SmolStr;
 
+use super::asset_keys;
 use super::input::Input;
 use crate::document::Document;
 use crate::error::{Diagnostic, DiagnosticKind, Error, Result, quote};
@@ -84,7 +85,7 @@ impl Graph {
             self.files[place].prefabs.insert(prefab);
             self.files[place].eager_prefabs.extend(eager.contains(written).then_some(prefab));
         }
-        self.files[place].referenced_keys = document.referenced_asset_keys();
+        self.files[place].referenced_keys = asset_keys::referenced_by(&document);
         self.files[place].embedded_keys = document.embedded_keys().map(SmolStr::new).collect();
     }
 }

@@ -104,7 +104,7 @@ pub(crate) fn to_scene(record: Json, keeps_invalid: bool, limits: Limits) -> Res
             }
         }
     }
-    host.sections.others.sort_by_key(|(key, _)| key != "$schema");
+    host.order_sections();
     host.sections.save_version = Some(save_version_in(host.sections.meta.as_ref()).unwrap_or(1));
     Ok(host)
 }

@@ -1,8 +1,10 @@
 //! The geometry of colliders, and what makes each kind usable.
 
+use std::f64::consts::TAU;
+
 use super::check::{self, Check};
 use crate::SceneValue;
-use crate::math::{difference, length, widen};
+use crate::math::{Vector, difference, dot, length, widen};
 
 /// The geometry of a [`Collider`](super::Collider). 2D shapes lie in the XY plane.
 #[derive(SceneValue, Clone, Debug, PartialEq)]
@@ -150,29 +152,55 @@ fn closed_line(vertices: &[[f32; 2]]) -> Check {
     Ok(())
 }
 
+type Corner = [Vector<2>; 3];
+
 fn convex(vertices: &[[f32; 2]]) -> Check {
-    let count = vertices.len();
-    let mut corners = (0..count).filter_map(|at| {
-        let corner = [at + count - 1, at, at + 1].map(|index| vertices[index % count]);
-        Some((at, turns_left(corner)?))
-    });
-    let Some((_, first_turn)) = corners.next() else {
+    let mut turns =
+        corners(vertices).enumerate().filter_map(|(at, corner)| Some((at, turns_left(corner)?)));
+    let Some((_, first_turn)) = turns.next() else {
         return Err("`shape.vertices` must not all lie on one line".into());
     };
-    match corners.find(|&(_, turn)| turn != first_turn) {
+    match turns.find(|&(_, turn)| turn != first_turn) {
         Some((at, _)) => Err(format!(
             "`shape.vertices` must form a convex polygon, but the turn reverses at vertex {at}"
         )),
+        None if laps(vertices) > 1.5 => {
+            Err("`shape.vertices` must form a convex polygon, but they go round more than once"
+                .into())
+        }
         None => Ok(()),
     }
 }
 
+/// How often an outline that always turns the same way goes round. A pentagram does so twice.
+fn laps(vertices: &[[f32; 2]]) -> f64 {
+    let turns = corners(vertices).map(|corner| {
+        let (incoming, outgoing) = edges(corner);
+        cross(incoming, outgoing).abs().atan2(dot(incoming, outgoing))
+    });
+    turns.sum::<f64>() / TAU
+}
+
+/// Each vertex of a closed line, between its neighbours.
+fn corners(vertices: &[[f32; 2]]) -> impl Iterator<Item = Corner> {
+    let count = vertices.len();
+    (0..count)
+        .map(move |at| [at + count - 1, at, at + 1].map(|index| widen(vertices[index % count])))
+}
+
+fn edges([before, at, after]: Corner) -> (Vector<2>, Vector<2>) {
+    (difference(at, before), difference(after, at))
+}
+
+fn cross(a: Vector<2>, b: Vector<2>) -> f64 {
+    a[0] * b[1] - a[1] * b[0]
+}
+
 /// `None` if the corner is straight, as far as the rounding of its coordinates can tell.
-fn turns_left(corner: [[f32; 2]; 3]) -> Option<bool> {
-    let [before, at, after] = corner.map(widen);
-    let (incoming, outgoing) = (difference(at, before), difference(after, at));
-    let cross = incoming[0] * outgoing[1] - incoming[1] * outgoing[0];
-    let reach = length(before).max(length(at)).max(length(after));
+fn turns_left(corner: Corner) -> Option<bool> {
+    let (incoming, outgoing) = edges(corner);
+    let cross = cross(incoming, outgoing);
+    let reach = corner.map(length).into_iter().fold(0.0, f64::max);
     let rounding = f64::from(f32::EPSILON) * reach * (length(incoming) + length(outgoing));
     (cross.abs() > rounding).then_some(cross > 0.0)
 }

@@ -99,11 +99,6 @@ impl Loader<'_> {
             }
         }
     }
-
-    pub(super) fn take_section(&mut self, name: &str) -> Option<Json> {
-        let others = &mut self.host.sections.others;
-        others.iter().position(|(key, _)| key == name).map(|place| others.remove(place).1)
-    }
 }
 
 fn find_section(text: &str, max_nesting: usize) -> Option<Json> {

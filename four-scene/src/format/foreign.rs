@@ -1,18 +1,15 @@
 //! Other tools' formats, which are read and never written.
 
-use std::io;
-
-use smol_str::SmolStr;
-
 /// Where the file that is being read lies, for a format that names other files.
-#[allow(dead_code, reason = "only importers ask")]
+#[cfg(feature = "import")]
 pub(crate) trait Location {
     /// Its path as a link would spell it: from the asset root if it is below that, or else from the
     /// top scene's folder. Empty if it has no name.
-    fn source(&self) -> SmolStr;
+    #[cfg(feature = "gltf")]
+    fn source(&self) -> smol_str::SmolStr;
 
     /// Reads a file that it names, as a prefab would be read.
-    fn read(&self, path: &str) -> io::Result<Vec<u8>>;
+    fn read(&self, path: &str) -> std::io::Result<Vec<u8>>;
 }
 
 /// The content of a file in another tool's format.

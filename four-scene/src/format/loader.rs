@@ -5,8 +5,9 @@ use std::collections::btree_map::Entry;
 use foldhash::HashMap;
 use smol_str::SmolStr;
 
+use super::sections::SCHEMA;
 use super::state::STATE;
-use super::{Findings, Location, Site};
+use super::{Findings, Site};
 use crate::component::{Claim, Codec, ComponentInfo, Payload, TypeTable, split_key};
 use crate::error::{Diagnostic, DiagnosticKind, Place, Result, quote, suggestion};
 use crate::host::{Host, INSTANCE, MESH, Node, Typed, save_version_in};
@@ -39,8 +40,8 @@ pub(crate) struct LoadRules<'r> {
     pub context: &'r Context,
     /// `None` leaves prefab instances as links.
     pub prefabs: Option<&'r dyn Expand>,
-    #[allow(dead_code, reason = "only importers ask")]
-    pub location: &'r dyn Location,
+    #[cfg(feature = "import")]
+    pub location: &'r dyn super::Location,
 }
 
 /// Puts the members of a file's prefab instances into its host, once its own nodes are there.
@@ -265,10 +266,9 @@ impl<'r> Loader<'r> {
             .sections
             .save_version
             .get_or_insert(save_version_in(self.host.sections.meta.as_ref()).unwrap_or(1));
-        // Editors look for it at the top.
-        self.host.sections.others.sort_by_key(|(key, _)| key != "$schema");
+        self.host.order_sections();
         for (key, _) in
-            self.host.sections.others.iter().filter(|(key, _)| key != "$schema" && key != STATE)
+            self.host.sections.others.iter().filter(|(key, _)| key != SCHEMA && key != STATE)
         {
             let known = [&TOP_LEVEL_KEYS[..], &super::rigs::SECTIONS].concat();
             self.findings.warning(Site::default(), unknown_key("section", key, &known));

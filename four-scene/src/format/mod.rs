@@ -11,11 +11,14 @@ mod loader;
 mod output;
 mod rigs;
 mod saver;
+mod sections;
 mod state;
 pub(crate) mod text;
 
 pub(crate) use findings::{Findings, Site};
-pub(crate) use foreign::{Foreign, Location};
+pub(crate) use foreign::Foreign;
+#[cfg(feature = "import")]
+pub(crate) use foreign::Location;
 pub use loader::UnknownComponents;
 pub(crate) use loader::{Expand, LoadRules, Loaded, Loader};
 pub(crate) use output::Output;

@@ -1,4 +1,4 @@
-//! The public methods for embedded assets, and the search for every key that a host names.
+//! Embedded assets: what codecs see of them, and their public methods.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -9,7 +9,7 @@ use super::Host;
 use crate::asset::{ASSETS, AssetCatalog, Embedded, Provenance, Trace, VALUE};
 use crate::error::{Place, Result};
 use crate::id::Slot;
-use crate::json::{Json, reserved};
+
 use crate::value::{SceneValue, encode_json, in_section};
 use crate::wire::{Context, Encoder};
 
@@ -48,12 +48,12 @@ impl Host {
             // A component that cannot be encoded fails the copy itself.
             let names = self.component_names(slot).into_iter();
             let payloads = names.filter_map(|name| self.payload(slot, name).ok()?);
-            payloads.for_each(|payload| collect_keys(&payload.json, &mut keys));
+            payloads.for_each(|payload| payload.json.collect_asset_keys(&mut keys));
         }
         while let Some(key) = keys.pop_first() {
             let asset = instances.iter().find_map(|&instance| assets.inherited_by(instance, &key));
             if let Some(asset) = asset.filter(|_| seen.insert(key.clone())) {
-                asset.members.iter().for_each(|(_, json)| collect_keys(json, &mut keys));
+                asset.members.iter().for_each(|(_, json)| json.collect_asset_keys(&mut keys));
                 found.push((key, asset.clone()));
             }
         }
@@ -88,30 +88,6 @@ impl Host {
             }
         }
         Provenance::assets(found)
-    }
-
-    /// The key of every `{"$asset": …}` outside the live components, which in a document is all.
-    pub fn referenced_asset_keys(&self) -> BTreeSet<SmolStr> {
-        let mut keys = BTreeSet::new();
-        let mut search = |json: &Json| collect_keys(json, &mut keys);
-        self.sections.meta.iter().for_each(&mut search);
-        self.sections.others.iter().for_each(|(_, json)| search(json));
-        self.sections.rigs.visit_untyped(&mut search);
-        for slot in self.tree.slots_with_extra() {
-            let extra = self.tree.node(slot).extra();
-            extra.unknown_keys.iter().for_each(|(_, json)| search(json));
-            extra.payloads.values().for_each(|payload| search(&payload.json));
-        }
-        keys
-    }
-}
-
-fn collect_keys(json: &Json, keys: &mut BTreeSet<SmolStr>) {
-    match (json.wrapped(reserved::ASSET), json) {
-        (Some(Json::String(key)), _) => _ = keys.insert(key.clone()),
-        (_, Json::Array(items)) => items.iter().for_each(|item| collect_keys(item, keys)),
-        (_, Json::Object(members)) => members.iter().for_each(|(_, item)| collect_keys(item, keys)),
-        _ => {}
     }
 }
 

@@ -125,6 +125,7 @@ pub(crate) fn rules<'r>(
         limits: options.limits,
         context: &options.context,
         prefabs,
+        #[cfg(feature = "import")]
         location: options,
     }
 }

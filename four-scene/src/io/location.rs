@@ -1,8 +1,10 @@
 //! Where a file that is being imported lies, as the options of its load tell.
 
 use std::io;
+#[cfg(feature = "gltf")]
 use std::path::Path;
 
+#[cfg(feature = "gltf")]
 use smol_str::{SmolStr, format_smolstr};
 
 use super::LoadOptions;
@@ -11,6 +13,7 @@ use crate::prefab::resolve;
 use crate::resolver::Resolver;
 
 impl Location for LoadOptions {
+    #[cfg(feature = "gltf")]
     fn source(&self) -> SmolStr {
         below_asset_root(self).unwrap_or_else(|| self.source.clone())
     }
@@ -24,6 +27,7 @@ impl Location for LoadOptions {
     }
 }
 
+#[cfg(feature = "gltf")]
 fn below_asset_root(options: &LoadOptions) -> Option<SmolStr> {
     let is_file = options.resolver.is_none() && !options.source.is_empty();
     let root = options.asset_root.as_deref().filter(|_| is_file)?;

@@ -3,6 +3,7 @@
 mod api;
 mod atomic;
 mod load;
+#[cfg(feature = "import")]
 mod location;
 mod meta;
 mod save;

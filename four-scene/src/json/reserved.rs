@@ -1,6 +1,7 @@
 //! Keys that start with `$` belong to the format: references, and wrappers for what JSON lacks.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 
 use smol_str::SmolStr;
 
@@ -76,6 +77,18 @@ impl Json {
             }
             Self::Object(members) => {
                 members.iter().for_each(|(key, value)| descend(Place::Key(key), value));
+            }
+            _ => {}
+        }
+    }
+
+    /// Adds the key of every asset reference to `keys`.
+    pub fn collect_asset_keys(&self, keys: &mut BTreeSet<SmolStr>) {
+        match (self.wrapped(ASSET), self) {
+            (Some(Self::String(key)), _) => _ = keys.insert(key.clone()),
+            (_, Self::Array(items)) => items.iter().for_each(|item| item.collect_asset_keys(keys)),
+            (_, Self::Object(members)) => {
+                members.iter().for_each(|(_, value)| value.collect_asset_keys(keys))
             }
             _ => {}
         }

@@ -100,10 +100,6 @@ impl Entry for Clip {
         self.root.get_or_insert(parent);
     }
 
-    fn unknown(&self) -> impl Iterator<Item = &Unknown> {
-        self.channels.iter().map(|channel| &channel.unknown).chain([&self.unknown])
-    }
-
     fn keep_unknown(&mut self, read: &Json) {
         self.unknown = Unknown::of::<Self>(read);
         if let Some(Json::Array(items)) = read.get(CHANNELS) {

@@ -34,8 +34,6 @@ pub(crate) trait Entry: SceneValue + Clone + PartialEq {
     /// Notes that all of this entry's scene now hangs under `parent`.
     fn move_under(&mut self, _parent: NodeId) {}
 
-    /// The unknown fields of each object in this entry.
-    fn unknown(&self) -> impl Iterator<Item = &Unknown>;
     fn keep_unknown(&mut self, read: &Json);
     fn restore_unknown(&self, written: &mut Json);
 
@@ -50,7 +48,7 @@ pub(crate) trait Entry: SceneValue + Clone + PartialEq {
 /// They travel with the value, unlike a component's, since remapping changes every item of a list and
 /// would leave no way to tell which had them.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Unknown(pub Members);
+pub(super) struct Unknown(Members);
 
 impl Unknown {
     pub(super) fn of<T: SceneValue>(read: &Json) -> Self {

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use super::{Clip, Entry, Skin, Table};
 use crate::asset::EmbeddedAssets;
 use crate::id::NodeId;
-use crate::json::Json;
 
 /// A host's skins, clips and embedded assets. Clones share each part until it is edited.
 ///
@@ -66,13 +65,6 @@ impl Rigs {
         self.skins.is_heir(instance)
             || self.clips.is_heir(instance)
             || self.assets.is_heir(instance)
-    }
-
-    /// Calls `visit` with each own value that no type has read.
-    pub fn visit_untyped(&self, visit: &mut dyn FnMut(&Json)) {
-        self.skins.visit_untyped(visit);
-        self.clips.visit_untyped(visit);
-        self.assets.own.values().flat_map(|asset| &asset.members).for_each(|(_, json)| visit(json));
     }
 
     /// Whether both would be saved alike.

@@ -82,10 +82,6 @@ impl Entry for Skin {
         self.unknown.remap(map);
     }
 
-    fn unknown(&self) -> impl Iterator<Item = &Unknown> {
-        [&self.unknown].into_iter()
-    }
-
     fn keep_unknown(&mut self, read: &Json) {
         self.unknown = Unknown::of::<Self>(read);
     }

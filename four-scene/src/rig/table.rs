@@ -130,11 +130,6 @@ impl<T: Entry> Table<T> {
         self.by_instance.extend(other.by_instance);
     }
 
-    pub(super) fn visit_untyped(&self, visit: &mut dyn FnMut(&Json)) {
-        let unknown = self.own.values().flat_map(T::unknown).flat_map(|unknown| &unknown.0);
-        unknown.map(|(_, json)| json).chain(self.invalid.values()).for_each(visit);
-    }
-
     pub(super) fn says_the_same(&self, other: &Self) -> bool {
         (&self.own, &self.invalid) == (&other.own, &other.invalid)
     }

@@ -90,10 +90,15 @@ mod lz4 {
 
     /// Stops one byte past `limit`.
     pub fn expand(stored: &[u8], limit: u64) -> Result<Vec<u8>> {
-        let mut body = Vec::new();
-        match FrameDecoder::new(stored).take(limit.saturating_add(1)).read_to_end(&mut body) {
-            Ok(_) => Ok(body),
-            Err(error) => Err(Error::damaged(error)),
+        let (mut body, mut frame) = (Vec::new(), FrameDecoder::new(stored));
+        (&mut frame)
+            .take(limit.saturating_add(1))
+            .read_to_end(&mut body)
+            .map_err(Error::damaged)?;
+        // The decoder stops at the end of a frame, whatever follows it.
+        if body.len() as u64 <= limit && !frame.get_ref().is_empty() {
+            return Err(Error::damaged("there are bytes after its LZ4 frame"));
         }
+        Ok(body)
     }
 }

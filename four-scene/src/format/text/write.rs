@@ -5,6 +5,7 @@ use smol_str::SmolStr;
 use super::{FORMAT, VERSION};
 use crate::component::{Column, Payload};
 use crate::error::Result;
+use crate::format::sections::SCHEMA;
 use crate::format::{Output, Saver, rigs};
 use crate::host::Extra;
 use crate::json::{Json, Key, Printer};
@@ -103,7 +104,7 @@ struct TextWriter<'w, 's> {
 impl TextWriter<'_, '_> {
     fn head(&mut self) {
         self.printer.open('{');
-        let schema = self.saver.host.sections.others.iter().find(|(key, _)| key == "$schema");
+        let schema = self.saver.host.sections.others.iter().find(|(key, _)| key == SCHEMA);
         if let Some((key, schema)) = schema {
             self.printer.key(true, key);
             self.printer.json(schema);
@@ -121,7 +122,7 @@ impl TextWriter<'_, '_> {
 
     fn tail(&mut self) {
         self.members(&rigs::text_sections(&self.saver.rigs, &self.saver.host.tree.labels));
-        self.members(self.saver.host.sections.others.iter().filter(|(key, _)| key != "$schema"));
+        self.members(self.saver.host.sections.others.iter().filter(|(key, _)| key != SCHEMA));
         let state = self.saver.state.take();
         self.members(&state);
         self.printer.close('}', false);

@@ -93,9 +93,3 @@ fn a_duplicate_of_a_member_takes_the_assets_that_it_names() {
     level.duplicate(id("hero/arm")).unwrap();
     assert_eq!(counts_once_saved(&level, SaveOptions::new()), [2, 2, 1]);
 }
-
-#[test]
-fn a_document_lists_the_assets_that_it_names() {
-    let keys = Document::from_json(PREFAB).unwrap().referenced_asset_keys();
-    assert_eq!(Vec::from_iter(keys), ["arm.glb", "skin.png"]);
-}

@@ -135,9 +135,10 @@ impl<'j> Conformer<'_, 'j> {
     }
 
     fn integer(&mut self, int: Int, value: &Json) -> Option<()> {
-        let integer = match value.wrapped(reserved::NUMBER).unwrap_or(value) {
+        let wrapped = value.wrapped(reserved::NUMBER);
+        let integer = match wrapped.unwrap_or(value) {
             Json::Number(text) => Integer::from_number(text),
-            Json::String(text) if int.bits >= 64 => Integer::from_digits(text),
+            Json::String(text) if int.bits >= 64 || wrapped.is_some() => Integer::from_digits(text),
             _ => None,
         };
         self.checked_integer(int, integer, value)
