@@ -5,6 +5,7 @@ mod json_schema;
 mod lock_components;
 mod lock_file;
 mod lock_members;
+mod lock_snapshots;
 mod lock_types;
 mod support;
 #[cfg(feature = "validator")]

@@ -23,3 +23,4 @@ pub use loader::UnknownComponents;
 pub(crate) use loader::{Expand, LoadRules, Loaded, Loader};
 pub(crate) use output::Output;
 pub(crate) use saver::{Folded, SaveRules, Saver};
+pub(crate) use state::STATE;

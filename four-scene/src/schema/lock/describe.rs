@@ -27,6 +27,7 @@ fn component(info: &'static ComponentInfo) -> Component {
         version: info.version(),
         is_lenient: info.is_lenient,
         root: describer.shape(info.shape()),
+        snapshot_fields: describer.snapshot_fields(info),
         types: describer.types,
         info: Some(info),
         rust_types: describer.known,
@@ -60,6 +61,13 @@ impl Describer {
         self.known.extend(rust_types.into_iter().map(|rust_type| (rust_type, id)));
         self.types[id] = self.content(shape);
         id
+    }
+
+    fn snapshot_fields(&mut self, info: &ComponentInfo) -> Vec<Member> {
+        match info.state.map(|state| (state.shape)()) {
+            Some(Shape::Struct(named, body)) => self.fields(named, body.fields(), false).fields,
+            _ => Vec::new(),
+        }
     }
 
     fn push(&mut self, ty: Type) -> Id {

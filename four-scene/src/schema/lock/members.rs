@@ -1,4 +1,4 @@
-//! Compares the fields of a struct, and the variants of an enum.
+//! Compares the fields of a struct, the variants of an enum, and a component's `snapshot` fields.
 
 use super::lineage::{Fate, Lineage, arguments, lost_names, trace};
 use super::model::{Enum, Id, Member, Struct, Type, Types};
@@ -7,9 +7,13 @@ use super::values::Comparison;
 use crate::error::{one_of, quote};
 use crate::wire::Discard;
 
+const SNAPSHOT_FIELD: &str = "snapshot field";
+const ACCEPT_LOST_STATE: &str =
+    "if it is gone for good, accept this break: old snapshots load without it, and warn";
+
 /// The new fields or variants of one type.
 struct Members<'m> {
-    /// "field" or "variant".
+    /// "field", "variant" or [`SNAPSHOT_FIELD`].
     kind: &'static str,
     all: &'m [Member],
     /// What a message calls the type or variant that has them.
@@ -108,6 +112,23 @@ impl Comparison<'_> {
         }
     }
 
+    /// A snapshot may lack any of these, and `discard` does not reach them.
+    pub(super) fn snapshot_fields(&mut self) {
+        let (old, new) = (&self.old.snapshot_fields, &self.new.snapshot_fields);
+        let site = Site::state(match &self.new.types[self.new.root] {
+            Type::Struct(content) => content.named,
+            _ => None,
+        });
+        let fields = Members { kind: SNAPSHOT_FIELD, all: new, holder: self.new.rust_name() };
+        for (old, fate) in old.iter().zip(self.lineage(old, new).fates) {
+            let site = site.member(&old.names.current);
+            match fate.heir {
+                Some(heir) => self.kept_field(old, &fate, heir, &fields, &site),
+                None => self.vanished(&fate, &fields, Some(ACCEPT_LOST_STATE.to_owned()), &site),
+            }
+        }
+    }
+
     fn kept_field(
         &mut self,
         old: &Member,
@@ -120,7 +141,10 @@ impl Comparison<'_> {
         if let Some(other) = fate.merged_with {
             let problem =
                 format!("now shares a field with {}, but saved scenes hold both", quote(other));
-            let fix = format!("replace the alias with a `discard` on {}", site.owner_name());
+            let fix = match new.kind {
+                SNAPSHOT_FIELD => "remove the alias".to_owned(),
+                _ => format!("replace the alias with a `discard` on {}", site.owner_name()),
+            };
             return self.report(site, problem, vec![fix]);
         }
         let field = &new.all[heir];

@@ -21,6 +21,8 @@ pub(super) struct Component {
     pub is_lenient: bool,
     pub types: Types,
     pub root: Id,
+    /// The fields that only a snapshot holds.
+    pub snapshot_fields: Vec<Member>,
     /// Unless this was read from a file.
     pub info: Option<&'static ComponentInfo>,
     /// Which of `types` each derived Rust type became. Empty if this was read from a file.

@@ -54,6 +54,7 @@ fn component(name: String, line: &mut Line<'_>) -> Result<Component> {
         version: line.at_most_one("version", Line::number)?.unwrap_or(1),
         is_lenient: line.at_most_one("lenient", |_| Ok(()))?.is_some(),
         root: reader.ty(line)?,
+        snapshot_fields: reader.members("snapshot", line)?,
         types: reader.types,
         info: None,
         rust_types: HashMap::new(),

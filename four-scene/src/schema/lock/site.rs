@@ -3,6 +3,7 @@
 use std::any::TypeId;
 
 use crate::component::ComponentInfo;
+use crate::format::STATE;
 use crate::wire::Named;
 
 #[derive(Clone, Default)]
@@ -13,11 +14,18 @@ pub(super) struct Site {
     owner: Option<(&'static Named, usize)>,
     /// Whether this is within a map's key or a set's item, where values have to stay distinct.
     pub is_in_key: bool,
+    /// Whether this is within a `snapshot` field, which no migration sees.
+    pub is_in_state: bool,
     /// Another component that has a migration, if this is within a field of that type.
     pub migrated_type: Option<&'static ComponentInfo>,
 }
 
 impl Site {
+    /// The `snapshot` fields of the Rust type `owner`, under the name that a load reports them by.
+    pub fn state(owner: Option<&'static Named>) -> Self {
+        Self { is_in_state: true, ..Self::default().inside(owner).member(STATE) }
+    }
+
     pub fn member(&self, name: &str) -> Self {
         let dot = if self.path.is_empty() { "" } else { "." };
         Self { path: format!("{}{dot}{name}", self.path), ..*self }

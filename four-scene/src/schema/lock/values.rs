@@ -55,6 +55,7 @@ impl<'l> Comparison<'l> {
     pub fn run(old: &'l Component, new: &'l Component, all: &'l [&'l Component]) -> Outcome {
         let mut comparison = Self::new(old, new, Some(all));
         comparison.value(old.root, new.root, &Site::default());
+        comparison.snapshot_fields();
         comparison.outcome
     }
 
@@ -87,7 +88,7 @@ impl<'l> Comparison<'l> {
             name: self.old.names.current.clone(),
             is_component: true,
             path: site.path.clone(),
-            migration: Some(self.migration(site)),
+            migration: (!site.is_in_state).then(|| self.migration(site)),
         };
         self.outcome.breaks.push(Break { holders: vec![holder], problem, fixes, origin });
     }

@@ -77,6 +77,7 @@ impl<'l> Writer<'l> {
         let name = &component.names.current;
         writer.text += &format!("component {}: ", spell(name));
         writer.ty(component.root, name, &notes, 1);
+        component.snapshot_fields.iter().for_each(|field| writer.member("snapshot", field, 1));
         writer
     }
 
