@@ -2,13 +2,19 @@
 //!
 //! Never rewrite a file in `files/` once it has been released: add one beside it.
 
+mod by_the_page;
+mod coverage;
+mod prefabs;
 mod snapshot;
 mod types;
 
 use std::path::{Path, PathBuf};
 
-use four_scene::engine::{Collider, KinematicController, Motion, PoseTarget, RigidBody};
-use four_scene::{Document, NodeId, Scene, SceneComponent};
+use four_scene::engine::{
+    Collider, ColliderShape, ContinuousCollision, KinematicController, Motion, PoseTarget,
+    RigidBody,
+};
+use four_scene::{Document, NodeId, Registry, Scene, SceneComponent};
 
 use crate::types::*;
 
@@ -23,6 +29,20 @@ fn version_1() -> impl Iterator<Item = PathBuf> {
         .into_iter()
         .chain(compressed)
         .map(path)
+}
+
+/// The scene from `NAME.scene.json` and from `NAME.scene.bin`, each of which has to save as both.
+fn in_both_formats(name: &str) -> [Scene; 2] {
+    let paths = ["json", "bin"].map(|format| path(&format!("{name}.scene.{format}")));
+    let (text, bytes) =
+        (std::fs::read_to_string(&paths[0]).unwrap(), std::fs::read(&paths[1]).unwrap());
+    paths.map(|file| {
+        let scene = Scene::load(&file).unwrap();
+        assert_eq!(scene.to_json().unwrap(), text, "{file:?}");
+        assert_eq!(scene.to_bytes().unwrap(), bytes, "{file:?}");
+        assert_eq!(Document::load(&file).unwrap().to_json().unwrap(), text, "{file:?}");
+        scene
+    })
 }
 
 fn id(spelled: &str) -> NodeId {
@@ -142,20 +162,44 @@ fn assets_skins_and_clips_come_back() {
 }
 
 #[test]
-fn prefab_instances_come_back_with_their_overrides() {
-    let text = std::fs::read_to_string(path("v1-street.scene.json")).unwrap();
-    for file in ["v1-street.scene.json", "v1-street.scene.bin"] {
-        let mut scene = Scene::load(path(file)).unwrap();
-        scene.load_subtree(id("far")).unwrap();
-        assert_eq!((scene.warnings(), scene.to_json().unwrap()), (&[][..], text.clone()));
-        let nodes: Vec<_> = scene.nodes().map(|node| scene.spelling(node)).collect();
+fn every_kind_of_body_and_collider_comes_back() {
+    for scene in in_both_formats("v1-physics") {
+        assert_eq!((scene.warnings(), scene.query::<Collider>().count()), (&[][..], 12));
+        let collider = |node| scene.get::<Collider>(id(node)).unwrap();
+        assert_eq!(collider("cone").shape, ColliderShape::Cone { radius: 0.5, half_height: 1.0 });
+        assert_eq!(collider("circle").effective_material().rolling_friction, Some(0.125));
         assert_eq!(
-            nodes.join(" "),
-            "near near/bulb moth near/post far far/post far/bulb far/switch"
+            scene.get::<RigidBody>(id("rectangle")).unwrap().continuous_collision,
+            ContinuousCollision::Speculative { prediction_distance: Some(0.5) }
         );
-        assert_eq!(debug::<Health>(&scene, "near/bulb"), "Health { current: 60, regen: 0.5 }");
-        assert_eq!(scene.component_names(id("near/post")), ["plan"]);
-        assert_eq!(debug::<Plan>(&scene, "near/post"), format!("Visit({:?})", id("far/bulb")));
-        assert_eq!(scene.name(id("far/bulb")), Some("globe"));
     }
+}
+
+#[test]
+fn every_kind_of_asset_and_channel_comes_back() {
+    for scene in in_both_formats("v1-rig") {
+        assert!(scene.embedded_keys().eq(["bytes-only", "empty", "value-only"]));
+        assert_eq!(scene.embedded_bytes("bytes-only"), Some(&[1, 2, 3][..]));
+        assert_eq!(scene.embedded_value::<u8>("value-only").unwrap(), Some(12));
+        let channels = &scene.clip("wave".parse().unwrap()).unwrap().channels;
+        assert_eq!(
+            Vec::from_iter(channels.iter().map(|channel| channel.sample(1.0))),
+            [&[0.0, 2.0, 0.0][..], &[0.0, 0.0, 0.0, 1.0], &[2.0, 2.0, 2.0]]
+        );
+    }
+}
+
+#[test]
+fn a_file_written_by_hand_means_what_it_did() {
+    let scene = Scene::load(path("v1-by-hand.scene.json")).unwrap();
+    let saved = in_both_formats("v1-by-hand-saved")[0].to_json().unwrap();
+    assert_eq!((scene.warnings(), scene.to_json().unwrap()), (&[][..], saved));
+}
+
+#[test]
+fn a_lock_still_describes_these_types() {
+    let warnings = Registry::linked().unwrap().check_lock(path("v1.lock")).unwrap();
+    // Later releases add types for files of their own.
+    let mut changes = warnings.iter().map(|warning| warning.message());
+    assert_eq!(changes.find(|change| !change.starts_with("is a new name")), None);
 }

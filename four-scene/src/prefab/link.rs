@@ -1,4 +1,4 @@
-//! The value of the node key `instance`. `docs/prefabs.md` specifies it.
+//! The value of the node key `instance`. `docs/text-format.md` specifies it.
 
 use std::collections::BTreeMap;
 
