@@ -3,10 +3,11 @@
 use foldhash::{HashMap, HashSet};
 use smol_str::SmolStr;
 
+use super::order;
 use super::sides::Sides;
 use crate::host::{Host, INSTANCE, Node};
 use crate::id::{NodeId, Scope};
-use crate::json::Json;
+use crate::json::{Json, reserved};
 
 pub(super) fn instances(host: &Host) -> impl Iterator<Item = (NodeId, &Json)> {
     let nodes = host.tree.slots_with_extra().map(|slot| host.tree.node(slot));
@@ -51,7 +52,7 @@ pub(super) fn listings(link: Option<&Json>) -> Listings<'_> {
 }
 
 /// The spelled ids in a list of references.
-pub(super) fn listed(children: &Json) -> Option<Vec<&str>> {
+fn listed(children: &Json) -> Option<Vec<&str>> {
     let Json::Array(items) = children else { return None };
     items.iter().map(Json::as_node_reference).collect()
 }
@@ -97,4 +98,23 @@ pub(super) fn removal_collides(overrides: Sides<Option<&Json>>) -> bool {
             .any(|(_, (member, _))| Scope::splits(member).any(|(outer, _)| is_newly_removed(outer)))
     };
     collides(&favoured, &other) || collides(&other, &favoured)
+}
+
+/// Merges a link's list of children, which is left out when it is empty. `None` is a conflict.
+pub(super) fn merge_children(lists: Sides<Option<&Json>>) -> Option<Option<Json>> {
+    let lists = lists.map(|list| list.map_or(Some(Vec::new()), listed));
+    let lists = Sides {
+        side: lists.side,
+        base: lists.base?,
+        favoured: lists.favoured?,
+        other: lists.other?,
+    };
+    let has = lists.as_ref().map(|list| HashSet::from_iter(list.iter().copied()));
+    let stays =
+        |id: &&str| !has.base.contains(id) || (has.favoured.contains(id) && has.other.contains(id));
+    let staying = lists.as_ref().map(|list| Vec::from_iter(list.iter().copied().filter(stays)));
+    let order = order::merge(staying.as_ref().map(Vec::as_slice));
+    let reference = |id: &str| Json::wrap(reserved::NODE, Json::String(id.into()));
+    let items: Vec<_> = order.items.into_iter().map(reference).collect();
+    (!order.is_contested).then(|| (!items.is_empty()).then_some(Json::Array(items)))
 }

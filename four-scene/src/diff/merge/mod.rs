@@ -6,6 +6,7 @@
 mod hierarchy;
 mod links;
 mod markers;
+mod mixing;
 mod namesakes;
 mod order;
 mod references;

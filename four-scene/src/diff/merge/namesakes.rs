@@ -51,12 +51,12 @@ impl Namesakes {
     }
 
     pub fn conflict(&self) -> Conflict {
-        let whose = if self.parent.is_some() { "its children" } else { "the roots" };
-        let message = format!(
-            "both sides changed {whose} named {}, which had no ids to tell them apart",
-            quote(&self.name)
-        );
-        Conflict { node: self.parent, path: Vec::new(), message }
+        let name = quote(&self.name);
+        Conflict::among_children(self.parent, |children| {
+            format!(
+                "both sides changed {children} named {name}, which had no ids to tell them apart"
+            )
+        })
     }
 
     /// Takes back what `side` did to them, so that a merge has them as its opposite does.

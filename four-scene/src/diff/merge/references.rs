@@ -7,7 +7,7 @@ use super::sides::{Side, Sides};
 use crate::diff::level::Level;
 use crate::error::{clip, quote};
 use crate::host::Host;
-use crate::id::{NodeId, Scope};
+use crate::id::{IdMap, NodeId, Scope};
 use crate::json::{Json, reserved};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -123,5 +123,36 @@ impl<'h> Present<'h> {
             },
             Target::Asset(key) => format!("asset {}", quote(key)),
         }
+    }
+}
+
+/// What becomes of the targets that one side has deleted.
+pub(super) struct Stakes<'s> {
+    pub present: Sides<&'s Present<'s>>,
+    pub in_result: &'s IdMap<Option<NodeId>>,
+}
+
+impl Stakes<'_> {
+    /// Whether the other side has this target, and the result will not.
+    pub fn is_lost(&self, target: Target<'_>) -> bool {
+        let Sides { base, favoured, other, .. } = self.present;
+        let is_left_out = || match target {
+            Target::Node(spelled) => {
+                other.node_for(spelled).is_some_and(|id| !self.in_result.contains_key(&id))
+            }
+            Target::Asset(_) => false,
+        };
+        !favoured.has(target) && other.has(target) && (base.has(target) || is_left_out())
+    }
+
+    /// Whether the favoured side has this target, and the other deleted it.
+    pub fn is_deleted_by_other(&self, target: Target<'_>) -> bool {
+        let Sides { base, favoured, other, .. } = self.present;
+        !other.has(target) && favoured.has(target) && base.has(target)
+    }
+
+    pub fn are_in(&self, level: Level, value: &Json) -> bool {
+        let matter = |target| self.is_lost(target) || self.is_deleted_by_other(target);
+        !targets(level, value, matter).is_empty()
     }
 }

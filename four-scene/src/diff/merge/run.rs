@@ -6,9 +6,9 @@ use foldhash::HashSet;
 
 use super::hierarchy::Hierarchy;
 use super::order;
-use super::references::{Present, Target, targets};
+use super::references::{Present, Stakes, Target, targets};
 use super::sides::{Conflict, Sides};
-use super::values::{Stakes, Values};
+use super::values::Values;
 use crate::diff::level::Level;
 use crate::diff::{changes, record};
 use crate::error::Result;
@@ -215,9 +215,8 @@ impl<'h> Run<'h> {
             });
             let order = order::merge(lists.as_ref().map(Vec::as_slice));
             if order.is_contested {
-                let whose = if parent.is_some() { "its children" } else { "the roots" };
-                let message = format!("both sides changed the order of {whose}");
-                self.conflicts.push(Conflict { node: parent, path: Vec::new(), message });
+                let message = |children| format!("both sides changed the order of {children}");
+                self.conflicts.push(Conflict::among_children(parent, message));
             }
             for id in order.items {
                 let node = self.nodes.remove(&id).expect("each node of the result has its content");

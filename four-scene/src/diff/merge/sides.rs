@@ -72,6 +72,15 @@ pub(super) struct Conflict {
 }
 
 impl Conflict {
+    /// `message` is given what to call the children.
+    pub fn among_children(
+        parent: Option<NodeId>,
+        message: impl FnOnce(&'static str) -> String,
+    ) -> Self {
+        let children = if parent.is_some() { "its children" } else { "the roots" };
+        Self { node: parent, path: Vec::new(), message: message(children) }
+    }
+
     /// The node is described as the first of `hosts` to have it knows it.
     pub fn diagnostic(&self, hosts: [&Host; 3]) -> Diagnostic {
         let knows = |host: &&Host| self.node.is_some_and(|id| host.tree.slot(id).is_some());

@@ -3,52 +3,19 @@
 use foldhash::HashSet;
 use smol_str::SmolStr;
 
-use super::links::{listed, moves_collide, removal_collides};
+use super::links::merge_children;
+use super::mixing::{Member, is_omitted_when_empty, mixes};
 use super::order;
-use super::references::{Present, Target, targets};
+use super::references::{Stakes, Target, targets};
 use super::sides::{Conflict, Sides};
 use crate::diff::edits::brief;
 use crate::diff::level::Level;
 use crate::diff::sameness::{is_same, is_same_or_absent};
-use crate::id::{IdMap, NodeId};
-use crate::json::{Json, Members, reserved};
+use crate::id::NodeId;
+use crate::json::{Json, Members};
 
 const MATRIX: &str = "matrix";
 const POSE: [&str; 4] = ["position", "rotation", "scale", "pivot"];
-
-/// A key and its value, if the version has them.
-type Member<'j> = Option<(&'j SmolStr, &'j Json)>;
-
-/// What becomes of the targets that one side has deleted.
-pub(super) struct Stakes<'s> {
-    pub present: Sides<&'s Present<'s>>,
-    pub in_result: &'s IdMap<Option<NodeId>>,
-}
-
-impl Stakes<'_> {
-    /// Whether the other side has this target, and the result will not.
-    fn is_lost(&self, target: Target<'_>) -> bool {
-        let Sides { base, favoured, other, .. } = self.present;
-        let is_left_out = || match target {
-            Target::Node(spelled) => {
-                other.node_for(spelled).is_some_and(|id| !self.in_result.contains_key(&id))
-            }
-            Target::Asset(_) => false,
-        };
-        !favoured.has(target) && other.has(target) && (base.has(target) || is_left_out())
-    }
-
-    /// Whether the favoured side has this target, and the other deleted it.
-    pub fn is_deleted_by_other(&self, target: Target<'_>) -> bool {
-        let Sides { base, favoured, other, .. } = self.present;
-        !other.has(target) && favoured.has(target) && base.has(target)
-    }
-
-    pub fn are_in(&self, level: Level, value: &Json) -> bool {
-        let matter = |target| self.is_lost(target) || self.is_deleted_by_other(target);
-        !targets(level, value, matter).is_empty()
-    }
-}
 
 pub(super) struct Values<'v, 'j> {
     stakes: &'v Stakes<'v>,
@@ -183,7 +150,10 @@ impl<'v, 'j> Values<'v, 'j> {
             let is_omitted = members.is_empty() && is_omitted_when_empty(level);
             return key.zip((!is_omitted).then_some(Json::Object(members)));
         }
-        let mixed = || children(level, values).map(|list| key.zip(list));
+        let mixed = || match level {
+            Level::Children => merge_children(values).map(|list| key.zip(list)),
+            _ => None,
+        };
         let plain = plain.or_else(|| self.uncontested(versions, is_same));
         let mut merged = plain.map(owned).or_else(mixed).unwrap_or_else(|| {
             self.conflict(changed_two_ways(versions));
@@ -239,61 +209,6 @@ fn newly_dangling<'j>(
     });
     let is_new = |target| merged.contains(&target) && !known.contains(&target);
     referrer.map(|value| targets(level, value, is_new)).unwrap_or_default()
-}
-
-fn is_omitted_when_empty(level: Level) -> bool {
-    matches!(level, Level::Overrides | Level::Override | Level::OverriddenComponents)
-}
-
-/// Whether the result may have some members from one side and some from the other.
-fn mixes(level: Level, versions: Sides<Member<'_>>) -> bool {
-    const EMPTY: &Json = &Json::Object(Vec::new());
-    let keys = [versions.base, versions.favoured, versions.other].into_iter().flatten();
-    let mut keys = keys.map(|(key, _)| key);
-    let is_one_version = keys.next().is_some_and(|first| keys.all(|key| key == first));
-    let absent = is_omitted_when_empty(level).then_some(EMPTY);
-    let values = versions.map(|member| member.map(|(_, value)| value).or(absent));
-    let Sides { base, favoured: Some(favoured), other: Some(other), .. } = values else {
-        return false;
-    };
-    let splits = level.splits(favoured, other)
-        && base.is_none_or(|base| level.splits(base, favoured) && level.splits(base, other));
-    is_one_version
-        && splits
-        && match level {
-            Level::Link => !moves_collide(values),
-            Level::Overrides => !removal_collides(values),
-            Level::Skin => !joints_collide(values),
-            _ => true,
-        }
-}
-
-/// A skin's joints and matrices go together, item by item.
-fn joints_collide(skins: Sides<Option<&Json>>) -> bool {
-    let Sides { base, favoured, other, .. } = skins.map(|skin| {
-        ["joints", "inverse_bind_matrices"].map(|key| skin.and_then(|skin| skin.get(key)))
-    });
-    base != favoured && base != other && favoured != other
-}
-
-/// Merges a link's list of children, which is left out when it is empty.
-fn children(level: Level, lists: Sides<Option<&Json>>) -> Option<Option<Json>> {
-    let lists = lists
-        .map(|list| list.map_or(Some(Vec::new()), listed).filter(|_| level == Level::Children));
-    let lists = Sides {
-        side: lists.side,
-        base: lists.base?,
-        favoured: lists.favoured?,
-        other: lists.other?,
-    };
-    let has = lists.as_ref().map(|list| HashSet::from_iter(list.iter().copied()));
-    let stays =
-        |id: &&str| !has.base.contains(id) || (has.favoured.contains(id) && has.other.contains(id));
-    let staying = lists.as_ref().map(|list| Vec::from_iter(list.iter().copied().filter(stays)));
-    let order = order::merge(staying.as_ref().map(Vec::as_slice));
-    let reference = |id: &str| Json::wrap(reserved::NODE, Json::String(id.into()));
-    let items: Vec<_> = order.items.into_iter().map(reference).collect();
-    (!order.is_contested).then(|| (!items.is_empty()).then_some(Json::Array(items)))
 }
 
 fn changed_two_ways(versions: Sides<Member<'_>>) -> String {
