@@ -85,7 +85,7 @@ impl Graph {
             self.files[place].prefabs.insert(prefab);
             self.files[place].eager_prefabs.extend(eager.contains(written).then_some(prefab));
         }
-        self.files[place].referenced_keys = asset_keys::referenced_by(&document);
+        self.files[place].referenced_keys = asset_keys::referenced_by(document);
         self.files[place].embedded_keys = document.embedded_keys().map(SmolStr::new).collect();
     }
 }
