@@ -29,6 +29,7 @@
 //! |---|---|
 //! | Make a type saveable | [`SceneComponent`], [`SceneValue`], [`Via`] |
 //! | Build, load and save a scene | [`Scene`], [`LoadOptions`], [`SaveOptions`] |
+//! | Save and load a world of Bevy or hecs | `bevy_0_20` and `hecs_0_11`, with their features |
 //! | Use prefabs | [`Scene::instantiate`], [`Scene::load_subtree`], [`Resolver`] |
 //! | Follow edits of a file while the game runs | [`Reloader`], and `Watcher` with the `watch` feature |
 //! | Build an inspector, or script a scene | [`Scene::set_field_json`], [`ValueShape`] |
@@ -46,6 +47,7 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
+//! | `bevy-0_20`, `hecs-0_11` | The module for that ECS, `transient!` and `stand_in!`, and its `Entity` as a field |
 //! | `cli` | The `four-scene` command, also as a library for a project's own tool. Includes `import` and `lz4` |
 //! | `import` | Reading fourJS and `.fscene` documents |
 //! | `lz4` | Compression for the binary format |
@@ -61,6 +63,8 @@ mod asset;
 mod component;
 mod diff;
 mod document;
+#[cfg(any(feature = "bevy-0_20", feature = "hecs-0_11"))]
+mod ecs;
 // The lint sees the symbol that registration exports on wasm, since the macro is this crate's own.
 #[cfg_attr(target_family = "wasm", allow(unsafe_code))]
 pub mod engine;
@@ -106,6 +110,10 @@ pub use asset::{AssetCatalog, AssetKey, AssetRef, AssetSource};
 pub use component::{ComponentInfo, SceneComponent};
 pub use diff::{Merge, Patch};
 pub use document::Document;
+#[cfg(feature = "bevy-0_20")]
+pub use ecs::bevy as bevy_0_20;
+#[cfg(feature = "hecs-0_11")]
+pub use ecs::hecs as hecs_0_11;
 pub use error::{BoxError, Diagnostic, DiagnosticKind, Error, Result};
 pub use fields::{FieldShape, ValueKind, ValueShape, VariantShape};
 pub use format::UnknownComponents;

@@ -10,8 +10,11 @@ pub use std::unreachable;
 pub use inventory;
 
 pub use crate::component::{
-    ComponentInfo, Migrate, Registration, SceneComponent, StateCodec, Stateful, Storable, exchange,
+    Bind, ComponentInfo, Migrate, Registration, SceneComponent, StateCodec, Stateful, Storable,
+    exchange,
 };
+#[cfg(feature = "bevy-0_20")]
+pub use crate::ecs::bevy::access::Probe;
 pub use crate::error::Place;
 pub use crate::registry::SaveVersion;
 pub use crate::value::{
@@ -20,7 +23,9 @@ pub use crate::value::{
 pub use crate::wire::{
     Body, Decoder, Discard, Encoder, Enum, Fault, Field, Link, Named, Shape, Variant,
 };
-pub use crate::{__attempt as attempt, __submit_linked as submit_linked};
+pub use crate::{__attempt as attempt, __binding as binding, __submit_linked as submit_linked};
+#[cfg(any(feature = "bevy-0_20", feature = "hecs-0_11"))]
+pub use crate::{__probed as probed, ecs::Binding, ecs::Mark};
 
 use crate::error::BoxError;
 
@@ -36,6 +41,14 @@ macro_rules! __attempt {
             $crate::__private::Err(__fault) => return $crate::__private::Err(__fault),
         }
     };
+}
+
+/// Without an ECS there is nothing to bind a component to.
+#[cfg(not(any(feature = "bevy-0_20", feature = "hecs-0_11")))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __binding {
+    () => {};
 }
 
 /// The function that `#[scene(validate = …)]` names.

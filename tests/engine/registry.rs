@@ -25,7 +25,7 @@ fn sample(name: &str) -> Value {
                 "spinning_friction": 0.8,
             },
         }),
-        "four:kinematic-controller" => json!({}),
+        "four:disabled" | "four:kinematic-controller" => json!({}),
         "four:motion" => json!({
             "linear_velocity": [1.0, 2.0, 3.0],
             "angular_velocity": [4.0, 5.0, 6.0],
@@ -83,5 +83,10 @@ fn every_shipped_component_round_trips() {
             assert_eq!(reloaded.to_json().unwrap(), text);
         }
     }
-    assert_eq!(shipped.len(), 5, "a component has gone missing from the registry, or is new");
+    let expected = 5 + usize::from(cfg!(feature = "bevy"));
+    assert_eq!(
+        shipped.len(),
+        expected,
+        "a component has gone missing from the registry, or is new"
+    );
 }

@@ -40,6 +40,7 @@ pub fn registered(container: &Container<'_>, instance: &Instance<'_>) -> TokenSt
             impl __four::SceneComponent for #ty {
                 #migration
                 #state
+                __four::binding!();
 
                 #[inline]
                 fn __info() -> &'static __four::ComponentInfo {

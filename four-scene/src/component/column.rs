@@ -16,6 +16,7 @@ use crate::wire::{Decoder, Encoder, Fault, Leftover, Reader, Unpacker};
 
 /// A `Vec<T>` with its type erased. This is all the code that is compiled for each component.
 pub(super) trait Values: Any + Send + Sync {
+    fn get(&self, row: usize) -> &dyn Any;
     fn encode(&self, row: usize, encoder: &mut Encoder) -> Result<(), Fault>;
     fn encode_run(&self, run: &[Spaced], encoder: &mut Encoder, enough: usize) -> usize;
     fn decode_run(&mut self, rows: &mut Rows, decoder: &mut Decoder<'_>, run: &mut Run);
@@ -29,6 +30,10 @@ pub(super) trait Values: Any + Send + Sync {
 }
 
 impl<T: SceneComponent> Values for Vec<T> {
+    fn get(&self, row: usize) -> &dyn Any {
+        &self[row]
+    }
+
     fn encode(&self, row: usize, encoder: &mut Encoder) -> Result<(), Fault> {
         self[row].__encode(encoder)
     }
@@ -71,15 +76,15 @@ impl<T: SceneComponent> Values for Vec<T> {
     }
 }
 
-const SAME_TYPE: &str = "a column is only ever reached through its own type";
+pub(super) const SAME_TYPE: &str = "a column is only ever reached through its own type";
 
-fn typed_mut<T: 'static>(values: &mut dyn Values) -> &mut Vec<T> {
+pub(super) fn typed_mut<T: 'static>(values: &mut dyn Values) -> &mut Vec<T> {
     (values as &mut dyn Any).downcast_mut().expect(SAME_TYPE)
 }
 
 /// What a component's payload held beyond the component, to be written back with it.
 #[derive(Clone, Debug)]
-pub(super) struct Residue {
+pub(crate) struct Residue {
     pub leftover: Leftover,
     /// The version to write while all of the leftover fits. A lenient type may have read a newer one.
     pub version: u32,
@@ -106,6 +111,10 @@ impl Column {
     #[inline]
     pub fn row(&self, slot: Slot) -> Option<usize> {
         self.rows.get(slot)
+    }
+
+    pub fn value(&self, row: usize) -> &dyn Any {
+        self.values.get(row)
     }
 
     pub fn values<T: 'static>(&self) -> &[T] {

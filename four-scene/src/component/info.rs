@@ -1,6 +1,6 @@
 //! What is known about a component type at run time.
 
-use std::any::TypeId;
+use std::any::{Any, TypeId};
 use std::fmt;
 use std::sync::OnceLock;
 
@@ -15,6 +15,9 @@ use crate::wire::{Layout, Link, Shape};
 /// The function that `#[scene(migrate = …)]` names.
 pub type Migrate = fn(u32, &mut serde_json::Value) -> Result<(), BoxError>;
 
+/// Makes what ties a type to the ECSs of this build, which only their adapters can read.
+pub type Bind = fn() -> Box<dyn Any>;
+
 /// Describes a component type. [`Registry::components`](crate::Registry::components) lists them.
 pub struct ComponentInfo {
     name: &'static str,
@@ -24,6 +27,10 @@ pub struct ComponentInfo {
     pub(crate) is_lenient: bool,
     pub(crate) migrate: Option<Migrate>,
     pub(crate) state: Option<&'static StateCodec>,
+    #[cfg(any(feature = "bevy-0_20", feature = "hecs-0_11"))]
+    pub(crate) binding: Option<Bind>,
+    #[cfg(any(feature = "bevy-0_20", feature = "hecs-0_11"))]
+    pub(super) encode: super::crossing::Encode,
     shape: Link,
     type_id: fn() -> TypeId,
     type_name: fn() -> &'static str,
@@ -48,6 +55,10 @@ impl ComponentInfo {
             is_lenient,
             migrate: T::__MIGRATE,
             state: T::__STATE,
+            #[cfg(any(feature = "bevy-0_20", feature = "hecs-0_11"))]
+            binding: T::__BINDING,
+            #[cfg(any(feature = "bevy-0_20", feature = "hecs-0_11"))]
+            encode: super::crossing::encode::<T>,
             shape: T::__SHAPE,
             type_id: TypeId::of::<T>,
             type_name: std::any::type_name::<T>,

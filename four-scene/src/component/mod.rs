@@ -1,6 +1,8 @@
 //! [`SceneComponent`], and how components of one type are described, found, stored and migrated.
 
 mod column;
+#[cfg(any(feature = "bevy-0_20", feature = "hecs-0_11"))]
+mod crossing;
 mod decode;
 mod info;
 mod link;
@@ -14,13 +16,15 @@ mod table;
 
 pub(crate) use column::{Column, Columns};
 pub(crate) use decode::Codec;
-pub use info::{ComponentInfo, Migrate};
+pub use info::{Bind, ComponentInfo, Migrate};
 pub use link::Registration;
 pub(crate) use migrate::migrate;
 pub(crate) use payload::{Payload, join_key, split_key};
 pub(crate) use run::{Run, Spaced};
 pub use state::{StateCodec, Stateful, Storable, exchange};
 pub(crate) use table::{Claim, TypeTable};
+#[cfg(any(feature = "bevy-0_20", feature = "hecs-0_11"))]
+pub(crate) use {column::Residue, crossing::Copied};
 
 /// A type that nodes can hold. Derive it; its methods are not public.
 ///
@@ -61,6 +65,9 @@ pub trait SceneComponent: Storable + Send + Sync {
 
     #[doc(hidden)]
     const __STATE: Option<&'static StateCodec> = None;
+
+    #[doc(hidden)]
+    const __BINDING: Option<Bind> = None;
 
     /// The description is a `static` beside the type's registration. Any use of the type therefore
     /// keeps the linker from dropping the object file that registers it.

@@ -1,7 +1,10 @@
 //! The `snapshot` fields of a component: a second codec, which only a snapshot uses.
 
+use std::any::Any;
+
 use foldhash::HashMap;
 
+use super::column::SAME_TYPE;
 use super::{Codec, Column, SceneComponent};
 use crate::error::{DiagnosticKind, quote};
 use crate::id::{Labels, Slot};
@@ -68,15 +71,17 @@ pub fn exchange<T>(field: &mut T, read: &mut Option<T>) {
 #[doc(hidden)]
 pub struct StateCodec {
     pub(crate) shape: Link,
-    encode: fn(&Column, usize, &mut Encoder) -> Result<(), Fault>,
-    restore: fn(&mut Column, usize, &mut Decoder<'_>) -> Result<(), Fault>,
+    pub(super) encode: fn(&dyn Any, &mut Encoder) -> Result<(), Fault>,
+    pub(super) restore: fn(&mut Column, usize, &mut Decoder<'_>) -> Result<(), Fault>,
 }
 
 impl StateCodec {
     pub const fn of<T: SceneComponent + Stateful>() -> Self {
         Self {
             shape: T::__state_shape,
-            encode: |column, row, encoder| column.values::<T>()[row].__encode_state(encoder),
+            encode: |value, encoder| {
+                value.downcast_ref::<T>().expect(SAME_TYPE).__encode_state(encoder)
+            },
             restore: |column, row, decoder| {
                 column.holders_and_values_mut::<T>().1[row].__restore_state(decoder)
             },
@@ -93,7 +98,7 @@ impl StateCodec {
         labels: &Labels,
     ) -> Result<Json, Fault> {
         encoder.clear();
-        (self.encode)(column, row, encoder)?;
+        (self.encode)(column.value(row), encoder)?;
         Unpacker::new(layout, labels, encoder.max_nesting).json(&mut Reader::new(&encoder.bytes))
     }
 

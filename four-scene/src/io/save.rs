@@ -13,7 +13,7 @@ use crate::registry::Registry;
 /// What a save that succeeded had to say.
 #[derive(Clone, Debug, Default)]
 pub struct SaveReport {
-    warnings: Vec<Diagnostic>,
+    pub(crate) warnings: Vec<Diagnostic>,
 }
 
 impl SaveReport {

@@ -73,6 +73,24 @@ set!([T: SceneValue + Eq + Hash, S: BuildHasher + Default + 'static] indexmap::I
 #[cfg(feature = "indexmap")]
 map!([K: SceneValue + Eq + Hash, S: BuildHasher + Default + 'static] indexmap::IndexMap<K, V, S>, Order::Own);
 
+#[cfg(feature = "bevy-0_20")]
+mod bevy {
+    use bevy_ecs::entity::{
+        EntityEquivalent, EntityEquivalentHashMap, EntityEquivalentHashSet,
+        EntityEquivalentIndexMap, EntityEquivalentIndexSet,
+    };
+    use bevy_platform::collections::{HashMap, HashSet};
+
+    use super::*;
+
+    set!([T: SceneValue + Eq + Hash, S: BuildHasher + Default + 'static] HashSet<T, S>, Order::Sorted);
+    map!([K: SceneValue + Eq + Hash, S: BuildHasher + Default + 'static] HashMap<K, V, S>, Order::Sorted);
+    set!([T: SceneValue + EntityEquivalent + Hash] EntityEquivalentHashSet<T>, Order::Sorted);
+    map!([K: SceneValue + EntityEquivalent + Hash] EntityEquivalentHashMap<K, V>, Order::Sorted);
+    set!([T: SceneValue + EntityEquivalent + Hash] EntityEquivalentIndexSet<T>, Order::Own);
+    map!([K: SceneValue + EntityEquivalent + Hash] EntityEquivalentIndexMap<K, V>, Order::Own);
+}
+
 /// Sorted like a set, since a heap's own order depends on its history.
 impl<T: SceneValue + Ord> SceneValue for BinaryHeap<T> {
     fn __shape() -> &'static Shape {

@@ -36,6 +36,15 @@ impl Context {
         self
     }
 
+    /// Adds the values of `other`, in place of any of their types.
+    #[cfg(any(feature = "bevy-0_20", feature = "hecs-0_11"))]
+    pub(crate) fn extend(&mut self, other: &Self) {
+        let is_replaced =
+            |held: &dyn Any| other.values.iter().any(|new| (**new).type_id() == held.type_id());
+        self.values.retain(|held| !is_replaced(&**held));
+        self.values.extend(other.values.iter().cloned());
+    }
+
     /// The value of this type, if there is one.
     pub fn get<T: Any>(&self) -> Option<&T> {
         self.values.iter().find_map(|held| held.downcast_ref())

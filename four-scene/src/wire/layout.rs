@@ -68,6 +68,15 @@ impl Layout {
         (max_nesting / levels.max(1)).checked_sub(1)
     }
 
+    /// Whether a value can name a node or an asset.
+    #[cfg(any(feature = "bevy-0_20", feature = "hecs-0_11"))]
+    pub fn has_references(&self) -> bool {
+        fn within(form: &Form) -> bool {
+            matches!(form, Form::Node | Form::Asset) || form.parts().into_iter().any(within)
+        }
+        self.definitions.iter().chain([&self.root]).any(within)
+    }
+
     /// The most levels of text that a value can have, unless the type recurses.
     fn finite_nesting(&self) -> Option<usize> {
         let mut known = vec![None; self.definitions.len()];

@@ -1,0 +1,49 @@
+//! Which types Bevy makes by itself. Most are in crates that this one does not depend on, so they are
+//! known by name.
+
+use bevy_ecs::component::ComponentInfo;
+use bevy_ecs::relationship::RelationshipAccessor;
+
+/// What follows `bevy_` in the names of Bevy's own crates. Plugins by others share that prefix.
+const CRATES: &str = "\
+    a11y animation anti_alias app asset audio camera camera_controller clipboard color core_pipeline \
+    dev_tools diagnostic ecs extract feathers gilrs gizmos gizmos_render gltf image input input_focus \
+    light log material mesh pbr picking post_process remote render scene settings shader solari sprite \
+    sprite_render state text time transform ui ui_render ui_widgets window winit world_serialization";
+
+/// The components that Bevy's systems and hooks work out from others.
+const COMPONENTS: &str = "\
+    Aabb CascadesFrusta CascadesVisibleEntities Cascades ComputedNode ComputedTextBlock \
+    ComputedUiRenderTargetInfo ComputedUiTargetCamera CubemapFrusta CubemapVisibleEntities Frustum \
+    GlobalTransform Inherited InheritedVisibility ObservedBy RenderEntity SyncToRenderWorld \
+    TextLayoutInfo TransformTreeChanged UiGlobalTransform ViewVisibility VisibilityClass \
+    VisibleEntities VisibleMeshEntities";
+
+/// The components of the entities that Bevy spawns for the hardware that it finds.
+const DEVICES: &str = "Gamepad Monitor PointerId Window";
+
+/// The type's own name, without its path or its arguments, if it is one of Bevy's.
+fn name_in_bevy(full_name: &str) -> Option<&str> {
+    let path = full_name.split('<').next()?;
+    let (krate, _) = path.strip_prefix("bevy_")?.split_once("::")?;
+    path.rsplit("::").next().filter(|_| CRATES.split(' ').any(|own| own == krate))
+}
+
+fn is_listed(list: &str, full_name: &str) -> bool {
+    name_in_bevy(full_name).is_some_and(|name| list.split(' ').any(|listed| listed == name))
+}
+
+pub(super) fn is_computed(info: &ComponentInfo) -> bool {
+    matches!(info.relationship_accessor(), Some(RelationshipAccessor::RelationshipTarget { .. }))
+        || is_listed(COMPONENTS, &info.name())
+}
+
+/// Such an entity counts as transient, so that a quickload does not close the window.
+pub(super) fn is_device(info: &ComponentInfo) -> bool {
+    is_listed(DEVICES, &info.name())
+}
+
+/// An app has hundreds of these, and its plugins insert them again on every run.
+pub(super) fn is_bevys_resource(info: &ComponentInfo) -> bool {
+    name_in_bevy(&info.name()).is_some()
+}

@@ -1,0 +1,261 @@
+//! How the shared code reaches into a Bevy world.
+//!
+//! It goes by archetypes and not by queries, which would pass over disabled entities.
+
+use std::any::{Any, TypeId};
+use std::sync::Arc;
+
+use bevy_ecs::archetype::Archetype;
+use bevy_ecs::component::{ComponentId, ComponentInfo};
+use bevy_ecs::entity::EntityHashSet;
+use bevy_ecs::prelude::*;
+use bevy_ecs::relationship::RelationshipAccessor;
+use bevy_ecs::resource::IsResource;
+use bevy_ecs::system::SystemIdMarker;
+use bevy_transform::components::Transform;
+
+use super::access::{Access, Kind};
+use super::handle::Server;
+use super::own::Remembered;
+use super::write::{self, Scratch};
+use super::{Transient, computed};
+use crate::ecs::binding::Binding;
+use crate::ecs::kept::Kept;
+use crate::ecs::memory::Memory;
+use crate::ecs::stage::Staged;
+use crate::ecs::world::{Bits, Ecs, Frame, HeldType, Resident};
+use crate::host::Node;
+use crate::id::NodeId;
+use crate::wire::Context;
+
+impl From<Entity> for Bits {
+    fn from(entity: Entity) -> Self {
+        Self(entity.to_bits())
+    }
+}
+
+fn entity(bits: Bits) -> Entity {
+    Entity::from_bits(bits.0)
+}
+
+fn has(archetype: &Archetype, component: Option<ComponentId>) -> bool {
+    component.is_some_and(|id| archetype.contains(id))
+}
+
+fn held(info: &ComponentInfo, is_computed: bool) -> HeldType {
+    HeldType { id: info.type_id(), name: Some(info.name().to_string()), is_computed }
+}
+
+impl Ecs for World {
+    type Entity = Entity;
+    type Access = Access;
+    type Scratch = Scratch;
+
+    const PLACEHOLDER: Bits = Bits(Entity::PLACEHOLDER.to_bits());
+
+    fn entity(bits: Bits) -> Entity {
+        entity(bits)
+    }
+
+    fn access(binding: &Binding, is_global: bool) -> Result<Access, &'static str> {
+        let is_resource = |access: &Access| matches!(access.kind, Kind::Resource { .. });
+        match binding.bevy {
+            Some(access) if is_resource(&access) == is_global => Ok(access),
+            _ if is_global => Err("is not a Bevy `Resource`"),
+            Some(_) => Err("is a Bevy `Resource`, which a node cannot have"),
+            None => Err("is not a Bevy `Component`"),
+        }
+    }
+
+    fn is_structural(held: TypeId) -> bool {
+        [
+            TypeId::of::<NodeId>(),
+            TypeId::of::<Name>(),
+            TypeId::of::<ChildOf>(),
+            TypeId::of::<Children>(),
+            TypeId::of::<Transform>(),
+            TypeId::of::<Transient>(),
+            TypeId::of::<Kept>(),
+            TypeId::of::<Remembered>(),
+        ]
+        .contains(&held)
+    }
+
+    fn residents(&self) -> Vec<Resident> {
+        let machinery = [
+            self.component_id::<IsResource>(),
+            self.component_id::<Observer>(),
+            self.component_id::<SystemIdMarker>(),
+        ];
+        let devices =
+            self.components().iter_registered().filter(|(_, info)| computed::is_device(info));
+        let mut transients: Vec<_> = devices.map(|(id, _)| Some(id)).collect();
+        transients.push(self.component_id::<Transient>());
+        let mut residents = Vec::with_capacity(self.entities().len() as usize);
+        for archetype in
+            self.archetypes().iter().filter(|it| !machinery.iter().any(|&id| has(it, id)))
+        {
+            let is_transient = transients.iter().any(|&id| has(archetype, id));
+            residents.extend(archetype.entities().iter().map(|it| self.entity(it.id())).map(
+                |it| Resident {
+                    entity: it.id().into(),
+                    index: it.id().index_u32(),
+                    archetype: archetype.id().index(),
+                    id: it.get().copied(),
+                    parent: it.get::<ChildOf>().map(|of| of.parent().into()),
+                    kept: it.get().cloned(),
+                    is_transient,
+                },
+            ));
+        }
+        residents
+    }
+
+    fn sibling_places(&self, mut visit: impl FnMut(Bits, usize)) {
+        let archetypes =
+            self.archetypes().iter().filter(|it| has(it, self.component_id::<Children>()));
+        for children in
+            archetypes.flat_map(Archetype::entities).filter_map(|it| self.get::<Children>(it.id()))
+        {
+            children.iter().enumerate().for_each(|(place, child)| visit(child.into(), place));
+        }
+    }
+
+    fn types(&self, holder: Bits) -> Vec<HeldType> {
+        let Ok(holder) = self.get_entity(entity(holder)) else { return Vec::new() };
+        let infos =
+            holder.archetype().iter_components().filter_map(|id| self.components().get_info(id));
+        infos.map(|info| held(info, computed::is_computed(info))).collect()
+    }
+
+    fn globals(&self) -> Vec<(Bits, HeldType)> {
+        let global = |(id, info, _)| {
+            Some((
+                self.resource_entities().get(id)?.into(),
+                held(info, computed::is_bevys_resource(info)),
+            ))
+        };
+        self.iter_resources().filter_map(global).collect()
+    }
+
+    fn describe(&mut self, _: Bits, held: &HeldType) -> String {
+        format!("`{}`", held.name.as_deref().unwrap_or_default())
+    }
+
+    fn node(&self, holder: Bits, id: NodeId) -> Node {
+        let Ok(holder) = self.get_entity(entity(holder)) else { return Node::new(id, "") };
+        let Transform { translation, rotation, scale } =
+            holder.get().unwrap_or(&Transform::IDENTITY);
+        let transform = crate::Transform {
+            position: translation.to_array(),
+            rotation: rotation.to_array(),
+            scale: scale.to_array(),
+        };
+        Node { transform, ..Node::new(id, holder.get::<Name>().map_or("", Name::as_str)) }
+    }
+
+    fn read<R>(
+        &self,
+        access: Access,
+        holder: Bits,
+        visit: impl FnOnce(&dyn Any) -> R,
+    ) -> Option<R> {
+        (access.read)(self.get_entity(entity(holder)).ok()?).map(visit)
+    }
+
+    fn entering(&self, context: Context) -> Context {
+        context.with(Server::of(self))
+    }
+
+    fn memory(&self) -> Option<Arc<Memory>> {
+        self.get_resource::<Remembered>().map(|remembered| remembered.0.clone())
+    }
+
+    fn set_memory(&mut self, memory: Memory) {
+        self.insert_resource(Remembered(Arc::new(memory)));
+    }
+
+    fn spawn_empty(&mut self) -> Bits {
+        self.spawn_empty().id().into()
+    }
+
+    fn despawn(&mut self, holder: Bits) {
+        _ = self.try_despawn(entity(holder));
+    }
+
+    fn vacate(&mut self, holder: Bits) {
+        let Ok(mut holder) = self.get_entity_mut(entity(holder)) else { return };
+        holder.despawn_children();
+        // Taking those off would take the relationships off the entities that refer to this one.
+        let is_target = |&id: &ComponentId| {
+            let accessor = holder
+                .world()
+                .components()
+                .get_info(id)
+                .and_then(ComponentInfo::relationship_accessor);
+            matches!(accessor, Some(RelationshipAccessor::RelationshipTarget { .. }))
+        };
+        let others: Vec<_> =
+            holder.archetype().iter_components().filter(|id| !is_target(id)).collect();
+        holder.remove_by_ids(&others);
+    }
+
+    fn identify(&mut self, holder: Bits, kept: Kept) {
+        match self.get_entity_mut(entity(holder)) {
+            Ok(mut holder) if kept.is_vacant => _ = holder.insert(kept),
+            Ok(mut holder) => _ = holder.insert((kept.id, kept)),
+            Err(_) => {}
+        }
+    }
+
+    fn set_parent(&mut self, child: Bits, parent: Option<Bits>) {
+        let Ok(mut child) = self.get_entity_mut(entity(child)) else { return };
+        match parent.map(entity) {
+            parent if parent == child.get::<ChildOf>().map(ChildOf::parent) => {}
+            Some(parent) => _ = child.insert(ChildOf(parent)),
+            None => _ = child.remove::<ChildOf>(),
+        }
+    }
+
+    fn order_children(&mut self, parent: Bits, ordered: &[Bits]) {
+        let Some(mut children) = self.get_mut::<Children>(entity(parent)) else { return };
+        if ordered.is_empty() || children.iter().map(Bits::from).eq(ordered.iter().copied()) {
+            return;
+        }
+        let mut present: EntityHashSet = children.iter().collect();
+        let ordered: Vec<_> =
+            ordered.iter().map(|&it| entity(it)).filter(|it| present.contains(it)).collect();
+        present = ordered.iter().copied().collect();
+        let places =
+            children.collection_mut_risky().iter_mut().filter(|child| present.contains(*child));
+        places.zip(ordered).for_each(|(place, child)| *place = child);
+    }
+
+    fn remove(&mut self, access: Access, holder: Bits) {
+        if let Kind::Component { register, .. } = access.kind {
+            let id = register(self);
+            _ = self.get_entity_mut(entity(holder)).map(|mut holder| _ = holder.remove_by_id(id));
+        }
+    }
+
+    fn write(
+        &mut self,
+        scratch: &mut Scratch,
+        holder: Bits,
+        frame: Frame<'_>,
+        staged: &mut [Staged<Access>],
+        rows: impl Iterator<Item = (usize, usize)>,
+    ) {
+        write::write(self, scratch, entity(holder), frame, staged, rows);
+    }
+
+    fn finish_writing(&mut self, scratch: Scratch, staged: &mut [Staged<Access>]) {
+        write::restore_targets(self, scratch, staged);
+    }
+
+    fn set_global(&mut self, staged: &mut Staged<Access>, row: usize) {
+        if let Kind::Resource { insert } = staged.access.kind {
+            insert(self, &mut *staged.values, row);
+        }
+    }
+}

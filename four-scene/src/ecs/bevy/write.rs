@@ -1,0 +1,92 @@
+//! Giving an entity all of its components at once.
+//!
+//! One at a time, hooks and observers would see half an entity, and a required component would be made
+//! with its default only to be replaced. Bevy has no safe way to insert a bundle whose types are only
+//! known at run time.
+
+use bevy_ecs::bundle::BundleScratch;
+use bevy_ecs::prelude::*;
+use bevy_transform::components::Transform;
+
+use super::access::{Access, Kind};
+use crate::ecs::stage::Staged;
+use crate::ecs::world::{Ecs, Frame};
+
+#[derive(Default)]
+pub(in crate::ecs) struct Scratch {
+    bundle: BundleScratch,
+    /// The relationship targets, which wait for their sources: each with its column and row.
+    targets: Vec<(Entity, usize, usize)>,
+}
+
+pub(super) fn write(
+    world: &mut World,
+    scratch: &mut Scratch,
+    entity: Entity,
+    Frame { kept, name, transform, parent, is_new }: Frame<'_>,
+    staged: &mut [Staged<Access>],
+    rows: impl Iterator<Item = (usize, usize)>,
+) {
+    let (mut parent, mut needs_transform) = (parent.map(<World as Ecs>::entity), true);
+    if !is_new && let Ok(mut former) = world.get_entity_mut(entity) {
+        needs_transform = former.contains::<Transform>() || transform != crate::Transform::IDENTITY;
+        let former_parent = former.get::<ChildOf>().map(ChildOf::parent);
+        match (name, parent) {
+            ("", None) => _ = former.remove::<(Name, ChildOf)>(),
+            ("", _) => _ = former.remove::<Name>(),
+            (_, None) => _ = former.remove::<ChildOf>(),
+            _ => {}
+        }
+        // Inserting it again would search the siblings, and move the entity to their end.
+        parent = parent.filter(|&parent| Some(parent) != former_parent);
+    }
+    if world.get_entity(entity).is_err() {
+        return;
+    }
+    let transform = Transform {
+        translation: transform.position.into(),
+        rotation: glam_0_33::Quat::from_array(transform.rotation),
+        scale: transform.scale.into(),
+    };
+    let mut bundle = scratch.bundle.writer();
+    // SAFETY: Every component is registered in `world`, which the entity is from. A staged value is
+    // given with the id and the layout of its own type, and is moved to the bundle.
+    #[allow(unsafe_code)]
+    unsafe {
+        let components = &mut world.components_registrator();
+        bundle.push_component(components, kept.id);
+        bundle.push_component(components, kept);
+        if needs_transform {
+            bundle.push_component(components, transform);
+        }
+        if !name.is_empty() {
+            bundle.push_component(components, Name::new(name.to_owned()));
+        }
+        if let Some(parent) = parent {
+            bundle.push_component(components, ChildOf(parent));
+        }
+        for (column, row) in rows {
+            let Staged { access, values, .. } = &mut staged[column];
+            match access.kind {
+                Kind::Component { register, give } => {
+                    let id = register(world);
+                    give(&mut **values, row, &mut |value, layout| {
+                        bundle.push_component_by_id(id, value, layout)
+                    });
+                }
+                Kind::Target { .. } => scratch.targets.push((entity, column, row)),
+                Kind::Resource { .. } => unreachable!("a resource is only staged as a global"),
+            }
+        }
+        bundle.write(&mut world.entity_mut(entity));
+    }
+}
+
+pub(super) fn restore_targets(world: &mut World, scratch: Scratch, staged: &mut [Staged<Access>]) {
+    for (entity, column, row) in scratch.targets {
+        let Staged { access, values, .. } = &mut staged[column];
+        if let Kind::Target { restore } = access.kind {
+            restore(world, entity, &mut **values, row);
+        }
+    }
+}

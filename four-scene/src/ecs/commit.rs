@@ -1,0 +1,127 @@
+//! From a scene to a world. A node whose id the world has goes into the entity that has it.
+
+use super::allocation::Allocation;
+use super::api::Spawned;
+use super::binding::Bindings;
+use super::census::Census;
+use super::kept::{Kept, Rest};
+use super::memory::Memory;
+use super::pose;
+use super::references::Entering;
+use super::stage;
+use super::world::{Bits, Ecs};
+use super::write::Writer;
+use crate::error::{DiagnosticKind, Result};
+use crate::format::{Findings, Site};
+use crate::host::Host;
+use crate::id::{IdMap, Slot};
+use crate::scene::Scene;
+use crate::wire::Problem;
+
+/// What a scene does to a world, besides adding the nodes that are new to it.
+#[derive(Default)]
+pub(super) struct Change {
+    /// Whether the entities that are there only take their nodes' places and links.
+    pub only_rearranges: bool,
+    /// The parents that roots of the scene have in the world, and keep.
+    pub attached: IdMap<Bits>,
+    /// The rows to despawn.
+    pub despawned: Vec<usize>,
+    /// The rows to leave empty, for the sake of what refers to them.
+    pub vacated: Vec<usize>,
+    /// What is kept of the globals, beside what the scene brings.
+    pub globals: Rest,
+}
+
+/// Nothing has changed if this fails.
+pub(super) fn commit<W: Ecs>(
+    world: &mut W,
+    census: &Census,
+    mut scene: Scene,
+    change: Change,
+    mut findings: Findings,
+) -> Result<Spawned<W::Entity>> {
+    let bindings = Bindings::new::<W>(&scene.options.registry)?;
+    let host = &mut scene.host;
+    let slots: Vec<_> = host.tree.subtree(Slot::SCENE).skip(1).collect();
+    stage::keep_unfit::<W>(host, &bindings, &mut findings);
+    warn_of_shear(host, census, &change, &mut findings);
+    let mut is_leaving = vec![false; census.residents.len()];
+    change.despawned.iter().chain(&change.vacated).for_each(|&row| is_leaving[row] = true);
+    let staying = |id| census.row(id).filter(|&row| !is_leaving[row]);
+    let mut dangling = world.memory().map(|memory| memory.dangling.clone()).unwrap_or_default();
+
+    let mut allocation = Allocation::of_nodes(world, census, host, &slots);
+    allocation
+        .add_references(world, host, &dangling, |id| staying(id).map(|row| census.entity(row)));
+    let entering = Entering(std::mem::take(&mut allocation.by_id));
+    let mut stage = stage::stage::<W>(
+        host,
+        &bindings,
+        |context| world.entering(context.with(entering)),
+        &mut findings,
+    );
+    let warnings = findings.finish(host, None).inspect_err(|_| allocation.undo(world, &slots))?;
+
+    for &(entity, id) in &allocation.dangling {
+        world.despawn(entity);
+        dangling.insert(entity, id);
+    }
+    allocation
+        .vacant
+        .iter()
+        .for_each(|&(entity, id)| world.identify(entity, Kept::vacant(entity, id)));
+    let mut globals = change.globals.clone();
+    globals.residues.extend(stage.residues.remove(&Slot::SCENE).unwrap_or_default());
+    globals.keep_payloads(host.tree.node(Slot::SCENE));
+    // First, so that hooks and observers find them.
+    stage
+        .rows
+        .of(Slot::SCENE)
+        .for_each(|(column, row)| world.set_global(&mut stage.columns[column], row));
+    let (only_rearranges, attached) = (change.only_rearranges, &change.attached);
+    Writer {
+        world,
+        census,
+        host,
+        only_rearranges,
+        attached,
+        allocation: &allocation,
+        bindings: &bindings,
+    }
+    .write(&slots, stage);
+    clear_away(world, census, &change);
+
+    let entity = |slot: Slot| W::entity(allocation.by_slot[slot.index()].0);
+    let entities = slots.iter().map(|&slot| (host.tree.node(slot).id, entity(slot))).collect();
+    let roots = host.tree.children(Slot::SCENE).map(entity).collect();
+    let mut spawned = Spawned { entities, roots, warnings: std::mem::take(&mut scene.warnings) };
+    spawned.warnings.extend(warnings);
+    let is_present =
+        |id| spawned.entities.contains_key(&id) || (census.has(id) && staying(id).is_some());
+    world.set_memory(Memory::new(scene, globals, dangling, is_present));
+    Ok(spawned)
+}
+
+fn warn_of_shear(host: &Host, census: &Census, change: &Change, findings: &mut Findings) {
+    for slot in host.tree.slots_with_extra() {
+        let node = host.tree.node(slot);
+        if pose::is_sheared(node) && !(change.only_rearranges && census.has(node.id)) {
+            let message = "its matrix shears, which a transform cannot show; \
+                           the matrix is saved until the transform is edited";
+            findings.warning(Site::node(slot), Problem::new(DiagnosticKind::NotKept, message));
+        }
+    }
+}
+
+/// Last, since a despawn may take along whatever is still attached to an entity.
+fn clear_away<W: Ecs>(world: &mut W, census: &Census, change: &Change) {
+    change.vacated.iter().for_each(|&row| world.set_parent(census.entity(row), None));
+    change.despawned.iter().for_each(|&row| world.despawn(census.entity(row)));
+    for resident in change.vacated.iter().map(|&row| &census.residents[row]) {
+        world.vacate(resident.entity);
+        resident
+            .id
+            .inspect(|&id| world.identify(resident.entity, Kept::vacant(resident.entity, id)));
+    }
+}

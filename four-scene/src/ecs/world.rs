@@ -1,0 +1,132 @@
+//! The little that differs between one ECS and the next.
+
+use std::any::{Any, TypeId};
+use std::sync::Arc;
+
+use super::binding::Binding;
+use super::kept::Kept;
+use super::memory::Memory;
+use super::stage::Staged;
+use crate::host::{Node, Transform};
+use crate::id::NodeId;
+use crate::wire::Context;
+
+/// An entity of either ECS.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Bits(pub u64);
+
+/// An entity that may be a node, with all that decides whether and where it is saved.
+pub(super) struct Resident {
+    pub entity: Bits,
+    /// Rises with each entity that is spawned, until some are despawned.
+    pub index: u32,
+    /// Entities of one archetype have components of the same types.
+    pub archetype: usize,
+    pub id: Option<NodeId>,
+    pub parent: Option<Bits>,
+    pub kept: Option<Kept>,
+    pub is_transient: bool,
+}
+
+/// The type of a component or a resource in a world.
+pub(super) struct HeldType {
+    /// `None` for one that was made at run time.
+    pub id: Option<TypeId>,
+    pub name: Option<String>,
+    /// Whether the ECS makes it by itself, so that nothing is lost by leaving it out.
+    pub is_computed: bool,
+}
+
+/// What an entity is given besides the components that have codecs.
+pub(super) struct Frame<'f> {
+    pub kept: Kept,
+    pub name: &'f str,
+    pub transform: Transform,
+    pub parent: Option<Bits>,
+    /// Whether the entity is empty, so that there is nothing to take off it.
+    pub is_new: bool,
+}
+
+/// Methods that are given an entity do nothing if it is gone: an observer may have despawned it.
+pub(super) trait Ecs {
+    type Entity: Copy;
+    /// The functions that reach one type of component.
+    type Access: Copy;
+    /// What [`write`](Self::write) reuses from entity to entity.
+    type Scratch: Default;
+
+    /// The entity that the ECS offers for "none yet".
+    const PLACEHOLDER: Bits;
+
+    fn entity(bits: Bits) -> Self::Entity;
+
+    /// How to reach the type on an entity or as a global, or else what it lacks for that.
+    fn access(binding: &Binding, is_global: bool) -> Result<Self::Access, &'static str>;
+
+    /// Whether the type is saved as part of a node, and not as one of its components.
+    fn is_structural(held: TypeId) -> bool;
+
+    fn residents(&self) -> Vec<Resident>;
+
+    /// Gives each child's place among its siblings, if the ECS keeps that.
+    fn sibling_places(&self, _visit: impl FnMut(Bits, usize)) {}
+
+    fn types(&self, entity: Bits) -> Vec<HeldType>;
+
+    /// Each with the entity that holds it.
+    fn globals(&self) -> Vec<(Bits, HeldType)>;
+
+    /// Names a type for a message, as well as the ECS allows.
+    fn describe(&mut self, holder: Bits, held: &HeldType) -> String;
+
+    /// A node with the entity's name and transform.
+    fn node(&self, entity: Bits, id: NodeId) -> Node;
+
+    fn read<R>(
+        &self,
+        access: Self::Access,
+        entity: Bits,
+        visit: impl FnOnce(&dyn Any) -> R,
+    ) -> Option<R>;
+
+    /// Adds what codecs need in order to make this world's values.
+    fn entering(&self, context: Context) -> Context {
+        context
+    }
+
+    fn memory(&self) -> Option<Arc<Memory>>;
+
+    fn set_memory(&mut self, memory: Memory);
+
+    fn spawn_empty(&mut self) -> Bits;
+
+    fn despawn(&mut self, entity: Bits);
+
+    /// Leaves an entity alive and empty.
+    fn vacate(&mut self, entity: Bits);
+
+    /// Gives an entity this, and unless it is vacant its id.
+    fn identify(&mut self, entity: Bits, kept: Kept);
+
+    fn set_parent(&mut self, entity: Bits, parent: Option<Bits>);
+
+    /// Puts these children in this order, if the ECS keeps one. Any others stay where they are.
+    fn order_children(&mut self, _parent: Bits, _children: &[Bits]) {}
+
+    fn remove(&mut self, access: Self::Access, entity: Bits);
+
+    /// Gives an entity its frame and the `staged` values at `rows`, in one step.
+    fn write(
+        &mut self,
+        scratch: &mut Self::Scratch,
+        entity: Bits,
+        frame: Frame<'_>,
+        staged: &mut [Staged<Self::Access>],
+        rows: impl Iterator<Item = (usize, usize)>,
+    );
+
+    /// Called once every entity is written.
+    fn finish_writing(&mut self, _scratch: Self::Scratch, _staged: &mut [Staged<Self::Access>]) {}
+
+    fn set_global(&mut self, staged: &mut Staged<Self::Access>, row: usize);
+}

@@ -1,0 +1,92 @@
+//! Filling entities, once nothing can fail any more.
+
+use std::any::TypeId;
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use super::allocation::Allocation;
+use super::binding::Bindings;
+use super::census::Census;
+use super::kept::{Kept, Rest};
+use super::stage::Stage;
+use super::world::{Bits, Ecs, Frame};
+use crate::host::Host;
+use crate::id::{IdMap, Slot};
+
+pub(super) struct Writer<'w, W: Ecs> {
+    pub world: &'w mut W,
+    pub census: &'w Census,
+    pub host: &'w Host,
+    pub only_rearranges: bool,
+    pub attached: &'w IdMap<Bits>,
+    pub allocation: &'w Allocation,
+    pub bindings: &'w Bindings,
+}
+
+impl<W: Ecs> Writer<'_, W> {
+    /// Depth first, so that no step makes a cycle and new children arrive in their order.
+    pub fn write(&mut self, slots: &[Slot], mut stage: Stage<W::Access>) {
+        let (host, mut scratch) = (self.host, W::Scratch::default());
+        self.remove_stale(slots, &stage);
+        for (&slot, rank) in slots.iter().zip(self.census.next_rank..) {
+            let (node, (entity, row)) =
+                (host.tree.node(slot), self.allocation.by_slot[slot.index()]);
+            let former = row.map(|row| &self.census.residents[row]).filter(|it| !it.is_vacant());
+            let parent = host.tree.parent(slot).as_node().map(|parent| self.entity(parent));
+            let mut kept = Kept { owner: entity, id: node.id, rank, is_vacant: false, rest: None };
+            if let Some(own) = former.and_then(|it| it.own()).filter(|_| self.only_rearranges) {
+                kept.rest = own.rest.as_ref().map(|rest| Arc::new(rest.relinked(host, slot)));
+                kept.rank = if parent.is_some() { rank } else { own.rank };
+                self.world.identify(entity, kept);
+                parent.inspect(|&parent| self.world.set_parent(entity, Some(parent)));
+                continue;
+            }
+            let rest = Rest::of(host, slot, stage.residues.remove(&slot).unwrap_or_default());
+            let shown = rest.as_ref().and_then(|rest| rest.pose).map(|[_, shown]| shown);
+            kept.rest = rest.map(Arc::new);
+            let frame = Frame {
+                kept,
+                name: &node.name,
+                transform: shown.unwrap_or(node.transform),
+                parent: parent.or_else(|| self.attached.get(&node.id).copied()),
+                is_new: former.is_none(),
+            };
+            self.world.write(&mut scratch, entity, frame, &mut stage.columns, stage.rows.of(slot));
+        }
+        self.world.finish_writing(scratch, &mut stage.columns);
+        if self.allocation.by_slot.iter().any(|(_, row)| row.is_some()) {
+            for &slot in slots {
+                let children: Vec<_> =
+                    host.tree.children(slot).map(|child| self.entity(child)).collect();
+                self.world.order_children(self.entity(slot), &children);
+            }
+        }
+    }
+
+    /// Takes the saved components that their nodes lack off the entities that are there.
+    fn remove_stale(&mut self, slots: &[Slot], stage: &Stage<W::Access>) {
+        let (mut saved_types, mut stale) = (HashMap::default(), Vec::new());
+        for &slot in slots.iter().filter(|_| !self.only_rearranges) {
+            let (entity, Some(row)) = self.allocation.by_slot[slot.index()] else { continue };
+            let types = saved_types
+                .entry(self.census.residents[row].archetype)
+                .or_insert_with(|| self.bindings.saved::<W>(&self.world.types(entity), false));
+            let is_staged = |held: TypeId| {
+                stage.rows.of(slot).any(|(column, _)| stage.columns[column].binding.held == held)
+            };
+            stale.extend(
+                types
+                    .iter()
+                    .filter(|(binding, _)| !is_staged(binding.held))
+                    .map(|&(_, access)| (access, entity)),
+            );
+        }
+        // Only now, since a hook may change the archetype of another entity.
+        stale.into_iter().for_each(|(access, entity)| self.world.remove(access, entity));
+    }
+
+    fn entity(&self, slot: Slot) -> Bits {
+        self.allocation.by_slot[slot.index()].0
+    }
+}

@@ -1,0 +1,19 @@
+//! A hecs world as the home of a scene.
+
+macro_rules! components {
+    ($($item:item)*) => {$(#[derive(four_scene::SceneComponent)] $item)*};
+}
+
+macro_rules! globals {
+    ($($item:item)*) => { components!($($item)*); };
+}
+
+/// Types that a world can hold, and that have no codec.
+macro_rules! plain_components {
+    ($($item:item)*) => {$($item)*};
+}
+
+mod adapter;
+mod hierarchy;
+#[path = "../shared/mod.rs"]
+mod shared;

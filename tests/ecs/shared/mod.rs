@@ -1,0 +1,10 @@
+//! What holds for every ECS. Each test program brings its own `adapter`.
+
+mod claims;
+mod ids;
+mod kept;
+mod prefabs;
+mod quickload;
+mod references;
+mod spawning;
+pub mod support;
