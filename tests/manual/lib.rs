@@ -11,6 +11,10 @@ struct Assets;
 #[doc = include_str!("../../docs/attributes.md")]
 struct Attributes;
 
+#[cfg(feature = "bevy")]
+#[doc = include_str!("../../docs/bevy.md")]
+struct Bevy;
+
 #[doc = include_str!("../../docs/browser.md")]
 struct Browser;
 
@@ -30,6 +34,10 @@ struct Fields;
 #[doc = include_str!("../../docs/gltf.md")]
 struct Gltf;
 
+#[cfg(feature = "hecs")]
+#[doc = include_str!("../../docs/hecs.md")]
+struct Hecs;
+
 #[doc = include_str!("../../docs/hot-reload.md")]
 struct HotReload;
 
@@ -45,3 +53,7 @@ struct Registration;
 
 #[doc = include_str!("../../docs/snapshots.md")]
 struct Snapshots;
+
+#[cfg(feature = "hecs")]
+#[doc = include_str!("../../docs/worlds.md")]
+struct Worlds;
