@@ -144,6 +144,6 @@ fn archetype(node: &Node) -> [bool; 6] {
     ]
 }
 
-fn cloned<T: Component + Clone>(entity: EntityRef) -> Option<T> {
+pub fn cloned<T: Component + Clone>(entity: EntityRef) -> Option<T> {
     entity.get::<&T>().map(|component| T::clone(&component))
 }

@@ -6,6 +6,9 @@ mod child_lists;
 mod contender;
 mod flat;
 mod four;
+#[cfg(feature = "bevy")]
+mod four_bevy;
+mod four_hecs;
 mod graph;
 mod hecs_columns;
 mod hecs_rows;
@@ -30,6 +33,9 @@ pub fn all() -> Vec<Contender<Nodes>> {
     #[cfg(feature = "bevy")]
     all.extend(bevy::contenders());
     all.extend(four::contenders());
+    all.extend(four_hecs::contenders());
+    #[cfg(feature = "bevy")]
+    all.extend(four_bevy::contenders());
     all
 }
 

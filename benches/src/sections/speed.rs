@@ -20,7 +20,24 @@ pub fn run(options: &Options, targets: &mut Targets) {
             let title = format!("{format}, {} nodes ({samples} samples)", grouped(size));
             report::print_race(&title, &entries);
             judge(&entries, format, size, targets);
+            judge_bevy(&entries, format, size, targets);
         }
+    }
+}
+
+/// A Bevy world, against Bevy's own serializer.
+fn judge_bevy(entries: &[Entry<Nodes>], format: Format, size: usize, targets: &mut Targets) {
+    let (ours, peer) = match format {
+        Format::Text => ("four-bevy-text", "bevy-ron"),
+        Format::Binary => ("four-bevy-binary", "bevy-postcard"),
+    };
+    let Some(ours) = race::find(entries, ours).filter(|_| size == STANDARD_SIZE) else {
+        return;
+    };
+    for operation in [Save, Load] {
+        let (verb, nodes) = (operation.verb(), grouped(size));
+        let name = format!("{format} {verb} of a Bevy world against {peer}, {nodes} nodes");
+        targets.ratio(name, race::ratio(entries, ours, peer, operation), AtMost(0.1));
     }
 }
 
