@@ -21,13 +21,15 @@ pub struct Access {
     pub(super) kind: Kind,
 }
 
+/// Moves a value out, to a function that has to take it.
+type Give = fn(&mut dyn Any, usize, &mut dyn FnMut(OwningPtr<'_>, Layout));
+
 /// The functions take staged values and a row.
 #[derive(Clone, Copy)]
 pub(super) enum Kind {
     Component {
         register: fn(&mut World) -> ComponentId,
-        /// Moves the value out, to a function that has to take it.
-        give: fn(&mut dyn Any, usize, &mut dyn FnMut(OwningPtr<'_>, Layout)),
+        give: Give,
     },
     Resource {
         insert: fn(&mut World, &mut dyn Any, usize),

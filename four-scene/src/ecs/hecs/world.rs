@@ -22,9 +22,11 @@ pub(super) fn find_globals(world: &World) -> Option<Entity> {
     world.query::<(Entity, &Globals)>().iter().next().map(|(entity, _)| entity)
 }
 
+type Read = fn(EntityRef<'_>, &mut dyn FnMut(&dyn Any));
+
 #[derive(Clone, Copy)]
 pub(in crate::ecs) struct Access {
-    read: fn(EntityRef<'_>, &mut dyn FnMut(&dyn Any)),
+    read: Read,
     add: fn(&mut EntityBuilder, &mut dyn Any, usize),
     remove: fn(&mut World, Entity),
 }
