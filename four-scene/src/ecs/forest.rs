@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use super::api::Selection;
 use super::binding::Bindings;
 use super::census::Census;
-use super::world::{Bits, Ecs};
+use super::world::{Bits, Ecs, Resident};
 
 pub(super) struct Forest {
     /// The census's row of each entity.
@@ -84,18 +84,23 @@ impl Forest {
         #[derive(Clone, Copy, PartialEq)]
         enum Standing {
             Outside,
+            Vacant,
             Taken,
             Barred,
         }
-        let mut standings = vec![Standing::Outside; self.order.len()];
+        let by_itself = |(row, resident): (usize, &Resident)| match resident.is_transient {
+            true => Standing::Barred,
+            false if resident.is_vacant() => Standing::Vacant,
+            false if is_top(row) => Standing::Taken,
+            false => Standing::Outside,
+        };
+        let mut standings: Vec<_> = census.residents.iter().enumerate().map(by_itself).collect();
         let mut taken = self.order.clone();
         taken.retain(|&row| {
-            let resident = &census.residents[row];
-            standings[row] = match self.parents[row].map_or(Standing::Outside, |it| standings[it]) {
-                _ if resident.is_transient => Standing::Barred,
-                _ if resident.is_vacant() => Standing::Outside,
-                Standing::Outside if is_top(row) => Standing::Taken,
-                inherited => inherited,
+            standings[row] = match (self.parents[row].map(|it| standings[it]), standings[row]) {
+                (Some(Standing::Barred), _) => Standing::Barred,
+                (Some(Standing::Taken), Standing::Outside) => Standing::Taken,
+                (_, own) => own,
             };
             standings[row] == Standing::Taken
         });

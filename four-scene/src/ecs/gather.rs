@@ -14,11 +14,11 @@ use super::forest::Forest;
 use super::kept::Kept;
 use super::memory::Memory;
 use super::references::Leaving;
-use super::world::{Bits, Ecs, HeldType};
+use super::world::{Bits, Ecs, HeldType, Resident};
 use crate::component::{Codec, Copied};
 use crate::error::{Diagnostic, DiagnosticKind, Result};
 use crate::format::{Findings, Site};
-use crate::host::Host;
+use crate::host::{Host, Node};
 use crate::id::{NodeId, Slot};
 use crate::io::SaveReport;
 use crate::options::SaveOptions;
@@ -48,7 +48,7 @@ pub(super) fn to_scene<W: Ecs>(
     let Gatherer { world, census, forest, bindings, .. } = &gatherer;
     let rows = forest.selected(&**world, census, bindings, selection);
     gatherer.add_nodes(&rows, |_, _| true);
-    gatherer.check_parents(&rows);
+    gatherer.check_parents();
     gatherer.add_globals();
     gatherer.memory.forget(&mut gatherer.scene.host, |host, id| host.tree.slot(id).is_none());
     gatherer.finish().map(|(scene, _)| scene)
@@ -111,14 +111,20 @@ impl<'g, W: Ecs> Gatherer<'g, W> {
 
     /// `rows` are depth first. Those that do not `need_components` are only given their place.
     pub fn add_nodes(&mut self, rows: &[usize], need_components: impl Fn(&Host, NodeId) -> bool) {
-        self.scene.host.tree.reserve(rows.len());
-        let mut plans: HashMap<usize, Plan<W::Access>> = HashMap::default();
+        let tree = &mut self.scene.host.tree;
+        tree.reserve(rows.len());
         for &row in rows {
-            let (entity, id) = (self.census.entity(row), self.ids[row]);
             let parent = self.forest.parents[row].and_then(|parent| self.slots[parent]);
-            let node = self.world.node(entity, id);
-            let slot = self.scene.host.tree.add(node, parent.unwrap_or(Slot::SCENE));
-            self.slots[row] = Some(slot);
+            self.slots[row] =
+                Some(tree.add(Node::new(self.ids[row], ""), parent.unwrap_or(Slot::SCENE)));
+        }
+        // In the world's own order: depth first, nearly every read would miss the cache.
+        let mut plans: HashMap<usize, Plan<W::Access>> = HashMap::default();
+        for row in 0..self.slots.len() {
+            let Some(slot) = self.slots[row] else { continue };
+            let (entity, id) = (self.census.entity(row), self.ids[row]);
+            let Node { name, transform, .. } = self.world.node(entity, id);
+            self.scene.host.tree.complete_loose(slot, id, name, transform);
             if need_components(&self.scene.host, id) {
                 let plan = plans
                     .entry(self.census.residents[row].archetype)
@@ -184,13 +190,14 @@ impl<'g, W: Ecs> Gatherer<'g, W> {
         }
     }
 
-    fn check_parents(&mut self, rows: &[usize]) {
+    fn check_parents(&mut self) {
         let site = |row: usize| Site { slot: self.slots[row], ..Site::default() };
         let is_orphan = |&row: &usize| {
-            self.census.residents[row].parent.is_some()
+            self.slots[row].is_some()
+                && self.census.residents[row].parent.is_some()
                 && self.forest.parents[row].and_then(|parent| self.slots[parent]).is_none()
         };
-        for row in rows.iter().copied().filter(is_orphan) {
+        for row in (0..self.slots.len()).filter(is_orphan) {
             if self.forest.cyclic.contains(&row) {
                 let message = "its parents go round in a circle";
                 self.findings.error(site(row), Problem::new(DiagnosticKind::Structure, message));
@@ -205,13 +212,12 @@ impl<'g, W: Ecs> Gatherer<'g, W> {
     /// Unless there is an error, gives their ids to the entities that are saved or referred to.
     pub fn finish(mut self) -> Result<(Scene, Census)> {
         self.scene.warnings = self.findings.finish(&self.scene.host, None)?;
-        let is_settled = |row: usize| {
-            let resident = &self.census.residents[row];
-            resident.id == Some(self.ids[row])
-                && resident.own().is_some_and(|kept| kept.id == self.ids[row])
+        let is_settled = |(resident, &id): (&Resident, _)| {
+            resident.id == Some(id) && resident.own().is_some_and(|kept| kept.id == id)
         };
+        let settled: Vec<_> = self.census.residents.iter().zip(&self.ids).map(is_settled).collect();
         let unsettled: Vec<_> =
-            self.forest.order.iter().copied().filter(|&row| !is_settled(row)).collect();
+            self.forest.order.iter().copied().filter(|&row| !settled[row]).collect();
         let referenced =
             self.codec.decoding.references.iter().take_while(|_| !unsettled.is_empty());
         let referenced: HashSet<_> = referenced.collect();
@@ -232,18 +238,21 @@ impl<'g, W: Ecs> Gatherer<'g, W> {
 /// The id of each row. A member that has been moved out of its instance gets a new one: a file can
 /// only say that the member is removed, and that there is another node.
 fn settle_ids(census: &Census, forest: &Forest, host: &mut Host) -> Vec<NodeId> {
-    let mut ids = vec![NodeId::from_bits(0); census.residents.len()];
+    let own_or_new = |resident: &Resident| resident.id.unwrap_or_else(|| host.tree.mint_id());
+    let mut ids: Vec<_> = census.residents.iter().map(own_or_new).collect();
+    if host.prefabs.loaded.is_empty() {
+        return ids;
+    }
     for &row in &forest.order {
         let (resident, parent) =
             (&census.residents[row], forest.parents[row].map(|parent| ids[parent]));
         let instance_of = |id| host.owner(id).map(|(instance, _)| instance);
-        let is_in_place = |&id: &NodeId| match instance_of(id).filter(|_| !resident.is_vacant()) {
-            Some(instance) => {
-                parent == Some(instance) || parent.and_then(instance_of) == Some(instance)
-            }
-            None => true,
-        };
-        ids[row] = resident.id.filter(is_in_place).unwrap_or_else(|| host.tree.mint_id());
+        if let Some(instance) = instance_of(ids[row]).filter(|_| !resident.is_vacant())
+            && parent != Some(instance)
+            && parent.and_then(instance_of) != Some(instance)
+        {
+            ids[row] = host.tree.mint_id();
+        }
     }
     ids
 }

@@ -4,8 +4,12 @@
 //! with its default only to be replaced. Bevy has no safe way to insert a bundle whose types are only
 //! known at run time.
 
-use bevy_ecs::bundle::BundleScratch;
+use std::alloc::Layout;
+
+use bevy_ecs::bundle::{BundleScratch, BundleWriter};
+use bevy_ecs::component::ComponentId;
 use bevy_ecs::prelude::*;
+use bevy_ecs::ptr::OwningPtr;
 use bevy_transform::components::Transform;
 
 use super::access::{Access, Kind};
@@ -15,8 +19,37 @@ use crate::ecs::world::{Ecs, Frame};
 #[derive(Default)]
 pub(in crate::ecs) struct Scratch {
     bundle: BundleScratch,
+    /// The components' ids in the world that is being written, by column, each found on first use.
+    column_ids: Vec<Option<ComponentId>>,
+    frame_ids: FrameIds,
     /// The relationship targets, which wait for their sources: each with its column and row.
     targets: Vec<(Entity, usize, usize)>,
+}
+
+#[derive(Default)]
+struct FrameIds {
+    id: Option<ComponentId>,
+    kept: Option<ComponentId>,
+    transform: Option<ComponentId>,
+    name: Option<ComponentId>,
+    parent: Option<ComponentId>,
+}
+
+/// # Safety
+///
+/// `id` is `None` or that of `C` in `world`, and the bundle is written to an entity of `world`.
+#[allow(unsafe_code)]
+unsafe fn push<C: Component>(
+    bundle: &mut BundleWriter<'_>,
+    world: &mut World,
+    id: &mut Option<ComponentId>,
+    component: C,
+) {
+    let id = *id.get_or_insert_with(|| world.register_component::<C>());
+    // SAFETY: The id and the layout are those of `C`, and the value is moved to the bundle.
+    OwningPtr::make(component, |value| unsafe {
+        bundle.push_component_by_id(id, value, Layout::new::<C>())
+    });
 }
 
 pub(super) fn write(
@@ -48,28 +81,29 @@ pub(super) fn write(
         rotation: glam_0_33::Quat::from_array(transform.rotation),
         scale: transform.scale.into(),
     };
-    let mut bundle = scratch.bundle.writer();
-    // SAFETY: Every component is registered in `world`, which the entity is from. A staged value is
-    // given with the id and the layout of its own type, and is moved to the bundle.
+    scratch.column_ids.resize(staged.len(), None);
+    let (mut bundle, ids) = (scratch.bundle.writer(), &mut scratch.frame_ids);
+    // SAFETY: A scratch serves one world and one stage, so each id is that of its type in `world`,
+    // which the entity is from. A staged value is given with the layout of its own type, and is
+    // moved to the bundle.
     #[allow(unsafe_code)]
     unsafe {
-        let components = &mut world.components_registrator();
-        bundle.push_component(components, kept.id);
-        bundle.push_component(components, kept);
+        push(&mut bundle, world, &mut ids.id, kept.id);
+        push(&mut bundle, world, &mut ids.kept, kept);
         if needs_transform {
-            bundle.push_component(components, transform);
+            push(&mut bundle, world, &mut ids.transform, transform);
         }
         if !name.is_empty() {
-            bundle.push_component(components, Name::new(name.to_owned()));
+            push(&mut bundle, world, &mut ids.name, Name::new(name.to_owned()));
         }
         if let Some(parent) = parent {
-            bundle.push_component(components, ChildOf(parent));
+            push(&mut bundle, world, &mut ids.parent, ChildOf(parent));
         }
         for (column, row) in rows {
             let Staged { access, values, .. } = &mut staged[column];
             match access.kind {
                 Kind::Component { register, give } => {
-                    let id = register(world);
+                    let id = *scratch.column_ids[column].get_or_insert_with(|| register(world));
                     give(&mut **values, row, &mut |value, layout| {
                         bundle.push_component_by_id(id, value, layout)
                     });
