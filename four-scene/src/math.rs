@@ -80,3 +80,18 @@ pub(crate) fn normalise(quaternion: Quaternion) -> Quaternion {
         length => quaternion.map(|value| value / length),
     }
 }
+
+/// The rotation that has these axes.
+///
+/// Each row of the table is the quaternion times one of its parts. The largest is the most exact.
+#[cfg(any(feature = "bevy-0_20", feature = "hecs-0_11", feature = "import"))]
+pub(crate) fn from_axes([x, y, z]: [Vector; 3]) -> Quaternion {
+    let rows = [
+        [1.0 + x[0] - y[1] - z[2], x[1] + y[0], z[0] + x[2], y[2] - z[1]],
+        [x[1] + y[0], 1.0 - x[0] + y[1] - z[2], y[2] + z[1], z[0] - x[2]],
+        [z[0] + x[2], y[2] + z[1], 1.0 - x[0] - y[1] + z[2], x[1] - y[0]],
+        [y[2] - z[1], z[0] - x[2], x[1] - y[0], 1.0 + x[0] + y[1] + z[2]],
+    ];
+    let largest = (0..4).max_by(|&a, &b| rows[a][a].total_cmp(&rows[b][b]));
+    normalise(rows[largest.expect("there are four rows")])
+}

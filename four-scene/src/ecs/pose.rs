@@ -3,7 +3,7 @@
 use std::array::from_fn;
 
 use crate::host::{Node, Transform};
-use crate::math::{Quaternion, Vector, length, narrow, normalise, widen};
+use crate::math::{Vector, from_axes, length, narrow, widen};
 
 /// How far a matrix may be from its nearest transform, for each unit of scale, and count as unsheared.
 const TOLERANCE: f32 = 1e-4;
@@ -49,7 +49,7 @@ fn decompose(matrix: &[f32; 16]) -> Transform {
     for flat in (0..3).filter(|&index| scale[index] == 0.0) {
         axes[flat] = cross(axes[(flat + 1) % 3], axes[(flat + 2) % 3]);
     }
-    let rotation = Some(quaternion(axes)).filter(|parts| parts.iter().all(|part| part.is_finite()));
+    let rotation = Some(from_axes(axes)).filter(|parts| parts.iter().all(|part| part.is_finite()));
     Transform {
         position: column(3),
         rotation: rotation.map_or(Transform::IDENTITY.rotation, narrow),
@@ -59,16 +59,4 @@ fn decompose(matrix: &[f32; 16]) -> Transform {
 
 fn cross(a: Vector, b: Vector) -> Vector {
     from_fn(|row| a[(row + 1) % 3] * b[(row + 2) % 3] - a[(row + 2) % 3] * b[(row + 1) % 3])
-}
-
-/// Each candidate is the quaternion times one of its own parts; the largest part loses least.
-fn quaternion([x, y, z]: [Vector; 3]) -> Quaternion {
-    let candidates = [
-        [1.0 + x[0] - y[1] - z[2], x[1] + y[0], x[2] + z[0], y[2] - z[1]],
-        [x[1] + y[0], 1.0 - x[0] + y[1] - z[2], y[2] + z[1], z[0] - x[2]],
-        [x[2] + z[0], y[2] + z[1], 1.0 - x[0] - y[1] + z[2], x[1] - y[0]],
-        [y[2] - z[1], z[0] - x[2], x[1] - y[0], 1.0 + x[0] + y[1] + z[2]],
-    ];
-    let largest = (0..4).max_by(|&a, &b| candidates[a][a].total_cmp(&candidates[b][b]));
-    normalise(candidates[largest.unwrap_or(3)])
 }

@@ -3,7 +3,7 @@
 use std::array::from_fn;
 
 use crate::host::Transform;
-use crate::math::{Quaternion, Vector, determinant, length, narrow, normalise, widen};
+use crate::math::{Vector, determinant, from_axes, length, narrow, widen};
 
 /// Rounds each entry once.
 pub(super) fn product(outer: &[f32; 16], inner: &[f32; 16]) -> [f32; 16] {
@@ -21,17 +21,9 @@ pub(super) fn decompose(matrix: &[f32; 16]) -> Transform {
         0.0 => from_fn(|row| f64::from(row == axis)),
         scale => [x, y, z][axis].map(|value| value / scale),
     });
-    Transform { position: narrow(position), rotation: narrow(rotation(axes)), scale: narrow(scale) }
-}
-
-/// Each row of the table is the quaternion times one of its parts. The largest is the most exact.
-fn rotation([x, y, z]: [Vector; 3]) -> Quaternion {
-    let rows = [
-        [1.0 + x[0] - y[1] - z[2], x[1] + y[0], z[0] + x[2], y[2] - z[1]],
-        [x[1] + y[0], 1.0 - x[0] + y[1] - z[2], y[2] + z[1], z[0] - x[2]],
-        [z[0] + x[2], y[2] + z[1], 1.0 - x[0] - y[1] + z[2], x[1] - y[0]],
-        [y[2] - z[1], z[0] - x[2], x[1] - y[0], 1.0 + x[0] + y[1] + z[2]],
-    ];
-    let largest = (0..4).max_by(|&a, &b| rows[a][a].total_cmp(&rows[b][b]));
-    normalise(rows[largest.expect("there are four rows")])
+    Transform {
+        position: narrow(position),
+        rotation: narrow(from_axes(axes)),
+        scale: narrow(scale),
+    }
 }
