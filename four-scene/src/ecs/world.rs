@@ -32,6 +32,7 @@ pub(super) struct Resident {
 pub(super) struct HeldType {
     /// `None` for one that was made at run time.
     pub id: Option<TypeId>,
+    #[cfg_attr(not(feature = "bevy-0_20"), expect(dead_code, reason = "hecs lists no names"))]
     pub name: Option<String>,
     /// Whether the ECS makes it by itself, so that nothing is lost by leaving it out.
     pub is_computed: bool,
