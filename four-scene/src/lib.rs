@@ -34,7 +34,7 @@
 //! | Follow edits of a file while the game runs | [`Reloader`], and `Watcher` with the `watch` feature |
 //! | Build an inspector, or script a scene | [`Scene::set_field_json`], [`ValueShape`] |
 //! | Work on a file without its types | [`Document`] |
-//! | Diff and merge files, and undo edits | [`Document::diff`], [`Document::merge`], [`Scene::apply`] |
+//! | Diff and merge files, and undo edits | [`Document::diff`], [`Document::merge`], [`Scene::apply_patch`] |
 //! | Refer to assets, and embed them | [`AssetRef`], [`AssetKey`], [`AssetCatalog`] |
 //! | Skin and animate nodes | [`Skin`], [`Clip`] |
 //! | Move nodes, and describe them to a physics engine | [`engine`] |
@@ -48,8 +48,9 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `bevy-0_20`, `hecs-0_11` | The module for that ECS, `transient!` and `stand_in!`, and its `Entity` as a field |
-//! | `cli` | The `four-scene` command, also as a library for a project's own tool. Includes `import` and `lz4` |
-//! | `import` | Reading fourJS and `.fscene` documents |
+//! | `cli` | The `four-scene` command, also as a library for a project's own tool. Includes `gltf`, `import` and `lz4` |
+//! | `gltf` | Reading `.gltf` and `.glb` models. Includes `import` |
+//! | `import` | Reading fourJS documents, and flutter_scene's `.fscene` and `.fsceneb` |
 //! | `lz4` | Compression for the binary format |
 //! | `watch` | `Watcher`, which reloads a scene when its files change |
 //! | `glam-0_33`, `glam-0_34`, `indexmap`, `smallvec`, `uuid` | Those crates' types as fields |
@@ -120,7 +121,7 @@ pub use format::UnknownComponents;
 pub use format::binary::Compression;
 pub use host::Transform;
 pub use id::NodeId;
-pub use instances::{Override, Part, Subtree, SubtreeReader};
+pub use instances::{Override, OverridePart, PreparedSubtree, SubtreeReader};
 pub use io::{SaveReport, load_meta, load_meta_with, save_bytes, save_bytes_with};
 pub use limits::Limits;
 pub use options::{Format, LoadOptions, SaveOptions};

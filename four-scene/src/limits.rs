@@ -19,7 +19,7 @@ use crate::error::{DiagnosticKind, Error, Result};
 #[must_use]
 pub struct Limits {
     pub(crate) file_size: u64,
-    pub(crate) decompressed_size: u64,
+    pub(crate) expanded_size: u64,
     pub(crate) nodes: usize,
     pub(crate) nesting: usize,
     pub(crate) prefab_depth: usize,
@@ -30,7 +30,7 @@ impl Limits {
     pub const fn new() -> Self {
         Self {
             file_size: 4 << 30,
-            decompressed_size: 1 << 30,
+            expanded_size: 1 << 30,
             nodes: 1 << 24,
             nesting: 128,
             prefab_depth: 32,
@@ -46,8 +46,8 @@ impl Limits {
     /// The most bytes that a binary file may expand to: by decompression, and again where its
     /// values have to be spelled out as text. It also bounds the files of a scene's prefabs, counted
     /// once for each instance. The default is 1 GiB.
-    pub const fn max_decompressed_size(mut self, bytes: u64) -> Self {
-        self.decompressed_size = bytes;
+    pub const fn max_expanded_size(mut self, bytes: u64) -> Self {
+        self.expanded_size = bytes;
         self
     }
 
@@ -77,9 +77,9 @@ impl Limits {
         check(bytes, self.file_size, "the file has", "bytes", "max_file_size")
     }
 
-    pub(crate) fn check_decompressed_size(&self, bytes: u64) -> Result<()> {
-        let limit = self.decompressed_size;
-        check(bytes, limit, "the file expands to", "bytes", "max_decompressed_size")
+    pub(crate) fn check_expanded_size(&self, bytes: u64) -> Result<()> {
+        let limit = self.expanded_size;
+        check(bytes, limit, "the file expands to", "bytes", "max_expanded_size")
     }
 
     #[inline]

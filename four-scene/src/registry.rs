@@ -146,14 +146,21 @@ impl Registry {
         Error::check(Arc::make_mut(&mut self.types).retire(name)).map(|()| self)
     }
 
-    /// As [`save_version!`](crate::save_version), for this registry alone. Versions start at 1.
+    /// As [`save_version!`](crate::save_version), for this registry alone.
+    ///
+    /// # Errors
+    ///
+    /// If `version` is 0.
     pub fn set_save_version(
         &mut self,
         version: u32,
         migrate: fn(u32, &mut Document) -> Result<(), BoxError>,
-    ) -> &mut Self {
-        self.save_version = Some(SaveVersion { version: version.max(1), migrate, module: "" });
-        self
+    ) -> Result<&mut Self> {
+        if version == 0 {
+            return Err(Error::new(DiagnosticKind::InvalidArgument, "save versions start at 1"));
+        }
+        self.save_version = Some(SaveVersion { version, migrate, module: "" });
+        Ok(self)
     }
 
     /// The registered types, by name.

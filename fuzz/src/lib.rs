@@ -7,7 +7,7 @@ use four_scene::{Document, Limits, LoadOptions, SaveOptions, Scene};
 
 /// Loading does not panic. Whatever loads saves, and loads again from both formats to the same.
 pub fn check(file: &[u8]) {
-    let limits = Limits::new().max_decompressed_size(1 << 20);
+    let limits = Limits::new().max_expanded_size(1 << 20);
     // Every source is this one prefab, so that no input leads to the file system.
     let prefab = include_bytes!("../../tests/golden/files/v1-lamp.scene.json");
     let loading = LoadOptions::new()

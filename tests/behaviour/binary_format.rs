@@ -93,7 +93,7 @@ fn a_forged_length_drives_no_allocation() {
 #[test]
 fn a_forged_shape_can_neither_loop_nor_explode() {
     let kind = |file: &[u8]| {
-        let options = LoadOptions::new().limits(Limits::new().max_decompressed_size(1 << 20));
+        let options = LoadOptions::new().limits(Limits::new().max_expanded_size(1 << 20));
         Document::from_bytes_with(file, &options).unwrap_err().kind()
     };
     // A definition that is itself, as a value, a list's item and a key; then one that holds itself.

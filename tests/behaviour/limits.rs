@@ -164,26 +164,26 @@ struct Terrain(Vec<bool>);
 #[test]
 fn spelling_out_a_binary_file_counts_as_expanding_it() {
     let bytes = scene_with(Terrain(vec![false; 10_000])).to_bytes().unwrap();
-    let options = LoadOptions::new().limits(Limits::new().max_decompressed_size(20_000));
+    let options = LoadOptions::new().limits(Limits::new().max_expanded_size(20_000));
     Scene::from_bytes_with(&bytes, &options).unwrap();
-    assert_limit(Document::from_bytes_with(&bytes, &options), "max_decompressed_size");
+    assert_limit(Document::from_bytes_with(&bytes, &options), "max_expanded_size");
 }
 
 #[cfg(feature = "lz4")]
 #[test]
-fn decompressed_size() {
+fn expanded_size() {
     let scene = scene_with(Terrain(vec![false; 1_000_000]));
     let (compressed, limits) = (
         SaveOptions::new().compression(four_scene::Compression::Lz4),
-        Limits::new().max_decompressed_size(100_000),
+        Limits::new().max_expanded_size(100_000),
     );
     let (bytes, _) = scene.to_bytes_with(&compressed).unwrap();
     assert!(bytes.len() < 10_000);
     assert_limit(
         Scene::from_bytes_with(&bytes, &LoadOptions::new().limits(limits)),
-        "max_decompressed_size",
+        "max_expanded_size",
     );
-    assert_limit(scene.to_bytes_with(&compressed.limits(limits)), "max_decompressed_size");
+    assert_limit(scene.to_bytes_with(&compressed.limits(limits)), "max_expanded_size");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The library as its users see it. One program, since each costs a link; its component names are
 //! therefore unique across the modules.
 
+mod api;
 mod bad_input;
 mod binary_format;
 mod copies;

@@ -27,7 +27,7 @@ fn a_stored_patch_is_written_and_read_as_it_always_was() {
     assert_eq!(old.diff(&new).to_json(), STORED);
     let patch = Patch::from_json(STORED).unwrap();
     assert_eq!(patch, old.diff(&new));
-    old.apply(&patch).unwrap();
+    old.apply_patch(&patch).unwrap();
     assert_same(&old, &new);
 }
 
@@ -83,7 +83,7 @@ fn a_patch_that_was_written_by_hand_cannot_make_an_invalid_document() {
     for changes in cases {
         let [mut target, _] = versions();
         assert!(
-            target.apply(&Patch::from_json(&with_changes(changes)).unwrap()).is_err(),
+            target.apply_patch(&Patch::from_json(&with_changes(changes)).unwrap()).is_err(),
             "{changes}"
         );
         assert_same(&target, &versions()[0]);
@@ -100,7 +100,7 @@ fn no_cut_or_altered_patch_panics_or_breaks_its_target() {
         let mut altered = words.clone();
         altered[place] = other;
         let [mut target, _] = versions();
-        match Patch::from_json(&altered.join("\"")).and_then(|patch| target.apply(&patch)) {
+        match Patch::from_json(&altered.join("\"")).and_then(|patch| target.apply_patch(&patch)) {
             Ok(()) => {
                 assert_same(&Document::from_json(&target.to_json().unwrap()).unwrap(), &target)
             }

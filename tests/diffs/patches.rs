@@ -10,9 +10,9 @@ use crate::support::{assert_same, components, file, nodes, tree};
 fn changes(old: &Document, new: &Document) -> Vec<String> {
     let patch = old.diff(new);
     let mut patched = old.clone();
-    patched.apply(&patch).unwrap();
+    patched.apply_patch(&patch).unwrap();
     assert_same(&patched, new);
-    patched.apply(&patch.inverse()).unwrap();
+    patched.apply_patch(&patch.inverse()).unwrap();
     assert_same(&patched, old);
 
     let json: Value = serde_json::from_str(&patch.to_json()).unwrap();
@@ -27,7 +27,7 @@ fn changes(old: &Document, new: &Document) -> Vec<String> {
 #[track_caller]
 fn assert_refused(mut target: Document, [old, new]: [Document; 2], why: &str) {
     let before = target.clone();
-    let error = target.apply(&old.diff(&new)).unwrap_err();
+    let error = target.apply_patch(&old.diff(&new)).unwrap_err();
     assert_eq!(error.to_string().replace('"', "'"), why);
     assert_same(&target, &before);
 }
@@ -126,14 +126,14 @@ fn every_section_is_compared() {
 fn a_patch_fits_a_document_that_has_other_edits() {
     let mut target = components("'c': {'x': 1.0, 'z': 9}");
     target
-        .apply(
+        .apply_patch(
             &components("'c': {'x': 1, 'y': 1}").diff(&components("'c': {'x': 2, 'y': 1, 'w': 3}")),
         )
         .unwrap();
     assert_same(&target, &components("'c': {'x': 2, 'z': 9, 'w': 3}"));
 
     let mut target = tree("a c");
-    target.apply(&tree("a b c").diff(&tree("a b x y c"))).unwrap();
+    target.apply_patch(&tree("a b c").diff(&tree("a b x y c"))).unwrap();
     assert_same(&target, &tree("a x y c"));
 }
 
@@ -208,7 +208,7 @@ fn a_patch_is_held_to_the_limits_of_its_target() {
     let mut target = Document::from_json_with(&tree("n").to_json().unwrap(), &options).unwrap();
     for larger in [tree("n m"), components("'c': [[[1]]]")] {
         assert_eq!(
-            target.apply(&tree("n").diff(&larger)).unwrap_err().kind(),
+            target.apply_patch(&tree("n").diff(&larger)).unwrap_err().kind(),
             DiagnosticKind::Limit
         );
     }
@@ -221,7 +221,7 @@ fn a_long_chain_costs_no_stack() {
     let root = chain.spawn("");
     (0..30_000).fold(root, |parent, _| chain.spawn_child(parent, "").unwrap());
     let mut patched = Document::new();
-    patched.apply(&Document::new().diff(&chain)).unwrap();
+    patched.apply_patch(&Document::new().diff(&chain)).unwrap();
     assert_eq!(patched, chain);
     let merge = Document::merge(&chain, &Document::new(), &patched).unwrap();
     assert!(merge.into_document().unwrap().is_empty());

@@ -12,7 +12,7 @@ const SEEDS: u64 = 600;
 
 fn patched(document: &Document, patch: &Patch) -> Document {
     let mut patched = document.clone();
-    patched.apply(patch).unwrap();
+    patched.apply_patch(patch).unwrap();
     patched
 }
 
@@ -35,7 +35,7 @@ fn a_patch_for_another_document_applies_whole_or_not_at_all() {
         let (mut editor, base) = Editor::with_document(seed, 12);
         let (patch, before) = (base.diff(&editor.edited(&base, 4)), editor.edited(&base, 4));
         let mut target = before.clone();
-        match target.apply(&patch) {
+        match target.apply_patch(&patch) {
             Ok(()) => fitted += 1,
             Err(_) => assert_same(&target, &before),
         }

@@ -29,7 +29,7 @@ fn upgrade(from: u32, document: &mut Document) -> Result<(), BoxError> {
 
 fn build(save_version: u32) -> Build {
     let mut build = Build::with::<Health>().and::<Mana>();
-    build.0.set_save_version(save_version, upgrade);
+    build.0.set_save_version(save_version, upgrade).unwrap();
     build
 }
 

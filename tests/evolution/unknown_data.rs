@@ -251,12 +251,12 @@ fn unknown_node_keys_and_sections_survive_with_a_warning() {
 #[test]
 fn they_survive_under_a_map_key_that_is_saved_in_another_spelling() {
     #[derive(SceneValue, PartialEq, Eq, PartialOrd, Ord)]
-    enum Part {
+    enum OverridePart {
         #[scene(alias = "Skull")]
         Head,
     }
     #[derive(SceneComponent)]
-    struct Outfit(BTreeMap<Part, Item>, BTreeMap<u8, Item>, BTreeMap<String, Item>);
+    struct Outfit(BTreeMap<OverridePart, Item>, BTreeMap<u8, Item>, BTreeMap<String, Item>);
     let outfit = |keys: [&str; 3]| {
         let maps = keys.map(|key| format!(r#"{{"{key}":{{"id":1,"GEM":2}}}}"#));
         format!(r#""outfit":[{}]"#, maps.join(","))

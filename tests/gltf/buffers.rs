@@ -139,7 +139,7 @@ fn limits_hold() {
     let vast = Model::rigged().with("/accessors/1", zeros);
     assert_eq!(load(&vast, Limits::new()), Some(DiagnosticKind::Limit));
 
-    let limits = Limits::new().max_decompressed_size(1000);
+    let limits = Limits::new().max_expanded_size(1000);
     let channel = Model::rigged().json["animations"][0]["channels"][0].clone();
     let repeated = Model::rigged().with("/animations/0/channels", json!(vec![channel; 100]));
     assert_eq!(load(&Model::rigged(), limits), None);

@@ -84,7 +84,7 @@ fn instances_do_not_count_a_model_s_geometry_against_the_limit() {
     model.view(&[0; 20_000]);
     let uri =
         format!("data:,{}", String::from_iter(model.buffer.iter().map(|it| format!("%{it:02x}"))));
-    let options = LoadOptions::new().limits(Limits::new().max_decompressed_size(10_000));
+    let options = LoadOptions::new().limits(Limits::new().max_expanded_size(10_000));
     for (name, bytes) in [("big.glb", model.glb()), ("big.gltf", model.gltf(&uri).into_bytes())] {
         fs::write(project.path().join("levels").join(name), bytes).unwrap();
         assert_eq!(level(project.path(), name, options.clone()).len(), 6);

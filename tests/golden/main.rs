@@ -190,9 +190,9 @@ fn every_kind_of_asset_and_channel_comes_back() {
 }
 
 #[test]
-fn a_file_written_by_hand_means_what_it_did() {
-    let scene = Scene::load(path("v1-by-hand.scene.json")).unwrap();
-    let saved = in_both_formats("v1-by-hand-saved")[0].to_json().unwrap();
+fn a_file_of_tolerated_spellings_means_what_it_did() {
+    let scene = Scene::load(path("v1-tolerated.scene.json")).unwrap();
+    let saved = in_both_formats("v1-tolerated-saved")[0].to_json().unwrap();
     assert_eq!((scene.warnings(), scene.to_json().unwrap()), (&[][..], saved));
 }
 

@@ -181,7 +181,7 @@ fn without_bytes_skins_and_channels_are_only_kept() {
 #[test]
 fn a_payload_counts_against_the_limit_for_each_use() {
     let load = |bytes| {
-        let options = LoadOptions::new().limits(Limits::new().max_decompressed_size(bytes));
+        let options = LoadOptions::new().limits(Limits::new().max_expanded_size(bytes));
         Scene::from_bytes_with(&rig(RIG, [0.0, 2.0]), &options).err().map(|error| error.kind())
     };
     let used = 64 + 2 * 8 + 24 + 20;

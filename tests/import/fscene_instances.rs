@@ -1,7 +1,7 @@
 //! The prefab instances of `.fscene` documents, with each kind of edit.
 
 use four_scene::serde_json::{self, Value, json};
-use four_scene::{Document, LoadOptions, Part, Scene};
+use four_scene::{Document, LoadOptions, OverridePart, Scene};
 
 use crate::robustness::pointers;
 use crate::support::*;
@@ -95,7 +95,7 @@ fn overrides_reach_node_keys_fields_and_parts_of_fields() {
     assert_eq!(scene.is_visible(scene.find("it/lamp/shade").unwrap()), Some(false));
     // It equals the prefab's, and is an override all the same.
     let overrides = scene.overrides(scene.find("it").unwrap()).unwrap();
-    assert!(overrides.iter().any(|it| *it.part() == Part::field("fscene:light", "lux")));
+    assert!(overrides.iter().any(|it| *it.part() == OverridePart::field("fscene:light", "lux")));
 }
 
 #[test]

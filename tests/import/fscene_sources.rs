@@ -36,7 +36,7 @@ fn a_file_that_names_itself_is_taken_in_once() {
     let scene = Scene::load(folder.path().join("me")).unwrap();
     assert_eq!(outline(&scene), "me(me)");
     assert_eq!(messages(&scene), ["the prefabs form a cycle: me -> me; the instance is made lazy"]);
-    assert_eq!(scene.source(scene.find("me/me").unwrap()), Some("me"));
+    assert_eq!(scene.prefab_source(scene.find("me/me").unwrap()), Some("me"));
 }
 
 #[test]

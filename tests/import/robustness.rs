@@ -40,7 +40,7 @@ fn saving_warns_that_comments_are_not_kept() {
 #[test]
 fn warnings_survive_a_document_migration_and_fail_a_strict_load() {
     let mut migrating = Registry::linked().unwrap();
-    migrating.set_save_version(2, |_, _| Ok(()));
+    migrating.set_save_version(2, |_, _| Ok(())).unwrap();
     for registry in [Registry::linked().unwrap(), migrating] {
         let options = LoadOptions::new().registry(registry);
         let scene = Scene::from_json_with(HAND_EDITED, &options).unwrap();

@@ -94,7 +94,7 @@ pub fn contents(scene: &Scene) -> Vec<String> {
         let components: String = scene.component_names(id).into_iter().map(payload).collect();
         let parent = scene.parent(id).map(|it| scene.spelling(it));
         let pose = (scene.transform(id).unwrap().position, scene.is_visible(id));
-        let (name, link) = (scene.name(id), (scene.source(id), scene.is_loaded(id)));
+        let (name, link) = (scene.name(id), (scene.prefab_source(id), scene.is_loaded(id)));
         format!("{} {name:?} {parent:?} {pose:?} {link:?}{components}", scene.spelling(id))
     };
     let skins = scene.skins(None).map(|it| format!("{it:?}"));

@@ -20,9 +20,9 @@ fn undo_and_redo_leave_transient_fields_and_later_edits_alone() {
     let mut scene = Game::new(&lamp(1, 40)).scene;
     let edit = record(&mut scene, |scene| light_mut(scene, "bulb").watts = 60);
     *light_mut(&mut scene, "bulb") = Light { hue: 2, watts: 60, heat: 9 };
-    scene.apply(&edit.inverse()).unwrap();
+    scene.apply_patch(&edit.inverse()).unwrap();
     assert_eq!(light(&scene, "bulb"), [2, 40, 9]);
-    scene.apply(&edit).unwrap();
+    scene.apply_patch(&edit).unwrap();
     assert_eq!(light(&scene, "bulb"), [2, 60, 9]);
 }
 
@@ -31,20 +31,20 @@ fn undo_reaches_members_and_brings_back_a_despawned_instance() {
     let mut scene = Game::new(&nodes(&instance("a", "street", ""))).scene;
     light_mut(&mut scene, "a/near/bulb").heat = 9;
     let edit = record(&mut scene, |scene| light_mut(scene, "a/near/bulb").watts = 60);
-    scene.apply(&edit.inverse()).unwrap();
+    scene.apply_patch(&edit.inverse()).unwrap();
     assert_eq!(light(&scene, "a/near/bulb"), [1, 40, 9]);
     assert_eq!(scene.overrides(id("a")).unwrap(), []);
 
-    scene.apply(&edit).unwrap();
+    scene.apply_patch(&edit).unwrap();
     let despawn = record(&mut scene, |scene| scene.despawn(id("a")).unwrap());
-    scene.apply(&despawn.inverse()).unwrap();
+    scene.apply_patch(&despawn.inverse()).unwrap();
     assert_eq!(light(&scene, "a/near/bulb"), [1, 60, 0]);
 }
 
 #[test]
 fn a_patch_that_does_not_fit_changes_nothing_and_says_why() {
     let mut scene = Game::new(&lamp(1, 41)).scene;
-    let error = scene.apply(&between(&lamp(1, 40), &lamp(2, 60))).unwrap_err();
+    let error = scene.apply_patch(&between(&lamp(1, 40), &lamp(2, 60))).unwrap_err();
     let it = &error.diagnostics()[0];
     let place = (it.kind(), it.node(), it.component(), it.field());
     assert_eq!(place, (DiagnosticKind::Conflict, Some(id("bulb")), Some("light"), Some("watts")));
@@ -65,7 +65,7 @@ fn nor_does_one_with_a_value_that_its_type_refuses_or_a_missing_prefab() {
         (with_wire(r#""span": {"from": 2, "to": 1}"#), "it ends before it starts"),
         (new.replace(r#""parent""#, r#""instance": {"source": "gone"}, "parent""#), "gone"),
     ] {
-        let error = scene.apply(&between(&old, &new)).unwrap_err().to_string();
+        let error = scene.apply_patch(&between(&old, &new)).unwrap_err().to_string();
         assert!(error.contains(reason), "{error}");
         assert_eq!(contents(&scene), before);
     }
@@ -76,6 +76,6 @@ fn a_patch_fits_however_a_reference_is_spelled() {
     let wire =
         |to: &str| nodes(&node("n", &format!(r#""components": {{"wire": {{"$node": "{to}"}}}}"#)));
     let mut scene = Game::new(&wire(&id("a/bulb").to_string())).scene;
-    scene.apply(&between(&wire("a/bulb"), &wire("n"))).unwrap();
+    scene.apply_patch(&between(&wire("a/bulb"), &wire("n"))).unwrap();
     assert_eq!(scene.get(id("n")), Some(&Wire(id("n"))));
 }

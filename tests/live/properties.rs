@@ -36,7 +36,7 @@ fn loaded(bytes: &[u8], prefabs: &Prefabs) -> Scene {
 fn load_all(scene: &mut Scene) {
     let load = |scene: &mut Scene, id| !scene.is_loaded(id) && scene.load_subtree(id).is_ok();
     let instances = |scene: &Scene| -> Vec<_> {
-        scene.nodes().filter(|&id| scene.source(id).is_some()).collect()
+        scene.nodes().filter(|&id| scene.prefab_source(id).is_some()).collect()
     };
     while instances(scene).into_iter().any(|id| load(scene, id)) {}
 }
@@ -100,7 +100,7 @@ fn undoing_and_redoing_any_edits_passes_through_the_same_scenes() {
         let undos = edits.iter().map(|edit| edit.inverse()).zip(&history).rev();
         let redos = edits.iter().cloned().zip(&history[1..]);
         for (patch, expected) in undos.chain(redos) {
-            scene.apply(&patch).unwrap();
+            scene.apply_patch(&patch).unwrap();
             assert_saves_as(&scene, expected);
             let mut fresh = Scene::from_document_with(expected, &prefabs.options()).unwrap();
             for id in scene.nodes().filter(|&id| scene.is_loaded(id)) {

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use four_scene::serde_json::json;
-use four_scene::{Channel, Clip, Interpolation, NodeId, Part, Property, Scene, Skin};
+use four_scene::{Channel, Clip, Interpolation, NodeId, OverridePart, Property, Scene, Skin};
 
 use crate::game::{Light, Wire};
 
@@ -62,7 +62,7 @@ impl Editor {
             (21..24, Some(source)) => scene.instantiate(id, source)?,
             (24, Some(source)) => scene.instantiate_lazy(id, source)?,
             (25, _) => scene.unpack(id)?,
-            (26, _) => scene.pin(id, &Part::field("light", "watts"))?,
+            (26, _) => scene.pin(id, &OverridePart::field("light", "watts"))?,
             (27 | 28, _) if self.streams => scene.load_subtree(id)?,
             (29, _) if self.streams => scene.unload_subtree(id)?,
             _ => scene.get_mut::<Light>(id).into_iter().for_each(|it| it.watts = n),

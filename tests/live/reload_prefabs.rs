@@ -1,6 +1,6 @@
 //! Changed prefabs and changed links.
 
-use four_scene::{DiagnosticKind, Part, Reloader, Scene};
+use four_scene::{DiagnosticKind, OverridePart, Reloader, Scene};
 
 use crate::game::*;
 use crate::support::id;
@@ -31,7 +31,7 @@ fn a_live_edit_of_a_member_yields_only_to_a_change_of_that_field_and_not_if_it_i
     assert_eq!(light(&game.scene, "a/bulb"), [7, 60, 0]);
     game.edit_prefab("lamp", &lamp(2, 60));
     assert_eq!(light(&game.scene, "a/bulb"), [2, 60, 0]);
-    game.scene.pin(id("a/bulb"), &Part::field("light", "hue")).unwrap();
+    game.scene.pin(id("a/bulb"), &OverridePart::field("light", "hue")).unwrap();
     game.edit_prefab("lamp", &lamp(3, 60));
     assert_eq!(light(&game.scene, "a/bulb"), [2, 60, 0]);
 }
@@ -49,6 +49,16 @@ fn it_reaches_nested_instances_and_lazy_ones_whether_loaded_or_not() {
     assert!(!game.scene.is_loaded(id("t/far")));
     game.scene.load_subtree(id("t/far")).unwrap();
     assert_eq!(light(&game.scene, "t/far/bulb"), [1, 60, 0]);
+}
+
+#[test]
+fn a_subtree_that_was_prepared_before_a_reload_does_not_bring_the_old_prefab_back() {
+    let lamps = [instance("a", "lamp", ""), instance("b", "lamp", r#""lazy": true"#)];
+    let mut game = Game::new(&nodes(&lamps.join(",")));
+    let prepared = game.scene.subtree_reader(id("b")).unwrap().read().unwrap();
+    game.edit_prefab("lamp", &lamp(2, 60));
+    game.scene.insert_subtree(prepared).unwrap();
+    assert_eq!(light(&game.scene, "b/bulb"), [2, 60, 0]);
 }
 
 #[test]
@@ -106,7 +116,7 @@ fn the_file_makes_changes_and_cuts_links() {
     game.edit(&nodes(&instance("a", "street", "")));
     assert_eq!(outline(&game.scene), "a(near(post(bulb)) far)");
     game.edit(&tree("a"));
-    assert_eq!((&*outline(&game.scene), game.scene.source(id("a"))), ("a", None));
+    assert_eq!((&*outline(&game.scene), game.scene.prefab_source(id("a"))), ("a", None));
 }
 
 #[test]
@@ -114,7 +124,10 @@ fn an_unpacked_instance_no_longer_follows_its_prefab() {
     let mut game = Game::new(&nodes(&instance("a", "lamp", "")));
     game.scene.unpack(id("a")).unwrap();
     game.edit_prefab("lamp", &lamp(1, 60));
-    assert_eq!((light(&game.scene, "a/bulb"), game.scene.source(id("a"))), ([1, 40, 0], None));
+    assert_eq!(
+        (light(&game.scene, "a/bulb"), game.scene.prefab_source(id("a"))),
+        ([1, 40, 0], None)
+    );
 }
 
 #[test]

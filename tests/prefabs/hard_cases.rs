@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use four_scene::{DiagnosticKind, Limits, LoadOptions, Part, SaveOptions, Scene};
+use four_scene::{DiagnosticKind, Limits, LoadOptions, OverridePart, SaveOptions, Scene};
 
 use crate::project::*;
 
@@ -11,7 +11,7 @@ const LAZY: &str = r#""lazy": true"#;
 #[test]
 fn a_pinned_member_can_be_removed() {
     let project = Project::with_lamp();
-    for part in [Part::key("position"), Part::component("light")] {
+    for part in [OverridePart::key("position"), OverridePart::component("light")] {
         let mut scene = project.load(&instance("a", "lamp", ""));
         scene.pin(id("a/bulb"), &part).unwrap();
         scene.despawn(id("a/bulb")).unwrap();
@@ -24,11 +24,11 @@ fn an_override_that_is_only_kept_is_never_replaced_silently() {
     let project = Project::with_lamp();
     let kept = r#""overrides": {"bulb": {"components": {"light": {"future": 1}}}}"#;
     let mut scene = project.load(&instance("a", "lamp", kept));
-    assert!(scene.pin(id("a/bulb"), &Part::component("light")).is_err());
+    assert!(scene.pin(id("a/bulb"), &OverridePart::component("light")).is_err());
     project.assert_round_trips(&scene);
 
     scene.get_mut::<Light>(id("a/bulb")).unwrap().watts = 60;
-    scene.pin(id("a/post"), &Part::key("name")).unwrap();
+    scene.pin(id("a/post"), &OverridePart::key("name")).unwrap();
     assert_eq!(scene.warnings().last().unwrap().kind(), DiagnosticKind::NotKept);
     scene.get_mut::<Light>(id("a/bulb")).unwrap().watts = 40;
     assert_eq!(light(&project.reload(&scene), "a/bulb"), ("white", 40));
@@ -41,7 +41,7 @@ fn reverting_a_kept_override_leaves_another_instances_member_alone() {
     let kept = r#""overrides": {"left/bulb": {"name": "old"}}"#;
     let mut scene = project.load(&instance("s", "street", kept));
     scene.load_subtree(id("s/left")).unwrap();
-    scene.revert(id("s"), id("s/left/bulb"), &Part::key("name")).unwrap();
+    scene.revert(id("s"), id("s/left/bulb"), &OverridePart::key("name")).unwrap();
     assert_eq!(outline(&scene), "s(left(post(bulb switch)))");
     assert_eq!(scene.overrides(id("s")).unwrap(), []);
 }
@@ -139,7 +139,7 @@ fn an_instance_that_an_override_makes_counts_towards_the_size_limit() {
     let project = Project::with_lamp();
     project.write("big", &format!(r#"{{"name": "{}"}}"#, "x".repeat(5000)));
     let link = r#""overrides": {"bulb": {"instance": {"source": "big"}}}"#;
-    let options = project.options().limits(Limits::new().max_decompressed_size(4000));
+    let options = project.options().limits(Limits::new().max_expanded_size(4000));
     let error = Scene::from_json_with(&nodes(&instance("a", "lamp", link)), &options).unwrap_err();
     assert_eq!(error.kind(), DiagnosticKind::Limit);
 }

@@ -25,7 +25,7 @@ fn members_have_derived_ids_and_refer_into_their_own_instance() {
         assert_eq!(unknown["at"], json!({"$node": format!("{lamp}/bulb")}));
     }
     assert_eq!(
-        (scene.instance_of(id("b/bulb")), scene.instance_of(id("b")), scene.source(id("b"))),
+        (scene.instance_of(id("b/bulb")), scene.instance_of(id("b")), scene.prefab_source(id("b"))),
         (Some(id("b")), None, Some("lamp"))
     );
 
@@ -53,10 +53,14 @@ fn instantiating_from_code_is_all_or_nothing() {
              node \"b\" ({b}), field \"instance.source\": the prefab \"broken\" cannot be loaded"
         )
     );
-    assert_eq!((outline(&scene).as_str(), scene.source(b)), ("a(post(bulb switch) own) b", None));
+    assert_eq!(
+        (outline(&scene).as_str(), scene.prefab_source(b)),
+        ("a(post(bulb switch) own) b", None)
+    );
     scene.instantiate(b, "lamp").unwrap();
     assert_eq!(*project.reads.lock().unwrap(), ["lamp", "broken"]);
-    assert_eq!(scene.find("b/post/bulb"), Some(scene.member_id(b, "bulb")));
+    assert_eq!(scene.find("b/post/bulb"), scene.find_member(b, "bulb"));
+    assert!(scene.find_member(b, "bulb").is_some() && scene.find_member(b, "moth").is_none());
     project.assert_round_trips(&scene);
 }
 
@@ -84,7 +88,7 @@ fn a_copy_of_an_instance_is_an_instance_with_the_same_edits() {
     let appended = scene.append(None, other).unwrap()[&id("a")].to_string();
     for copy in [copy, appended] {
         assert_eq!(
-            (scene.source(id(&copy)), light(&scene, &format!("{copy}/bulb"))),
+            (scene.prefab_source(id(&copy)), light(&scene, &format!("{copy}/bulb"))),
             (Some("lamp"), ("white", 60))
         );
         let its_moth = scene.children(id(&format!("{copy}/bulb"))).next().unwrap();
@@ -125,7 +129,7 @@ fn a_member_stays_in_its_instance_until_that_is_unpacked() {
     scene.unpack(id("a")).unwrap();
     scene.reparent(id("a/bulb"), outside).unwrap();
     let flat = Scene::from_json(&scene.to_json().unwrap()).unwrap();
-    assert_eq!((contents(&flat), flat.source(id("a"))), (contents(&scene), None));
+    assert_eq!((contents(&flat), flat.prefab_source(id("a"))), (contents(&scene), None));
     assert!(
         problems(scene.instantiate(id("a"), "lamp"))[0]
             .starts_with("instance: the id of one of its members is taken")

@@ -1,7 +1,7 @@
 //! Edits of members: how they are saved, and how they meet edits of the prefab.
 
 use four_scene::serde_json::json;
-use four_scene::{DiagnosticKind, Part, Scene};
+use four_scene::{DiagnosticKind, OverridePart, Scene};
 
 use crate::project::*;
 use crate::support::*;
@@ -49,12 +49,12 @@ fn overrides_are_listed_and_reverted() {
     assert_eq!(
         listed.iter().map(|listed| (listed.node(), listed.part().clone())).collect::<Vec<_>>(),
         [
-            (id("a/bulb"), Part::Children),
-            (id("a/bulb"), Part::key("position")),
-            (id("a/bulb"), Part::field("light", "watts")),
-            (id("a/bulb"), Part::component("price")),
-            (id("a/post"), Part::component("price")),
-            (id("a/switch"), Part::Node),
+            (id("a/bulb"), OverridePart::Children),
+            (id("a/bulb"), OverridePart::key("position")),
+            (id("a/bulb"), OverridePart::field("light", "watts")),
+            (id("a/bulb"), OverridePart::component("price")),
+            (id("a/post"), OverridePart::component("price")),
+            (id("a/switch"), OverridePart::Node),
         ]
     );
     for (count, reverted) in listed.iter().enumerate() {
@@ -70,7 +70,7 @@ fn overrides_are_listed_and_reverted() {
 fn reverting_one_field_leaves_the_others() {
     let (_, mut scene) = lamp();
     scene.insert(id("a/bulb"), Light { colour: "red".into(), watts: 1, flicker: 0 }).unwrap();
-    scene.revert(id("a"), id("a/bulb"), &Part::field("light", "watts")).unwrap();
+    scene.revert(id("a"), id("a/bulb"), &OverridePart::field("light", "watts")).unwrap();
     assert_eq!(light(&scene, "a/bulb"), ("red", 40));
 }
 
@@ -101,9 +101,9 @@ fn an_override_that_equals_the_prefab_holds() {
     let (project, mut scene) = lamp();
     scene.get_mut::<Light>(id("a/bulb")).unwrap().watts = 41;
     for (member, part) in [
-        ("a/bulb", Part::field("light", "colour")),
-        ("a/bulb", Part::key("position")),
-        ("a/post", Part::component("price")),
+        ("a/bulb", OverridePart::field("light", "colour")),
+        ("a/bulb", OverridePart::key("position")),
+        ("a/post", OverridePart::component("price")),
     ] {
         scene.pin(id(member), &part).unwrap();
     }
@@ -119,9 +119,11 @@ fn an_override_that_equals_the_prefab_holds() {
         (("white", 41), Some(&Price(5)))
     );
     assert_eq!(scene.transform(id("a/bulb")).unwrap().position, [0.0, 3.0, 0.0]);
-    for (node, part) in
-        [("a", Part::key("name")), ("a/bulb", Part::field("light", "x")), ("a/bulb", Part::Node)]
-    {
+    for (node, part) in [
+        ("a", OverridePart::key("name")),
+        ("a/bulb", OverridePart::field("light", "x")),
+        ("a/bulb", OverridePart::Node),
+    ] {
         assert_eq!(scene.pin(id(node), &part).unwrap_err().kind(), DiagnosticKind::InvalidArgument);
     }
 }

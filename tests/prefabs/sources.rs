@@ -59,7 +59,7 @@ fn sources_are_relative_to_the_file_that_names_them_and_follow_a_save() {
         }
     }
     let copy = scene.append(None, Scene::load(path("props/a.json")).unwrap()).unwrap()[&id("s")];
-    assert_eq!(scene.source(copy), Some("../props/street.json"));
+    assert_eq!(scene.prefab_source(copy), Some("../props/street.json"));
 }
 
 #[test]
@@ -172,7 +172,7 @@ fn ten_small_files_cannot_explode() {
     for limits in [
         Limits::new().max_nodes(210),
         Limits::new().max_prefab_depth(2),
-        Limits::new().max_decompressed_size(5_000),
+        Limits::new().max_expanded_size(5_000),
     ] {
         assert_eq!(load("8", limits).unwrap_err().kind(), DiagnosticKind::Limit);
     }

@@ -135,7 +135,7 @@ fn a_member_that_is_not_loaded_keeps_its_id() {
     let lamps = [instance("a", "lamp", ""), instance("b", "lamp", r#""lazy": true"#)];
     let mut scene = project.load(&lamps.join(","));
     scene.unload_subtree(id("a")).unwrap();
-    for bulb in [id("a/bulb"), scene.member_id(id("b"), "bulb")] {
+    for bulb in [id("a/bulb"), scene.refer_to_member(id("b"), "bulb")] {
         assert_eq!(
             scene.spawn_with_id(bulb, None, "thief").unwrap_err().to_string(),
             "the id is that of a member of an instance that is not loaded"

@@ -186,8 +186,9 @@ fn leniency_has_to_stay_and_excuses_nothing() {
 
 #[test]
 fn the_save_version_cannot_go_down_and_excuses_nothing() {
-    let at =
-        |mut registry: Registry, version| registry.set_save_version(version, |_, _| Ok(())).clone();
+    let at = |mut registry: Registry, version| {
+        registry.set_save_version(version, |_, _| Ok(())).unwrap().clone()
+    };
     assert_safe(&[&registry!(Stamina), &at(registry!(Stamina), 3)]);
     assert_eq!(
         breaks(&[&at(registry!(Stamina), 3), &registry!(Stamina)]),

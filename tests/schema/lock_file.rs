@@ -114,7 +114,8 @@ fn crlf_and_a_byte_order_mark_change_nothing() {
 fn checking_warns_of_safe_changes_and_never_writes() {
     let text = format!("{HEADER}component score: u8\n");
     let lock = Lock::with_text(&text);
-    let warnings = game().set_save_version(2, |_, _| Ok(())).check_lock(lock.path()).unwrap();
+    let warnings =
+        game().set_save_version(2, |_, _| Ok(())).unwrap().check_lock(lock.path()).unwrap();
     let expected = [
         "the save version is now 2",
         r#"component "game:quest": is a new name"#,

@@ -26,7 +26,7 @@ const OPERATIONS: [(&str, Work); 4] = [
     ("diff", |versions| clock::time(|| versions.base.diff(&versions.ours)).1),
     ("patch", |versions| {
         let (patch, mut target) = (versions.base.diff(&versions.ours), versions.base.clone());
-        let ((), time) = clock::time(|| target.apply(&patch).unwrap());
+        let ((), time) = clock::time(|| target.apply_patch(&patch).unwrap());
         assert!(target == versions.ours);
         time
     }),

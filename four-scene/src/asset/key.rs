@@ -81,6 +81,30 @@ impl<H: Clone + Eq + Hash + Send + Sync + 'static> Via<H> for AssetKey<H> {
     }
 }
 
+impl<H> From<&str> for AssetKey<H> {
+    fn from(key: &str) -> Self {
+        Self::new(key)
+    }
+}
+
+impl<H> From<String> for AssetKey<H> {
+    fn from(key: String) -> Self {
+        Self::new(key)
+    }
+}
+
+impl<H> AsRef<str> for AssetKey<H> {
+    fn as_ref(&self) -> &str {
+        &self.key
+    }
+}
+
+impl<H> fmt::Display for AssetKey<H> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.key)
+    }
+}
+
 // By hand, since deriving would ask the same of `H`.
 impl<H> Clone for AssetKey<H> {
     fn clone(&self) -> Self {

@@ -18,7 +18,7 @@ pub(super) struct LimitFlags {
     max_file_size: Option<u64>,
     /// Refuse a binary file that expands to more [default: 1GiB]
     #[arg(long, global = true, value_name = "SIZE", value_parser = parse_size)]
-    max_decompressed_size: Option<u64>,
+    max_expanded_size: Option<u64>,
     /// Refuse a file with more nodes [default: 16777216]
     #[arg(long, global = true, value_name = "COUNT")]
     max_nodes: Option<u32>,
@@ -33,8 +33,7 @@ pub(super) struct LimitFlags {
 impl LimitFlags {
     pub fn applied_to(&self, limits: Limits) -> Limits {
         let limits = self.max_file_size.into_iter().fold(limits, Limits::max_file_size);
-        let limits =
-            self.max_decompressed_size.into_iter().fold(limits, Limits::max_decompressed_size);
+        let limits = self.max_expanded_size.into_iter().fold(limits, Limits::max_expanded_size);
         let limits = self.max_nodes.into_iter().fold(limits, Limits::max_nodes);
         let limits = self.max_prefab_depth.into_iter().fold(limits, Limits::max_prefab_depth);
         self.max_nesting.into_iter().fold(limits, Limits::max_nesting)
@@ -49,7 +48,7 @@ pub(super) fn stack_size(limits: &Limits) -> usize {
 /// The library's messages name the method that sets an option. Here it takes a flag.
 pub(super) fn with_flag_names(message: String) -> String {
     let setters =
-        ["max_file_size", "max_decompressed_size", "max_nodes", "max_nesting", "max_prefab_depth"];
+        ["max_file_size", "max_expanded_size", "max_nodes", "max_nesting", "max_prefab_depth"];
     let message = message.replace("`LoadOptions::asset_root`", "--asset-root");
     setters.iter().fold(message, |message, setter| {
         message.replace(&format!("`Limits::{setter}`"), &format!("--{}", setter.replace('_', "-")))
@@ -86,7 +85,7 @@ mod tests {
     fn the_help_states_the_default_limits() {
         let stated = LimitFlags {
             max_file_size: parse_size("4GiB").ok(),
-            max_decompressed_size: parse_size("1GiB").ok(),
+            max_expanded_size: parse_size("1GiB").ok(),
             max_nodes: Some(16_777_216),
             max_nesting: Some(128),
             max_prefab_depth: Some(32),

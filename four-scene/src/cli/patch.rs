@@ -50,7 +50,7 @@ impl Patch {
             let message = "left as it is, since patching would lose its comments; --drop-comments allows that";
             return input.named(Err(Error::new(DiagnosticKind::NotKept, message)));
         }
-        input.named(document.apply(&if self.reverse { patch.inverse() } else { patch }))?;
+        input.named(document.apply_patch(&if self.reverse { patch.inverse() } else { patch }))?;
         let (bytes, warnings) = encode_like(&input, &document, options)?;
         console.warnings(&warnings);
         deliver(&bytes, &self.file, console)

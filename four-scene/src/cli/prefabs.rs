@@ -169,7 +169,7 @@ fn visit(
     wanted: fn(&Link) -> bool,
     errors: &mut Vec<Diagnostic>,
 ) {
-    if !wanted(link) || scene.source(instance).is_none() {
+    if !wanted(link) || scene.prefab_source(instance).is_none() {
         return;
     }
     let was_loaded = scene.is_loaded(instance);

@@ -20,7 +20,7 @@ use crate::limits::Limits;
 /// new.rename(door, "gate")?;
 ///
 /// let patch = Patch::from_json(&old.diff(&new).to_json())?;
-/// new.apply(&patch.inverse())?;
+/// new.apply_patch(&patch.inverse())?;
 /// assert_eq!(new, old);
 /// # Ok::<(), four_scene::Error>(())
 /// ```
@@ -86,7 +86,7 @@ impl Document {
     ///
     /// With [`DiagnosticKind::Conflict`](crate::DiagnosticKind::Conflict) for each value or node
     /// that is not as the patch expects. Nothing has changed then.
-    pub fn apply(&mut self, patch: &Patch) -> Result<()> {
+    pub fn apply_patch(&mut self, patch: &Patch) -> Result<()> {
         apply(&mut self.host, patch)
     }
 }

@@ -33,9 +33,14 @@ macro_rules! node_api {
                     self.host.tree.mint = Mint::seeded(seed);
                 }
 
-                /// What loading had to say.
+                /// What loading had to say, also of prefabs that were loaded later.
                 pub fn warnings(&self) -> &[Diagnostic] {
                     &self.warnings
+                }
+
+                /// Takes the [`warnings`](Self::warnings) out, so that each is shown once.
+                pub fn take_warnings(&mut self) -> Vec<Diagnostic> {
+                    std::mem::take(&mut self.warnings)
                 }
 
                 /// The number of nodes.

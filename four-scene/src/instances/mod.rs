@@ -3,8 +3,8 @@
 mod overrides;
 mod streaming;
 
-pub use overrides::{Override, Part};
-pub use streaming::{Subtree, SubtreeReader};
+pub use overrides::{Override, OverridePart};
+pub use streaming::{PreparedSubtree, SubtreeReader};
 
 use crate::error::{Diagnostic, DiagnosticKind, Error, Result};
 use crate::format::{Findings, Loader};
@@ -23,9 +23,13 @@ use crate::scene::Scene;
 /// differences. `docs/prefabs.md` in the repository has the rules.
 impl Scene {
     /// Sets how prefabs are found and read from now on. A loaded scene starts with the options of
-    /// its load. This also sets the scene's context and limits.
+    /// its load.
+    ///
+    /// Their limits hold for saving too. The values of their context are added to the scene's, which
+    /// only [`set_context`](Self::set_context) replaces.
     pub fn set_load_options(&mut self, options: LoadOptions) {
-        (self.host.context, self.host.limits) = (options.context.clone(), options.limits);
+        self.host.context.extend(&options.context);
+        self.host.limits = options.limits;
         self.host.prefabs.folder = options.origin(self.host.prefabs.folder.as_deref());
         self.host.prefabs.templates.clear();
         self.options = options;
@@ -52,8 +56,8 @@ impl Scene {
         self.link(id, source, true).map(|_| self.settle_folder())
     }
 
-    /// The source of an instance, loaded or not.
-    pub fn source(&self, instance: NodeId) -> Option<&str> {
+    /// The file that an instance links to, whether or not it is loaded.
+    pub fn prefab_source(&self, instance: NodeId) -> Option<&str> {
         self.host.tree.node(self.host.tree.slot(instance)?).link()?.get("source")?.as_str()
     }
 
@@ -63,8 +67,17 @@ impl Scene {
         self.host.owner(member).map(|(instance, _)| instance)
     }
 
-    /// The id that a node of the prefab has in this instance, whether or not that is loaded.
-    pub fn member_id(&mut self, instance: NodeId, id_in_prefab: &str) -> NodeId {
+    /// The member of a loaded instance that has this id in the prefab's file.
+    pub fn find_member(&self, instance: NodeId, id_in_prefab: &str) -> Option<NodeId> {
+        let id = NodeId::spelled(&self.host.scope(instance).spell(id_in_prefab));
+        self.contains(id).then_some(id)
+    }
+
+    /// As [`find_member`](Self::find_member), for an instance that need not be loaded.
+    ///
+    /// The scene notes where the id leads, so that a field that holds it is saved as a reference into
+    /// that instance, and does not count as dangling.
+    pub fn refer_to_member(&mut self, instance: NodeId, id_in_prefab: &str) -> NodeId {
         let spelled = self.host.scope(instance).spell(id_in_prefab);
         self.host.tree.labels.read(&spelled).unwrap_or_else(|_| NodeId::spelled(&spelled))
     }

@@ -14,7 +14,7 @@ use crate::scene::Scene;
 /// What an override is of.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum Part {
+pub enum OverridePart {
     /// A key of the node itself, such as `name` or `position`.
     Key(String),
     /// A top-level field of a component.
@@ -32,18 +32,18 @@ pub enum Part {
     Node,
 }
 
-impl Part {
-    /// Makes a [`Part::Key`].
+impl OverridePart {
+    /// Makes a [`OverridePart::Key`].
     pub fn key(key: &str) -> Self {
         Self::Key(key.to_owned())
     }
 
-    /// Makes a [`Part::Field`].
+    /// Makes a [`OverridePart::Field`].
     pub fn field(component: &str, field: &str) -> Self {
         Self::Field { component: component.to_owned(), field: field.to_owned() }
     }
 
-    /// Makes a [`Part::Component`].
+    /// Makes a [`OverridePart::Component`].
     pub fn component(name: &str) -> Self {
         Self::Component(name.to_owned())
     }
@@ -53,7 +53,7 @@ impl Part {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Override {
     node: NodeId,
-    part: Part,
+    part: OverridePart,
     is_applied: bool,
 }
 
@@ -64,7 +64,7 @@ impl Override {
     }
 
     /// What is overridden.
-    pub fn part(&self) -> &Part {
+    pub fn part(&self) -> &OverridePart {
         &self.part
     }
 
@@ -89,7 +89,7 @@ impl Scene {
         let (scope, expansion) = (self.host.scope(instance), &self.host.prefabs.loaded[&instance]);
         let own = (!link.children.is_empty()).then_some(Override {
             node: instance,
-            part: Part::Children,
+            part: OverridePart::Children,
             is_applied: true,
         });
         let mut listed = Vec::from_iter(own);
@@ -100,19 +100,19 @@ impl Scene {
                 listed.push(Override { node: scope.id(in_prefab), part, is_applied })
             };
             let of_node = [
-                entry.is_removed.then_some(Part::Node),
-                (!entry.children.is_empty()).then_some(Part::Children),
+                entry.is_removed.then_some(OverridePart::Node),
+                (!entry.children.is_empty()).then_some(OverridePart::Children),
             ];
-            let keys = entry.keys.iter().map(|(key, _)| Part::key(key));
+            let keys = entry.keys.iter().map(|(key, _)| OverridePart::key(key));
             of_node.into_iter().flatten().chain(keys).for_each(|part| list(part, exists));
             for (key, change) in &entry.components {
                 let is_applied =
                     exists && !expansion.unapplied.contains(&(member.clone(), key.clone()));
                 match change {
                     Change::Set { fields, .. } => fields.iter().for_each(|(field, _)| {
-                        list(Part::field(split_key(key).0, field), is_applied)
+                        list(OverridePart::field(split_key(key).0, field), is_applied)
                     }),
-                    _ => list(Part::component(split_key(key).0), is_applied),
+                    _ => list(OverridePart::component(split_key(key).0), is_applied),
                 }
             }
         }
@@ -125,7 +125,7 @@ impl Scene {
     /// # Errors
     ///
     /// If the node is not a member, or has no such part.
-    pub fn pin(&mut self, member: NodeId, part: &Part) -> Result<()> {
+    pub fn pin(&mut self, member: NodeId, part: &OverridePart) -> Result<()> {
         let slot = self.host.tree.existing(member)?;
         let (instance, index) = self
             .host
@@ -135,7 +135,7 @@ impl Scene {
         let mut link = self.store_edits(instance_slot)?;
         let expansion = &self.host.prefabs.loaded[&instance];
         let spelled = expansion.template.members[index].spelled.clone();
-        if let Part::Component(name) | Part::Field { component: name, .. } = part
+        if let OverridePart::Component(name) | OverridePart::Field { component: name, .. } = part
             && let Some(payload) = self.host.payload(slot, name)?
             && expansion.unapplied.contains(&(spelled.clone(), payload.key(name)))
         {
@@ -153,13 +153,13 @@ impl Scene {
         };
         // The link only has to name the part, and `store_edits` takes its value from the member.
         match part {
-            Part::Key(key) if OVERRIDABLE_KEYS.contains(&key.as_str()) => {
+            OverridePart::Key(key) if OVERRIDABLE_KEYS.contains(&key.as_str()) => {
                 entry.set_key(key, Json::Null)
             }
-            Part::Component(name) => {
+            OverridePart::Component(name) => {
                 drop(entry.components.insert(payload(name)?.key(name), Change::Value(Json::Null)))
             }
-            Part::Field { component, field } => {
+            OverridePart::Field { component, field } => {
                 let payload = payload(component)?;
                 let value = payload.json.get(field).ok_or_else(|| {
                     self.refuse(
@@ -185,20 +185,20 @@ impl Scene {
     /// nothing if there is no such override.
     ///
     /// A component that is reverted, even in one field, starts its transient fields afresh. Reverting
-    /// [`Part::Node`] or [`Part::Children`] does so for all of the instance's members.
+    /// [`OverridePart::Node`] or [`OverridePart::Children`] does so for all of the instance's members.
     ///
     /// # Errors
     ///
     /// If `instance` is not a loaded instance, or what results is refused by a validator. Nothing has
     /// changed then.
-    pub fn revert(&mut self, instance: NodeId, node: NodeId, part: &Part) -> Result<()> {
+    pub fn revert(&mut self, instance: NodeId, node: NodeId, part: &OverridePart) -> Result<()> {
         let slot = self.loaded_instance(instance)?;
         let before = self.store_edits(slot)?;
         let (mut link, scope) = (before.clone(), self.host.scope(instance));
         let member = member_of(&link, &scope, node);
         match member.as_ref().and_then(|member| link.overrides.get_mut(member)) {
             Some(entry) => forget(entry, part),
-            None if node == instance && *part == Part::Children => link.children.clear(),
+            None if node == instance && *part == OverridePart::Children => link.children.clear(),
             None => return Ok(()),
         }
         let result = self.reapply(slot, node, part, link);
@@ -209,14 +209,20 @@ impl Scene {
     }
 
     /// Makes one part of a member what `link` says.
-    fn reapply(&mut self, slot: Slot, node: NodeId, part: &Part, mut link: Link) -> Result<()> {
+    fn reapply(
+        &mut self,
+        slot: Slot,
+        node: NodeId,
+        part: &OverridePart,
+        mut link: Link,
+    ) -> Result<()> {
         let instance = self.host.tree.node(slot).id;
         let template =
             self.host.prefabs.loaded.get(&instance).map(|expansion| expansion.template.clone());
         let owner = self.host.owner(node).filter(|&(owner, _)| owner == instance);
         let target = owner.zip(self.host.tree.slot(node)).zip(template);
-        let changes_the_tree =
-            matches!(part, Part::Node | Part::Children) || *part == Part::key(INSTANCE);
+        let changes_the_tree = matches!(part, OverridePart::Node | OverridePart::Children)
+            || *part == OverridePart::key(INSTANCE);
         if changes_the_tree {
             collapse(&mut self.host, slot);
             return self.load_instance(slot, link);
@@ -227,7 +233,7 @@ impl Scene {
         };
         let entry = link.overrides.entry(template.members[index].spelled.clone()).or_default();
         let result = self.load_more(|loader, _| match part {
-            Part::Field { component: name, .. } | Part::Component(name) => {
+            OverridePart::Field { component: name, .. } | OverridePart::Component(name) => {
                 Instance::new(loader, slot, &template).redo_component(
                     index,
                     member_slot,
@@ -235,14 +241,14 @@ impl Scene {
                     entry,
                 );
             }
-            Part::Key(key) => {
+            OverridePart::Key(key) => {
                 let result =
                     Instance::new(loader, slot, &template).reset_key(index, member_slot, key);
                 result.unwrap_or_else(|problem| {
                     loader.findings.error(Site::node(member_slot), problem)
                 });
             }
-            Part::Children | Part::Node => {}
+            OverridePart::Children | OverridePart::Node => {}
         });
         self.store_link(slot, &link);
         result
@@ -278,18 +284,20 @@ fn member_of(link: &Link, scope: &Scope, node: NodeId) -> Option<SmolStr> {
     link.overrides.keys().find(|member| scope.id(NodeId::spelled(member)) == node).cloned()
 }
 
-fn forget(entry: &mut Entry, part: &Part) {
+fn forget(entry: &mut Entry, part: &OverridePart) {
     match part {
-        Part::Key(key) => entry.keys.retain(|(other, _)| other != key),
-        Part::Component(name) => entry.components.retain(|key, _| split_key(key).0 != name),
-        Part::Field { component, field } => entry.components.retain(|key, change| match change {
-            Change::Set { fields, .. } if split_key(key).0 == component => {
-                fields.retain(|(other, _)| other != field);
-                !fields.is_empty()
-            }
-            _ => true,
-        }),
-        Part::Children => entry.children.clear(),
-        Part::Node => entry.is_removed = false,
+        OverridePart::Key(key) => entry.keys.retain(|(other, _)| other != key),
+        OverridePart::Component(name) => entry.components.retain(|key, _| split_key(key).0 != name),
+        OverridePart::Field { component, field } => {
+            entry.components.retain(|key, change| match change {
+                Change::Set { fields, .. } if split_key(key).0 == component => {
+                    fields.retain(|(other, _)| other != field);
+                    !fields.is_empty()
+                }
+                _ => true,
+            })
+        }
+        OverridePart::Children => entry.children.clear(),
+        OverridePart::Node => entry.is_removed = false,
     }
 }

@@ -25,7 +25,7 @@ pub struct SubtreeReader {
 }
 
 /// A prefab that has been read, for [`Scene::insert_subtree`].
-pub struct Subtree {
+pub struct PreparedSubtree {
     instance: NodeId,
     templates: HashMap<SmolStr, Arc<Template>>,
     warnings: Vec<Diagnostic>,
@@ -37,11 +37,15 @@ impl SubtreeReader {
     /// # Errors
     ///
     /// If one of them cannot be loaded.
-    pub fn read(self) -> Result<Subtree> {
+    pub fn read(self) -> Result<PreparedSubtree> {
         let library =
             Library::new(&self.options, PARSERS, self.folder.as_deref(), "", self.templates);
         let warnings = library.read(&self.source)?;
-        Ok(Subtree { instance: self.instance, templates: library.into_templates(), warnings })
+        Ok(PreparedSubtree {
+            instance: self.instance,
+            templates: library.into_templates(),
+            warnings,
+        })
     }
 }
 
@@ -51,9 +55,9 @@ impl fmt::Debug for SubtreeReader {
     }
 }
 
-impl fmt::Debug for Subtree {
+impl fmt::Debug for PreparedSubtree {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Subtree").field("instance", &self.instance).finish_non_exhaustive()
+        f.debug_struct("PreparedSubtree").field("instance", &self.instance).finish_non_exhaustive()
     }
 }
 
@@ -122,8 +126,10 @@ impl Scene {
     /// If the node is not an instance.
     pub fn subtree_reader(&self, instance: NodeId) -> Result<SubtreeReader> {
         let slot = self.host.tree.existing(instance)?;
-        let source =
-            self.source(instance).ok_or_else(|| self.refuse(slot, "is not an instance"))?.into();
+        let source = self
+            .prefab_source(instance)
+            .ok_or_else(|| self.refuse(slot, "is not an instance"))?
+            .into();
         let (folder, templates) =
             (self.host.prefabs.folder.clone(), self.host.prefabs.templates.clone());
         Ok(SubtreeReader { instance, source, options: self.current_options(), folder, templates })
@@ -134,8 +140,11 @@ impl Scene {
     /// # Errors
     ///
     /// As [`load_subtree`](Self::load_subtree).
-    pub fn insert_subtree(&mut self, subtree: Subtree) -> Result<()> {
-        self.host.prefabs.templates.extend(subtree.templates);
+    pub fn insert_subtree(&mut self, subtree: PreparedSubtree) -> Result<()> {
+        // What the scene holds wins, since a reload may have read it after the reader did.
+        for (source, template) in subtree.templates {
+            self.host.prefabs.templates.entry(source).or_insert(template);
+        }
         self.warnings.extend(subtree.warnings);
         self.load_subtree(subtree.instance)
     }

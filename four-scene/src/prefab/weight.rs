@@ -21,7 +21,7 @@ impl Weight {
     pub fn check(self, limits: &Limits) -> Result<()> {
         limits
             .check_nodes(self.nodes.try_into().unwrap_or(usize::MAX))
-            .and_then(|()| limits.check_decompressed_size(self.bytes))
+            .and_then(|()| limits.check_expanded_size(self.bytes))
             .map_err(|error| {
                 let reason = error.diagnostics()[0].message();
                 Error::new(error.kind(), format!("with its prefabs expanded, {reason}"))

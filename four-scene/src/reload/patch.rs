@@ -8,12 +8,12 @@ use crate::scene::Scene;
 
 /// # Patches
 impl Scene {
-    /// Makes a patch's changes, as [`Document::apply`](crate::Document::apply) would to the saved
+    /// Makes a patch's changes, as [`Document::apply_patch`](crate::Document::apply_patch) would to the saved
     /// scene. With [`Patch::inverse`] that gives an editor undo and redo.
     ///
     /// Transient fields survive, and a change to an instance's overrides reaches its members. What
-    /// decoding has to say is added to [`warnings`](Self::warnings). However small the patch, it takes
-    /// a few times as long as [`to_document`](Self::to_document).
+    /// decoding has to say is added to [`warnings`](Self::warnings). However small the patch, the whole
+    /// scene is encoded and compared.
     ///
     /// ```
     /// let mut scene = four_scene::Scene::new();
@@ -22,7 +22,7 @@ impl Scene {
     /// scene.rename(door, "gate")?;
     /// let edit = before.diff(&scene.to_document()?);
     ///
-    /// scene.apply(&edit.inverse())?;
+    /// scene.apply_patch(&edit.inverse())?;
     /// assert_eq!(scene.name(door), Some("door"));
     /// # Ok::<(), four_scene::Error>(())
     /// ```
@@ -31,11 +31,11 @@ impl Scene {
     ///
     /// If the scene cannot be saved, the patch does not fit it, a type refuses a value, or a prefab
     /// cannot be loaded. Nothing has changed then.
-    pub fn apply(&mut self, patch: &Patch) -> Result<()> {
+    pub fn apply_patch(&mut self, patch: &Patch) -> Result<()> {
         let options = SaveOptions { registry: self.options.registry.clone(), ..SaveOptions::new() };
         let (old, _) = self.to_document_with(&options)?;
         let mut new = old.clone();
-        new.apply(patch)?;
+        new.apply_patch(patch)?;
         let templates = self.host.prefabs.templates.clone();
         let update = Update::prepare(self, Mode::Patch, old.host, new.host, templates)?;
         for warning in update.commit(self).warnings {

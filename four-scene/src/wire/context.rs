@@ -37,7 +37,6 @@ impl Context {
     }
 
     /// Adds the values of `other`, in place of any of their types.
-    #[cfg(any(feature = "bevy-0_20", feature = "hecs-0_11"))]
     pub(crate) fn extend(&mut self, other: &Self) {
         let is_replaced =
             |held: &dyn Any| other.values.iter().any(|new| (**new).type_id() == held.type_id());

@@ -20,11 +20,11 @@ fn compression_shrinks_what_repeats() {
     folder.run("convert a.json plain.bin").gives(0, "", "");
     folder.run("convert --compress a.json small.bin").gives(0, "", "");
     assert!(folder.bytes("small.bin").len() < folder.bytes("plain.bin").len() / 10);
-    folder.run("tree --max-decompressed-size 1KiB small.bin").gives(
+    folder.run("tree --max-expanded-size 1KiB small.bin").gives(
         1,
         "",
         "error: small.bin: the file expands to more than 1024 bytes, \
-         the limit set by --max-decompressed-size\n",
+         the limit set by --max-expanded-size\n",
     );
 }
 

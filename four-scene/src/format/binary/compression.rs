@@ -49,7 +49,7 @@ pub(super) fn expand<'b>(code: u8, stored: &'b [u8], limits: &Limits) -> Result<
     let body = match code {
         NONE => Cow::Borrowed(stored),
         #[cfg(feature = "lz4")]
-        LZ4 => Cow::Owned(lz4::expand(stored, limits.decompressed_size)?),
+        LZ4 => Cow::Owned(lz4::expand(stored, limits.expanded_size)?),
         _ => {
             let message = match code {
                 LZ4 => "the file is compressed; build four-scene with its `lz4` feature to read it",
@@ -60,7 +60,7 @@ pub(super) fn expand<'b>(code: u8, stored: &'b [u8], limits: &Limits) -> Result<
             return Err(Error::new(DiagnosticKind::NewerVersion, message));
         }
     };
-    limits.check_decompressed_size(body.len() as u64).map(|()| body)
+    limits.check_expanded_size(body.len() as u64).map(|()| body)
 }
 
 #[cfg(feature = "lz4")]

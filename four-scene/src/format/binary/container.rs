@@ -154,7 +154,7 @@ impl<'p, 'o> Packaging<'p, 'o> {
     fn seal(&mut self, buffer: &mut Vec<u8>, is_last: bool) -> Result<()> {
         let start = std::mem::take(&mut self.header_length);
         self.body_length += (buffer.len() - start) as u64;
-        self.limits.check_decompressed_size(self.body_length)?;
+        self.limits.check_expanded_size(self.body_length)?;
         if let Some(compressor) = &mut self.compressor {
             let compressed = compressor.compress(&buffer[start..], is_last);
             buffer.truncate(start);

@@ -175,17 +175,17 @@ impl BinaryReader<'_, '_> {
         let limits = self.loader.rules.limits;
         // A key is stored once and held by every node, so it expands too.
         self.printed += key.len() as u64;
-        limits.check_decompressed_size(self.printed)?;
+        limits.check_expanded_size(self.printed)?;
         let text = if *layout == Layout::any() {
             self.input.str()?
         } else {
             let mut unpacker = Unpacker::new(layout, &self.loader.host.tree.labels, limits.nesting);
             unpacker.max_length =
-                (limits.decompressed_size - self.printed).try_into().unwrap_or(usize::MAX);
+                (limits.expanded_size - self.printed).try_into().unwrap_or(usize::MAX);
             self.printer.text.clear();
             let result = unpacker.print(&mut self.input, &mut self.printer);
             self.printed += self.printer.text.len() as u64;
-            limits.check_decompressed_size(self.printed)?;
+            limits.check_expanded_size(self.printed)?;
             result.map_err(|fault| self.loader.host.error(slot, key, fault.into()))?;
             &self.printer.text
         };

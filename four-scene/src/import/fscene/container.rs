@@ -72,9 +72,9 @@ impl<'b> Container<'b> {
             let (id, bytes) = match chunk.kind {
                 BLOB => chunk.blob(chunk.data)?,
                 GZIPPED_BLOB => {
-                    let data = chunk.gunzip(limits.decompressed_size - expanded)?;
+                    let data = chunk.gunzip(limits.expanded_size - expanded)?;
                     expanded += data.len() as u64;
-                    limits.check_decompressed_size(expanded)?;
+                    limits.check_expanded_size(expanded)?;
                     chunk.blob(&data)?
                 }
                 _ => {

@@ -154,7 +154,7 @@ impl<'r, 'd, 's> Rigs<'r, 'd, 's> {
         form: Form,
         made: Result<T, Flaw>,
     ) -> Result<Option<T>> {
-        self.document.draft.limits.check_decompressed_size(self.expanded)?;
+        self.document.draft.limits.check_expanded_size(self.expanded)?;
         if let Err(Unusable(reason)) = &made {
             let message = format!("{reason}; it is kept among the extras");
             self.document.warning(source, DiagnosticKind::InvalidValue, message);

@@ -62,8 +62,8 @@ impl<'s> Model<'s> {
     pub fn expand(&self, holder: &mut Holder<'_, 's>, cause: Value<'s>, bytes: u64) -> Option<()> {
         let limits = holder.draft.limits;
         let before = self.expanded.replace(self.expanded.get().saturating_add(bytes));
-        limits.check_decompressed_size(before).ok()?;
-        let Err(error) = limits.check_decompressed_size(self.expanded.get()) else {
+        limits.check_expanded_size(before).ok()?;
+        let Err(error) = limits.check_expanded_size(self.expanded.get()) else {
             return Some(());
         };
         holder.error(cause, error.kind(), error.diagnostics()[0].message().to_owned());
