@@ -32,7 +32,7 @@ pub(super) fn blank(shape: ValueShape, enclosing: &mut Vec<Option<TypeId>>) -> O
 fn of_kind(kind: ValueKind, enclosing: &mut Vec<Option<TypeId>>) -> Option<Json> {
     Some(match kind {
         ValueKind::Node | ValueKind::Asset => return None,
-        ValueKind::Unit | ValueKind::Any | ValueKind::Option(_) => Json::Null,
+        ValueKind::Unit | ValueKind::Any | ValueKind::Optional(_) => Json::Null,
         ValueKind::Bool => Json::Bool(false),
         ValueKind::Integer { .. } => Json::Number("0".into()),
         ValueKind::F32 | ValueKind::F64 => Json::Number("0.0".into()),

@@ -67,7 +67,8 @@ pub enum ValueKind {
     /// A `serde` field or a `serde_json::Value`, whose structure is not known.
     Any,
     /// `null`, or the content.
-    Option(ValueShape),
+    // Not `Option`: rustc would then spell out `std::option::Option` in every user's errors.
+    Optional(ValueShape),
     /// A list of any length.
     List(ValueShape),
     /// A list whose order is not the caller's to choose.
@@ -175,7 +176,7 @@ fn kind_of(shape: &'static Shape) -> ValueKind {
         Shape::Node => ValueKind::Node,
         Shape::Asset => ValueKind::Asset,
         Shape::Any(_) => ValueKind::Any,
-        Shape::Option(content) => ValueKind::Option(ValueShape::of(content)),
+        Shape::Option(content) => ValueKind::Optional(ValueShape::of(content)),
         Shape::List(item) => ValueKind::List(ValueShape::of(item)),
         Shape::Set(item) => ValueKind::Set(ValueShape::of(item)),
         Shape::Array(item, length) => ValueKind::Array(ValueShape::of(item), *length),
@@ -265,7 +266,7 @@ impl fmt::Display for ValueShape {
             return write!(f, "{int}");
         }
         match self.kind() {
-            ValueKind::Option(content) => write!(f, "optional {content}"),
+            ValueKind::Optional(content) => write!(f, "optional {content}"),
             ValueKind::List(item) => write!(f, "list of {item}"),
             ValueKind::Set(item) => write!(f, "set of {item}"),
             ValueKind::Array(item, length) => write!(f, "[{item}; {length}]"),

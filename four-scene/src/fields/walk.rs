@@ -63,7 +63,7 @@ fn unwrapped(kind: &ValueKind) -> ValueKind {
     // A type can be an option of itself.
     const MOST_OPTIONS: usize = 256;
     let content = |kind: &ValueKind| match kind {
-        ValueKind::Option(content) => Some(content.kind()),
+        ValueKind::Optional(content) => Some(content.kind()),
         _ => None,
     };
     let kinds = std::iter::successors(Some(kind.clone()), content);
