@@ -51,6 +51,9 @@ macro_rules! __binding {
     () => {};
 }
 
+/// Both derives implement this, so that the error for a type with both names the fix.
+pub trait SceneComponentIncludesSceneValueSoRemoveThatDerive {}
+
 /// The function that `#[scene(validate = …)]` names.
 pub type Validate<T, E> = fn(&T) -> Result<(), E>;
 

@@ -75,6 +75,10 @@ fn value_impl(
 
             #carry
         }
+
+        #[automatically_derived]
+        impl #impl_generics __four::SceneComponentIncludesSceneValueSoRemoveThatDerive
+            for #ident #type_generics #where_clause {}
     }
 }
 

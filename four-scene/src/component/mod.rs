@@ -59,7 +59,11 @@ pub(crate) use {column::Residue, crossing::Copied};
     note = "add `#[derive(SceneComponent)]` to the type; `SceneValue` alone only makes it usable as a field",
     note = "for a generic component, list this instantiation: `#[scene(register(name = \"…\", ty = {Self}))]`"
 )]
-pub trait SceneComponent: Storable + Send + Sync {
+#[rustfmt::skip] // The compiler shows a bound's line with its error, comment and all.
+pub trait SceneComponent:
+    Storable
+    + Send + Sync // Use `Arc` in place of `Rc`, and `Mutex` in place of `RefCell`.
+{
     #[doc(hidden)]
     const __MIGRATE: Option<Migrate> = None;
 
