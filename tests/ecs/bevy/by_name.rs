@@ -34,6 +34,11 @@ fn only_what_bevy_itself_computes_comes_marked() {
     for (type_name, is_marked) in [
         ("bevy_camera::visibility::ViewVisibility", true),
         ("bevy_camera::primitives::Aabb", true),
+        ("bevy_extract::sync_world::SubEntity<bevy_render::RenderApp>", true),
+        ("bevy_extract::sync_world::SyncToSubWorld<bevy_render::RenderApp>", true),
+        ("bevy_light::cluster::Clusters", true),
+        ("bevy_pbr::prepass::PreviousGlobalTransform", true),
+        ("bevy_ui::stack::ComputedStackIndex", true),
         ("bevy_camera::visibility::Visibility", false),
         ("bevy_rapier3d::geometry::Aabb", false),
         ("game::Cached<bevy_camera::primitives::Aabb>", false),
@@ -47,11 +52,12 @@ fn only_what_bevy_itself_computes_comes_marked() {
 }
 
 #[test]
-fn a_window_is_neither_saved_nor_replaced() {
+fn a_window_and_an_unplugged_gamepad_are_neither_saved_nor_replaced() {
     let mut world = World::new();
     let window = spawn_with(&mut world, "bevy_window::window::Window");
+    let gamepad = spawn_with(&mut world, "bevy_input::gamepad::GamepadSettings");
     let saved = text(&mut world);
     assert_eq!(saved, text(&mut World::new()));
     quickload(&mut world, &saved);
-    assert!(is_alive(&world, window));
+    assert!(is_alive(&world, window) && is_alive(&world, gamepad));
 }

@@ -1,5 +1,5 @@
 //! Which types Bevy makes by itself. Most are in crates that this one does not depend on, so they are
-//! known by name.
+//! known by name. bevy_ecs only has names with its `debug` feature, which this crate turns on.
 
 use bevy_ecs::component::ComponentInfo;
 use bevy_ecs::relationship::RelationshipAccessor;
@@ -11,16 +11,21 @@ const CRATES: &str = "\
     light log material mesh pbr picking post_process remote render scene settings shader solari sprite \
     sprite_render state text time transform ui ui_render ui_widgets window winit world_serialization";
 
-/// The components that Bevy's systems and hooks work out from others.
+/// The components that Bevy's systems and hooks work out from others. An alias does not show in a
+/// type's name: `RenderEntity` is `SubEntity`, and `SyncToRenderWorld` is `SyncToSubWorld`.
 const COMPONENTS: &str = "\
-    Aabb CascadesFrusta CascadesVisibleEntities Cascades ComputedNode ComputedTextBlock \
-    ComputedUiRenderTargetInfo ComputedUiTargetCamera CubemapFrusta CubemapVisibleEntities Frustum \
-    GlobalTransform Inherited InheritedVisibility ObservedBy RenderEntity SyncToRenderWorld \
-    TextLayoutInfo TransformTreeChanged UiGlobalTransform ViewVisibility VisibilityClass \
-    VisibleEntities VisibleMeshEntities";
+    Aabb AudioSink CalculatedClip Cascades CascadesFrusta CascadesVisibleEntities Clusters \
+    ComputedNode ComputedStackIndex ComputedTextBlock ComputedUiRenderTargetInfo \
+    ComputedUiTargetCamera ContentSize CubemapFrusta CubemapVisibleEntities \
+    EditableTextContentSizeState EditableTextGeneration Frustum GlobalTransform ImageNodeSize \
+    Inherited InheritedVisibility ObservedBy PickingInteraction PlaybackDespawnMarker \
+    PlaybackRemoveMarker PreviousGlobalTransform PreviousViewData SpatialAudioSink \
+    SpriteMaterialCount SubEntity SyncToSubWorld TextLayoutInfo TextNodeFlags TransformTreeChanged \
+    UiGlobalTransform ViewVisibility VisibilityClass VisibleEntities VisibleMeshEntities";
 
-/// The components of the entities that Bevy spawns for the hardware that it finds.
-const DEVICES: &str = "Gamepad Monitor PointerId Window";
+/// The components of the entities that Bevy spawns for the hardware that it finds. A gamepad that is
+/// unplugged keeps its entity and its settings.
+const DEVICES: &str = "GamepadSettings Monitor PointerId Window";
 
 /// The type's own name, without its path or its arguments, if it is one of Bevy's.
 fn name_in_bevy(full_name: &str) -> Option<&str> {
