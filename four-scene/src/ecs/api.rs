@@ -27,8 +27,10 @@ impl Selection {
     }
 }
 
-/// Marks an entity and its descendants as run-time only: a camera, a menu, a spark. They are neither
-/// saved nor replaced.
+/// Marks an entity and its descendants as run-time only: a camera, a menu, a spark. They are in no
+/// [`Selection`], so they are not saved, and a quickload does not despawn them for that.
+///
+/// An entity that was saved before it got the mark loses it when that save is quickloaded.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Transient;
 
@@ -41,7 +43,8 @@ pub struct Spawned<E> {
 }
 
 impl<E> Spawned<E> {
-    /// The entity of each node, by the id that the node had in the scene.
+    /// The entity of each node, by the id that the node had in the scene. One that an observer has
+    /// despawned since is still listed.
     pub fn entities(&self) -> &HashMap<NodeId, E> {
         &self.entities
     }
@@ -57,12 +60,14 @@ impl<E> Spawned<E> {
     }
 }
 
-/// Defines an adapter's functions, for the `World` and the `Entity` that are in scope.
+/// Defines an adapter's functions, for the `World` and the `Entity` that are in scope. `$imports`
+/// brings that `World`, and the adapter as `scenes`, into the examples.
 macro_rules! world_api {
-    () => {
+    ($imports:literal) => {
         use std::path::Path;
 
         pub use super::api::{Selection, Spawned, Transient};
+        use super::world::Ecs;
         use super::{gather, references, spawn, streaming};
         use crate::wire::{Decoder, Encoder, Fault, Shape};
         use crate::{Diagnostic, Result, SaveOptions, SaveReport, Scene, SceneValue};
@@ -72,18 +77,36 @@ macro_rules! world_api {
         /// # Errors
         ///
         /// As [`to_scene`] and [`Scene::save`].
+        ///
+        /// # Examples
+        ///
+        /// ```
+        #[doc = $imports]
+        /// # let folder = tempfile::tempdir()?;
+        /// # let path = folder.path().join("quick.scene.json");
+        /// let mut world = World::new();
+        /// world.spawn(());
+        /// world.spawn((scenes::Transient,));
+        /// scenes::save(&mut world, &path)?;
+        /// assert_eq!(four_scene::Scene::load(&path)?.len(), 1);
+        /// # Ok::<(), four_scene::BoxError>(())
+        /// ```
         pub fn save(world: &mut World, path: impl AsRef<Path>) -> Result<SaveReport> {
             save_with(world, path, Selection::all(), &SaveOptions::new())
         }
 
         /// As [`save`], for some of the entities and with options.
+        ///
+        /// # Errors
+        ///
+        /// As [`to_scene_with`] and [`Scene::save_with`].
         pub fn save_with(
             world: &mut World,
             path: impl AsRef<Path>,
             selection: Selection,
             options: &SaveOptions,
         ) -> Result<SaveReport> {
-            gather::save(world, path.as_ref(), selection, options)
+            world.in_turn(|world| gather::save(world, path.as_ref(), selection, options))
         }
 
         /// Copies every entity and global into a scene, which can be saved on another thread, given
@@ -104,12 +127,16 @@ macro_rules! world_api {
         ///
         /// [`SaveOptions::skip_unregistered`] leaves out the types that have no codec, and says so in
         /// [`Scene::warnings`]. The registry, the context, the limits and `strict` apply too.
+        ///
+        /// # Errors
+        ///
+        /// As [`to_scene`], and with `strict` for any warning.
         pub fn to_scene_with(
             world: &mut World,
             selection: Selection,
             options: &SaveOptions,
         ) -> Result<Scene> {
-            gather::to_scene(world, selection, options)
+            world.in_turn(|world| gather::to_scene(world, selection, options))
         }
 
         /// Adds a scene's nodes to a world, as new entities.
@@ -118,12 +145,31 @@ macro_rules! world_api {
         /// scene's references follow. So a file can be spawned any number of times. A global is set
         /// unless the world has it.
         ///
+        /// A call looks at every entity of the world, to learn which ids are taken. For many copies at
+        /// once, [`append`](Scene::append) them to one scene and spawn that.
+        ///
         /// # Errors
         ///
         /// If a component cannot be made for this world, or the scene embeds another asset than the
         /// world's under one key. Nothing has changed then.
+        ///
+        /// # Examples
+        ///
+        /// ```
+        #[doc = $imports]
+        /// # use four_scene::Scene;
+        /// let mut room = Scene::new();
+        /// let door = room.spawn("door");
+        /// let bytes = room.to_bytes()?;
+        ///
+        /// let mut world = World::new();
+        /// let first = scenes::spawn(&mut world, Scene::from_bytes(&bytes)?)?;
+        /// let second = scenes::spawn(&mut world, Scene::from_bytes(&bytes)?)?;
+        /// assert_ne!(first.entities()[&door], second.entities()[&door]);
+        /// # Ok::<(), four_scene::Error>(())
+        /// ```
         pub fn spawn(world: &mut World, scene: Scene) -> Result<Spawned<Entity>> {
-            spawn::spawn(world, scene)
+            world.in_turn(|world| spawn::spawn(world, scene))
         }
 
         /// Makes the selected entities what the scene says, and sets its globals: a quickload.
@@ -134,12 +180,30 @@ macro_rules! world_api {
         /// # Errors
         ///
         /// If a component cannot be made for this world. Nothing has changed then.
+        ///
+        /// # Examples
+        ///
+        /// ```
+        #[doc = $imports]
+        /// # use four_scene::Scene;
+        /// let mut level = Scene::new();
+        /// level.spawn("knight");
+        /// let mut world = World::new();
+        /// let knight = scenes::spawn(&mut world, level)?.roots()[0];
+        /// let saved = scenes::to_scene(&mut world)?;
+        ///
+        /// world.spawn(());
+        /// let spawned = scenes::replace(&mut world, scenes::Selection::all(), saved)?;
+        /// assert_eq!(spawned.roots(), [knight]);
+        /// assert_eq!(scenes::to_scene(&mut world)?.len(), 1);
+        /// # Ok::<(), four_scene::Error>(())
+        /// ```
         pub fn replace(
             world: &mut World,
             selection: Selection,
             scene: Scene,
         ) -> Result<Spawned<Entity>> {
-            spawn::replace(world, selection, scene)
+            world.in_turn(|world| spawn::replace(world, selection, scene))
         }
 
         /// Gives a lazy placeholder its members, as [`Scene::load_subtree`] does, with the options that
@@ -149,7 +213,7 @@ macro_rules! world_api {
         ///
         /// If the entity is not an instance, or its prefab cannot be loaded. It stays a placeholder then.
         pub fn load_subtree(world: &mut World, instance: Entity) -> Result<Spawned<Entity>> {
-            streaming::load(world, instance.into())
+            world.in_turn(|world| streaming::load(world, instance.into()))
         }
 
         /// Despawns an instance's members, as [`Scene::unload_subtree`] does, and returns the warnings.
@@ -162,7 +226,7 @@ macro_rules! world_api {
         ///
         /// If the entity is not an instance, or a member cannot be saved. Nothing has changed then.
         pub fn unload_subtree(world: &mut World, instance: Entity) -> Result<Vec<Diagnostic>> {
-            streaming::unload(world, instance.into())
+            world.in_turn(|world| streaming::unload(world, instance.into()))
         }
 
         /// A reference to a node. In a [`Scene`] it holds that node's id in disguise.
@@ -176,7 +240,7 @@ macro_rules! world_api {
             }
 
             fn __decode(decoder: &mut Decoder<'_>) -> Result<Self, Fault> {
-                references::decode(decoder).map(<World as super::world::Ecs>::entity)
+                references::decode(decoder).map(<World as Ecs>::entity)
             }
         }
     };

@@ -1,5 +1,7 @@
 //! From a scene to a world. A node whose id the world has goes into the entity that has it.
 
+use foldhash::HashMap;
+
 use super::allocation::Allocation;
 use super::api::Spawned;
 use super::binding::Bindings;
@@ -8,10 +10,10 @@ use super::kept::{Kept, Rest};
 use super::memory::Memory;
 use super::pose;
 use super::references::Entering;
-use super::stage;
+use super::stage::{self, Staged};
 use super::world::{Bits, Ecs};
 use super::write::Writer;
-use crate::error::{DiagnosticKind, Result};
+use crate::error::{Diagnostic, DiagnosticKind, Result};
 use crate::format::{Findings, Site};
 use crate::host::Host;
 use crate::id::{IdMap, Slot};
@@ -61,7 +63,8 @@ pub(super) fn commit<W: Ecs>(
         |context| world.entering(context.with(entering)),
         &mut findings,
     );
-    let warnings = findings.finish(host, None).inspect_err(|_| allocation.undo(world, &slots))?;
+    let mut warnings =
+        findings.finish(host, None).inspect_err(|_| allocation.undo(world, &slots))?;
 
     for &(entity, id) in &allocation.dangling {
         world.despawn(entity);
@@ -80,7 +83,7 @@ pub(super) fn commit<W: Ecs>(
         .of(Slot::SCENE)
         .for_each(|(column, row)| world.set_global(&mut stage.columns[column], row));
     let (only_rearranges, attached) = (change.only_rearranges, &change.attached);
-    Writer {
+    let scratch = Writer {
         world,
         census,
         host,
@@ -89,8 +92,10 @@ pub(super) fn commit<W: Ecs>(
         allocation: &allocation,
         bindings: &bindings,
     }
-    .write(&slots, stage);
+    .write(&slots, &mut stage);
     clear_away(world, census, &change);
+    let lost = world.finish_writing(scratch, &mut stage.columns);
+    warnings.extend(warn_of_lost(&lost, host, &allocation, &stage.columns));
 
     let entity = |slot: Slot| W::entity(allocation.by_slot[slot.index()].0);
     let entities = slots.iter().map(|&slot| (host.tree.node(slot).id, entity(slot))).collect();
@@ -114,7 +119,29 @@ fn warn_of_shear(host: &Host, census: &Census, change: &Change, findings: &mut F
     }
 }
 
-/// Last, since a despawn may take along whatever is still attached to an entity.
+/// Only ever warnings, since the world has changed by now.
+fn warn_of_lost<A>(
+    relationships: &[(Bits, usize)],
+    host: &Host,
+    allocation: &Allocation,
+    columns: &[Staged<A>],
+) -> Vec<Diagnostic> {
+    if relationships.is_empty() {
+        return Vec::new();
+    }
+    let entity = |slot: Slot| allocation.by_slot[slot.index()].0;
+    let slots: HashMap<_, _> = host.tree.subtree(Slot::SCENE).map(|it| (entity(it), it)).collect();
+    let mut findings = Findings::new(false);
+    for (entity, column) in relationships {
+        let message = "the world has removed this relationship, since its target is missing, \
+                       is the node itself, or takes only one source";
+        let site = Site::component(slots[entity], columns[*column].binding.info.name());
+        findings.warning(site, Problem::new(DiagnosticKind::NotKept, message));
+    }
+    findings.finish(host, None).unwrap_or_default()
+}
+
+/// After the writing, since a despawn may take along whatever is still attached to an entity.
 fn clear_away<W: Ecs>(world: &mut W, census: &Census, change: &Change) {
     change.vacated.iter().for_each(|&row| world.set_parent(census.entity(row), None));
     change.despawned.iter().for_each(|&row| world.despawn(census.entity(row)));

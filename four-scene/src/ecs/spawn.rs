@@ -74,15 +74,18 @@ pub(super) fn replace<W: Ecs>(
     commit(world, &census, scene, Change { attached, despawned, ..Change::default() }, findings)
 }
 
-/// The parents, outside all that is replaced, that the scene's roots have in the world.
+/// The parents, outside all that is replaced, that the scene's roots have in the world. Below a
+/// transient one a root could not have been saved, and would not be again.
 fn outside_parents(
     census: &Census,
     forest: &Forest,
     is_replaced: &[bool],
     scene: &Scene,
 ) -> IdMap<Bits> {
+    let detaches =
+        |ancestor: usize| is_replaced[ancestor] || census.residents[ancestor].is_transient;
     let parent = |id| {
-        let row = census.row(id).filter(|&row| !forest.ancestors(row).any(|it| is_replaced[it]))?;
+        let row = census.row(id).filter(|&row| !forest.ancestors(row).any(detaches))?;
         Some((id, census.entity(forest.parents[row]?)))
     };
     scene.roots().filter_map(parent).collect()

@@ -7,6 +7,7 @@ use super::binding::Binding;
 use super::kept::Kept;
 use super::memory::Memory;
 use super::stage::Staged;
+use crate::error::Result;
 use crate::host::{Node, Transform};
 use crate::id::NodeId;
 use crate::wire::Context;
@@ -32,7 +33,7 @@ pub(super) struct Resident {
 pub(super) struct HeldType {
     /// `None` for one that was made at run time.
     pub id: Option<TypeId>,
-    #[cfg_attr(not(feature = "bevy-0_20"), expect(dead_code, reason = "hecs lists no names"))]
+    /// `None` if the ECS lists no names.
     pub name: Option<String>,
     /// Whether the ECS makes it by itself, so that nothing is lost by leaving it out.
     pub is_computed: bool,
@@ -78,7 +79,9 @@ pub(super) trait Ecs {
     fn globals(&self) -> Vec<(Bits, HeldType)>;
 
     /// Names a type for a message, as well as the ECS allows.
-    fn describe(&mut self, holder: Bits, held: &HeldType) -> String;
+    fn describe(&mut self, _holder: Bits, held: &HeldType) -> String {
+        format!("`{}`", held.name.as_deref().unwrap_or_default())
+    }
 
     /// A node with the entity's name and transform.
     fn node(&self, entity: Bits, id: NodeId) -> Node;
@@ -89,6 +92,11 @@ pub(super) trait Ecs {
         entity: Bits,
         visit: impl FnOnce(&dyn Any) -> R,
     ) -> Option<R>;
+
+    /// Makes a call of the public API, unless it comes from within another on this world.
+    fn in_turn<R>(&mut self, call: impl FnOnce(&mut Self) -> Result<R>) -> Result<R> {
+        call(self)
+    }
 
     /// Adds what codecs need in order to make this world's values.
     fn entering(&self, context: Context) -> Context {
@@ -116,7 +124,8 @@ pub(super) trait Ecs {
 
     fn remove(&mut self, access: Self::Access, entity: Bits);
 
-    /// Gives an entity its frame and the `staged` values at `rows`, in one step.
+    /// Gives an entity its frame and the `staged` values at `rows`, in one step. It is no longer
+    /// transient then.
     fn write(
         &mut self,
         scratch: &mut Self::Scratch,
@@ -126,8 +135,15 @@ pub(super) trait Ecs {
         rows: impl Iterator<Item = (usize, usize)>,
     );
 
-    /// Called once every entity is written.
-    fn finish_writing(&mut self, _scratch: Self::Scratch, _staged: &mut [Staged<Self::Access>]) {}
+    /// Called once every entity is written or despawned. Returns the relationships that the ECS has
+    /// not let stand, each as its entity and its column.
+    fn finish_writing(
+        &mut self,
+        _scratch: Self::Scratch,
+        _staged: &mut [Staged<Self::Access>],
+    ) -> Vec<(Bits, usize)> {
+        Vec::new()
+    }
 
     fn set_global(&mut self, staged: &mut Staged<Self::Access>, row: usize);
 }

@@ -26,9 +26,9 @@ pub(super) struct Writer<'w, W: Ecs> {
 
 impl<W: Ecs> Writer<'_, W> {
     /// Depth first, so that no step makes a cycle and new children arrive in their order.
-    pub fn write(&mut self, slots: &[Slot], mut stage: Stage<W::Access>) {
+    pub fn write(&mut self, slots: &[Slot], stage: &mut Stage<W::Access>) -> W::Scratch {
         let (host, mut scratch) = (self.host, W::Scratch::default());
-        self.remove_stale(slots, &stage);
+        self.remove_stale(slots, stage);
         for (&slot, rank) in slots.iter().zip(self.census.next_rank..) {
             let (node, (entity, row)) =
                 (host.tree.node(slot), self.allocation.by_slot[slot.index()]);
@@ -54,7 +54,6 @@ impl<W: Ecs> Writer<'_, W> {
             };
             self.world.write(&mut scratch, entity, frame, &mut stage.columns, stage.rows.of(slot));
         }
-        self.world.finish_writing(scratch, &mut stage.columns);
         if self.allocation.by_slot.iter().any(|(_, row)| row.is_some()) {
             for &slot in slots {
                 let children: Vec<_> =
@@ -62,6 +61,7 @@ impl<W: Ecs> Writer<'_, W> {
                 self.world.order_children(self.entity(slot), &children);
             }
         }
+        scratch
     }
 
     /// Takes the saved components that their nodes lack off the entities that are there.

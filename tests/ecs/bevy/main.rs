@@ -16,6 +16,7 @@ macro_rules! plain_components {
 mod adapter;
 mod assets;
 mod by_name;
+mod observers;
 mod own_types;
 mod relationships;
 #[path = "../shared/mod.rs"]

@@ -1,5 +1,5 @@
 use bevy_ecs::prelude::*;
-use four_scene::SceneComponent;
+use four_scene::{DiagnosticKind, SceneComponent};
 
 use crate::adapter::*;
 use crate::shared::support::*;
@@ -69,4 +69,63 @@ fn children_keep_their_order_and_a_transient_one_its_place() {
     world.get_mut::<Children>(shelf).unwrap().swap(0, 2);
     quickload(&mut world, &saved);
     assert_eq!(**world.get::<Children>(shelf).unwrap(), [b, glow, a]);
+}
+
+#[test]
+fn a_target_without_sources_keeps_its_fields() {
+    let mut world = World::new();
+    let bag = spawn(&mut world, "bag", Inventory { items: Vec::new(), selected: 2 });
+    let saved = text(&mut world);
+    assert_eq!(text(&mut world_of(&saved)), saved);
+
+    // Bevy takes the target off as its last source is despawned.
+    spawn(&mut world, "loot", ItemOf(bag));
+    quickload(&mut world, &saved);
+    assert_eq!(text(&mut world), saved);
+}
+
+#[test]
+fn a_quickload_removes_a_target_without_sources_that_the_file_lacks() {
+    let mut world = World::new();
+    let bag = spawn(&mut world, "bag", ());
+    let saved = text(&mut world);
+    insert(&mut world, bag, Inventory { items: Vec::new(), selected: 2 });
+    quickload(&mut world, &saved);
+    assert_eq!(text(&mut world), saved);
+}
+
+#[test]
+fn a_relationship_that_bevy_refuses_is_reported() {
+    let nodes = r#""nodes": [
+        {"id": "vain", "components": {"likes": {"$node": "vain"}}},
+        {"id": "bereft", "components": {"likes": {"$node": "gone"}}},
+        {"id": "fan", "components": {"likes": {"$node": "vain"}}}
+    ]"#;
+    let spawned = spawn_text(&mut World::new(), &file(nodes));
+    let lost = spawned.warnings().iter().filter(|it| it.kind() == DiagnosticKind::NotKept);
+    let lost: Vec<_> = lost.map(|it| (it.node(), it.component())).collect();
+    assert_eq!(lost, ["vain", "bereft"].map(|id| (id.parse().ok(), Some("likes"))));
+}
+
+#[test]
+fn one_to_one_relationships_trade_places_in_a_quickload() {
+    #[derive(Component, SceneComponent)]
+    #[relationship(relationship_target = RiddenBy)]
+    struct Rides(Entity);
+
+    #[derive(Component, SceneComponent)]
+    #[relationship_target(relationship = Rides)]
+    struct RiddenBy(Entity);
+
+    let mut world = World::new();
+    let [horse, mule] = ["horse", "mule"].map(|name| spawn(&mut world, name, ()));
+    let knight = spawn(&mut world, "knight", Rides(horse));
+    let squire = spawn(&mut world, "squire", Rides(mule));
+    let saved = text(&mut world);
+    insert(&mut world, knight, Rides(mule));
+    insert(&mut world, squire, Rides(horse));
+    for _ in 0..2 {
+        assert_eq!(quickload(&mut world, &saved).warnings(), []);
+        assert_eq!(text(&mut world), saved);
+    }
 }

@@ -91,3 +91,16 @@ fn what_was_kept_of_the_former_file_goes() {
         assert_eq!(text(&mut world), Scene::from_json(&next).unwrap().to_json().unwrap());
     }
 }
+
+#[test]
+fn a_node_of_the_scene_is_saved_again_though_it_had_become_transient() {
+    let mut world = World::new();
+    let [wolf, rider] = ["wolf", "rider"].map(|name| spawn(&mut world, name, ()));
+    let saved = text(&mut world);
+    insert(&mut world, wolf, scenes::Transient);
+    let cutscene = spawn(&mut world, "cutscene", (scenes::Transient,));
+    set_parent(&mut world, rider, cutscene);
+    assert_eq!(quickload(&mut world, &saved).roots(), [wolf, rider]);
+    assert_eq!(text(&mut world), saved);
+    assert!(is_alive(&world, cutscene));
+}

@@ -8,7 +8,7 @@ use std::ops::Deref;
 use bevy_ecs::component::{Component, ComponentId};
 use bevy_ecs::entity::{Entity, EntityHashSet};
 use bevy_ecs::ptr::OwningPtr;
-use bevy_ecs::relationship::{RelationshipSourceCollection, RelationshipTarget};
+use bevy_ecs::relationship::{Relationship, RelationshipSourceCollection, RelationshipTarget};
 use bevy_ecs::resource::Resource;
 use bevy_ecs::world::{EntityRef, World};
 
@@ -30,6 +30,7 @@ pub(super) enum Kind {
     Component {
         register: fn(&mut World) -> ComponentId,
         give: Give,
+        is_relationship: bool,
     },
     Resource {
         insert: fn(&mut World, &mut dyn Any, usize),
@@ -37,6 +38,7 @@ pub(super) enum Kind {
     /// The side of a relationship that Bevy builds from the other.
     Target {
         restore: fn(&mut World, Entity, &mut dyn Any, usize),
+        remove: fn(&mut World, Entity),
     },
 }
 
@@ -44,17 +46,29 @@ impl Access {
     fn new<T: Component>(kind: Kind) -> Option<Self> {
         Some(Self { read: |entity| Some(entity.get::<T>()?), kind })
     }
+
+    fn component<T: Component>(is_relationship: bool) -> Option<Self> {
+        Self::new::<T>(Kind::Component {
+            register: World::register_component::<T>,
+            give: |values, row, receive| {
+                OwningPtr::make(take::<T>(values, row), |value| receive(value, Layout::new::<T>()));
+            },
+            is_relationship,
+        })
+    }
 }
 
-/// Has the `access` of the first of four types whose bound `T` meets, since a method call tries each
+/// Has the `access` of the first of five types whose bound `T` meets, since a method call tries each
 /// `Deref` target in turn.
-pub struct Probe<T>(MaybeResource<T>);
+pub struct Probe<T>(MaybeRelationship<T>);
+pub struct MaybeRelationship<T>(MaybeResource<T>);
 pub struct MaybeResource<T>(MaybeComponent<T>);
 pub struct MaybeComponent<T>(Foreign<T>);
 pub struct Foreign<T>(PhantomData<T>);
 
 impl<T> Probe<T> {
-    pub const NEW: Self = Self(MaybeResource(MaybeComponent(Foreign(PhantomData))));
+    pub const NEW: Self =
+        Self(MaybeRelationship(MaybeResource(MaybeComponent(Foreign(PhantomData)))));
 }
 
 macro_rules! falls_back {
@@ -69,7 +83,12 @@ macro_rules! falls_back {
     )*};
 }
 
-falls_back!(Probe => MaybeResource, MaybeResource => MaybeComponent, MaybeComponent => Foreign);
+falls_back!(
+    Probe => MaybeRelationship,
+    MaybeRelationship => MaybeResource,
+    MaybeResource => MaybeComponent,
+    MaybeComponent => Foreign
+);
 
 impl<T: RelationshipTarget> Probe<T> {
     pub fn access(&self) -> Option<Access> {
@@ -77,7 +96,14 @@ impl<T: RelationshipTarget> Probe<T> {
             restore: |world, entity, values, row| {
                 restore_target::<T>(world, entity, take(values, row))
             },
+            remove: remove_target::<T>,
         })
+    }
+}
+
+impl<T: Relationship> MaybeRelationship<T> {
+    pub fn access(&self) -> Option<Access> {
+        Access::component::<T>(true)
     }
 }
 
@@ -91,12 +117,7 @@ impl<T: Resource> MaybeResource<T> {
 
 impl<T: Component> MaybeComponent<T> {
     pub fn access(&self) -> Option<Access> {
-        Access::new::<T>(Kind::Component {
-            register: World::register_component::<T>,
-            give: |values, row, receive| {
-                OwningPtr::make(take::<T>(values, row), |value| receive(value, Layout::new::<T>()));
-            },
-        })
+        Access::component::<T>(false)
     }
 }
 
@@ -106,9 +127,21 @@ impl<T> Foreign<T> {
     }
 }
 
+/// One that has sources goes with the last of them. Removing it would cut off those that stay.
+fn remove_target<T: RelationshipTarget>(world: &mut World, entity: Entity) {
+    if world.get::<T>(entity).is_some_and(T::is_empty) {
+        world.entity_mut(entity).remove::<T>();
+    }
+}
+
 /// Bevy has listed the sources already. What was saved only gives their order, and any other fields.
 fn restore_target<T: RelationshipTarget>(world: &mut World, entity: Entity, mut saved: T) {
-    let Some(mut live) = world.get_mut::<T>(entity) else { return };
+    let Ok(mut holder) = world.get_entity_mut(entity) else { return };
+    let Some(mut live) = holder.get_mut::<T>() else {
+        saved.collection_mut_risky().clear();
+        holder.insert(saved);
+        return;
+    };
     let mut unlisted: EntityHashSet = live.iter().collect();
     let mut sources = T::Collection::with_capacity(live.len());
     for source in saved.iter().chain(live.iter()).filter(|source| unlisted.remove(*source)) {

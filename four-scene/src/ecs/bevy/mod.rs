@@ -32,6 +32,7 @@ mod handle;
 // The lint sees the symbol that registration exports on wasm, since the macro is this crate's own.
 #[cfg_attr(target_family = "wasm", allow(unsafe_code))]
 mod own;
+mod turn;
 mod world;
 mod write;
 
@@ -40,4 +41,4 @@ use bevy_ecs::world::World;
 
 pub(crate) use access::Access;
 
-super::api::world_api!();
+super::api::world_api!("# use {bevy_ecs::world::World, four_scene::bevy_0_20 as scenes};");

@@ -18,7 +18,7 @@ use super::access::{Access, Kind};
 use super::handle::Server;
 use super::own::Remembered;
 use super::write::{self, Scratch};
-use super::{Transient, computed};
+use super::{Transient, computed, turn};
 use crate::ecs::binding::Binding;
 use crate::ecs::kept::Kept;
 use crate::ecs::memory::Memory;
@@ -138,10 +138,6 @@ impl Ecs for World {
         self.iter_resources().filter_map(global).collect()
     }
 
-    fn describe(&mut self, _: Bits, held: &HeldType) -> String {
-        format!("`{}`", held.name.as_deref().unwrap_or_default())
-    }
-
     fn node(&self, holder: Bits, id: NodeId) -> Node {
         let Ok(holder) = self.get_entity(entity(holder)) else { return Node::new(id, "") };
         let Transform { translation, rotation, scale } =
@@ -161,6 +157,10 @@ impl Ecs for World {
         visit: impl FnOnce(&dyn Any) -> R,
     ) -> Option<R> {
         (access.read)(self.get_entity(entity(holder)).ok()?).map(visit)
+    }
+
+    fn in_turn<R>(&mut self, call: impl FnOnce(&mut Self) -> crate::Result<R>) -> crate::Result<R> {
+        turn::take(self, call)
     }
 
     fn entering(&self, context: Context) -> Context {
@@ -184,8 +184,8 @@ impl Ecs for World {
     }
 
     fn vacate(&mut self, holder: Bits) {
+        _ = self.get_entity_mut(entity(holder)).map(|mut holder| _ = holder.despawn_children());
         let Ok(mut holder) = self.get_entity_mut(entity(holder)) else { return };
-        holder.despawn_children();
         // Taking those off would take the relationships off the entities that refer to this one.
         let is_target = |&id: &ComponentId| {
             let accessor = holder
@@ -232,9 +232,15 @@ impl Ecs for World {
     }
 
     fn remove(&mut self, access: Access, holder: Bits) {
-        if let Kind::Component { register, .. } = access.kind {
-            let id = register(self);
-            _ = self.get_entity_mut(entity(holder)).map(|mut holder| _ = holder.remove_by_id(id));
+        match access.kind {
+            Kind::Component { register, .. } => {
+                let id = register(self);
+                _ = self
+                    .get_entity_mut(entity(holder))
+                    .map(|mut holder| _ = holder.remove_by_id(id));
+            }
+            Kind::Target { remove, .. } => remove(self, entity(holder)),
+            Kind::Resource { .. } => {}
         }
     }
 
@@ -249,8 +255,12 @@ impl Ecs for World {
         write::write(self, scratch, entity(holder), frame, staged, rows);
     }
 
-    fn finish_writing(&mut self, scratch: Scratch, staged: &mut [Staged<Access>]) {
-        write::restore_targets(self, scratch, staged);
+    fn finish_writing(
+        &mut self,
+        scratch: Scratch,
+        staged: &mut [Staged<Access>],
+    ) -> Vec<(Bits, usize)> {
+        write::finish(self, scratch, staged)
     }
 
     fn set_global(&mut self, staged: &mut Staged<Access>, row: usize) {

@@ -31,7 +31,7 @@ use hecs_0_11::{Entity, World};
 
 pub(super) use world::Access;
 
-super::api::world_api!();
+super::api::world_api!("# use {four_scene::hecs_0_11 as scenes, hecs_0_11::World};");
 
 /// The name of an entity's node.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]

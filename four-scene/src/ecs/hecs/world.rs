@@ -197,6 +197,9 @@ impl Ecs for World {
         rows: impl Iterator<Item = (usize, usize)>,
     ) {
         builder.add(kept.id).add(kept);
+        if !is_new {
+            _ = self.remove_one::<Transient>(entity(holder));
+        }
         if is_new
             || transform != Transform::IDENTITY
             || self.satisfies::<&Transform>(entity(holder))
