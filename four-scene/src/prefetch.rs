@@ -1,8 +1,8 @@
 //! Asking for memory before it is needed.
 //!
 //! After many edits the order of storage has nothing to do with that of the file, and a save would
-//! wait for memory at every node. `docs/performance.md` has the gain, which is why this is the
-//! crate's only `unsafe`.
+//! wait for memory at every node. `docs/performance.md` has the gain, which is the reason for
+//! the `unsafe`.
 
 /// How many items ahead of a loop to fetch.
 pub(crate) const DISTANCE: usize = 16;

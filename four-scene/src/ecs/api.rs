@@ -1,10 +1,11 @@
 //! The public types and functions that the adapters have in common.
 
 use std::collections::HashMap;
+use std::hash::BuildHasher;
 
 use crate::component::{ComponentInfo, SceneComponent};
 use crate::error::Diagnostic;
-use crate::id::NodeId;
+use crate::id::{IdMap, NodeId};
 
 /// Which entities of a world are its scene: those that a save takes, and a replacement replaces.
 ///
@@ -37,7 +38,7 @@ pub struct Transient;
 /// The entities that a scene became.
 #[derive(Clone, Debug)]
 pub struct Spawned<E> {
-    pub(super) entities: HashMap<NodeId, E>,
+    pub(super) entities: IdMap<E>,
     pub(super) roots: Vec<E>,
     pub(super) warnings: Vec<Diagnostic>,
 }
@@ -45,7 +46,7 @@ pub struct Spawned<E> {
 impl<E> Spawned<E> {
     /// The entity of each node, by the id that the node had in the scene. One that an observer has
     /// despawned since is still listed.
-    pub fn entities(&self) -> &HashMap<NodeId, E> {
+    pub fn entities(&self) -> &HashMap<NodeId, E, impl BuildHasher + Clone + use<E>> {
         &self.entities
     }
 

@@ -1,17 +1,19 @@
 //! A world's hierarchy, in an order that owes nothing to its archetypes.
 
+use std::iter::successors;
+use std::sync::Arc;
+
 use foldhash::HashMap;
 
 use super::api::Selection;
 use super::binding::Bindings;
 use super::census::Census;
-use super::world::{Bits, Ecs, Resident};
+use super::rows::{MaybeRow, Rows};
+use super::world::{Ecs, Resident};
 
 pub(super) struct Forest {
-    /// The census's row of each entity.
-    pub rows: HashMap<Bits, usize>,
-    /// By row. `None` for a root, an entity whose parent is gone, and one that closes a cycle.
-    pub parents: Vec<Option<usize>>,
+    pub rows: Arc<Rows>,
+    parents: Vec<MaybeRow>,
     /// Every row, depth first.
     pub order: Vec<usize>,
     /// The rows that were made roots because their parents go round in a circle.
@@ -22,44 +24,53 @@ pub(super) struct Forest {
 const UNRANKED: u64 = 1 << 63;
 
 impl Forest {
-    pub fn of(world: &impl Ecs, census: &Census) -> Self {
+    pub fn of<W: Ecs>(world: &W, census: &Census) -> Self {
         let residents = &census.residents;
-        let rows: HashMap<_, _> = residents.iter().map(|it| it.entity).zip(0..).collect();
-        let parents: Vec<_> = residents.iter().map(|it| rows.get(&it.parent?).copied()).collect();
+        let rows = Arc::new(Rows::of(residents, W::index));
+        let parent = |it: &Resident| it.parent.map(|parent| rows.find(parent)).unwrap_or_default();
+        let parents: Vec<_> = residents.iter().map(parent).collect();
         let ranks = residents.iter().map(|resident| {
             resident.own().map_or(UNRANKED | u64::from(resident.index), |kept| kept.rank)
         });
         let mut ranked: Vec<_> = ranks.zip(0..).collect();
         world.sibling_places(|child, place| {
-            rows.get(&child).into_iter().for_each(|&row| ranked[row].0 = place as u64);
+            rows.find(child).get().into_iter().for_each(|row| ranked[row].0 = place as u64);
         });
         ranked.sort_unstable();
 
         // Linked lists, each from its last sibling to its first, which a stack turns round again.
-        let mut last_child = vec![None; residents.len()];
-        let mut previous = vec![None; residents.len()];
+        let mut last_child = vec![MaybeRow::default(); residents.len()];
+        let mut previous = last_child.clone();
         for &(_, row) in &ranked {
-            previous[row] = parents[row].and_then(|parent: usize| last_child[parent].replace(row));
+            if let Some(parent) = parents[row].get() {
+                previous[row] = std::mem::replace(&mut last_child[parent], MaybeRow::to(row));
+            }
         }
         let order = Vec::with_capacity(residents.len());
         let mut forest = Self { rows, parents, order, cyclic: Vec::new() };
         let (mut is_visited, mut stack) = (vec![false; residents.len()], Vec::new());
         for wants_roots in [true, false] {
             for &(_, top) in &ranked {
-                if is_visited[top] || (wants_roots && forest.parents[top].is_some()) {
+                if is_visited[top] || (wants_roots && forest.parent(top).is_some()) {
                     continue;
                 }
-                forest.cyclic.extend(forest.parents[top].take().map(|_| top));
+                forest.cyclic.extend(std::mem::take(&mut forest.parents[top]).get().map(|_| top));
                 stack.push(top);
                 while let Some(row) = stack.pop() {
                     is_visited[row] = true;
                     forest.order.push(row);
-                    let children = std::iter::successors(last_child[row], |&child| previous[child]);
+                    let children = successors(last_child[row].get(), |&it| previous[it].get());
                     stack.extend(children.filter(|&child| !is_visited[child]));
                 }
             }
         }
         forest
+    }
+
+    /// `None` for a root, an entity whose parent is gone, and one that closes a cycle.
+    #[inline]
+    pub fn parent(&self, row: usize) -> Option<usize> {
+        self.parents[row].get()
     }
 
     /// The rows that a selection takes, depth first.
@@ -97,7 +108,7 @@ impl Forest {
         let mut standings: Vec<_> = census.residents.iter().enumerate().map(by_itself).collect();
         let mut taken = self.order.clone();
         taken.retain(|&row| {
-            standings[row] = match (self.parents[row].map(|it| standings[it]), standings[row]) {
+            standings[row] = match (self.parent(row).map(|it| standings[it]), standings[row]) {
                 (Some(Standing::Barred), _) => Standing::Barred,
                 (Some(Standing::Taken), Standing::Outside) => Standing::Taken,
                 (_, own) => own,
@@ -108,6 +119,6 @@ impl Forest {
     }
 
     pub fn ancestors(&self, row: usize) -> impl Iterator<Item = usize> {
-        std::iter::successors(self.parents[row], |&parent| self.parents[parent])
+        successors(self.parent(row), |&parent| self.parent(parent))
     }
 }

@@ -18,7 +18,7 @@ use super::world::{Bits, Ecs, HeldType, Resident};
 use crate::component::{Codec, Copied};
 use crate::error::{Diagnostic, DiagnosticKind, Result};
 use crate::format::{Findings, Site};
-use crate::host::{Host, Node};
+use crate::host::Host;
 use crate::id::{NodeId, Slot};
 use crate::io::SaveReport;
 use crate::options::SaveOptions;
@@ -69,7 +69,7 @@ pub(super) struct Gatherer<'g, W: Ecs> {
     pub census: Census,
     pub forest: Forest,
     /// By row: the id that it has, or will have if it is saved or referred to.
-    pub ids: Vec<NodeId>,
+    pub ids: Arc<[NodeId]>,
     /// By row.
     slots: Vec<Option<Slot>>,
     pub scene: Scene,
@@ -88,7 +88,7 @@ impl<'g, W: Ecs> Gatherer<'g, W> {
         let host = &mut scene.host;
         host.context = options.context.clone().unwrap_or_else(|| host.context.clone());
         host.limits = options.limits.unwrap_or(host.limits);
-        let ids = settle_ids(&census, &forest, host);
+        let ids: Arc<[_]> = settle_ids(&census, &forest, host).into();
         let mut codec = host.codec();
         let (rows, dangling) = (forest.rows.clone(), memory.dangling.clone());
         codec.encoder.context =
@@ -111,20 +111,11 @@ impl<'g, W: Ecs> Gatherer<'g, W> {
 
     /// `rows` are depth first. Those that do not `need_components` are only given their place.
     pub fn add_nodes(&mut self, rows: &[usize], need_components: impl Fn(&Host, NodeId) -> bool) {
-        let tree = &mut self.scene.host.tree;
-        tree.reserve(rows.len());
-        for &row in rows {
-            let parent = self.forest.parents[row].and_then(|parent| self.slots[parent]);
-            self.slots[row] =
-                Some(tree.add(Node::new(self.ids[row], ""), parent.unwrap_or(Slot::SCENE)));
-        }
-        // In the world's own order: depth first, nearly every read would miss the cache.
+        self.add_tree(rows);
         let mut plans: HashMap<usize, Plan<W::Access>> = HashMap::default();
         for row in 0..self.slots.len() {
             let Some(slot) = self.slots[row] else { continue };
             let (entity, id) = (self.census.entity(row), self.ids[row]);
-            let Node { name, transform, .. } = self.world.node(entity, id);
-            self.scene.host.tree.complete_loose(slot, id, name, transform);
             if need_components(&self.scene.host, id) {
                 let plan = plans
                     .entry(self.census.residents[row].archetype)
@@ -134,6 +125,23 @@ impl<'g, W: Ecs> Gatherer<'g, W> {
             if let Some(Kept { rest: Some(rest), .. }) = &self.census.residents[row].kept {
                 rest.restore(&mut self.scene.host, slot);
             }
+        }
+    }
+
+    /// Stores the nodes in the world's own order: depth first, nearly every read would miss the cache.
+    fn add_tree(&mut self, rows: &[usize]) {
+        let (tree, slots) = (&mut self.scene.host.tree, &mut self.slots);
+        tree.reserve(rows.len());
+        rows.iter().for_each(|&row| slots[row] = Some(Slot::SCENE));
+        for (row, slot) in slots.iter_mut().enumerate() {
+            if let Some(slot) = slot {
+                *slot = tree.add_loose(self.world.node(self.census.entity(row), self.ids[row]));
+            }
+        }
+        for &row in rows {
+            let parent = self.forest.parent(row).and_then(|parent| slots[parent]);
+            let slot = slots[row].expect("it has just been given one");
+            tree.attach(slot, parent.unwrap_or(Slot::SCENE), None);
         }
     }
 
@@ -195,7 +203,7 @@ impl<'g, W: Ecs> Gatherer<'g, W> {
         let is_orphan = |&row: &usize| {
             self.slots[row].is_some()
                 && self.census.residents[row].parent.is_some()
-                && self.forest.parents[row].and_then(|parent| self.slots[parent]).is_none()
+                && self.forest.parent(row).and_then(|parent| self.slots[parent]).is_none()
         };
         for row in (0..self.slots.len()).filter(is_orphan) {
             if self.forest.cyclic.contains(&row) {
@@ -215,7 +223,7 @@ impl<'g, W: Ecs> Gatherer<'g, W> {
         let is_settled = |(resident, &id): (&Resident, _)| {
             resident.id == Some(id) && resident.own().is_some_and(|kept| kept.id == id)
         };
-        let settled: Vec<_> = self.census.residents.iter().zip(&self.ids).map(is_settled).collect();
+        let settled: Vec<_> = self.census.residents.iter().zip(&*self.ids).map(is_settled).collect();
         let unsettled: Vec<_> =
             self.forest.order.iter().copied().filter(|&row| !settled[row]).collect();
         let referenced =
@@ -245,7 +253,7 @@ fn settle_ids(census: &Census, forest: &Forest, host: &mut Host) -> Vec<NodeId> 
     }
     for &row in &forest.order {
         let (resident, parent) =
-            (&census.residents[row], forest.parents[row].map(|parent| ids[parent]));
+            (&census.residents[row], forest.parent(row).map(|parent| ids[parent]));
         let instance_of = |id| host.owner(id).map(|(instance, _)| instance);
         if let Some(instance) = instance_of(ids[row]).filter(|_| !resident.is_vacant())
             && parent != Some(instance)

@@ -21,6 +21,7 @@ mod marks;
 mod memory;
 mod pose;
 mod references;
+mod rows;
 mod spawn;
 mod stage;
 mod streaming;

@@ -4,10 +4,11 @@
 //! such a field holds its node's id in disguise. A component that crosses into or out of a world is
 //! encoded and decoded, with one of this module's maps in the context.
 
-use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 
 use foldhash::HashMap;
 
+use super::rows::Rows;
 use super::world::Bits;
 use crate::id::{IdMap, NodeId};
 use crate::value::SceneValue;
@@ -15,9 +16,9 @@ use crate::wire::{Decoder, Encoder, Fault};
 
 /// In the context of an encoder whose values are in a world.
 pub(super) struct Leaving {
-    pub rows: HashMap<Bits, usize>,
+    pub rows: Arc<Rows>,
     /// By row.
-    pub ids: Vec<NodeId>,
+    pub ids: Arc<[NodeId]>,
     /// The dead entities that stand for the dangling references of loaded files.
     pub dangling: HashMap<Bits, NodeId>,
 }
@@ -32,7 +33,7 @@ pub(super) fn id_of_unknown(entity: Bits) -> NodeId {
 
 pub(super) fn encode(entity: Bits, encoder: &mut Encoder) -> Result<(), Fault> {
     let id = match encoder.context.get::<Leaving>() {
-        Some(Leaving { rows, ids, dangling }) => (rows.get(&entity).map(|&row| ids[row]))
+        Some(Leaving { rows, ids, dangling }) => (rows.find(entity).get().map(|row| ids[row]))
             .or_else(|| dangling.get(&entity).copied())
             .unwrap_or_else(|| id_of_unknown(entity)),
         None => unmask(entity),

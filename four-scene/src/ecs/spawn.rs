@@ -86,7 +86,7 @@ fn outside_parents(
         |ancestor: usize| is_replaced[ancestor] || census.residents[ancestor].is_transient;
     let parent = |id| {
         let row = census.row(id).filter(|&row| !forest.ancestors(row).any(detaches))?;
-        Some((id, census.entity(forest.parents[row]?)))
+        Some((id, census.entity(forest.parent(row)?)))
     };
     scene.roots().filter_map(parent).collect()
 }

@@ -17,7 +17,7 @@ use crate::options::SaveOptions;
 
 /// The id of `instance`, and the rows of its subtree.
 fn subtree<W: Ecs>(gatherer: &Gatherer<'_, W>, instance: Bits) -> Result<(NodeId, Vec<usize>)> {
-    let top = gatherer.forest.rows.get(&instance).copied();
+    let top = gatherer.forest.rows.find(instance).get();
     let rows = gatherer.forest.below(&gatherer.census, |row| Some(row) == top);
     let message = "the entity is not a node: it is despawned, transient, or not loaded yet";
     let top = rows.first().ok_or_else(|| Error::new(DiagnosticKind::NoSuchNode, message))?;

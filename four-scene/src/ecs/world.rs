@@ -16,6 +16,13 @@ use crate::wire::Context;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Bits(pub u64);
 
+impl Bits {
+    /// Tells apart the entities that have had one index. Both ECSs keep it in the high half.
+    pub fn generation(self) -> u32 {
+        (self.0 >> 32) as u32
+    }
+}
+
 /// An entity that may be a node, with all that decides whether and where it is saved.
 pub(super) struct Resident {
     pub entity: Bits,
@@ -61,6 +68,9 @@ pub(super) trait Ecs {
     const PLACEHOLDER: Bits;
 
     fn entity(bits: Bits) -> Self::Entity;
+
+    /// As [`Resident::index`].
+    fn index(entity: Bits) -> u32;
 
     /// How to reach the type on an entity or as a global, or else what it lacks for that.
     fn access(binding: &Binding, is_global: bool) -> Result<Self::Access, &'static str>;

@@ -154,6 +154,14 @@ impl Tree {
     }
 
     pub fn add_before(&mut self, node: Node, parent: Slot, next: Option<Slot>) -> Slot {
+        let slot = self.add_loose(node);
+        self.attach(slot, parent, next);
+        slot
+    }
+
+    /// Stores and indexes a node, for the caller to attach. Its id must be free.
+    #[inline]
+    pub fn add_loose(&mut self, node: Node) -> Slot {
         let id = node.id;
         let slot = match self.free.pop() {
             Some(slot) => {
@@ -164,7 +172,6 @@ impl Tree {
             None => self.push_loose(node),
         };
         self.index.insert(id, slot);
-        self.attach(slot, parent, next);
         slot
     }
 

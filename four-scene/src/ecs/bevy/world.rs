@@ -57,6 +57,10 @@ impl Ecs for World {
         entity(bits)
     }
 
+    fn index(bits: Bits) -> u32 {
+        entity(bits).index_u32()
+    }
+
     fn access(binding: &Binding, is_global: bool) -> Result<Access, &'static str> {
         let is_resource = |access: &Access| matches!(access.kind, Kind::Resource { .. });
         match binding.bevy {

@@ -62,6 +62,10 @@ impl Ecs for World {
         entity(bits)
     }
 
+    fn index(bits: Bits) -> u32 {
+        entity(bits).id()
+    }
+
     fn access(binding: &Binding, _: bool) -> Result<Access, &'static str> {
         Ok(binding.hecs)
     }
