@@ -1,21 +1,20 @@
 //! From a world to a scene.
-//!
-//! Components stay where they are. Each is copied by encoding and decoding it, as a duplicate's is.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
 use super::api::Selection;
-use super::binding::{Binding, Bindings, Fate};
+use super::binding::Bindings;
 use super::census::Census;
+use super::copier::Copier;
 use super::forest::Forest;
 use super::kept::Kept;
 use super::memory::Memory;
 use super::references::Leaving;
-use super::world::{Bits, Ecs, HeldType, Resident};
-use crate::component::{Codec, Copied};
+use super::world::{Bits, Ecs, Resident};
 use crate::error::{Diagnostic, DiagnosticKind, Result};
 use crate::format::{Findings, Site};
 use crate::host::Host;
@@ -50,20 +49,14 @@ pub(super) fn to_scene<W: Ecs>(
     gatherer.add_nodes(&rows, |_, _| true);
     gatherer.check_parents();
     gatherer.add_globals();
-    gatherer.memory.forget(&mut gatherer.scene.host, |host, id| host.tree.slot(id).is_none());
+    gatherer
+        .memory
+        .forget(&mut gatherer.copier.scene.host, |host, id| host.tree.slot(id).is_none());
     gatherer.finish().map(|(scene, _)| scene)
-}
-
-/// What becomes of the types that one archetype has.
-struct Plan<A> {
-    /// Each with its place among the scene's columns.
-    saved: Vec<(Binding, A, usize)>,
-    unclaimed: Vec<String>,
 }
 
 pub(super) struct Gatherer<'g, W: Ecs> {
     pub world: &'g mut W,
-    options: &'g SaveOptions,
     pub memory: Arc<Memory>,
     pub bindings: Bindings,
     pub census: Census,
@@ -72,9 +65,7 @@ pub(super) struct Gatherer<'g, W: Ecs> {
     pub ids: Arc<[NodeId]>,
     /// By row.
     slots: Vec<Option<Slot>>,
-    pub scene: Scene,
-    pub codec: Codec,
-    findings: Findings,
+    pub copier: Copier<'g>,
 }
 
 impl<'g, W: Ecs> Gatherer<'g, W> {
@@ -93,125 +84,83 @@ impl<'g, W: Ecs> Gatherer<'g, W> {
         let (rows, dangling) = (forest.rows.clone(), memory.dangling.clone());
         codec.encoder.context =
             codec.encoder.context.with(Leaving { rows, ids: ids.clone(), dangling });
-        let (slots, findings) = (vec![None; ids.len()], Findings::new(options.is_strict));
-        Ok(Self {
-            world,
-            options,
-            memory,
-            bindings,
-            census,
-            forest,
-            ids,
-            slots,
-            scene,
-            codec,
-            findings,
-        })
+        let findings = Findings::new(options.is_strict);
+        let (slots, copier) = (vec![None; ids.len()], Copier { options, scene, codec, findings });
+        Ok(Self { world, memory, bindings, census, forest, ids, slots, copier })
     }
 
     /// `rows` are depth first. Those that do not `need_components` are only given their place.
     pub fn add_nodes(&mut self, rows: &[usize], need_components: impl Fn(&Host, NodeId) -> bool) {
-        self.add_tree(rows);
-        let mut plans: HashMap<usize, Plan<W::Access>> = HashMap::default();
-        for row in 0..self.slots.len() {
-            let Some(slot) = self.slots[row] else { continue };
-            let (entity, id) = (self.census.entity(row), self.ids[row]);
-            if need_components(&self.scene.host, id) {
-                let plan = plans
-                    .entry(self.census.residents[row].archetype)
-                    .or_insert_with(|| self.plan(entity, &self.world.types(entity), false));
-                self.add_components(plan, entity, slot);
+        let Self { world, bindings, census, ids, slots, copier, .. } = self;
+        copier.scene.host.tree.reserve(rows.len());
+        let mut is_taken = vec![false; slots.len()];
+        rows.iter().for_each(|&row| is_taken[row] = true);
+        let mut plans = BTreeMap::new();
+        let mut next_row = 0;
+        for_each_view(&**world, |entity, view| {
+            let row = next_row;
+            let Some(resident) = census.residents.get(row).filter(|it| it.entity == entity) else {
+                return;
+            };
+            next_row += 1;
+            if !is_taken[row] {
+                return;
             }
-            if let Some(Kept { rest: Some(rest), .. }) = &self.census.residents[row].kept {
-                rest.restore(&mut self.scene.host, slot);
+            let slot = *slots[row].insert(copier.scene.host.tree.store(W::node(view, ids[row])));
+            if need_components(&copier.scene.host, ids[row]) {
+                let plan = plans.entry(resident.archetype).or_insert_with(|| {
+                    copier.plan::<W>(bindings, entity, world.types(entity), false)
+                });
+                copier.copy::<W>(plan, view, slot);
             }
-        }
+            if let Some(Kept { rest: Some(rest), .. }) = &resident.kept {
+                rest.restore(&mut copier.scene.host, slot);
+            }
+        });
+        plans.values().for_each(|plan| copier.report_unclaimed(*world, plan));
+        self.link(rows);
     }
 
-    /// Stores the nodes in the world's own order: depth first, nearly every read would miss the cache.
-    fn add_tree(&mut self, rows: &[usize]) {
-        let (tree, slots) = (&mut self.scene.host.tree, &mut self.slots);
-        tree.reserve(rows.len());
-        rows.iter().for_each(|&row| slots[row] = Some(Slot::SCENE));
-        for (row, slot) in slots.iter_mut().enumerate() {
-            if let Some(slot) = slot {
-                *slot = tree.add_loose(self.world.node(self.census.entity(row), self.ids[row]));
-            }
+    /// In loops of their own, which are short enough for their cache misses to overlap.
+    fn link(&mut self, rows: &[usize]) {
+        let tree = &mut self.copier.scene.host.tree;
+        for (slot, &id) in self.slots.iter().zip(&*self.ids) {
+            slot.inspect(|&slot| tree.index(id, slot));
         }
         for &row in rows {
-            let parent = self.forest.parent(row).and_then(|parent| slots[parent]);
-            let slot = slots[row].expect("it has just been given one");
+            let parent = self.forest.parent(row).and_then(|parent| self.slots[parent]);
+            let slot = self.slots[row].expect("the residents are in the order of the views");
             tree.attach(slot, parent.unwrap_or(Slot::SCENE), None);
         }
     }
 
     fn add_globals(&mut self) {
-        for (holder, held) in self.world.globals() {
-            let plan = self.plan(holder, &[held], true);
-            self.add_components(&plan, holder, Slot::SCENE);
+        let Self { world, bindings, memory, copier, .. } = self;
+        for (holder, held) in world.globals() {
+            let mut plan = copier.plan::<W>(bindings, holder, vec![held], true);
+            world.view(holder).inspect(|&view| copier.copy::<W>(&mut plan, view, Slot::SCENE));
+            copier.report_unclaimed(*world, &plan);
         }
-        self.memory.globals.restore(&mut self.scene.host, Slot::SCENE);
-    }
-
-    fn plan(&mut self, holder: Bits, types: &[HeldType], is_global: bool) -> Plan<W::Access> {
-        let columns = &mut self.scene.host.columns;
-        let saved = self.bindings.saved::<W>(types, is_global).into_iter();
-        let saved =
-            saved.map(|(binding, access)| (binding, access, columns.index_of(binding.info)));
-        let unclaimed =
-            types.iter().filter(|held| matches!(self.bindings.fate::<W>(held), Fate::Unclaimed));
-        let mut unclaimed: Vec<_> =
-            unclaimed.map(|held| self.world.describe(holder, held)).collect();
-        unclaimed.sort_unstable();
-        Plan { saved: saved.collect(), unclaimed }
-    }
-
-    fn add_components(&mut self, plan: &Plan<W::Access>, entity: Bits, slot: Slot) {
-        let Host { columns, context, .. } = &mut self.scene.host;
-        for &(ref binding, access, column) in &plan.saved {
-            let mut copied = Ok(Copied::Whole);
-            let viewed = self.world.read(access, entity, |held| {
-                (binding.view)(held, context, &mut |value| {
-                    copied = columns.all[column].copy_in(slot, value, &mut self.codec);
-                })
-            });
-            let site = || Site::component(slot, binding.info.name());
-            match viewed.unwrap_or(Ok(())).and(copied) {
-                Ok(Copied::Whole) => {}
-                Ok(Copied::WithoutState(fault)) if !self.options.is_snapshot => {
-                    self.findings.warning(site(), Problem::from(fault).defaulted());
-                }
-                Ok(Copied::WithoutState(fault)) | Err(fault) => self.findings.error(site(), fault),
-            }
-        }
-        plan.unclaimed.iter().for_each(|held| self.report_unclaimed(slot, held));
-    }
-
-    fn report_unclaimed(&mut self, slot: Slot, held: &str) {
-        let problem =
-            |rest| Problem::new(DiagnosticKind::Registry, format!("no codec claims {held}{rest}"));
-        let advice = "; derive `SceneComponent` on it, give it a `stand_in!`, \
-                      or mark it as run-time only with `transient!`";
-        match self.options.skips_unregistered {
-            true => self.findings.warning(Site::node(slot), problem(", so it is left out")),
-            false => self.findings.error(Site::node(slot), problem(advice)),
-        }
+        memory.globals.restore(&mut copier.scene.host, Slot::SCENE);
     }
 
     fn check_parents(&mut self) {
         let site = |row: usize| Site { slot: self.slots[row], ..Site::default() };
         let is_orphan = |&row: &usize| {
             self.slots[row].is_some()
-                && self.census.residents[row].parent.is_some()
                 && self.forest.parent(row).and_then(|parent| self.slots[parent]).is_none()
+                && self.census.residents[row].parent.is_some()
         };
         for row in (0..self.slots.len()).filter(is_orphan) {
             if self.forest.cyclic.contains(&row) {
                 let message = "its parents go round in a circle";
-                self.findings.error(site(row), Problem::new(DiagnosticKind::Structure, message));
+                self.copier
+                    .findings
+                    .error(site(row), Problem::new(DiagnosticKind::Structure, message));
             } else {
                 let message = "its parent is not saved, so it is saved as a root";
-                self.findings
+                self.copier
+                    .findings
                     .warning(site(row), Problem::new(DiagnosticKind::DanglingReference, message));
             }
         }
@@ -219,15 +168,16 @@ impl<'g, W: Ecs> Gatherer<'g, W> {
 
     /// Unless there is an error, gives their ids to the entities that are saved or referred to.
     pub fn finish(mut self) -> Result<(Scene, Census)> {
-        self.scene.warnings = self.findings.finish(&self.scene.host, None)?;
+        let Copier { mut scene, codec, findings, .. } = self.copier;
+        scene.warnings = findings.finish(&scene.host, None)?;
         let is_settled = |(resident, &id): (&Resident, _)| {
             resident.id == Some(id) && resident.own().is_some_and(|kept| kept.id == id)
         };
-        let settled: Vec<_> = self.census.residents.iter().zip(&*self.ids).map(is_settled).collect();
+        let settled: Vec<_> =
+            self.census.residents.iter().zip(&*self.ids).map(is_settled).collect();
         let unsettled: Vec<_> =
             self.forest.order.iter().copied().filter(|&row| !settled[row]).collect();
-        let referenced =
-            self.codec.decoding.references.iter().take_while(|_| !unsettled.is_empty());
+        let referenced = codec.decoding.references.iter().take_while(|_| !unsettled.is_empty());
         let referenced: HashSet<_> = referenced.collect();
         for row in unsettled {
             let (resident, id) = (&self.census.residents[row], self.ids[row]);
@@ -239,7 +189,18 @@ impl<'g, W: Ecs> Gatherer<'g, W> {
                 self.census.identify(row, kept);
             }
         }
-        Ok((self.scene, self.census))
+        Ok((scene, self.census))
+    }
+}
+
+/// In the order of storage: depth first, nearly every read would miss the cache.
+fn for_each_view<'w, W: Ecs>(world: &'w W, mut visit: impl FnMut(Bits, W::View<'w>)) {
+    const BATCH: usize = 64;
+    let (mut views, mut batch) = (world.views().peekable(), Vec::with_capacity(BATCH));
+    while views.peek().is_some() {
+        batch.extend(views.by_ref().take(BATCH));
+        batch.iter().for_each(|&(_, view)| W::prefetch_name(view));
+        batch.drain(..).for_each(|(entity, view)| visit(entity, view));
     }
 }
 

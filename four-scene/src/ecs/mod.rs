@@ -11,6 +11,7 @@ pub mod bevy;
 mod binding;
 mod census;
 mod commit;
+mod copier;
 mod forest;
 mod gather;
 mod globals;

@@ -8,6 +8,7 @@ use foldhash::{HashMap, HashSet};
 use super::Binding;
 use super::api::Spawned;
 use super::commit::{Change, commit};
+use super::copier::Copier;
 use super::gather::Gatherer;
 use super::world::{Bits, Ecs};
 use crate::error::{Diagnostic, DiagnosticKind, Error, Result};
@@ -45,7 +46,7 @@ pub(super) fn unload<W: Ecs>(world: &mut W, instance: Bits) -> Result<Vec<Diagno
     let mut gatherer = Gatherer::new(world, &options)?;
     let (id, mut rows) = subtree(&gatherer, instance)?;
     gatherer.add_nodes(&rows, |host, node| host.lies_in(node, id));
-    rows.retain(|&row| gatherer.scene.host.lies_in(gatherer.ids[row], id));
+    rows.retain(|&row| gatherer.copier.scene.host.lies_in(gatherer.ids[row], id));
     let referenced = referenced_from_outside(&gatherer, &rows);
     let (vacated, despawned) =
         rows.iter().partition(|&&row| referenced.contains(&gatherer.ids[row]));
@@ -60,7 +61,7 @@ fn referenced_from_outside<W: Ecs>(
     gatherer: &Gatherer<'_, W>,
     members: &[usize],
 ) -> HashSet<NodeId> {
-    let Gatherer { world, census, bindings, scene, codec, .. } = gatherer;
+    let Gatherer { world, census, bindings, copier: Copier { scene, codec, .. }, .. } = gatherer;
     let mut encoder = scene.host.codec().encoder;
     encoder.context = codec.encoder.context.clone();
     let referring = |types: &[_], is_global| {
@@ -69,10 +70,11 @@ fn referenced_from_outside<W: Ecs>(
         saved
     };
     let mut search = |entity, types: &[(Binding, W::Access)]| {
+        let Some(view) = world.view(entity) else { return };
         for &(binding, access) in types {
             let note = &mut |value: &dyn Any| binding.info.note_references(value, &mut encoder);
             // What cannot be saved is reported by whoever saves it.
-            _ = world.read(access, entity, |held| (binding.view)(held, &scene.host.context, note));
+            _ = W::read(access, view, |held| (binding.view)(held, &scene.host.context, note));
         }
     };
     let (members, mut by_archetype) = (HashSet::from_iter(members), HashMap::default());

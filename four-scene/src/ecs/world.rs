@@ -59,6 +59,8 @@ pub(super) struct Frame<'f> {
 /// Methods that are given an entity do nothing if it is gone: an observer may have despawned it.
 pub(super) trait Ecs {
     type Entity: Copy;
+    /// An entity that has been found, for reading.
+    type View<'w>: Copy;
     /// The functions that reach one type of component.
     type Access: Copy;
     /// What [`write`](Self::write) reuses from entity to entity.
@@ -78,6 +80,7 @@ pub(super) trait Ecs {
     /// Whether the type is saved as part of a node, and not as one of its components.
     fn is_structural(held: TypeId) -> bool;
 
+    /// In the order of [`views`](Self::views).
     fn residents(&self) -> Vec<Resident>;
 
     /// Gives each child's place among its siblings, if the ECS keeps that.
@@ -93,13 +96,20 @@ pub(super) trait Ecs {
         format!("`{}`", held.name.as_deref().unwrap_or_default())
     }
 
+    fn view(&self, entity: Bits) -> Option<Self::View<'_>>;
+
+    /// Every entity, in the order of storage.
+    fn views(&self) -> impl Iterator<Item = (Bits, Self::View<'_>)>;
+
+    /// Starts fetching the text of the name, which lies apart from the other components.
+    fn prefetch_name(view: Self::View<'_>);
+
     /// A node with the entity's name and transform.
-    fn node(&self, entity: Bits, id: NodeId) -> Node;
+    fn node(view: Self::View<'_>, id: NodeId) -> Node;
 
     fn read<R>(
-        &self,
         access: Self::Access,
-        entity: Bits,
+        view: Self::View<'_>,
         visit: impl FnOnce(&dyn Any) -> R,
     ) -> Option<R>;
 

@@ -154,25 +154,25 @@ impl Tree {
     }
 
     pub fn add_before(&mut self, node: Node, parent: Slot, next: Option<Slot>) -> Slot {
-        let slot = self.add_loose(node);
+        let (id, slot) = (node.id, self.store(node));
+        self.index(id, slot);
         self.attach(slot, parent, next);
         slot
     }
 
-    /// Stores and indexes a node, for the caller to attach. Its id must be free.
+    /// Puts a node in a free slot, for the caller to index and attach.
     #[inline]
-    pub fn add_loose(&mut self, node: Node) -> Slot {
-        let id = node.id;
-        let slot = match self.free.pop() {
-            Some(slot) => {
-                self.may_have_extra |= node.extra.is_some();
-                self.nodes[slot.index()] = node;
-                slot
-            }
-            None => self.push_loose(node),
-        };
-        self.index.insert(id, slot);
+    pub fn store(&mut self, node: Node) -> Slot {
+        let Some(slot) = self.free.pop() else { return self.push_loose(node) };
+        self.may_have_extra |= node.extra.is_some();
+        self.nodes[slot.index()] = node;
         slot
+    }
+
+    /// The id must be free.
+    #[inline]
+    pub fn index(&mut self, id: NodeId, slot: Slot) {
+        self.index.insert(id, slot);
     }
 
     /// Stores a node in the next slot, for a reader to index and attach later.

@@ -26,6 +26,7 @@ use crate::ecs::stage::Staged;
 use crate::ecs::world::{Bits, Ecs, Frame, HeldType, Resident};
 use crate::host::Node;
 use crate::id::NodeId;
+use crate::prefetch::prefetch;
 use crate::wire::Context;
 
 impl From<Entity> for Bits {
@@ -48,6 +49,7 @@ fn held(info: &ComponentInfo, is_computed: bool) -> HeldType {
 
 impl Ecs for World {
     type Entity = Entity;
+    type View<'w> = EntityRef<'w>;
     type Access = Access;
     type Scratch = Scratch;
 
@@ -95,33 +97,37 @@ impl Ecs for World {
             self.components().iter_registered().filter(|(_, info)| computed::is_device(info));
         let mut transients: Vec<_> = devices.map(|(id, _)| Some(id)).collect();
         transients.push(self.component_id::<Transient>());
+        // `None` for the machinery, and otherwise whether its entities are transient.
+        let standing = |archetype: &Archetype| {
+            let has_any = |ids: &[_]| ids.iter().any(|&id| has(archetype, id));
+            (!has_any(&machinery)).then(|| has_any(&transients))
+        };
+        let standings: Vec<_> = self.archetypes().iter().map(standing).collect();
         let mut residents = Vec::with_capacity(self.entities().len() as usize);
-        for archetype in
-            self.archetypes().iter().filter(|it| !machinery.iter().any(|&id| has(it, id)))
-        {
-            let is_transient = transients.iter().any(|&id| has(archetype, id));
-            residents.extend(archetype.entities().iter().map(|it| self.entity(it.id())).map(
-                |it| Resident {
-                    entity: it.id().into(),
-                    index: it.id().index_u32(),
-                    archetype: archetype.id().index(),
-                    id: it.get().copied(),
-                    parent: it.get::<ChildOf>().map(|of| of.parent().into()),
-                    kept: it.get().cloned(),
-                    is_transient,
-                },
-            ));
-        }
+        self.iter_entities().for_each(|it| {
+            let archetype = it.location().archetype_id.index();
+            residents.extend(standings[archetype].map(|is_transient| Resident {
+                entity: it.id().into(),
+                index: it.id().index_u32(),
+                archetype,
+                id: it.get().copied(),
+                parent: it.get::<ChildOf>().map(|of| of.parent().into()),
+                kept: it.get().cloned(),
+                is_transient,
+            }));
+        });
         residents
     }
 
     fn sibling_places(&self, mut visit: impl FnMut(Bits, usize)) {
         let archetypes =
             self.archetypes().iter().filter(|it| has(it, self.component_id::<Children>()));
-        for children in
-            archetypes.flat_map(Archetype::entities).filter_map(|it| self.get::<Children>(it.id()))
-        {
-            children.iter().enumerate().for_each(|(place, child)| visit(child.into(), place));
+        // Apart from the visits, so that the reads of the lists overlap.
+        let lists: Vec<&[Entity]> = (archetypes.flat_map(Archetype::entities))
+            .filter_map(|it| Some(&**self.get::<Children>(it.id())?))
+            .collect();
+        for children in lists {
+            children.iter().enumerate().for_each(|(place, &child)| visit(child.into(), place));
         }
     }
 
@@ -142,8 +148,19 @@ impl Ecs for World {
         self.iter_resources().filter_map(global).collect()
     }
 
-    fn node(&self, holder: Bits, id: NodeId) -> Node {
-        let Ok(holder) = self.get_entity(entity(holder)) else { return Node::new(id, "") };
+    fn view(&self, holder: Bits) -> Option<EntityRef<'_>> {
+        self.get_entity(entity(holder)).ok()
+    }
+
+    fn views(&self) -> impl Iterator<Item = (Bits, EntityRef<'_>)> {
+        self.iter_entities().map(|holder| (holder.id().into(), holder))
+    }
+
+    fn prefetch_name(holder: EntityRef<'_>) {
+        holder.get::<Name>().and_then(|name| name.as_bytes().first()).map(prefetch);
+    }
+
+    fn node(holder: EntityRef<'_>, id: NodeId) -> Node {
         let Transform { translation, rotation, scale } =
             holder.get().unwrap_or(&Transform::IDENTITY);
         let transform = crate::Transform {
@@ -155,12 +172,11 @@ impl Ecs for World {
     }
 
     fn read<R>(
-        &self,
         access: Access,
-        holder: Bits,
+        holder: EntityRef<'_>,
         visit: impl FnOnce(&dyn Any) -> R,
     ) -> Option<R> {
-        (access.read)(self.get_entity(entity(holder)).ok()?).map(visit)
+        (access.read)(holder).map(visit)
     }
 
     fn in_turn<R>(&mut self, call: impl FnOnce(&mut Self) -> crate::Result<R>) -> crate::Result<R> {

@@ -14,6 +14,7 @@ use crate::ecs::stage::Staged;
 use crate::ecs::world::{Bits, Ecs, Frame, HeldType, Resident};
 use crate::host::{Node, Transform};
 use crate::id::NodeId;
+use crate::prefetch::prefetch;
 
 /// Marks the entity that holds the globals.
 pub(super) struct Globals(pub Option<Arc<Memory>>);
@@ -53,6 +54,7 @@ fn entity(bits: Bits) -> Entity {
 
 impl Ecs for World {
     type Entity = Entity;
+    type View<'w> = EntityRef<'w>;
     type Access = Access;
     type Scratch = EntityBuilder;
 
@@ -131,8 +133,19 @@ impl Ecs for World {
         }
     }
 
-    fn node(&self, holder: Bits, id: NodeId) -> Node {
-        let Ok(holder) = self.entity(entity(holder)) else { return Node::new(id, "") };
+    fn view(&self, holder: Bits) -> Option<EntityRef<'_>> {
+        self.entity(entity(holder)).ok()
+    }
+
+    fn views(&self) -> impl Iterator<Item = (Bits, EntityRef<'_>)> {
+        self.iter().map(|holder| (holder.entity().into(), holder))
+    }
+
+    fn prefetch_name(holder: EntityRef<'_>) {
+        holder.get::<&Name>().and_then(|name| name.0.as_bytes().first().map(prefetch));
+    }
+
+    fn node(holder: EntityRef<'_>, id: NodeId) -> Node {
         let transform = holder.get::<&Transform>().map_or(Transform::IDENTITY, |it| *it);
         Node {
             transform,
@@ -141,13 +154,12 @@ impl Ecs for World {
     }
 
     fn read<R>(
-        &self,
         access: Access,
-        holder: Bits,
+        holder: EntityRef<'_>,
         visit: impl FnOnce(&dyn Any) -> R,
     ) -> Option<R> {
         let (mut visit, mut result) = (Some(visit), None);
-        (access.read)(self.entity(entity(holder)).ok()?, &mut |held| {
+        (access.read)(holder, &mut |held| {
             result = visit.take().map(|visit| visit(held));
         });
         result
