@@ -1,5 +1,7 @@
 //! Assets by key, skins and animation clips.
 
+#[path = "../common/mod.rs"]
+mod common;
 mod copies;
 mod embedded;
 mod inherited;

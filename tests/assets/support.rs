@@ -1,7 +1,8 @@
 //! What many tests need.
 
-use four_scene::{AssetCatalog, AssetRef, Context, LoadOptions, NodeId, Scene, SceneComponent};
+use four_scene::{AssetCatalog, AssetRef, Context, LoadOptions, Scene, SceneComponent};
 
+pub use crate::common::id;
 pub use crate::shared::{file, problems, reloads_with, summary};
 
 #[derive(Debug)]
@@ -10,10 +11,6 @@ pub struct Mesh(pub Vec<u8>);
 #[derive(SceneComponent)]
 pub struct Model {
     pub meshes: Vec<AssetRef<Mesh>>,
-}
-
-pub fn id(spelled: &str) -> NodeId {
-    spelled.parse().unwrap()
 }
 
 pub fn options(catalog: &AssetCatalog) -> LoadOptions {

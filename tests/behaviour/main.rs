@@ -4,6 +4,8 @@
 mod api;
 mod bad_input;
 mod binary_format;
+#[path = "../common/mod.rs"]
+mod common;
 mod copies;
 mod derive;
 mod errors;

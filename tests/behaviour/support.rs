@@ -4,14 +4,11 @@ use std::fmt::Debug;
 
 use four_scene::{Diagnostic, Document, Error, LoadOptions, NodeId, Scene, SceneComponent};
 
+pub use crate::common::file;
+
 /// The id of the node in [`file_with`] and [`scene_with`].
 pub fn node() -> NodeId {
     "n".parse().unwrap()
-}
-
-/// A file on one line, with the given top-level members.
-pub fn file(members: &str) -> String {
-    format!(r#"{{"format": "four-scene", "version": 1, {members}}}"#)
 }
 
 /// A file whose one node has the given components.

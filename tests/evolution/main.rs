@@ -3,6 +3,8 @@
 //! The builds' types share names, so every test here uses registries that are built by hand.
 
 mod builds;
+#[path = "../common/mod.rs"]
+mod common;
 mod documents;
 mod invalid;
 mod lenient;

@@ -2,6 +2,7 @@
 
 use four_scene::{DiagnosticKind, Document, Limits, LoadOptions, Scene};
 
+use crate::common::nodes;
 use crate::support::{files, fscene, import_with, messages, outline};
 
 const LEAF: &str = r##""roots": ["#A"], "nodes": {"#A": {"name": "leaf",
@@ -15,10 +16,6 @@ fn instances(sources: &[&str]) -> String {
     };
     let nodes: Vec<_> = ids.iter().zip(sources).map(node).collect();
     fscene(&format!(r#""roots": [{}], "nodes": {{{}}}"#, ids.join(","), nodes.join(",")))
-}
-
-fn ours(nodes: &str) -> String {
-    format!(r#"{{"format": "four-scene", "version": 1, "nodes": [{nodes}]}}"#)
 }
 
 #[test]
@@ -65,10 +62,10 @@ fn the_limits_apply_before_anything_is_expanded() {
 fn a_prefab_of_the_other_hand_is_reported_and_not_mirrored() {
     let options = files(&[
         ("left", fscene(LEAF)),
-        ("right", ours(r#"{"name": "leaf", "position": [0, 0, 2]}"#)),
+        ("right", nodes(r#"{"name": "leaf", "position": [0, 0, 2]}"#)),
         ("converted", Document::from_json(&fscene(LEAF)).unwrap().to_json().unwrap()),
     ]);
-    let link = |source| ours(&format!(r#"{{"instance": {{"source": "{source}"}}}}"#));
+    let link = |source| nodes(&format!(r#"{{"instance": {{"source": "{source}"}}}}"#));
     let cases = [
         (link("left"), "\"left\" is left-handed and this scene is right"),
         (link("converted"), "\"converted\" is left-handed and this scene is right"),
@@ -82,7 +79,7 @@ fn a_prefab_of_the_other_hand_is_reported_and_not_mirrored() {
         assert_eq!(messages(&scene), [message]);
         assert_eq!(scene.world_matrix(scene.nodes().last().unwrap()).unwrap()[14], 2.0);
     }
-    let mirrored = ours(r#"{"scale": [1, 1, -1], "instance": {"source": "left"}}"#);
+    let mirrored = nodes(r#"{"scale": [1, 1, -1], "instance": {"source": "left"}}"#);
     for text in [mirrored, instances(&["left", "converted"]), link("right")] {
         assert_eq!(messages(&import_with(text, &options)), [""; 0]);
     }

@@ -1,5 +1,7 @@
 //! Reading fourJS and `.fscene` documents.
 
+#[path = "../common/mod.rs"]
+mod common;
 mod corpus;
 mod fourjs;
 mod fourjs_components;

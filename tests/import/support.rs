@@ -3,9 +3,7 @@
 use four_scene::serde_json::Value;
 use four_scene::{Diagnostic, DiagnosticKind, Document, LoadOptions, NodeId, Scene};
 
-pub fn id(spelled: &str) -> NodeId {
-    spelled.parse().unwrap()
-}
+pub use crate::common::{id, outline};
 
 /// A fourJS document whose nodes start on line 2.
 pub fn fourjs(nodes: &str) -> String {
@@ -77,18 +75,6 @@ pub fn import_with(file: impl AsRef<[u8]>, options: &LoadOptions) -> Scene {
 #[track_caller]
 pub fn component(scene: &Scene, node: impl Into<Option<NodeId>>, name: &str) -> Value {
     scene.component_json(node, name).unwrap().unwrap()
-}
-
-/// The names of the nodes, with each one's children in brackets.
-pub fn outline(scene: &Scene) -> String {
-    fn list(scene: &Scene, nodes: Vec<NodeId>) -> String {
-        let entry = |&node: &NodeId| {
-            let (name, children) = (scene.name(node).unwrap(), scene.children(node).collect());
-            format!("{name}({})", list(scene, children)).replace("()", "")
-        };
-        nodes.iter().map(entry).collect::<Vec<_>>().join(" ")
-    }
-    list(scene, scene.roots().collect())
 }
 
 /// `line:column field: message`.

@@ -8,7 +8,8 @@ use four_scene::{
     BoxError, Diagnostic, LoadOptions, NodeId, ReloadReport, Reloader, Scene, SceneComponent,
 };
 
-use crate::support::{file, id};
+pub use crate::common::{instance, nodes, outline};
+use crate::support::id;
 
 #[derive(SceneComponent, Debug, PartialEq)]
 pub struct Light {
@@ -34,10 +35,6 @@ impl Span {
     }
 }
 
-pub fn nodes(list: &str) -> String {
-    file(&format!(r#""nodes": [{list}]"#))
-}
-
 /// A node whose id and name are `label`, with any other members.
 pub fn node(label: &str, more: &str) -> String {
     format!(r#"{{"id": "{label}", "name": "{label}", {more}}}"#)
@@ -50,10 +47,6 @@ pub fn tree(labels: &str) -> String {
         None => node(it, ""),
     };
     nodes(&labels.split_whitespace().map(entry).collect::<Vec<_>>().join(","))
-}
-
-pub fn instance(label: &str, source: &str, more: &str) -> String {
-    node(label, &format!(r#""instance": {{"source": "{source}", {more}}}"#))
 }
 
 /// A file with the nodes `post(bulb)`.
@@ -72,18 +65,6 @@ pub fn light(scene: &Scene, label: &str) -> [u8; 3] {
 #[track_caller]
 pub fn light_mut<'s>(scene: &'s mut Scene, label: &str) -> &'s mut Light {
     scene.get_mut(id(label)).unwrap()
-}
-
-/// The tree, as `a(b c) d`.
-pub fn outline(scene: &Scene) -> String {
-    fn of(scene: &Scene, ids: Vec<NodeId>) -> String {
-        let node = |id| match of(scene, scene.children(id).collect()) {
-            children if children.is_empty() => scene.name(id).unwrap().to_owned(),
-            children => format!("{}({children})", scene.name(id).unwrap()),
-        };
-        ids.into_iter().map(node).collect::<Vec<_>>().join(" ")
-    }
-    of(scene, scene.roots().collect())
 }
 
 /// A line for each node, members included, and for each skin and clip, inherited or not.

@@ -1,6 +1,8 @@
 //! Changing a scene while it runs: fields by name, patches and reloading. One program, so its
 //! component names are unique across the modules.
 
+#[path = "../common/mod.rs"]
+mod common;
 mod fields;
 mod game;
 mod patches;

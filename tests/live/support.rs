@@ -1,15 +1,8 @@
 //! What many tests need.
 
-use four_scene::{NodeId, Scene, SceneComponent};
+use four_scene::{Scene, SceneComponent};
 
-pub fn id(label: &str) -> NodeId {
-    label.parse().unwrap()
-}
-
-/// A file with the given top-level members.
-pub fn file(members: &str) -> String {
-    format!(r#"{{"format": "four-scene", "version": 1, {members}}}"#)
-}
+pub use crate::common::{file, id};
 
 /// A scene whose one node, `n`, has the given components.
 pub fn loaded(components: &str) -> Scene {

@@ -1,5 +1,7 @@
 //! Prefab instances, their overrides, and streaming.
 
+#[path = "../common/mod.rs"]
+mod common;
 mod evolution;
 mod hard_cases;
 mod instances;

@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex};
 use four_scene::serde_json::{self, Value};
 use four_scene::{Document, LoadOptions, NodeId, Scene, SceneComponent};
 
+pub use crate::common::{id, instance, nodes, outline};
 use crate::support::*;
 
 #[derive(SceneComponent, Debug, PartialEq)]
@@ -30,33 +31,6 @@ pub const LAMP: &str = r#"
      "components": {"light": {"colour": "white", "watts": 40}}},
     {"id": "switch", "name": "switch", "parent": "post",
      "components": {"wires": [{"$node": "bulb"}, {"$node": "post"}, {"$node": "switch"}]}}"#;
-
-pub fn id(spelled: &str) -> NodeId {
-    spelled.parse().unwrap()
-}
-
-pub fn nodes(list: &str) -> String {
-    file(&format!("\"nodes\": [{list}]"))
-}
-
-/// A node whose id and name are `label`, with this inside its link after the source.
-pub fn instance(label: &str, source: &str, more: &str) -> String {
-    format!(
-        r#"{{"id": "{label}", "name": "{label}", "instance": {{"source": "{source}", {more}}}}}"#
-    )
-}
-
-/// The tree, as `a(b c) d`.
-pub fn outline(scene: &Scene) -> String {
-    fn of(scene: &Scene, ids: Vec<NodeId>) -> String {
-        let node = |id| match of(scene, scene.children(id).collect()) {
-            children if children.is_empty() => scene.name(id).unwrap().to_owned(),
-            children => format!("{}({children})", scene.name(id).unwrap()),
-        };
-        ids.into_iter().map(node).collect::<Vec<_>>().join(" ")
-    }
-    of(scene, scene.roots().collect())
-}
 
 pub fn light<'s>(scene: &'s Scene, node: &str) -> (&'s str, u8) {
     scene.get::<Light>(id(node)).map(|light| (&*light.colour, light.watts)).unwrap()

@@ -1,5 +1,7 @@
 //! Snapshots: the `state` section, and games that resume from it.
 
+#[path = "../common/mod.rs"]
+mod common;
 mod controller;
 mod evolution;
 mod fields;

@@ -1,6 +1,8 @@
 //! What many tests need.
 
-use four_scene::{Diagnostic, LoadOptions, NodeId, SaveOptions, Scene, SceneComponent};
+use four_scene::{Diagnostic, LoadOptions, SaveOptions, Scene, SceneComponent};
+
+pub use crate::common::id;
 
 #[derive(SceneComponent, Debug, PartialEq)]
 #[scene(alias = "oven")]
@@ -14,10 +16,6 @@ pub struct Kiln {
 
 pub fn kiln(heat: f32) -> Kiln {
     Kiln { fuel: 3, heat, flicker: 0.0 }
-}
-
-pub fn id(label: &str) -> NodeId {
-    label.parse().unwrap()
 }
 
 pub fn snapshot() -> SaveOptions {
