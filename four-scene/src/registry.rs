@@ -54,6 +54,9 @@ inventory::collect!(SaveVersion);
 /// file without one is at version 1. The function is called once for each step, from version `from`
 /// to `from + 1`, and before any component's own migration.
 ///
+/// A node that it spawns gets an id from its parent and its name, and a copy one from its original. So
+/// they are the same on every load, and overrides and reloads can follow them.
+///
 /// ```standalone_crate
 /// use four_scene::{BoxError, Document, Scene};
 ///

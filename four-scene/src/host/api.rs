@@ -31,6 +31,7 @@ macro_rules! node_api {
                 pub fn seed_ids(&mut self, seed: u64) {
                     self.host.reserve_known_ids();
                     self.host.tree.mint = Mint::seeded(seed);
+                    self.host.tree.deriving = None;
                 }
 
                 /// What loading had to say, also of prefabs that were loaded later.
@@ -74,8 +75,9 @@ macro_rules! node_api {
 
                 fn spawn_at(&mut self, parent: Slot, name: &str) -> NodeId {
                     $crate::id::pool::stir(name.as_bytes());
-                    let id = self.host.tree.mint_id();
-                    self.host.tree.add(Node::new(id, name), parent);
+                    let tree = &mut self.host.tree;
+                    let id = tree.mint_id_for(parent.as_node().map(|it| tree.node(it).id), name);
+                    tree.add(Node::new(id, name), parent);
                     id
                 }
 

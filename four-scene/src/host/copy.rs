@@ -79,7 +79,7 @@ impl Host {
     }
 
     fn mint_for(&mut self, ids: Vec<NodeId>) -> IdMap<NodeId> {
-        ids.into_iter().map(|id| (id, self.tree.mint_id())).collect()
+        ids.into_iter().map(|id| (id, self.tree.mint_id_for(Some(id), ""))).collect()
     }
 
     /// A host with copies of `slots`, which are whole subtrees in depth-first order. `labels` spell

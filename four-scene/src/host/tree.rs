@@ -9,7 +9,7 @@ use smol_str::SmolStr;
 
 use super::{Node, Transform};
 use crate::error::{DiagnosticKind, Error, NodeDescription, Result, clip};
-use crate::id::{IdMap, Labels, Mint, NodeId, Slot};
+use crate::id::{IdMap, Labels, Mint, Namesakes, NodeId, Slot};
 
 /// [`Slot::SCENE`] is nobody's child or sibling, so it also stands for "none".
 #[derive(Clone, Copy, Debug, Default)]
@@ -32,6 +32,8 @@ pub(crate) struct Tree {
     may_have_extra: bool,
     pub labels: Labels,
     pub mint: Mint,
+    /// While this is set, new ids are derived and not minted.
+    pub deriving: Option<Namesakes>,
     /// Ids that references may name once no node has them. A seeded mint could make them again.
     pub reserved: HashSet<NodeId>,
 }
@@ -46,6 +48,7 @@ impl Default for Tree {
             may_have_extra: false,
             labels: Labels::default(),
             mint: Mint::random(),
+            deriving: None,
             reserved: HashSet::default(),
         }
     }
@@ -134,8 +137,16 @@ impl Tree {
     }
 
     pub fn mint_id(&mut self) -> NodeId {
+        self.mint_id_for(None, "")
+    }
+
+    /// `origin` is the new node's parent, or the node that it is a copy of.
+    pub fn mint_id_for(&mut self, origin: Option<NodeId>, name: &str) -> NodeId {
         loop {
-            let id = self.mint.next_id();
+            let id = match &mut self.deriving {
+                Some(namesakes) => namesakes.next_id(origin, &name.into()),
+                None => self.mint.next_id(),
+            };
             if self.slot(id).is_none() && !self.reserved.contains(&id) {
                 return id;
             }

@@ -1,4 +1,4 @@
-//! The ids of the nodes that a file gives without one.
+//! The ids of the nodes that a file gives without one, and of those that a migration adds.
 
 use foldhash::HashMap;
 use smol_str::SmolStr;
@@ -6,7 +6,7 @@ use smol_str::SmolStr;
 use super::NodeId;
 
 /// How many nodes without an id there have been, for each parent and name.
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Namesakes(HashMap<(Option<NodeId>, SmolStr), u64>);
 
 impl Namesakes {

@@ -364,9 +364,9 @@ impl Expand for Library<'_> {
 fn update_links(loader: &mut Loader<'_>) {
     for slot in loader.host.tree.slots_with_extra().collect::<Vec<_>>() {
         let node = loader.host.tree.node_mut(slot);
-        let Some(Ok(mut link)) = node.link().map(Link::parse) else { continue };
-        let warnings = Updater::of(loader.rules).link(&mut link);
-        node.set_other_key(INSTANCE, Some(link.to_json()));
+        let Some(link) = node.link() else { continue };
+        let (link, warnings) = Updater::of(loader.rules).updated(link);
+        node.set_other_key(INSTANCE, Some(link));
         warnings.into_iter().for_each(|warning| loader.findings.warning(Site::node(slot), warning));
     }
 }

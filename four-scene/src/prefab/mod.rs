@@ -26,6 +26,7 @@ pub(crate) use library::{Library, Parsers};
 pub(crate) use link::{Change, Entry, Link};
 pub(crate) use node_keys::{OVERRIDABLE_KEYS, read as read_node_key, write as write_node_key};
 pub(crate) use sources::{rebase, resolve, sources_of};
+pub(crate) use update::Updater;
 #[cfg(feature = "import")]
 pub(crate) use {
     link::set_member,

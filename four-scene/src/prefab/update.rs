@@ -16,7 +16,7 @@ use crate::wire::{Body, Named, Problem, Shape, pack_in_order};
 
 /// Updates a placeholder's overrides by their types alone, since its prefab has not been read. Two
 /// files' overrides of one placeholder can be combined and told apart only under the same names.
-pub(super) struct Updater<'t> {
+pub(crate) struct Updater<'t> {
     types: Option<&'t TypeTable>,
     max_nesting: usize,
 }
@@ -35,6 +35,13 @@ impl<'t> Updater<'t> {
             warnings.extend(lost_pins.iter().map(|field| lost_pin(field).within(&place)));
         }
         warnings
+    }
+
+    /// As [`Self::link`], for one that is JSON. If that is malformed, it stays as it is.
+    pub fn updated(&self, json: &Json) -> (Json, Vec<Problem>) {
+        let Ok(mut link) = Link::parse(json) else { return (json.clone(), Vec::new()) };
+        let warnings = self.link(&mut link);
+        (link.to_json(), warnings)
     }
 
     /// Returns the pins that are lost.

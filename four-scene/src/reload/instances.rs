@@ -18,7 +18,7 @@ use crate::id::{NodeId, Slot};
 use crate::io::PARSERS;
 use crate::json::Json;
 use crate::options::LoadOptions;
-use crate::prefab::{Instance, Library, Link, resolve};
+use crate::prefab::{Instance, Library, Link, Updater, resolve};
 
 pub(super) type Templates = HashMap<SmolStr, Arc<Template>>;
 
@@ -117,8 +117,7 @@ impl Expander<'_, '_> {
         if self.live.tree.slot(id).is_none() && self.old.host.tree.slot(id).is_some() {
             return Ok(None);
         }
-        let [old, live, new] =
-            [&self.old.host, self.live, &self.new.host].map(|it| link_of(it, id));
+        let [old, live, new] = self.links(id);
         let source = |link: &Option<Json>| link.as_ref()?.get("source").cloned();
         let is_lazy = |link: &Option<Json>| link.as_ref().is_some_and(Link::is_lazy_in);
         let expansion = self.live.prefabs.loaded.get(&id);
@@ -159,6 +158,27 @@ impl Expander<'_, '_> {
             _ => live,
         };
         Ok(Some(Outcome { id, link, expansion: fresh }))
+    }
+
+    /// The old, the live and the new link. Expanding brings links up to this build's names and
+    /// versions; those of a placeholder are brought there now, if they have to be merged.
+    fn links(&mut self, id: NodeId) -> [Option<Json>; 3] {
+        let links = [&self.old.host, self.live, &self.new.host].map(|it| link_of(it, id));
+        let is_loaded = self.live.prefabs.loaded.contains_key(&id);
+        let (Mode::Reload { .. }, false, [Some(old), Some(live), Some(new)]) =
+            (self.mode, is_loaded || links[0] == links[2], &links)
+        else {
+            return links;
+        };
+        let updater = Updater::of(self.new.rules);
+        let [(old, _), (live, _), (new, lost)] = [old, live, new].map(|it| updater.updated(it));
+        for (host, link) in [(&mut self.old.host, &old), (&mut self.new.host, &new)] {
+            let slot = host.tree.slot(id).expect("it has a link");
+            host.tree.node_mut(slot).set_other_key(INSTANCE, Some(link.clone()));
+        }
+        let slot = self.live.tree.slot(id);
+        self.warnings.extend(lost.into_iter().map(|it| self.live.diagnostic(slot, None, it)));
+        [old, live, new].map(Some)
     }
 
     /// `None` if the instance stays a placeholder. One that `is_running` never goes back to that.
