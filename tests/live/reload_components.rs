@@ -1,5 +1,7 @@
 //! A reload's changes to components.
 
+use std::collections::{HashMap, HashSet};
+
 use four_scene::serde_json::{Value, json};
 use four_scene::{BoxError, SceneComponent};
 
@@ -63,12 +65,12 @@ fn the_fields_of_two_variants_are_never_mixed() {
 
 #[derive(SceneComponent, Debug, PartialEq)]
 #[scene(alias = "boiler", version = 2, migrate = to_litres)]
-struct Tank {
-    litres: u32,
+pub struct Tank {
+    pub litres: u32,
     #[scene(alias = "psi")]
-    pressure: u32,
+    pub pressure: u32,
     #[scene(transient)]
-    slosh: u8,
+    pub slosh: u8,
 }
 
 fn to_litres(_: u32, data: &mut Value) -> Result<(), BoxError> {
@@ -122,4 +124,59 @@ fn with_keep_invalid_a_component_can_break_and_be_mended() {
     assert_eq!(game.scene.field_json(id("n"), "span", "to").unwrap(), 4);
     assert_eq!(game.edit(&file(7)).warnings(), []);
     assert_eq!(game.scene.get(id("n")), Some(&Span { from: 5, to: 7 }));
+}
+
+#[derive(SceneComponent)]
+struct Stall {
+    #[scene(serde)]
+    prices: HashMap<u8, HashSet<u8>>,
+    #[scene(serde)]
+    queue: Vec<u8>,
+}
+
+fn stall(queue: [u8; 2]) -> String {
+    let prices: HashMap<_, _> = (0..12).map(|item| (item, Vec::from_iter(0..12))).collect();
+    with(&format!(r#""stall": {}"#, json!({"prices": prices, "queue": queue})))
+}
+
+#[test]
+fn the_order_of_a_hash_map_in_a_serde_field_is_no_change() {
+    let mut game = Game::new(&stall([1, 2]));
+    game.scene.get_mut::<Stall>(id("n")).unwrap().prices.clear();
+    assert_eq!(game.edit(&stall([1, 2])).changed(), []);
+    game.edit(&stall([2, 1]));
+    let live = game.scene.get::<Stall>(id("n")).unwrap();
+    assert_eq!((live.prices.len(), &*live.queue), (0, &[2, 1][..]));
+}
+
+#[test]
+fn nor_is_it_an_edit_of_a_member_or_of_its_prefab() {
+    let mut game = Game::new(&nodes(""));
+    game.prefabs.write("stall", stall([1, 2]));
+    game.edit(&nodes(&instance("a", "stall", "")));
+    assert_eq!(game.scene.overrides(id("a")).unwrap(), []);
+    game.scene.get_mut::<Stall>(id("a/n")).unwrap().prices.clear();
+    game.edit_prefab("stall", &stall([2, 1]));
+    let live = game.scene.get::<Stall>(id("a/n")).unwrap();
+    assert_eq!((live.prices.len(), &*live.queue), (0, &[2, 1][..]));
+    let overrides = game.scene.overrides(id("a")).unwrap();
+    let parts: Vec<_> = overrides.iter().map(|it| it.part()).collect();
+    assert_eq!(parts, [&four_scene::OverridePart::field("stall", "prices")]);
+}
+
+#[test]
+fn unknown_data_within_such_a_map_reaches_a_member() {
+    #[derive(serde::Serialize, serde::Deserialize)]
+    struct Ware {
+        price: u8,
+    }
+    #[derive(SceneComponent)]
+    struct Market(#[scene(serde)] HashMap<u8, Ware>);
+
+    let wares: HashMap<_, _> = (0..12).map(|it| (it, json!({"price": 1, "tax": 2}))).collect();
+    let mut game = Game::new(&nodes(""));
+    game.prefabs.write("market", with(&format!(r#""market": {}"#, json!(wares))));
+    game.edit(&nodes(&instance("a", "market", "")));
+    assert_eq!(game.scene.component_json(id("a/n"), "market").unwrap(), Some(json!(wares)));
+    assert_eq!(game.scene.overrides(id("a")).unwrap(), []);
 }

@@ -45,7 +45,8 @@ impl<'c> Capturer<'c> {
         context: &Context,
         findings: Findings,
     ) -> Self {
-        let codec = Codec::new(context, host.limits.nesting);
+        let mut codec = Codec::new(context, host.limits.nesting);
+        codec.encoder.sorts_hashed = true;
         Self { host, types, findings, references: Vec::new(), codec, scratch: Columns::default() }
     }
 

@@ -15,6 +15,9 @@ pub struct Encoder {
     pub(crate) references: Vec<NodeId>,
     pub(crate) context: Context,
     pub(crate) max_nesting: usize,
+    /// Whether to sort the hash maps and sets in `serde` fields. Each copy of one has an order of its
+    /// own, which a comparison would take for an edit.
+    pub(crate) sorts_hashed: bool,
     /// Through how many more boxes and collections a value may lead.
     indirections_left: usize,
 }
@@ -31,6 +34,7 @@ impl Encoder {
             references: Vec::new(),
             context,
             max_nesting,
+            sorts_hashed: false,
             indirections_left: max_indirections(max_nesting),
         }
     }
