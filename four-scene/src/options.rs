@@ -156,6 +156,16 @@ impl LoadOptions {
         Self { folder, source, ..self.clone() }
     }
 
+    /// Tells a watcher, if there is one, that the scene's prefabs may be other files than it knows of.
+    pub(crate) fn note_unseen_reads(&self) {
+        self.trail.iter().for_each(|trail| trail.notes().is_incomplete = true);
+    }
+
+    /// How often the scene with these options has been reloaded.
+    pub(crate) fn reloads(&self) -> u64 {
+        self.trail.as_ref().map_or(0, |trail| trail.notes().reloads)
+    }
+
     /// The default resolver, for sources that start from `folder`.
     pub(crate) fn files<'f>(&'f self, folder: Option<&'f Path>) -> Files<'f> {
         Files {

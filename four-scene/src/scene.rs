@@ -187,7 +187,11 @@ impl Scene {
         let folder = self.host.prefabs.folder.clone().or_else(|| other.host.prefabs.folder.clone());
         rebase(&mut other.host, folder.as_deref())?;
         let displaced = other.host.displaced_data();
+        let has_instances = !other.host.prefabs.loaded.is_empty();
         let ids = self.host.append(parent, other.host)?;
+        if has_instances {
+            self.options.note_unseen_reads();
+        }
         self.host.prefabs.folder = folder;
         self.warnings.extend(other.warnings);
         let is_copied = ids.iter().any(|(old, new)| old != new);

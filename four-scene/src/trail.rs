@@ -30,6 +30,10 @@ pub(crate) struct Notes {
     pub reads: BTreeMap<PathBuf, Fingerprint>,
     /// Whether `reads` has other paths than when this was last cleared.
     pub has_new_paths: bool,
+    /// Whether the scene may depend on files that are not in `reads`.
+    pub is_incomplete: bool,
+    /// How many reloads have begun.
+    pub reloads: u64,
     /// What the scene itself has last saved to its file, since the last reload.
     pub own_save: Option<Vec<u8>>,
 }

@@ -91,3 +91,17 @@ fn what_the_scene_saves_to_its_own_file_is_not_an_edit() {
     reloader.reload(&mut scene).unwrap();
     assert_eq!(light(&scene, "a/bulb"), [2, 70, 0]);
 }
+
+#[test]
+fn nor_is_it_after_the_scene_has_been_given_other_options() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("level.scene.json");
+    fs::write(&path, lamp(1, 40)).unwrap();
+    let (mut scene, mut reloader) = Reloader::load(&path).unwrap();
+    scene.set_load_options(four_scene::LoadOptions::new().strict(true));
+    light_mut(&mut scene, "bulb").watts = 50;
+    scene.save(&path).unwrap();
+    light_mut(&mut scene, "bulb").watts = 51;
+    reloader.reload(&mut scene).unwrap();
+    assert_eq!(light(&scene, "bulb"), [1, 51, 0]);
+}

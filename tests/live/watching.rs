@@ -217,3 +217,73 @@ fn it_follows_the_prefabs_of_a_scene_that_has_no_file() {
     watched.until_watts("a/bulb", 60);
     watched.assert_follows("a/bulb", |content| folder.write("lamp", content));
 }
+
+#[test]
+fn it_follows_the_prefabs_of_an_appended_scene() {
+    let folder = Folder::with(&[
+        ("level", &nodes("")),
+        ("rooms/room", &nodes(&instance("a", "lamp", ""))),
+        ("rooms/lamp", &lamp(1, 40)),
+    ]);
+    let mut watched = folder.watch("level");
+    watched.rest();
+    watched.scene.append(None, Scene::load(folder.path("rooms/room")).unwrap()).unwrap();
+    folder.write("rooms/lamp", &lamp(1, 60));
+    watched.until_watts("a/bulb", 60);
+    watched.assert_follows("a/bulb", |content| folder.write("rooms/lamp", content));
+}
+
+#[test]
+fn it_follows_a_prefab_that_was_being_read_during_a_reload() {
+    let level = |more: &str| nodes(&(instance("a", "lamp", r#""lazy": true"#) + more));
+    let folder = Folder::with(&[("level", &level("")), ("lamp", &lamp(1, 40))]);
+    let mut watched = folder.watch("level");
+    let prepared = watched.scene.subtree_reader(id("a")).unwrap().read().unwrap();
+    folder.write("level", &level(r#", {"id": "b"}"#));
+    watched.until(|scene, _| scene.contains(id("b")).then_some(()));
+    watched.scene.insert_subtree(prepared).unwrap();
+    watched.assert_follows("a/bulb", |content| folder.write("lamp", content));
+}
+
+#[cfg(feature = "gltf")]
+#[test]
+fn it_follows_a_model_and_the_buffer_beside_it() {
+    let model = |name: &str| {
+        let model = four_scene::serde_json::json!({
+            "asset": {"version": "2.0"},
+            "scenes": [{"nodes": [0]}],
+            "nodes": [{"name": "arm"}],
+            "buffers": [{"uri": "keys.bin", "byteLength": 16}],
+            "bufferViews": [{"buffer": 0, "byteLength": 16}],
+            "accessors": [
+                {"bufferView": 0, "componentType": 5126, "type": "SCALAR", "count": 1},
+                {"bufferView": 0, "byteOffset": 4, "componentType": 5126, "type": "VEC3", "count": 1},
+            ],
+            "animations": [{
+                "name": name,
+                "samplers": [{"input": 0, "output": 1}],
+                "channels": [{"sampler": 0, "target": {"node": 0, "path": "translation"}}],
+            }],
+        });
+        model.to_string()
+    };
+    let level = nodes(&instance("a", "art/arm.gltf", ""));
+    let folder = Folder::with(&[("level", &level), ("art/arm.gltf", &model("rise"))]);
+    let write_keys = |height: f32| {
+        let keys = [0.0, 0.0, height, 0.0].map(f32::to_le_bytes);
+        fs::write(folder.path("art/keys.bin"), keys.as_flattened()).unwrap();
+    };
+    write_keys(1.0);
+    let mut watched = folder.watch("level");
+    watched.rest();
+    folder.write("art/arm.gltf", &model("lift"));
+    let clip = watched.until(|scene, _| scene.find_clip(id("a"), "lift"));
+
+    let before = watched.scene.clip(clip).unwrap().clone();
+    watched.rest();
+    write_keys(2.0);
+    watched.until(|scene, _| (scene.clip(clip) != Some(&before)).then_some(()));
+    watched.scene.apply_clip(clip, 0.0).unwrap();
+    let arm = watched.scene.find("a/arm").unwrap();
+    assert_eq!(watched.scene.transform(arm).unwrap().position, [0.0, 2.0, 0.0]);
+}

@@ -32,7 +32,8 @@ impl Scene {
         self.host.limits = options.limits;
         self.host.prefabs.folder = options.origin(self.host.prefabs.folder.as_deref());
         self.host.prefabs.templates.clear();
-        self.options = options;
+        self.options = LoadOptions { trail: self.options.trail.take(), ..options };
+        self.options.note_unseen_reads();
     }
 
     /// Makes a node an instance of the prefab at `source`, which is relative to the scene's file.

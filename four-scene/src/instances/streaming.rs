@@ -20,6 +20,7 @@ pub struct SubtreeReader {
     instance: NodeId,
     source: SmolStr,
     options: LoadOptions,
+    reloads: u64,
     folder: Option<PathBuf>,
     templates: HashMap<SmolStr, Arc<Template>>,
 }
@@ -29,6 +30,8 @@ pub struct PreparedSubtree {
     instance: NodeId,
     templates: HashMap<SmolStr, Arc<Template>>,
     warnings: Vec<Diagnostic>,
+    /// How often the scene had been reloaded when the reader was made.
+    reloads: u64,
 }
 
 impl SubtreeReader {
@@ -45,6 +48,7 @@ impl SubtreeReader {
             instance: self.instance,
             templates: library.into_templates(),
             warnings,
+            reloads: self.reloads,
         })
     }
 }
@@ -132,20 +136,23 @@ impl Scene {
             .into();
         let (folder, templates) =
             (self.host.prefabs.folder.clone(), self.host.prefabs.templates.clone());
-        Ok(SubtreeReader { instance, source, options: self.current_options(), folder, templates })
+        let (options, reloads) = (self.current_options(), self.options.reloads());
+        Ok(SubtreeReader { instance, source, options, reloads, folder, templates })
     }
 
-    /// Finishes what [`subtree_reader`](Self::subtree_reader) started.
+    /// Finishes what [`subtree_reader`](Self::subtree_reader) started. If the scene has been
+    /// [reloaded](crate::Reloader) meanwhile, the prefab may have changed, and is read again.
     ///
     /// # Errors
     ///
     /// As [`load_subtree`](Self::load_subtree).
     pub fn insert_subtree(&mut self, subtree: PreparedSubtree) -> Result<()> {
-        // What the scene holds wins, since a reload may have read it after the reader did.
-        for (source, template) in subtree.templates {
-            self.host.prefabs.templates.entry(source).or_insert(template);
+        if subtree.reloads == self.options.reloads() {
+            for (source, template) in subtree.templates {
+                self.host.prefabs.templates.entry(source).or_insert(template);
+            }
+            self.warnings.extend(subtree.warnings);
         }
-        self.warnings.extend(subtree.warnings);
         self.load_subtree(subtree.instance)
     }
 }

@@ -123,6 +123,7 @@ impl Reloader {
     ) -> Result<ReloadReport> {
         scene.options.trail = Some(self.trail.clone());
         let before = take(&mut *self.trail.notes());
+        self.trail.notes().reloads = before.reloads + 1;
         let adopted = before.own_save.map_or(Ok(()), |bytes| self.adopt(scene, &bytes));
         let result = adopted.and_then(|()| reload(self, scene));
         let mut notes = self.trail.notes();

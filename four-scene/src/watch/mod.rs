@@ -75,9 +75,9 @@ impl Watcher {
     /// As [`Reloader::reload`], once for each change that leaves a file broken; or if a folder cannot
     /// be watched. Go on polling: the scene catches up when the file is mended.
     pub fn poll(&mut self, scene: &mut Scene) -> Result<Option<ReloadReport>> {
-        // What it has read is not known if it was built in code, or has been given other options.
-        let trail = scene.options.trail.as_ref();
-        if !trail.is_some_and(|trail| Arc::ptr_eq(trail, &self.reloader.trail)) {
+        // Only a reload finds out which files the scene needs, if it has read some out of our sight.
+        let trail = scene.options.trail.as_ref().filter(|it| Arc::ptr_eq(it, &self.reloader.trail));
+        if trail.is_none_or(|trail| trail.notes().is_incomplete) {
             return self.reloader.reload(scene).map(Some);
         }
         self.take_events();
