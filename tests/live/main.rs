@@ -10,6 +10,9 @@ mod properties;
 mod random_edits;
 mod reload_components;
 mod reload_files;
+#[cfg(feature = "import")]
+mod reload_imports;
+mod reload_migrations;
 mod reload_nodes;
 mod reload_prefabs;
 mod reload_sections;

@@ -159,7 +159,7 @@ fn a_reload_keeps_what_the_game_spawned_and_leaves_a_scene_that_saves_as_it_is()
         let before = contents(&scene);
         if let Err(error) = reloader.reload_bytes(&mut scene, &file) {
             // The game and a prefab have made the same node an instance.
-            assert!(error.to_string().contains("the id of one of its members is taken"), "{error}");
+            assert!(error.to_string().contains("is taken by node"), "{error}");
             return assert_same_lines(&contents(&scene), &before);
         }
         assert!(scene.contains(shot));

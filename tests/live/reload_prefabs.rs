@@ -62,6 +62,15 @@ fn a_subtree_that_was_prepared_before_a_reload_does_not_bring_the_old_prefab_bac
 }
 
 #[test]
+fn nor_does_it_when_no_other_instance_has_that_prefab() {
+    let mut game = Game::new(&nodes(&instance("b", "lamp", r#""lazy": true"#)));
+    let prepared = game.scene.subtree_reader(id("b")).unwrap().read().unwrap();
+    game.edit_prefab("lamp", &lamp(2, 60));
+    game.scene.insert_subtree(prepared).unwrap();
+    assert_eq!(light(&game.scene, "b/bulb"), [2, 60, 0]);
+}
+
+#[test]
 fn it_reaches_the_instances_of_a_scene_that_was_built_in_code() {
     let (prefabs, mut scene) = (Prefabs::default(), Scene::new());
     prefabs.write("lamp", lamp(1, 40));
@@ -161,4 +170,43 @@ fn a_missing_prefab_is_loaded_once_it_appears_and_cannot_go_missing_again() {
     game.prefabs.remove("late");
     let error = game.reloader.reload(&mut game.scene).unwrap_err();
     assert_eq!(error.kind(), DiagnosticKind::MissingPrefab);
+}
+
+#[test]
+fn nor_can_a_prefab_within_a_prefab() {
+    let level = nodes(&instance("s", "street", ""));
+    let mut game = Game::with(&level, |options| options.keep_missing_prefabs(true));
+    let before = contents(&game.scene);
+    game.prefabs.remove("lamp");
+    let error = game.reloader.reload(&mut game.scene).unwrap_err();
+    assert_eq!((error.kind(), contents(&game.scene)), (DiagnosticKind::MissingPrefab, before));
+
+    // A new link may still lead to a file that is yet to be made.
+    game.edit_prefab("street", &nodes(&instance("near", "late", "")));
+    assert_eq!(outline(&game.scene), "s(near)");
+    game.edit_prefab("late", &lamp(1, 40));
+    assert_eq!(outline(&game.scene), "s(near(post(bulb)))");
+}
+
+#[test]
+fn a_node_that_has_the_id_of_a_new_member_becomes_that_member() {
+    let mut game = Game::new(&nodes(&instance("a", "lamp", "")));
+    game.scene.spawn_with_id(id("a/shade"), None, "early").unwrap();
+    game.scene.insert(id("a/shade"), Light { hue: 1, watts: 2, heat: 9 }).unwrap();
+    let report = game.edit_prefab("lamp", &tree("post post>shade"));
+    assert_eq!((&*outline(&game.scene), report.added()), ("a(post(shade))", &[][..]));
+    assert_eq!(light(&game.scene, "a/shade"), [1, 2, 9]);
+    let saved = Scene::from_json_with(&game.scene.to_json().unwrap(), &game.prefabs.options());
+    assert_eq!(contents(&saved.unwrap()), contents(&game.scene));
+}
+
+#[test]
+fn but_one_that_its_instance_lies_under_fails_the_reload() {
+    let mut game = Game::new(&nodes(&instance("a", "lamp", "")));
+    game.scene.spawn_with_id(id("a/shade"), None, "early").unwrap();
+    game.scene.reparent(id("a"), id("a/shade")).unwrap();
+    let before = contents(&game.scene);
+    game.prefabs.write("lamp", tree("post post>shade"));
+    let error = game.reloader.reload(&mut game.scene).unwrap_err();
+    assert_eq!((error.kind(), contents(&game.scene)), (DiagnosticKind::Structure, before));
 }

@@ -132,7 +132,7 @@ fn a_member_stays_in_its_instance_until_that_is_unpacked() {
     assert_eq!((contents(&flat), flat.prefab_source(id("a"))), (contents(&scene), None));
     assert!(
         problems(scene.instantiate(id("a"), "lamp"))[0]
-            .starts_with("instance: the id of one of its members is taken")
+            .starts_with("instance: the id of its member a/post is taken by node")
     );
     assert_eq!(outline(&scene), "a(post(switch)) outside(bulb)");
 }

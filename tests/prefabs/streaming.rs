@@ -4,6 +4,7 @@ use four_scene::serde_json::json;
 use four_scene::{DiagnosticKind, SaveOptions};
 
 use crate::project::*;
+use crate::support::problems;
 
 const LAZY: &str = r#""lazy": true"#;
 
@@ -143,4 +144,24 @@ fn a_member_that_is_not_loaded_keeps_its_id() {
     }
     scene.load_subtree(id("a")).unwrap();
     assert_eq!(outline(&scene), "a(post(bulb switch)) b");
+}
+
+#[test]
+fn a_placeholder_stays_one_while_another_node_has_the_id_of_a_member() {
+    let mut scene = Project::with_lamp().load(r#"{"id": "a", "name": "a"}"#);
+    scene.spawn_with_id(id("a/bulb"), id("a"), "before").unwrap();
+    scene.instantiate_lazy(id("a"), "lamp").unwrap();
+    scene.spawn_with_id(id("a/switch"), None, "after").unwrap();
+    for (taken, holder) in [("a/bulb", "a/before"), ("a/switch", "after")] {
+        let before = scene.to_json().unwrap();
+        let expected = format!(
+            "instance: the id of its member {taken} is taken by node \"{holder}\" ({})",
+            id(taken)
+        );
+        assert_eq!(problems(scene.load_subtree(id("a"))), [expected]);
+        assert_eq!((scene.is_loaded(id("a")), scene.to_json().unwrap()), (false, before));
+        scene.despawn(id(taken)).unwrap();
+    }
+    scene.load_subtree(id("a")).unwrap();
+    assert_eq!(outline(&scene), "a(post(bulb switch))");
 }

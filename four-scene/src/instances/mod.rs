@@ -40,7 +40,8 @@ impl Scene {
     ///
     /// # Errors
     ///
-    /// If the node is an instance already, or the prefab cannot be loaded. Nothing has changed then.
+    /// If the node is an instance already, the prefab cannot be loaded, or another node has the id of
+    /// one of its members, as after [`unpack`](Self::unpack). Nothing has changed then.
     pub fn instantiate(&mut self, id: NodeId, source: &str) -> Result<()> {
         let slot = self.link(id, source, false)?;
         self.load_instance(slot, Link::new(source, false))

@@ -79,7 +79,8 @@ impl Scene {
     ///
     /// # Errors
     ///
-    /// If the node is not an instance, or its prefab cannot be loaded. It stays a placeholder then.
+    /// If the node is not an instance, its prefab cannot be loaded, or another node has the id of one of
+    /// its members. It stays a placeholder then.
     pub fn load_subtree(&mut self, instance: NodeId) -> Result<()> {
         let slot = self.host.tree.existing(instance)?;
         if self.is_loaded(instance) {

@@ -88,28 +88,11 @@ impl<'i, 'r> Instance<'i, 'r> {
 
     /// The members come before any children that the instance has of its own.
     fn spawn_members(&mut self) -> Option<Vec<Slot>> {
-        if let Err(message) = self.check_spellings() {
-            let problem = Problem::new(DiagnosticKind::Limit, message);
+        if let Err(problem) = self.check_spellings().and_then(|()| self.check_ids_are_free()) {
             self.loader.findings.error(Site::node(self.slot), in_link(problem, None, &[]));
             return None;
         }
-        let (template, host) = (self.template, &mut self.loader.host);
-        // A removed member of an outer instance still has a claim on its id.
-        let is_taken = |&id: &NodeId| host.tree.slot(id).is_some() || host.owner(id).is_some();
-        let taken =
-            template.members.iter().map(|member| self.scope.id(member.node.id)).find(is_taken);
-        let tree = &mut host.tree;
-        if let Some(taken) = taken {
-            let message = format!(
-                "the id of one of its members is taken: {}",
-                clip(&tree.labels.spell(taken))
-            );
-            self.loader.findings.error(
-                Site::node(self.slot),
-                in_link(Problem::new(DiagnosticKind::Structure, message), None, &[]),
-            );
-            return None;
-        }
+        let (template, tree) = (self.template, &mut self.loader.host.tree);
         for (&id, spelled) in
             template.referenced.iter().filter(|(id, _)| !template.index.contains_key(id))
         {
@@ -129,14 +112,31 @@ impl<'i, 'r> Instance<'i, 'r> {
     }
 
     /// Refuses an instance whose members could not be saved, or told from other nodes.
-    fn check_spellings(&self) -> Result<(), String> {
+    fn check_spellings(&self) -> Result<(), Problem> {
+        let limit = |message| Problem::new(DiagnosticKind::Limit, message);
         if self.scope.is_too_deep() {
-            return Err("its id has too many slashes for it to have members".to_owned());
+            return Err(limit("its id has too many slashes for it to have members".to_owned()));
         }
         let members = self.template.members.iter().map(|member| &member.spelled);
         let longest =
             members.chain(self.template.referenced.values()).max_by_key(|it| (it.len(), *it));
-        longest.map_or(Ok(()), |member| check_label(&self.scope.spell(member)))
+        longest.map_or(Ok(()), |member| check_label(&self.scope.spell(member))).map_err(limit)
+    }
+
+    fn check_ids_are_free(&self) -> Result<(), Problem> {
+        let host = &self.loader.host;
+        for member in &self.template.members {
+            let id = self.scope.id(member.node.id);
+            let holder = match host.tree.slot(id) {
+                Some(slot) => format!("node {}", host.tree.describe(slot).text),
+                None if host.owner(id).is_some() => "a removed member of an outer instance".into(),
+                None => continue,
+            };
+            let spelled = self.scope.spell(&member.spelled);
+            let message = format!("the id of its member {} is taken by {holder}", clip(&spelled));
+            return Err(Problem::new(DiagnosticKind::Structure, message));
+        }
+        Ok(())
     }
 
     /// Takes out the entries whose members exist. The others stay in the link.

@@ -5,8 +5,10 @@ use foldhash::HashSet;
 use super::ReloadReport;
 use super::update::conflict;
 use crate::diff::{Change, Placement, Plan, cycles};
+use crate::error::{DiagnosticKind, Error, Result, clip};
 use crate::host::{Host, Node};
 use crate::id::{NodeId, Slot};
+use crate::wire::Problem;
 
 #[derive(Default)]
 pub(super) struct Hierarchy {
@@ -59,6 +61,27 @@ impl Hierarchy {
         }
         self.plan.placements.insert(id, to);
         self.plan.placed.push(id);
+    }
+
+    /// A node that has the id of a new member becomes that member, so it has to get to the member's
+    /// place. Anywhere else it could not be saved.
+    pub fn check_members(&self, live: &Host, new: &Host, changes: &[Change]) -> Result<()> {
+        let stray = |change: &Change| {
+            let Change::Add { node, .. } = change else { return None };
+            let slot =
+                live.tree.slot(*node).filter(|_| !self.plan.placements.contains_key(node))?;
+            new.owner(*node)?;
+            let message = format!(
+                "it has the id of the new member {}, and cannot take that member's place",
+                clip(&new.tree.labels.spell(*node))
+            );
+            Some(live.diagnostic(
+                Some(slot),
+                None,
+                Problem::new(DiagnosticKind::Structure, message),
+            ))
+        };
+        Error::check(changes.iter().filter_map(stray).collect())
     }
 
     /// Leaving a move out can close another cycle, so this goes on until there is none.

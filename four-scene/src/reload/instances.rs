@@ -192,8 +192,8 @@ impl Expander<'_, '_> {
             self.new.host.diagnostic(Some(slot), None, problem.within(&[Place::Key(INSTANCE)]))
         })?;
         let source = resolve("", &link.source);
+        let id = self.new.host.tree.node(slot).id;
         if let (Mode::Patch, true) = (self.mode, is_running) {
-            let id = self.new.host.tree.node(slot).id;
             return Ok(Some(self.live.prefabs.loaded[&id].template.clone()));
         }
         if !self.templates.contains_key(&source) {
@@ -203,7 +203,11 @@ impl Expander<'_, '_> {
                 Library::new(self.options, PARSERS, folder, "", take(&mut self.templates));
             let result = library.read(&source);
             self.templates = library.into_templates();
-            let may_be_missing = self.options.keeps_missing_prefabs && !is_running;
+            // Within a prefab, an instance that is running has no link, and so no expansion.
+            let outer = self.live.owner(id).map(|(outer, _)| &self.live.prefabs.loaded[&outer]);
+            let is_needed =
+                is_running || outer.is_some_and(|it| it.template.sources.contains(&source));
+            let may_be_missing = self.options.keeps_missing_prefabs && !is_needed;
             match result {
                 Ok(warnings) => self.warnings.extend(warnings),
                 Err(error) if may_be_missing && error.kind() == DiagnosticKind::MissingPrefab => {}

@@ -82,6 +82,7 @@ impl Update {
         let (old, new) = (nodes_of(&old.host)?, nodes_of(&typed)?);
         let changes = changes(&old, &new);
         let hierarchy = Hierarchy::plan(live, &new, &changes, &mut report);
+        hierarchy.check_members(live, &typed, &changes)?;
         live.limits.check_nodes(live.tree.len() + report.added.len() - report.removed.len())?;
         let edited = edited_nodes(live, &new, &hierarchy, &changes, &mut report);
 
