@@ -70,7 +70,7 @@ impl<'s> Preparer<'s> {
         match self.registry.types.get(name) {
             Some(Claim::Type(info)) => Some(info),
             _ => (self.scene.host.columns.all.iter().map(|column| column.info))
-                .find(|info| info.names().any(|known| known == name)),
+                .find(|info| info.answers_to(name)),
         }
     }
 

@@ -152,6 +152,17 @@ fn the_path_in_a_diagnostic_leads_to_its_field() {
     assert_eq!(scene.field_json(id("n"), "kit", path).unwrap(), 2);
 }
 
+#[test]
+fn so_does_one_through_a_key_that_a_file_escapes() {
+    let mut scene = loaded(KIT);
+    set(&mut scene, "kit", "stock", json!({"$$gold": {"count": 2}}));
+    let wrong = json!({"$$gold": {"count": -1}});
+    let error = scene.set_field_json(id("n"), "kit", "stock", &wrong).unwrap_err();
+    let path = error.diagnostics()[0].field().unwrap();
+    set(&mut scene, "kit", path, json!(3));
+    assert_eq!(scene.get::<Kit>(id("n")).unwrap().stock["$gold"].count, 3);
+}
+
 #[derive(SceneComponent, Default)]
 #[scene(default, lenient, discard, validate = Self::check)]
 struct Easygoing {
@@ -300,6 +311,17 @@ fn components_are_added_and_removed_by_name() {
         assert!(scene.remove_component(node, "kit"));
         assert_eq!(scene.component_names(node), ["leash", "speed"]);
     }
+}
+
+#[test]
+fn a_former_name_reaches_a_component_in_every_call() {
+    let mut scene = scene_with(Speed(1));
+    set(&mut scene, "pace", "", json!(2));
+    assert_eq!(scene.field_json(id("n"), "pace", "").unwrap(), 2);
+    assert_eq!(scene.component_json(id("n"), "pace").unwrap(), Some(json!(2)));
+    assert_eq!(scene.component_info(id("n"), "pace").unwrap().name(), "speed");
+    assert!(scene.remove_component(id("n"), "pace"));
+    assert!(scene.get::<Speed>(id("n")).is_none());
 }
 
 #[test]

@@ -106,6 +106,10 @@ impl ComponentInfo {
         [self.name].into_iter().chain(self.aliases.iter().copied())
     }
 
+    pub(crate) fn answers_to(&self, name: &str) -> bool {
+        self.name == name || self.aliases.contains(&name)
+    }
+
     /// `name` or `name@version`.
     pub(crate) fn key(&self) -> SmolStr {
         join_key(self.name, self.version)

@@ -42,6 +42,7 @@ macro_rules! by_name_api {
                 let Ok(slot) = self.host.tree.existing_or_scene(node.into()) else {
                     return Ok(None);
                 };
+                let name = self.host.current_name(slot, name);
                 Ok(self.host.payload(slot, name)?.map(|payload| payload.json.to_value()))
             }
 
@@ -57,6 +58,7 @@ macro_rules! by_name_api {
                 path: &str,
             ) -> Result<Value> {
                 let slot = self.host.tree.existing_or_scene(node.into())?;
+                let component = self.host.current_name(slot, component);
                 let (mut draft, path) = (self.host.draft(slot, component)?, path::parse(path)?);
                 let part = reach(&mut draft.payload.json, draft.kind, &path, Absent::Refuse);
                 Ok(part.map_err(|problem| self.host.error(slot, component, problem))?.to_value())
@@ -78,6 +80,7 @@ macro_rules! by_name_api {
                 value: &Value,
             ) -> Result<()> {
                 let slot = self.host.tree.existing_or_scene(node.into())?;
+                let component = self.host.current_name(slot, component);
                 let (draft, path) = (self.host.draft(slot, component)?, path::parse(path)?);
                 let payload = self.host.edited((slot, component), &draft, &path, value)?;
                 self.set_payload(slot, component, payload, Some(&draft))
@@ -90,7 +93,9 @@ macro_rules! by_name_api {
                 name: &str,
             ) -> bool {
                 let slot = self.host.tree.existing_or_scene(node.into());
-                slot.is_ok_and(|slot| self.host.remove_component(slot, name))
+                slot.is_ok_and(|slot| {
+                    self.host.remove_component(slot, self.host.current_name(slot, name))
+                })
             }
         }
     };
@@ -158,7 +163,7 @@ impl Scene {
         let slot = self.host.tree.existing_or_scene(node.into())?;
         let ((name, stated_version), limit) = (split_key(key), self.host.limits.nesting);
         // One that cannot be saved is mended by setting it whole.
-        let before = self.host.draft(slot, name).ok();
+        let before = self.host.draft(slot, self.host.current_name(slot, name)).ok();
         let version = match &before {
             _ if name != key => stated_version,
             Some(before) => before.payload.version,

@@ -25,8 +25,13 @@ pub(super) struct Draft {
 }
 
 impl Host {
+    /// The type of the live component that has this name or alias.
     pub(super) fn live_info(&self, slot: Slot, name: &str) -> Option<&'static ComponentInfo> {
-        self.rows(slot).map(|(column, _)| column.info).find(|info| info.name() == name)
+        self.rows(slot).map(|(column, _)| column.info).find(|info| info.answers_to(name))
+    }
+
+    pub(super) fn current_name<'n>(&self, slot: Slot, name: &'n str) -> &'n str {
+        self.live_info(slot, name).map_or(name, |info| info.name())
     }
 
     pub(super) fn draft(&self, slot: Slot, name: &str) -> Result<Draft> {
