@@ -1,5 +1,6 @@
 //! The choices that a load or a save can be given.
 
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -175,6 +176,20 @@ impl LoadOptions {
             max_size: self.limits.file_size,
             trail: self.trail.as_deref(),
         }
+    }
+
+    /// The content of a source that starts from `folder`.
+    pub(crate) fn read_source(&self, folder: Option<&Path>, source: &str) -> io::Result<Vec<u8>> {
+        match &self.resolver {
+            Some(resolver) => resolver.read(source),
+            None => self.files(folder).read(source),
+        }
+    }
+
+    /// Where a source that starts from `folder` is, or the source itself if it is not a file's.
+    pub(crate) fn path_of_source(&self, folder: Option<&Path>, source: &str) -> PathBuf {
+        let path = self.files(folder).path(source).ok().filter(|_| self.resolver.is_none());
+        path.unwrap_or_else(|| source.into())
     }
 
     /// The folder that sources start from, given that of the file. It is absolute, so that it holds

@@ -8,13 +8,12 @@ use clap::{Args, ValueEnum};
 use super::console::{Console, escape_for_terminal};
 use super::input::{Input, is_standard_stream};
 use super::output::{deliver, encode_binary};
-use super::prefabs::link_of;
 use super::types::{Types, lossless, saving};
 use crate::document::Document;
 use crate::error::{DiagnosticKind, Error, Result};
 use crate::format::binary::Compression;
 use crate::io::{Format, LoadOptions, SaveOptions, SaveReport};
-use crate::prefab::rebase;
+use crate::prefab::{Link, rebase};
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -128,7 +127,7 @@ fn expanded(input: &Input, options: &LoadOptions, console: &mut Console) -> Resu
     // Outermost first. What is still a member by its turn is a lazy instance's, in a snapshot.
     let instances: Vec<_> = scene.nodes().filter(|&id| scene.is_loaded(id)).collect();
     for id in instances {
-        let is_eager = link_of(&scene, id).is_some_and(|link| !link.is_lazy);
+        let is_eager = scene.host.link(id).is_some_and(|link| !Link::is_lazy_in(link));
         if is_eager && scene.instance_of(id).is_none() {
             input.named(scene.unpack(id))?;
         }

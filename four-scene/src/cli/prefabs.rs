@@ -1,7 +1,6 @@
 //! Following a file's instances: to the files that they name, and into those that are lazy.
 
 use std::collections::{BTreeSet, HashMap};
-use std::io::ErrorKind;
 use std::path::PathBuf;
 
 use smol_str::SmolStr;
@@ -9,12 +8,11 @@ use smol_str::SmolStr;
 use super::asset_keys;
 use super::input::Input;
 use crate::document::Document;
-use crate::error::{Diagnostic, DiagnosticKind, Error, Result, quote};
+use crate::error::{Diagnostic, Error, Result};
 use crate::host::{Host, INSTANCE};
 use crate::id::{NodeId, Slot};
-use crate::io::{LoadOptions, PARSERS};
-use crate::prefab::{Library, Link, resolve, sources_of};
-use crate::resolver::Files;
+use crate::io::LoadOptions;
+use crate::prefab::{Link, resolve, sources_of, unreadable};
 use crate::scene::Scene;
 
 /// A scene and every prefab that it leads to, lazily or not, each once.
@@ -77,7 +75,7 @@ impl Graph {
                 continue;
             }
             let source = resolve(&self.files[place].source, written);
-            let path = path_of(&source, options);
+            let path = options.path_of_source(options.folder.as_deref(), &source);
             let prefab = *places.entry(identity(&path, options)).or_insert_with(|| {
                 self.files.push(File { source, path, ..File::default() });
                 self.files.len() - 1
@@ -93,19 +91,12 @@ impl Graph {
 impl File {
     /// Reads a prefab as a load would. `options` are [located](Input::located) at the scene.
     pub fn read(&self, options: &LoadOptions) -> Result<Input> {
-        let library =
-            Library::new(options, PARSERS, options.folder.as_deref(), "", Default::default());
-        match &*library.content(&self.source) {
-            Ok(bytes) => Ok(Input::of_file(&self.path, bytes.clone(), options.limits)),
-            Err(error) => {
-                let kind = match error.kind() {
-                    ErrorKind::NotFound => DiagnosticKind::MissingPrefab,
-                    _ => DiagnosticKind::Io,
-                };
-                let name = quote(&self.path.to_string_lossy());
-                Err(Error::new(kind, format!("cannot read the prefab {name}: {error}")))
-            }
-        }
+        let bytes =
+            options.read_source(options.folder.as_deref(), &self.source).map_err(|error| {
+                let problem = unreadable(&self.path.to_string_lossy(), &error);
+                Error::new(problem.kind, problem.message)
+            })?;
+        Ok(Input::of_file(&self.path, bytes, options.limits))
     }
 
     /// `options` for loading this prefab as a scene. A resolver still sees what it would have seen.
@@ -114,18 +105,6 @@ impl File {
         let named_by = self.source.clone();
         options.clone().resolver(move |source: &str| resolver.read(&resolve(&named_by, source)))
     }
-}
-
-/// Where a source is, or the source itself if it is not a file's.
-fn path_of(source: &str, options: &LoadOptions) -> PathBuf {
-    let files = Files {
-        folder: options.folder.as_deref().unwrap_or("".as_ref()),
-        asset_root: options.asset_root.as_deref(),
-        confinement: None,
-        max_size: 0,
-        trail: None,
-    };
-    files.path(source).ok().filter(|_| options.resolver.is_none()).unwrap_or_else(|| source.into())
 }
 
 /// The same for every path that leads to one file.
@@ -187,8 +166,4 @@ fn visit(
             errors.extend_from_slice(error.diagnostics());
         }
     }
-}
-
-pub(super) fn link_of(scene: &Scene, id: NodeId) -> Option<Link> {
-    Link::parse(scene.host.tree.node(scene.host.tree.slot(id)?).link()?).ok()
 }

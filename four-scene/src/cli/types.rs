@@ -6,14 +6,13 @@ use super::console::{Console, counted};
 use super::input::Input;
 use super::prefabs::visit_placeholders;
 use crate::error::{Diagnostic, DiagnosticKind, Error, Result, nearest, quote, suggestion};
+use crate::format::is_imported;
 use crate::io::{LoadOptions, SaveOptions};
 use crate::prefab::Link;
 use crate::registry::Registry;
 use crate::scene::Scene;
 
 const OUR_NAMESPACE: &str = "four:";
-/// Where the importers put what they carry along. No project is expected to have types for it.
-const IMPORTED_NAMESPACES: [&str; 2] = ["fourjs:", "fscene:"];
 const MOST_NAMES_LISTED: usize = 6;
 
 /// `options` without their policies, for a load whose content is to be written back.
@@ -98,7 +97,6 @@ impl Types {
             |name: &str| name.starts_with(OUR_NAMESPACE) || nearest(name, self.names()).is_some();
         let is_expected =
             diagnostic.kind() == DiagnosticKind::UnknownComponent && !name.is_some_and(is_ours);
-        let is_imported = |name: &str| IMPORTED_NAMESPACES.iter().any(|own| name.starts_with(own));
         let noted = name.filter(|name| is_expected && !is_imported(name));
         self.unknown_names.extend(noted.map(str::to_owned));
         is_expected

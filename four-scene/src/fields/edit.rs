@@ -35,8 +35,7 @@ impl Host {
     }
 
     pub(super) fn draft(&self, slot: Slot, name: &str) -> Result<Draft> {
-        let Some((column, row)) = self.rows(slot).find(|(column, _)| column.info.name() == name)
-        else {
+        let Some((column, row)) = self.named_row(slot, name) else {
             let payload = self.payload(slot, name)?.ok_or_else(|| {
                 let message = unknown("component", name, self.component_names(slot).into_iter());
                 self.error(slot, name, Problem::new(DiagnosticKind::InvalidArgument, message))

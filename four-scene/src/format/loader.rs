@@ -69,6 +69,11 @@ const IMPORT_EXTRAS: [&str; 9] = [
     "gltf:node",
 ];
 
+/// Whether a component is one that an importer has carried along, which few projects have a type for.
+pub(crate) fn is_imported(name: &str) -> bool {
+    name.starts_with("fourjs:") || name.starts_with("fscene:")
+}
+
 pub(crate) struct Loader<'r> {
     pub host: Host,
     pub rules: LoadRules<'r>,
@@ -343,9 +348,8 @@ fn unknown_component(name: &str, types: &TypeTable, policy: UnknownComponents) -
         UnknownComponents::Drop => "; it is dropped",
         UnknownComponents::Refuse => "",
     };
-    let is_imported = name.starts_with("fourjs:") || name.starts_with("fscene:");
     let advice = match () {
-        () if !near.is_empty() || is_imported => String::new(),
+        () if !near.is_empty() || is_imported(name) => String::new(),
         () if types.is_empty() => {
             ". The registry is empty: add the type with `Registry::register`".to_owned()
         }

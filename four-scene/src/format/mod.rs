@@ -20,6 +20,8 @@ pub(crate) use foreign::Foreign;
 #[cfg(feature = "import")]
 pub(crate) use foreign::Location;
 pub use loader::UnknownComponents;
+#[cfg(feature = "cli")]
+pub(crate) use loader::is_imported;
 pub(crate) use loader::{Expand, LoadRules, Loaded, Loader};
 pub(crate) use output::Output;
 pub(crate) use saver::{Folded, SaveRules, Saver};

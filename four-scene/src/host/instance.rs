@@ -122,6 +122,15 @@ impl Node {
 }
 
 impl Host {
+    /// The nodes that are instances, loaded or not, each with its link.
+    pub fn links(&self) -> impl Iterator<Item = (Slot, &Json)> {
+        self.tree.slots_with_extra().filter_map(|slot| Some((slot, self.tree.node(slot).link()?)))
+    }
+
+    pub fn link(&self, instance: NodeId) -> Option<&Json> {
+        self.tree.node(self.tree.slot(instance)?).link()
+    }
+
     pub fn scope(&self, instance: NodeId) -> Scope {
         Scope::new(self.tree.labels.spell(instance))
     }
@@ -147,8 +156,7 @@ impl Host {
     /// Whether `spelled` lies in an instance that is not loaded, and so may well exist.
     pub fn is_in_unloaded_instance(&self, spelled: &str) -> bool {
         Scope::splits(spelled).any(|(instance, _)| {
-            self.tree.slot(instance).is_some_and(|slot| self.tree.node(slot).link().is_some())
-                && !self.prefabs.loaded.contains_key(&instance)
+            self.link(instance).is_some() && !self.prefabs.loaded.contains_key(&instance)
         })
     }
 

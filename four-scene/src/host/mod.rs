@@ -86,8 +86,12 @@ impl Host {
         self.columns.all.iter().filter_map(move |column| Some((column, column.row(slot)?)))
     }
 
+    pub fn named_row(&self, slot: Slot, name: &str) -> Option<(&Column, usize)> {
+        self.rows(slot).find(|(column, _)| column.info.name() == name)
+    }
+
     pub fn has_component(&self, slot: Slot, name: &str) -> bool {
-        self.rows(slot).any(|(column, _)| column.info.name() == name)
+        self.named_row(slot, name).is_some()
             || self.tree.node(slot).extra().payloads.contains_key(name)
     }
 
@@ -101,8 +105,7 @@ impl Host {
 
     /// The component of this name as a file would have it, be it live or kept.
     pub fn payload(&self, slot: Slot, name: &str) -> Result<Option<Payload>> {
-        let Some((column, row)) = self.rows(slot).find(|(column, _)| column.info.name() == name)
-        else {
+        let Some((column, row)) = self.named_row(slot, name) else {
             return Ok(self.tree.node(slot).extra().payloads.get(name).cloned());
         };
         match column.payload(row, &mut self.codec().encoder, &self.tree.labels) {

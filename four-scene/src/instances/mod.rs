@@ -60,7 +60,7 @@ impl Scene {
 
     /// The file that an instance links to, whether or not it is loaded.
     pub fn prefab_source(&self, instance: NodeId) -> Option<&str> {
-        self.host.tree.node(self.host.tree.slot(instance)?).link()?.get("source")?.as_str()
+        self.host.link(instance)?.get("source")?.as_str()
     }
 
     /// The instance that a node is a member of. The members of a prefab's own eager instances count

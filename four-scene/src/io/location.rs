@@ -10,7 +10,6 @@ use smol_str::{SmolStr, format_smolstr};
 use super::LoadOptions;
 use crate::format::Location;
 use crate::prefab::resolve;
-use crate::resolver::Resolver;
 
 impl Location for LoadOptions {
     #[cfg(feature = "gltf")]
@@ -19,11 +18,7 @@ impl Location for LoadOptions {
     }
 
     fn read(&self, path: &str) -> io::Result<Vec<u8>> {
-        let source = resolve(&self.source, path);
-        match &self.resolver {
-            Some(resolver) => resolver.read(&source),
-            None => self.files(self.folder.as_deref()).read(&source),
-        }
+        self.read_source(self.folder.as_deref(), &resolve(&self.source, path))
     }
 }
 

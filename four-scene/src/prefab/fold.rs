@@ -22,7 +22,7 @@ pub(crate) fn fold(
     let top = tree.existing_or_scene(rules.subtree)?;
     let is_instance = |slot: &Slot| tree.node(*slot).link().is_some();
     let instances: Vec<_> = match top {
-        Slot::SCENE => tree.slots_with_extra().filter(is_instance).collect(),
+        Slot::SCENE => host.links().map(|(slot, _)| slot).collect(),
         _ => tree.subtree(top).skip(1).filter(is_instance).collect(),
     };
     let mut capturer =

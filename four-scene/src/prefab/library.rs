@@ -19,7 +19,6 @@ use crate::format::{Expand, Loaded, Loader, Site};
 use crate::host::{INSTANCE, SourceRoots, Template};
 use crate::id::Slot;
 use crate::options::LoadOptions;
-use crate::resolver::{Files, Resolver};
 use crate::wire::Problem;
 
 /// A larger prefab is not parsed just to be weighed, unless it seems to have instances. Where that
@@ -78,14 +77,10 @@ impl<'l> Library<'l> {
         self.state.into_inner().templates
     }
 
-    fn files(&self) -> Files<'_> {
-        self.options.files(Some(self.folder))
-    }
-
     fn roots(&self) -> &SourceRoots {
         self.roots.get_or_init(|| match self.options.resolver {
             Some(_) => SourceRoots::default(),
-            None => SourceRoots::of(&self.files()),
+            None => SourceRoots::of(&self.options.files(Some(self.folder))),
         })
     }
 
@@ -112,20 +107,8 @@ impl<'l> Library<'l> {
         LoadOptions { folder, source, ..self.options.clone() }
     }
 
-    /// What messages call a source.
-    fn file_name(&self, source: &str) -> PathBuf {
-        self.files()
-            .path(source)
-            .ok()
-            .filter(|_| self.options.resolver.is_none())
-            .unwrap_or_else(|| source.into())
-    }
-
-    pub fn content(&self, source: &SmolStr) -> Rc<io::Result<Vec<u8>>> {
-        let read = || match &self.options.resolver {
-            Some(resolver) => resolver.read(source),
-            None => self.files().read(source),
-        };
+    fn content(&self, source: &SmolStr) -> Rc<io::Result<Vec<u8>>> {
+        let read = || self.options.read_source(Some(self.folder), source);
         self.state
             .borrow_mut()
             .contents
@@ -230,21 +213,15 @@ impl<'l> Library<'l> {
         }
         drop(state);
         let content = self.content(source);
-        let bytes = content.as_deref().map_err(|error| {
-            let kind = if error.kind() == ErrorKind::NotFound {
-                DiagnosticKind::MissingPrefab
-            } else {
-                DiagnosticKind::Io
-            };
-            Problem::new(kind, format!("cannot read the prefab {}: {error}", quote(source)))
-        })?;
+        let bytes = content.as_deref().map_err(|error| unreadable(source, error))?;
 
         self.state.borrow_mut().chain.push(source.clone());
         let loaded = (self.parsers.typed)(bytes, &self.options_at(source), self);
         let built = loaded.and_then(|loaded| {
             Ok((template::build(&loaded.host, source, self.roots().clone())?, loaded.warnings))
         });
-        let (mut state, file) = (self.state.borrow_mut(), self.file_name(source));
+        let (mut state, file) =
+            (self.state.borrow_mut(), self.options.path_of_source(Some(self.folder), source));
         state.chain.pop();
         match built {
             Ok((template, mut warnings)) => {
@@ -369,6 +346,14 @@ fn update_links(loader: &mut Loader<'_>) {
         node.set_other_key(INSTANCE, Some(link));
         warnings.into_iter().for_each(|warning| loader.findings.warning(Site::node(slot), warning));
     }
+}
+
+pub(crate) fn unreadable(prefab: &str, error: &io::Error) -> Problem {
+    let kind = match error.kind() {
+        ErrorKind::NotFound => DiagnosticKind::MissingPrefab,
+        _ => DiagnosticKind::Io,
+    };
+    Problem::new(kind, format!("cannot read the prefab {}: {error}", quote(prefab)))
 }
 
 fn problem_of(error: Error) -> Problem {

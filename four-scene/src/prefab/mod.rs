@@ -22,6 +22,8 @@ pub(crate) use capture::Capturer;
 pub(crate) use collapse::collapse;
 pub(crate) use expand::Instance;
 pub(crate) use fold::{check_not_own_prefab, fold};
+#[cfg(feature = "cli")]
+pub(crate) use library::unreadable;
 pub(crate) use library::{Library, Parsers};
 pub(crate) use link::{Change, Entry, Link};
 pub(crate) use node_keys::{OVERRIDABLE_KEYS, read as read_node_key, write as write_node_key};

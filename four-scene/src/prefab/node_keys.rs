@@ -1,15 +1,13 @@
 //! A node's own keys, one at a time and as JSON, which is how an override has them.
 
-use foldhash::HashMap;
-
 use super::Link;
 use crate::error::DiagnosticKind;
 use crate::host::{INSTANCE, Node};
 use crate::id::Labels;
 use crate::json::Json;
 use crate::json::number::Float;
-use crate::value::SceneValue;
-use crate::wire::{Context, DecodeState, Decoder, Problem, conform};
+use crate::value::{SceneValue, decode_json};
+use crate::wire::{Context, Problem};
 
 pub(crate) const OVERRIDABLE_KEYS: [&str; 7] =
     ["name", "position", "rotation", "scale", "pivot", "matrix", "visible"];
@@ -72,13 +70,6 @@ pub(crate) fn write(node: &mut Node, key: &str, value: &Json) -> Result<(), Prob
 }
 
 fn decode<T: SceneValue>(value: &Json) -> Result<T, Problem> {
-    let conformed =
-        conform(T::__shape(), value, false, &HashMap::default(), &mut Labels::default());
-    if let Some(error) = conformed.errors.into_iter().next() {
-        return Err(error);
-    }
-    Ok(T::__decode(&mut Decoder::of_conformed(
-        &conformed.bytes,
-        &mut DecodeState::new(Context::new(), 1),
-    ))?)
+    let decoded = decode_json(value, &mut Labels::default(), &Context::new(), 1);
+    decoded.map(|(value, _)| value).map_err(|mut errors| errors.swap_remove(0))
 }

@@ -7,7 +7,6 @@ use smol_str::SmolStr;
 use super::Link;
 use crate::error::{DiagnosticKind, Error, Result};
 use crate::host::{Host, INSTANCE, SourceRoots};
-use crate::id::Slot;
 use crate::json::Json;
 use crate::resolver::Files;
 
@@ -83,9 +82,7 @@ fn members_mut(json: &mut Json) -> &mut [(SmolStr, Json)] {
 
 /// Each source that a host's links name, as it is written, and whether that link is lazy.
 pub(crate) fn sources_of(host: &Host) -> Vec<(&str, bool)> {
-    sources_in(
-        host.tree.slots_with_extra().filter_map(|slot| host.tree.node(slot).link()).collect(),
-    )
+    sources_in(host.links().map(|(_, link)| link).collect())
 }
 
 /// As [`sources_of`], for these links and those in their overrides.
@@ -103,8 +100,7 @@ pub(super) fn sources_in(mut links: Vec<&Json>) -> Vec<(&str, bool)> {
 
 /// Rewrites a host's links and mesh keys so that they hold from `folder`.
 pub(crate) fn rebase(host: &mut Host, folder: Option<&Path>) -> Result<()> {
-    let has_links = host.tree.slots_with_extra().any(|slot| host.tree.node(slot).link().is_some());
-    let has_paths = has_links || !host.slots_with_mesh_keys().is_empty();
+    let has_paths = host.links().next().is_some() || !host.slots_with_mesh_keys().is_empty();
     if let Some(relocation) = Move::of(host, folder.filter(|_| has_paths))? {
         host.move_mesh_keys(&|source| relocation.apply(source));
         rewrite_all(host, &|source| relocation.apply(source));
@@ -114,8 +110,7 @@ pub(crate) fn rebase(host: &mut Host, folder: Option<&Path>) -> Result<()> {
 
 /// Does [`rewrite`] to each of a host's links.
 pub(super) fn rewrite_all(host: &mut Host, new_source: &dyn Fn(&str) -> SmolStr) {
-    let has_link = |slot: &Slot| host.tree.node(*slot).link().is_some();
-    for slot in host.tree.slots_with_extra().filter(has_link).collect::<Vec<_>>() {
+    for slot in host.links().map(|(slot, _)| slot).collect::<Vec<_>>() {
         let keys = host.tree.node_mut(slot).extra_mut().unknown_keys.iter_mut();
         keys.filter(|(key, _)| key == INSTANCE).for_each(|(_, link)| rewrite(link, new_source));
     }

@@ -42,12 +42,11 @@ pub(super) struct Expander<'e, 'r> {
 }
 
 fn link_of(host: &Host, id: NodeId) -> Option<Json> {
-    host.tree.node(host.tree.slot(id)?).link().cloned()
+    host.link(id).cloned()
 }
 
 fn instances(host: &Host) -> impl Iterator<Item = NodeId> {
-    let nodes = host.tree.slots_with_extra().map(|slot| host.tree.node(slot));
-    nodes.filter(|node| node.link().is_some()).map(|node| node.id)
+    host.links().map(|(slot, _)| host.tree.node(slot).id)
 }
 
 impl Expander<'_, '_> {
@@ -99,10 +98,8 @@ impl Expander<'_, '_> {
     fn inner_instances(&self, id: NodeId) -> Vec<NodeId> {
         let hosts = [&self.new.host, &self.old.host];
         let has_link = |member: &NodeId| {
-            let node =
-                |host: &Host| Some(host.tree.node(host.tree.slot(*member)?).link().is_some());
             self.live.prefabs.loaded.contains_key(member)
-                || hosts.iter().any(|host| node(host) == Some(true))
+                || hosts.iter().any(|host| host.link(*member).is_some())
         };
         let members = |host: &Host| -> Vec<_> {
             let (Some(expansion), scope) = (host.prefabs.loaded.get(&id), host.scope(id)) else {

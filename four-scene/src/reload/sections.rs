@@ -4,15 +4,14 @@ use std::collections::BTreeMap;
 
 use super::three_way::{by_member, merged};
 use crate::diff::Level;
+use crate::format::STATE;
 use crate::host::Sections;
 use crate::rig::{Clip, Entry, Rigs, Skin};
-
-/// A snapshot's state is of the moment that it was taken, and the scene has its own.
-const STATE: &str = "state";
 
 pub(super) fn apply(live: &mut Sections, old: &Sections, new: &Sections) {
     live.meta = merged(Level::Payload, [old, live, new].map(|it| it.meta.as_ref()));
     live.others = by_member(Level::Unit, [old, live, new].map(|it| Some(it.others.as_slice())));
+    // A snapshot's state is of the moment that it was taken, and the scene has its own.
     live.others.retain(|(key, _)| key != STATE);
     if old.save_version != new.save_version {
         live.save_version = new.save_version;

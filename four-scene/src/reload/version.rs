@@ -49,9 +49,11 @@ impl Version {
             Ok(loaded)
         })?;
         let Host { tree, prefabs, .. } = &loaded.host;
-        let nodes = tree.slots_with_extra().map(|slot| tree.node(slot));
-        let eager = nodes.filter(|node| node.link().is_some_and(|link| !Link::is_lazy_in(link)));
-        let missing = eager.map(|it| it.id).filter(|id| !prefabs.loaded.contains_key(id)).collect();
+        let eager = loaded.host.links().filter(|(_, link)| !Link::is_lazy_in(link));
+        let missing = eager
+            .map(|(slot, _)| tree.node(slot).id)
+            .filter(|id| !prefabs.loaded.contains_key(id))
+            .collect();
         Ok((Self { host, missing }, loaded))
     }
 
