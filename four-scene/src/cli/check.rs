@@ -11,7 +11,7 @@ use super::prefabs::{Graph, identity};
 use super::types::Types;
 use super::walk;
 use crate::error::{Diagnostic, Error, Result};
-use crate::io::LoadOptions;
+use crate::options::LoadOptions;
 use crate::prefab::sources_of;
 
 #[derive(Args)]

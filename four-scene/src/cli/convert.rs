@@ -12,7 +12,8 @@ use super::types::{Types, lossless, saving};
 use crate::document::Document;
 use crate::error::{DiagnosticKind, Error, Result};
 use crate::format::binary::Compression;
-use crate::io::{Format, LoadOptions, SaveOptions, SaveReport};
+use crate::io::SaveReport;
+use crate::options::{Format, LoadOptions, SaveOptions};
 use crate::prefab::{Link, rebase};
 
 #[derive(Args)]

@@ -9,7 +9,7 @@ use super::console::Console;
 use super::input::Input;
 use super::prefabs::{File, Graph};
 use crate::error::{DiagnosticKind, Result};
-use crate::io::LoadOptions;
+use crate::options::LoadOptions;
 
 #[derive(Args)]
 #[command(after_help = "\

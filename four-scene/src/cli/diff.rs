@@ -10,7 +10,7 @@ use super::console::Console;
 use super::input::{Input, is_standard_stream};
 use super::listing::Listing;
 use crate::error::Result;
-use crate::io::LoadOptions;
+use crate::options::LoadOptions;
 
 #[derive(Args)]
 #[command(after_help = "\

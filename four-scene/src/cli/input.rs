@@ -7,8 +7,9 @@ use crate::document::Document;
 use crate::error::{Diagnostic, DiagnosticKind, Error, Result};
 use crate::format::binary::{Compression, compression_of};
 use crate::format::text;
-use crate::io::{LoadOptions, SaveReport, Source, read_file};
+use crate::io::{SaveReport, Source, read_file};
 use crate::limits::Limits;
+use crate::options::LoadOptions;
 use crate::scene::Scene;
 
 /// Whether an argument stands for standard input or output.

@@ -10,7 +10,7 @@ use super::output::{deliver, encode_like};
 use crate::diff::{self, MARKER_SIZE};
 use crate::document::Document;
 use crate::error::{Diagnostic, Result};
-use crate::io::LoadOptions;
+use crate::options::LoadOptions;
 
 #[derive(Args)]
 #[command(after_help = "\

@@ -33,7 +33,7 @@ use std::{process, thread};
 use clap::{CommandFactory, Parser};
 
 use crate::error::{Error, Result};
-use crate::io::LoadOptions;
+use crate::options::LoadOptions;
 use arguments::{Arguments, Command};
 use console::Console;
 

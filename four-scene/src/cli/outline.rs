@@ -6,7 +6,8 @@ use super::input::Input;
 use crate::error::{Diagnostic, DiagnosticKind, Result};
 use crate::format::{Expand, Loaded, Loader};
 use crate::host::Host;
-use crate::io::{LoadOptions, PARSERS, load_rules};
+use crate::io::{PARSERS, load_rules};
+use crate::options::LoadOptions;
 use crate::prefab::{Library, Parsers, sources_of};
 
 /// Gives the eager instances in `host` their members, and returns what kept any from it.

@@ -10,7 +10,8 @@ use crate::document::Document;
 use crate::error::{Diagnostic, Result};
 use crate::format::binary::Compression;
 use crate::format::{Loaded, Loader};
-use crate::io::{LoadOptions, SaveOptions, SaveReport, load_rules, save_bytes};
+use crate::io::{SaveReport, load_rules, save_bytes};
+use crate::options::{LoadOptions, SaveOptions};
 use crate::registry::Registry;
 use crate::scene::Scene;
 
@@ -72,7 +73,8 @@ fn packed(
     registry.migrate(&mut migrated).ok()?;
     // With no library every instance stays a placeholder, whose link is saved as it came.
     let rules = load_rules(loading, Some(&registry), None);
-    let Loaded { host, warnings } = Loader::reload(migrated.host, rules).ok()?.finish(None).ok()?;
+    let Loaded { host, warnings } =
+        Loader::of_untyped(migrated.host, rules).ok()?.finish(None).ok()?;
     let scene = Scene { host, warnings, options: loading.clone() };
     let saving = saving.clone().snapshot(scene.host.sections.was_snapshot);
     let (bytes, report) = scene.to_bytes_with(&saving).ok()?;

@@ -10,7 +10,7 @@ use super::output::{deliver, encode_like};
 use crate::diff::read_patch;
 use crate::error::{DiagnosticKind, Error, Result};
 use crate::format::text;
-use crate::io::LoadOptions;
+use crate::options::LoadOptions;
 
 #[derive(Args)]
 #[command(after_help = "\

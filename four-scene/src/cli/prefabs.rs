@@ -11,7 +11,7 @@ use crate::document::Document;
 use crate::error::{Diagnostic, Error, Result};
 use crate::host::{Host, INSTANCE};
 use crate::id::{NodeId, Slot};
-use crate::io::LoadOptions;
+use crate::options::LoadOptions;
 use crate::prefab::{Link, resolve, sources_of, unreadable};
 use crate::scene::Scene;
 

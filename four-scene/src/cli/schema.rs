@@ -8,7 +8,7 @@ use super::console::Console;
 use super::output::deliver;
 use super::types::Types;
 use crate::error::Result;
-use crate::io::LoadOptions;
+use crate::options::LoadOptions;
 
 #[derive(Args)]
 #[command(

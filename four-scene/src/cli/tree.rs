@@ -11,7 +11,7 @@ use super::types::lossless;
 use crate::error::Result;
 use crate::host::{self, Node};
 use crate::id::Slot;
-use crate::io::LoadOptions;
+use crate::options::LoadOptions;
 use crate::prefab::Link;
 
 /// Deeper nodes state their depth instead, or a long chain's output would grow with its square.

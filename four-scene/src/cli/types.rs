@@ -7,7 +7,7 @@ use super::input::Input;
 use super::prefabs::visit_placeholders;
 use crate::error::{Diagnostic, DiagnosticKind, Error, Result, nearest, quote, suggestion};
 use crate::format::is_imported;
-use crate::io::{LoadOptions, SaveOptions};
+use crate::options::{LoadOptions, SaveOptions};
 use crate::prefab::Link;
 use crate::registry::Registry;
 use crate::scene::Scene;

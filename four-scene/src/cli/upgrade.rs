@@ -10,7 +10,7 @@ use super::types::{Types, lossless, saving};
 use crate::component::{Claim, split_key};
 use crate::document::Document;
 use crate::error::{Diagnostic, DiagnosticKind, Result};
-use crate::io::LoadOptions;
+use crate::options::LoadOptions;
 use crate::prefab::Link;
 use crate::registry::Registry;
 

@@ -106,12 +106,12 @@ impl<'r> Loader<'r> {
     }
 
     /// Goes on from a host whose components are all payloads, as if they had just been read.
-    pub fn reload(host: Host, rules: LoadRules<'r>) -> Result<Self> {
-        Self::reload_with(host, rules, Findings::new(rules.is_strict))
+    pub fn of_untyped(host: Host, rules: LoadRules<'r>) -> Result<Self> {
+        Self::of_untyped_with(host, rules, Findings::new(rules.is_strict))
     }
 
-    /// As [`Self::reload`], adding to what was found while the host was built.
-    pub fn reload_with(host: Host, rules: LoadRules<'r>, findings: Findings) -> Result<Self> {
+    /// As [`Self::of_untyped`], adding to what was found while the host was built.
+    pub fn of_untyped_with(host: Host, rules: LoadRules<'r>, findings: Findings) -> Result<Self> {
         rules.limits.check_nodes(host.tree.len())?;
         let mut loader = Self { findings, ..Self::of_host(host, rules) };
         for slot in loader.host.tree.slots_with_extra().collect::<Vec<_>>() {

@@ -41,6 +41,6 @@ impl Draft {
     }
 
     pub fn finish(self, text: &str, rules: LoadRules<'_>) -> Result<Loaded> {
-        Loader::reload_with(self.host, rules, self.findings)?.finish(Some(text))
+        Loader::of_untyped_with(self.host, rules, self.findings)?.finish(Some(text))
     }
 }

@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
+use super::SaveReport;
 use super::load::{self, Source};
 use super::save::Job;
-use super::{LoadOptions, SaveOptions, SaveReport};
 use crate::document::Document;
 use crate::error::Result;
 use crate::format::Loaded;
+use crate::options::{LoadOptions, SaveOptions};
 use crate::scene::Scene;
 
 /// `$kind` is `typed` or `untyped`, which both [`load`] and [`Job`] have.

@@ -5,9 +5,9 @@ use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use super::SaveOptions;
 use crate::error::{Error, Result};
 use crate::id::Mint;
+use crate::options::SaveOptions;
 
 /// As many as Linux follows.
 const MOST_LINKS: usize = 40;

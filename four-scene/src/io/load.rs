@@ -4,7 +4,6 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use super::LoadOptions;
 use crate::document::Document;
 use crate::error::{Diagnostic, Error, Result};
 use crate::format::{Expand, Foreign, LoadRules, Loaded, Loader, binary, text};
@@ -12,6 +11,7 @@ use crate::host::{MESH, save_version_in};
 use crate::id::{Namesakes, pool};
 use crate::json::Json;
 use crate::limits::Limits;
+use crate::options::LoadOptions;
 use crate::prefab::{Library, Parsers, resolve};
 use crate::registry::Registry;
 
@@ -234,8 +234,9 @@ fn migrate_and_decode(
     if options.is_strict {
         Error::check(newer.clone())?;
     }
-    let mut loaded = Loader::reload(document.host, rules(options, Some(registry), Some(prefabs)))?
-        .finish(None)?;
+    let mut loaded =
+        Loader::of_untyped(document.host, rules(options, Some(registry), Some(prefabs)))?
+            .finish(None)?;
     loaded.warnings.splice(..0, newer);
     Ok(loaded)
 }

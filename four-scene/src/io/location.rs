@@ -7,8 +7,8 @@ use std::path::Path;
 #[cfg(feature = "gltf")]
 use smol_str::{SmolStr, format_smolstr};
 
-use super::LoadOptions;
 use crate::format::Location;
+use crate::options::LoadOptions;
 use crate::prefab::resolve;
 
 impl Location for LoadOptions {

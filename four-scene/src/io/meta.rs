@@ -4,13 +4,13 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use super::LoadOptions;
 use super::load::Source;
 use crate::error::{Error, Result};
 use crate::format::binary;
 use crate::host::decode_meta;
 use crate::json::Json;
 use crate::limits::Limits;
+use crate::options::LoadOptions;
 use crate::value::SceneValue;
 
 const FIRST_READ: u64 = 16 << 10;

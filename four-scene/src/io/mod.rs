@@ -15,5 +15,3 @@ pub use meta::{load_meta, load_meta_with};
 pub use save::SaveReport;
 
 pub(crate) use load::{PARSERS, read_file, rules as load_rules, with_prefabs};
-
-pub(crate) use crate::options::{Format, LoadOptions, SaveOptions};

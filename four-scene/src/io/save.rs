@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use super::atomic::replace_file;
-use super::{Format, SaveOptions};
 use crate::error::{Diagnostic, Result};
 use crate::format::{Output, SaveRules, Saver, binary, text};
 use crate::host::Host;
+use crate::options::{Format, SaveOptions};
 use crate::prefab::{check_not_own_prefab, fold};
 use crate::registry::Registry;
 
