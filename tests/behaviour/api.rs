@@ -20,15 +20,18 @@ all_are!([Send + Sync + Debug + 'static] for
 );
 all_are!([Send + Sync + Debug + Clone + 'static] for
     Merge, ValueShape, ValueKind, FieldShape, VariantShape, Skin, Clip, Channel, ClipReport,
-    Diagnostic, Override, AssetRef<u8>,
+    Diagnostic, AssetRef<u8>,
 );
 all_are!([Send + Sync + Debug + Clone + Default + 'static] for
     Document, Patch, LoadOptions, SaveOptions, Limits, Registry, Context, AssetCatalog, Transform,
 );
 all_are!([Send + Sync + Debug + Clone + Eq + Hash] for
     DiagnosticKind, Format, Compression, UnknownComponents, OverridePart, Property, Interpolation,
+    Override,
 );
 all_are!([Send + Sync + Debug + Clone + Ord + Hash + Display] for NodeId, RigId, AssetKey);
+#[cfg(feature = "watch")]
+all_are!([Send + Sync + Debug] for Watcher);
 all_are!([std::error::Error] for Error);
 
 #[test]

@@ -18,6 +18,24 @@ use crate::wire::Context;
 /// A handle is an [`AssetRef`](crate::AssetRef), or your engine's own type behind
 /// [`AssetKey`](crate::AssetKey). Each handle type has its own keys. Put the catalog in a
 /// [`Context`]; clones share their contents, so you can go on adding to it afterwards.
+///
+/// ```
+/// use four_scene::{AssetCatalog, AssetRef, Context, LoadOptions, Scene, SceneComponent};
+///
+/// #[derive(SceneComponent)]
+/// struct Briefing(AssetRef<String>);
+///
+/// let catalog = AssetCatalog::new();
+/// catalog.set_loader(|source| Ok(AssetRef::new(format!("the text of {}", source.key()))));
+/// let options = LoadOptions::new().context(Context::new().with(catalog.clone()));
+///
+/// let text = r#"{"format": "four-scene", "version": 1, "globals": {"briefing": {"$asset": "a.txt"}}}"#;
+/// let scene = Scene::from_json_with(text, &options)?;
+/// let Briefing(asset) = scene.global().unwrap();
+/// assert_eq!(**asset, "the text of a.txt");
+/// assert_eq!(catalog.key(asset).unwrap(), "a.txt");
+/// # Ok::<(), four_scene::Error>(())
+/// ```
 #[derive(Clone, Default)]
 pub struct AssetCatalog {
     shelves: Arc<Mutex<Shelves>>,

@@ -132,6 +132,22 @@ impl Scene {
     /// Adds a component with its defaults, and a [blank](crate::ValueShape::blank_json) in each field
     /// that has none. [`Registry::components`](crate::Registry::components) lists the names.
     ///
+    /// ```
+    /// use four_scene::serde_json::json;
+    /// use four_scene::{Scene, SceneComponent};
+    ///
+    /// #[derive(SceneComponent)]
+    /// struct Dimmer { level: u8 }
+    ///
+    /// let mut scene = Scene::new();
+    /// let hall = scene.spawn("hall");
+    /// scene.add_component(hall, "dimmer")?;
+    /// scene.set_field_json(hall, "dimmer", "level", &json!(80))?;
+    /// assert!(scene.set_field_json(hall, "dimmer", "level", &json!(-1)).is_err());
+    /// assert_eq!(scene.get::<Dimmer>(hall).unwrap().level, 80);
+    /// # Ok::<(), four_scene::Error>(())
+    /// ```
+    ///
     /// # Errors
     ///
     /// If no type has the name, the node has that component already, or the type refuses a blank.

@@ -3,6 +3,16 @@
 /// A node's position, rotation and scale, relative to its parent.
 ///
 /// The fields are arrays, which every maths library converts to and from.
+///
+/// ```
+/// let mut scene = four_scene::Scene::new();
+/// let ship = scene.spawn("ship");
+/// let mast = scene.spawn_child(ship, "mast")?;
+/// scene.transform_mut(ship).unwrap().scale = [2.0; 3];
+/// scene.transform_mut(mast).unwrap().position = [0.0, 5.0, 0.0];
+/// assert_eq!(scene.world_matrix(mast).unwrap()[12..15], [0.0, 10.0, 0.0]);
+/// # Ok::<(), four_scene::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Transform {
     /// x, y, z.

@@ -35,8 +35,13 @@ impl NodeId {
     /// two runs that load the same files and spawn the same names mint the same ids.
     ///
     /// ```
+    /// use four_scene::{NodeId, Scene};
+    ///
     /// # let bits_from_the_page = 7;
-    /// four_scene::NodeId::add_randomness(bits_from_the_page);
+    /// let replayed = Scene::with_seed(1).spawn("ball");
+    /// NodeId::add_randomness(bits_from_the_page);
+    /// assert_ne!(Scene::new().spawn("ball"), Scene::new().spawn("ball"));
+    /// assert_eq!(Scene::with_seed(1).spawn("ball"), replayed);
     /// ```
     pub fn add_randomness(bits: u64) {
         stir(&bits.to_le_bytes());

@@ -38,6 +38,22 @@ impl Scene {
 
     /// Makes a node an instance of the prefab at `source`, which is relative to the scene's file.
     ///
+    /// ```
+    /// # use four_scene::{LoadOptions, Scene};
+    /// # let mut lamp = Scene::new();
+    /// # lamp.spawn("bulb");
+    /// # let file = lamp.to_bytes()?;
+    /// # let mut scene = Scene::new();
+    /// # scene.set_load_options(LoadOptions::new().resolver(move |_: &str| Ok(file.clone())));
+    /// let corner = scene.spawn("corner");
+    /// scene.instantiate(corner, "lamp.scene.bin")?;
+    ///
+    /// let bulb = scene.find("corner/bulb").unwrap();
+    /// assert_eq!(scene.instance_of(bulb), Some(corner));
+    /// assert!(!scene.to_json()?.contains("bulb"));
+    /// # Ok::<(), four_scene::Error>(())
+    /// ```
+    ///
     /// # Errors
     ///
     /// If the node is an instance already, the prefab cannot be loaded, or another node has the id of
@@ -53,7 +69,7 @@ impl Scene {
     ///
     /// # Errors
     ///
-    /// If the node is an instance already.
+    /// If the node is an instance already, or `source` is empty. The prefab is not read yet.
     pub fn instantiate_lazy(&mut self, id: NodeId, source: &str) -> Result<()> {
         self.link(id, source, true).map(|_| self.settle_folder())
     }

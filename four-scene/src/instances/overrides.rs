@@ -33,24 +33,24 @@ pub enum OverridePart {
 }
 
 impl OverridePart {
-    /// Makes a [`OverridePart::Key`].
+    /// Makes an [`OverridePart::Key`].
     pub fn key(key: &str) -> Self {
         Self::Key(key.to_owned())
     }
 
-    /// Makes a [`OverridePart::Field`].
+    /// Makes an [`OverridePart::Field`].
     pub fn field(component: &str, field: &str) -> Self {
         Self::Field { component: component.to_owned(), field: field.to_owned() }
     }
 
-    /// Makes a [`OverridePart::Component`].
+    /// Makes an [`OverridePart::Component`].
     pub fn component(name: &str) -> Self {
         Self::Component(name.to_owned())
     }
 }
 
 /// One way in which an instance differs from its prefab.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Override {
     node: NodeId,
     part: OverridePart,
@@ -80,6 +80,25 @@ impl Override {
 /// stays an override even while it equals the prefab, until it is reverted.
 impl Scene {
     /// How a loaded instance differs from its prefab.
+    ///
+    /// ```
+    /// # use four_scene::{LoadOptions, OverridePart, Scene};
+    /// # let mut lamp = Scene::new();
+    /// # lamp.spawn("bulb");
+    /// # let file = lamp.to_bytes()?;
+    /// # let mut scene = Scene::new();
+    /// # scene.set_load_options(LoadOptions::new().resolver(move |_: &str| Ok(file.clone())));
+    /// # let corner = scene.spawn("corner");
+    /// scene.instantiate(corner, "lamp.scene.bin")?;
+    /// let bulb = scene.find("corner/bulb").unwrap();
+    /// scene.set_visible(bulb, false)?;
+    ///
+    /// let hidden = scene.overrides(corner)?.remove(0);
+    /// assert_eq!((hidden.node(), hidden.part()), (bulb, &OverridePart::key("visible")));
+    /// scene.revert(corner, bulb, hidden.part())?;
+    /// assert_eq!(scene.is_visible(bulb), Some(true));
+    /// # Ok::<(), four_scene::Error>(())
+    /// ```
     ///
     /// # Errors
     ///

@@ -20,6 +20,11 @@ macro_rules! file_api {
         /// say in [`warnings`](Self::warnings).
         impl $ty {
             /// Reads a file. Its content, not its name, says which format it is in.
+            ///
+            /// # Errors
+            ///
+            /// If the file cannot be read, which [`Error::io_error`](crate::Error::io_error) shows, and
+            /// otherwise as [`from_bytes`](Self::from_bytes).
             pub fn load(path: impl AsRef<Path>) -> Result<Self> {
                 Self::load_with(path, &LoadOptions::new())
             }
@@ -31,6 +36,10 @@ macro_rules! file_api {
             }
 
             /// Reads the text format.
+            ///
+            /// # Errors
+            ///
+            /// As [`from_bytes`](Self::from_bytes).
             pub fn from_json(text: &str) -> Result<Self> {
                 Self::from_json_with(text, &LoadOptions::new())
             }
@@ -42,6 +51,11 @@ macro_rules! file_api {
             }
 
             /// Reads the content of a file, in any format.
+            ///
+            /// # Errors
+            ///
+            /// If it is malformed, in a newer format or beyond the [`Limits`](crate::Limits). For a
+            /// [`Scene`], also if a component does not migrate or decode, or a prefab cannot be loaded.
             pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
                 Self::from_bytes_with(bytes, &LoadOptions::new())
             }
@@ -64,6 +78,11 @@ macro_rules! file_api {
             ///
             /// The file is replaced atomically and durably. After a failure, a full disk or a kill, it
             /// is whole: old or new.
+            ///
+            /// # Errors
+            ///
+            /// If the name has another ending, the file cannot be written or is one of the scene's own
+            /// prefabs, and otherwise as [`to_json`](Self::to_json).
             pub fn save(&self, path: impl AsRef<Path>) -> Result<SaveReport> {
                 self.save_with(path, &SaveOptions::new())
             }
@@ -79,6 +98,11 @@ macro_rules! file_api {
             }
 
             /// Writes the text format.
+            ///
+            /// # Errors
+            ///
+            /// If the result would be beyond the [`Limits`](crate::Limits), or a component's type is not
+            /// registered, or its validator or a codec refuses it.
             pub fn to_json(&self) -> Result<String> {
                 self.to_json_with(&SaveOptions::new()).map(|(text, _)| text)
             }
@@ -89,6 +113,10 @@ macro_rules! file_api {
             }
 
             /// Writes the binary format.
+            ///
+            /// # Errors
+            ///
+            /// As [`to_json`](Self::to_json).
             pub fn to_bytes(&self) -> Result<Vec<u8>> {
                 self.to_bytes_with(&SaveOptions::new()).map(|(bytes, _)| bytes)
             }
@@ -126,6 +154,10 @@ impl Document {
 /// # Documents
 impl Scene {
     /// Decodes a document's components, as loading its file would.
+    ///
+    /// # Errors
+    ///
+    /// If a component does not migrate or decode, or a prefab cannot be loaded.
     pub fn from_document(document: &Document) -> Result<Self> {
         Self::from_document_with(document, &LoadOptions::new())
     }
@@ -136,6 +168,10 @@ impl Scene {
     }
 
     /// What a saved file would say.
+    ///
+    /// # Errors
+    ///
+    /// As [`to_json`](Self::to_json).
     pub fn to_document(&self) -> Result<Document> {
         self.to_document_with(&SaveOptions::new()).map(|(document, _)| document)
     }

@@ -11,6 +11,22 @@ use crate::prefab::{check_not_own_prefab, fold};
 use crate::registry::Registry;
 
 /// What a save that succeeded had to say.
+///
+/// ```
+/// use four_scene::{DiagnosticKind, NodeId, SaveOptions, Scene, SceneComponent};
+///
+/// #[derive(SceneComponent)]
+/// struct Quarry(NodeId);
+///
+/// let mut scene = Scene::new();
+/// let hare = scene.spawn("hare");
+/// scene.set_global(Quarry(hare));
+/// scene.despawn(hare)?;
+///
+/// let (_, report) = scene.to_json_with(&SaveOptions::new())?;
+/// assert_eq!(report.warnings()[0].kind(), DiagnosticKind::DanglingReference);
+/// # Ok::<(), four_scene::Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct SaveReport {
     pub(crate) warnings: Vec<Diagnostic>,

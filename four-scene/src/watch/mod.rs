@@ -7,8 +7,8 @@ mod places;
 
 use std::fmt;
 use std::mem::take;
-use std::sync::Arc;
 use std::sync::mpsc::{Receiver, channel};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use notify::{Config, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
@@ -43,7 +43,8 @@ const LONGEST_WAIT: Duration = Duration::from_millis(500);
 pub struct Watcher {
     reloader: Reloader,
     backend: RecommendedWatcher,
-    events: Receiver<notify::Result<Event>>,
+    /// Never locked. The mutex makes a watcher `Sync`, as an ECS's resources have to be.
+    events: Mutex<Receiver<notify::Result<Event>>>,
     places: Places,
     /// When the first and the last of the events that have not been looked into were seen.
     burst: Option<(Instant, Instant)>,
@@ -61,8 +62,13 @@ impl Watcher {
         // Reading a file must not be an event, or each reload would lead to the next look.
         let config = Config::default().with_event_kinds(EventKindMask::CORE);
         let backend = RecommendedWatcher::new(sender, config).map_err(cannot_watch)?;
-        let mut watcher =
-            Self { reloader, backend, events, places: Places::default(), burst: None };
+        let mut watcher = Self {
+            reloader,
+            backend,
+            events: events.into(),
+            places: Places::default(),
+            burst: None,
+        };
         watcher.note_event();
         watcher.follow().map(|()| watcher)
     }
@@ -102,7 +108,9 @@ impl Watcher {
     }
 
     fn take_events(&mut self) {
-        while let Ok(event) = self.events.try_recv() {
+        while let Ok(event) =
+            self.events.get_mut().unwrap_or_else(PoisonError::into_inner).try_recv()
+        {
             // After an error, events may have been lost.
             let event = event.ok().filter(|event| !event.need_rescan());
             if event.as_ref().is_none_or(|event| event.paths.iter().any(|it| self.places.has(it))) {

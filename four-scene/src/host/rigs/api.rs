@@ -25,11 +25,19 @@ macro_rules! rig_api {
                 }
 
                 /// Replaces a skin. To keep its unknown fields, edit a clone of it.
+                ///
+                /// # Errors
+                ///
+                /// As [`add_skin`](Self::add_skin) and [`remove_skin`](Self::remove_skin).
                 pub fn set_skin(&mut self, id: RigId, skin: Skin) -> Result<()> {
                     self.host.replace_entry(id, skin)
                 }
 
                 /// Takes a skin out.
+                ///
+                /// # Errors
+                ///
+                /// If there is no such skin, or it came with an instance.
                 pub fn remove_skin(&mut self, id: RigId) -> Result<Skin> {
                     self.host.remove_entry(id)
                 }
@@ -86,11 +94,19 @@ macro_rules! rig_api {
                 }
 
                 /// Replaces a clip. To keep its unknown fields, edit a clone: that shares the keyframes.
+                ///
+                /// # Errors
+                ///
+                /// As [`add_clip`](Self::add_clip) and [`remove_clip`](Self::remove_clip).
                 pub fn set_clip(&mut self, id: RigId, clip: Clip) -> Result<()> {
                     self.host.replace_entry(id, self.host.with_target_names(clip))
                 }
 
                 /// Takes a clip out.
+                ///
+                /// # Errors
+                ///
+                /// If there is no such clip, or it came with an instance.
                 pub fn remove_clip(&mut self, id: RigId) -> Result<Clip> {
                     self.host.remove_entry(id)
                 }
