@@ -28,6 +28,21 @@ fn a_missing_component_is_retired_or_was_not_linked() {
 }
 
 #[test]
+fn a_component_that_is_renamed_and_changed_is_offered_an_alias_first() {
+    #[derive(SceneComponent)]
+    struct Vigour {
+        current: u8,
+    }
+
+    assert_eq!(
+        breaks(&[&registry!(Stamina), &registry!(Vigour)]),
+        [format!(
+            r#"component "stamina": is gone; if it was renamed, add `#[scene(alias = "stamina")]` to its type; or if it is gone for good, add `four_scene::retire!("stamina");`; {OR_LINK}"#
+        )]
+    );
+}
+
+#[test]
 fn a_renamed_component_needs_an_alias_for_good() {
     let aliased = build! {
         #[derive(SceneComponent)]

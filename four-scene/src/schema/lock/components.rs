@@ -22,7 +22,7 @@ pub(super) fn compare(old: &Lock, new: &mut Lock) -> Vec<Break> {
     let mut histories = Vec::new();
     for (old, mut fate) in before.into_iter().zip(lineage.fates) {
         fate.lost.retain(|name| !new.retired.contains(*name) || fate.heir.is_some());
-        breaks.extend(name_breaks(old, &fate, &after));
+        breaks.extend(name_breaks(old, &fate, &after, !lineage.newcomers.is_empty()));
         let Some(heir) = fate.heir.map(|index| after[index]) else { continue };
         breaks.extend(attribute_breaks(old, heir));
         if heir.version == old.version && fate.merged_with.is_none() {
@@ -63,12 +63,17 @@ fn unretired(name: &str, new: &Lock) -> Option<Break> {
     Some(Break::of_component(name, problem, vec![fix]))
 }
 
-fn name_breaks(old: &Component, fate: &Fate<'_>, new: &[&Component]) -> Vec<Break> {
+fn name_breaks(
+    old: &Component,
+    fate: &Fate<'_>,
+    new: &[&Component],
+    has_newcomers: bool,
+) -> Vec<Break> {
     let mut found = Vec::new();
     match fate.heir.map(|index| new[index]) {
         _ if fate.lost.is_empty() => {}
         Some(heir) => found.push((lost_names(fate), vec![add_aliases(&fate.lost, &[heir])])),
-        None => found.push(vanished(fate, new)),
+        None => found.push(vanished(fate, new, has_newcomers)),
     }
     for &(name, other) in &fate.strayed {
         let (name, other) = (quote(name), new[other].rust_name());
@@ -88,12 +93,16 @@ fn name_breaks(old: &Component, fate: &Fate<'_>, new: &[&Component]) -> Vec<Brea
     found.into_iter().map(|(problem, fixes)| Break::of_component(name, problem, fixes)).collect()
 }
 
-fn vanished(fate: &Fate<'_>, new: &[&Component]) -> (String, Vec<String>) {
+fn vanished(fate: &Fate<'_>, new: &[&Component], has_newcomers: bool) -> (String, Vec<String>) {
     let retire = format!("if it is gone for good, add {}", retirement(&fate.lost));
     let suspects: Vec<_> = fate.suspects.iter().map(|&index| new[index]).collect();
     let link = "if its type still exists, the linker left it out: add `use its_crate as _;`";
     if suspects.is_empty() {
-        return ("is gone".to_owned(), vec![retire, link.to_owned()]);
+        // One that was renamed and also changed resembles nothing, and retiring it would drop its data.
+        let aliases = arguments("alias", &fate.lost);
+        let alias = format!("if it was renamed, add `#[scene({aliases})]` to its type");
+        let fixes = has_newcomers.then_some(alias).into_iter().chain([retire, link.to_owned()]);
+        return ("is gone".to_owned(), fixes.collect());
     }
     let names = one_of(suspects.iter().map(|suspect| suspect.names.current.as_str()));
     let fixes = vec![add_aliases(&fate.lost, &suspects), retire, link.to_owned()];
