@@ -111,9 +111,12 @@ fn what_cannot_be_replaced_is_refused() {
         problems(scene_of(2).save(&directory)),
         ["cannot write the file: it is not a regular file"]
     );
+    let homeless = scene_of(2).save(folder.path().join("no/a.json")).unwrap_err();
+    assert_eq!(homeless.kind(), DiagnosticKind::Io);
+    assert_eq!(homeless.io_error().unwrap().kind(), std::io::ErrorKind::NotFound);
     assert_eq!(
-        scene_of(2).save(folder.path().join("no/a.json")).unwrap_err().kind(),
-        DiagnosticKind::Io
+        homeless.diagnostics()[0].message(),
+        "cannot write the file: its folder does not exist"
     );
     assert_eq!(nodes_in(locked), 1);
 }

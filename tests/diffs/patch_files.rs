@@ -51,6 +51,7 @@ fn a_malformed_patch_says_where_and_why() {
             with_changes("{'change': 'changed', 'path': [], 'nwe': 1}"),
             "line 2, column 35: field 'changes[0].nwe': this key has no meaning here",
         ),
+        ("\n".to_owned(), "the patch file is empty"),
         (
             Document::new().to_json().unwrap(),
             "line 1, column 1: this is not a patch: it lacks 'format': 'four-scene-patch'",

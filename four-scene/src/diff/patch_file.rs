@@ -69,6 +69,9 @@ fn spell_change(change: &Change, labels: &Labels) -> Json {
 pub(crate) fn read(text: &str, limits: &Limits) -> Result<Patch> {
     limits.check_file_size(text.len() as u64)?;
     let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+    if text.trim().is_empty() {
+        return Err(Error::new(DiagnosticKind::Syntax, "the patch file is empty"));
+    }
     let json = Json::parse(text, limits.nesting + OWN_NESTING);
     read_patch(json.map_err(|error| error.into_error(text))?)
         .map_err(|problem| placed(problem, text))

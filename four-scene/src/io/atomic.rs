@@ -114,7 +114,11 @@ impl Temporary {
             // Private until it has the model's permissions, which may be private too.
             std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
         }
-        let file = options.open(&path)?;
+        let file = options.open(&path).map_err(|error| match error.kind() {
+            // The system's "no such file" is baffling for a file that is about to be made.
+            ErrorKind::NotFound => io::Error::new(error.kind(), "its folder does not exist"),
+            _ => error,
+        })?;
         let temporary = Self(Some(path));
         if let Some(model) = model {
             keep_owner(&file, model);
