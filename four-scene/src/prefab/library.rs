@@ -360,22 +360,36 @@ fn problem_of(error: Error) -> Problem {
     Problem::new(error.kind(), error.diagnostics()[0].message())
 }
 
+fn unknown_keys(link: &Link) -> impl Iterator<Item = Problem> {
+    let unknown = |hint: String, path: &[&str]| {
+        let message = format!("unknown field{hint}; it is kept as it is");
+        let path = Vec::from_iter(path.iter().copied().map(Place::Key));
+        Problem::new(DiagnosticKind::UnknownData, message).about_key().within(&path)
+    };
+    let own = link
+        .unknown_keys()
+        .map(move |key| unknown(suggestion(key, ["lazy", "overrides", "children"]), &[key]));
+    own.chain(link.unknown_override_keys().map(move |(member, key)| {
+        let known = super::OVERRIDABLE_KEYS.into_iter().chain([
+            INSTANCE,
+            "removed",
+            "children",
+            "components",
+        ]);
+        unknown(suggestion(key, known), &["overrides", member, key])
+    }))
+}
+
 /// Checks the links of these nodes, and returns those that are not lazy.
 fn eager_links(loader: &mut Loader<'_>, slots: Vec<Slot>) -> Vec<(Slot, Link)> {
     let mut eager = Vec::new();
     for slot in slots {
         match loader.host.tree.node(slot).link().map(Link::parse) {
             Some(Ok(link)) => {
-                for key in link.unknown_keys() {
-                    let message = format!(
-                        "unknown field{}; it is kept as it is",
-                        suggestion(key, ["lazy", "overrides", "children"])
-                    );
-                    let problem = Problem::new(DiagnosticKind::UnknownData, message).about_key();
-                    loader.findings.warning(
-                        Site::node(slot),
-                        problem.within(&[Place::Key(INSTANCE), Place::Key(key)]),
-                    );
+                for problem in unknown_keys(&link) {
+                    loader
+                        .findings
+                        .warning(Site::node(slot), problem.within(&[Place::Key(INSTANCE)]));
                 }
                 eager.extend((!link.is_lazy).then_some((slot, link)));
             }

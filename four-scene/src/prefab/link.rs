@@ -121,6 +121,16 @@ impl Link {
         self.unknown.iter().map(|(key, _)| key.as_str())
     }
 
+    /// The keys of its overrides that no node has, each after its member.
+    pub fn unknown_override_keys(&self) -> impl Iterator<Item = (&str, &str)> {
+        let keys = self.overrides.iter().flat_map(|(member, entry)| {
+            entry.keys.iter().map(move |(key, _)| (member.as_str(), key.as_str()))
+        });
+        keys.filter(|(_, key)| {
+            *key != crate::host::INSTANCE && !super::OVERRIDABLE_KEYS.contains(key)
+        })
+    }
+
     pub fn to_json(&self) -> Json {
         let mut members: Members = vec![("source".into(), Json::String(self.source.clone()))];
         members.extend(self.is_lazy.then(|| (LAZY.into(), Json::Bool(true))));

@@ -144,3 +144,17 @@ fn expanding_never_drops_an_override() {
     assert!(run.code == Some(1) && run.stderr.contains("overrides.gone"), "{}", run.stderr);
     assert!(!folder.path("flat.json").exists());
 }
+
+#[test]
+fn a_mistyped_key_in_an_override_is_reported() {
+    let link = r#"{"source":"lamp","overrides":{"bulb":{"name":"b","postion":[1,2,3]}}}"#;
+    let folder = Folder::with(&[
+        ("lamp", &scene(r#"{"id":"bulb"}"#)),
+        ("street", &scene(&format!(r#"{{"id":"left","instance":{link}}}"#))),
+    ]);
+    folder.run("check street").gives(
+        0,
+        "street: ok, 2 nodes, 1 warning\n",
+        "warning: street:1:118: node left, field \"instance.overrides.bulb.postion\": unknown field (did you mean \"position\"?); it is kept as it is\n",
+    );
+}
