@@ -42,6 +42,27 @@ fn different_overrides_of_one_instance_merge() {
 }
 
 #[test]
+fn reverting_the_last_overridden_field_merges_with_overriding_another() {
+    let [watts, colour, both] =
+        ["'watts': 60", "'colour': 1", "'colour': 1, 'watts': 60"].map(light);
+    assert_clean([&watts, "", &both].map(overrides), overrides(&colour));
+    assert_clean([&both, "", &watts].map(overrides), overrides(""));
+    assert_clean([&both, &colour, &watts].map(|set| overrides(set)), overrides(""));
+}
+
+#[test]
+fn reverting_a_field_conflicts_with_changing_it_and_spares_the_others() {
+    let edited = light("'colour': 1, 'watts': 80");
+    assert_conflicts(
+        [&light("'watts': 60"), "", &edited].map(overrides),
+        &[
+            "node i, field 'instance.overrides.bulb.components.light.set.watts': ours removed it, and theirs has 80",
+        ],
+        [overrides(&light("'colour': 1")), overrides(&edited)],
+    );
+}
+
+#[test]
 fn one_override_made_two_ways_conflicts() {
     assert_only_conflict(
         ["", &light("'watts': 60"), &light("'watts': 80")].map(overrides),
@@ -178,4 +199,9 @@ fn an_overridden_variant_is_not_mixed_with_a_field_of_another() {
         Document::merge(&overrides(""), &shape("'type': 'Disc'"), &shape("'r': 2")).unwrap();
     assert_eq!(merge.conflicts()[0].field(), Some("instance.overrides.bulb.components.shape"));
     assert_eq!(merge.prefer_theirs(), shape("'r': 2"));
+
+    let (disc, wide_disc) = (shape("'type': 'Disc'"), shape("'type': 'Disc', 'r': 2"));
+    let merge = Document::merge(&disc, &overrides(""), &wide_disc).unwrap();
+    assert_eq!(merge.conflicts()[0].field(), Some("instance.overrides.bulb.components.shape"));
+    assert_eq!(merge.prefer_ours(), overrides(""));
 }

@@ -25,13 +25,12 @@ pub(crate) use fold::{check_not_own_prefab, fold};
 #[cfg(feature = "cli")]
 pub(crate) use library::unreadable;
 pub(crate) use library::{Library, Parsers};
-pub(crate) use link::{Change, Entry, Link};
+pub(crate) use link::{Change, Entry, Link, set_member};
 pub(crate) use node_keys::{OVERRIDABLE_KEYS, read as read_node_key, write as write_node_key};
 pub(crate) use sources::{rebase, resolve, sources_of};
 pub(crate) use update::Updater;
 #[cfg(feature = "import")]
 pub(crate) use {
-    link::set_member,
     node_keys::differs as node_key_differs,
     weight::{Weight, nested_too_deep},
 };

@@ -7,6 +7,9 @@ use super::sides::Sides;
 use crate::diff::level::Level;
 use crate::json::Json;
 
+/// The key of the fields that an override sets.
+pub(super) const SET: &str = "set";
+
 /// A key and its value, if the version has them.
 pub(super) type Member<'j> = Option<(&'j SmolStr, &'j Json)>;
 
@@ -35,6 +38,24 @@ pub(super) fn mixes(level: Level, versions: Sides<Member<'_>>) -> bool {
             Level::Skin => !joints_collide(values),
             _ => true,
         }
+}
+
+/// Where one side reverted all of a component's overridden fields, the other side's override, if
+/// its fields may be weighed one by one against that.
+pub(super) fn override_beside_revert(versions: Sides<Member<'_>>) -> Member<'_> {
+    let ((base_key, base), (key, edited)) =
+        versions.base.zip(versions.favoured.xor(versions.other))?;
+    let reverted = Json::wrap(SET, Json::Object(Vec::new()));
+    let splits = |json: &Json| {
+        json.get(SET).is_some_and(|fields| fields.as_object().is_some())
+            && Level::OverriddenComponent.splits(json, &reverted)
+    };
+    (key == base_key && splits(base) && splits(edited)).then_some((key, edited))
+}
+
+/// An override that sets no field, which a save leaves out.
+pub(super) fn sets_nothing(component: &Json) -> bool {
+    component.get(SET).and_then(Json::as_object).is_some_and(<[_]>::is_empty)
 }
 
 /// A skin's joints and matrices go together, item by item.

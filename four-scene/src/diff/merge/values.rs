@@ -4,7 +4,9 @@ use foldhash::HashSet;
 use smol_str::SmolStr;
 
 use super::links::merge_children;
-use super::mixing::{Member, is_omitted_when_empty, mixes};
+use super::mixing::{
+    Member, SET, is_omitted_when_empty, mixes, override_beside_revert, sets_nothing,
+};
 use super::order;
 use super::references::{Stakes, Target, targets};
 use super::sides::{Conflict, Sides};
@@ -13,6 +15,7 @@ use crate::diff::level::Level;
 use crate::diff::sameness::{is_same, is_same_or_absent};
 use crate::id::NodeId;
 use crate::json::{Json, Members};
+use crate::prefab::set_member;
 
 const MATRIX: &str = "matrix";
 const POSE: [&str; 4] = ["position", "rotation", "scale", "pivot"];
@@ -135,6 +138,16 @@ impl<'v, 'j> Values<'v, 'j> {
         }
     }
 
+    /// `edited` with only the fields that survive the other side's revert of the whole override.
+    fn partly_reverted(&mut self, edited: &Json, overrides: Sides<Option<&'j Json>>) -> Json {
+        self.path.push(SET.into());
+        let fields = self.members(Level::Fields, overrides.map(|json| json?.get(SET)));
+        self.path.pop();
+        let mut members = edited.as_object().unwrap_or_default().to_vec();
+        set_member(&mut members, SET, Json::Object(fields));
+        Json::Object(members)
+    }
+
     fn member(&mut self, level: Level, versions: Sides<Member<'j>>) -> Option<(SmolStr, Json)> {
         let owned = |member: Member<'_>| member.map(|(key, value)| (key.clone(), value.clone()));
         let plain = self.uncontested(versions, Json::eq);
@@ -145,6 +158,15 @@ impl<'v, 'j> Values<'v, 'j> {
         }
         let key = versions.favoured.or(versions.other).map(|(key, _)| key.clone());
         let values = versions.map(|member| member.map(|(_, value)| value));
+        if level == Level::OverriddenComponent && plain.is_none() {
+            let mixed = match override_beside_revert(versions) {
+                Some((_, edited)) => Some(self.partly_reverted(edited, values)),
+                None => mixes(level, versions).then(|| Json::Object(self.members(level, values))),
+            };
+            if let Some(mixed) = mixed {
+                return key.zip((!sets_nothing(&mixed)).then_some(mixed));
+            }
+        }
         if mixes(level, versions) {
             let members = self.members(level, values);
             let is_omitted = members.is_empty() && is_omitted_when_empty(level);
