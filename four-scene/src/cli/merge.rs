@@ -83,7 +83,10 @@ impl Merge {
                 if merged == ours {
                     input.bytes.clone()
                 } else {
-                    encode_like(&input, &merged, options)?.0
+                    let (bytes, mut warnings) = encode_like(&input, &merged, options)?;
+                    warnings.retain(|warning| is_new(warning, [&ours, &theirs]));
+                    console.warnings(&warnings);
+                    bytes
                 }
             }
             Kind::Text => {
@@ -124,4 +127,12 @@ impl Merge {
         let disputed = Document::merge(&for_ours, &for_theirs, base)?.prefer_ours();
         Ok(Document::merge(&disputed, &for_theirs, base)?.prefer_theirs())
     }
+}
+
+/// Whether a warning is the merge's doing, as a reference that settling has left dangling is.
+fn is_new(warning: &Diagnostic, sides: [&Document; 2]) -> bool {
+    fn subject(at: &Diagnostic) -> impl PartialEq {
+        (at.kind(), at.node(), at.component(), at.field())
+    }
+    sides.iter().flat_map(|side| side.warnings()).all(|known| subject(known) != subject(warning))
 }

@@ -79,6 +79,27 @@ fn lost_comments_are_reported() {
     );
 }
 
+#[test]
+fn settling_warns_of_a_reference_that_it_leaves_dangling_and_of_no_other() {
+    let linked = r#"{"id":"i","instance":{"source":"lamp"}}"#;
+    let unpacked = r#"{"id":"i"},{"id":"i/pole","parent":"i"}"#;
+    let version = |instance: &str, target: &str| {
+        let components = format!(r#"{{"from":{{"$node":"gone"}},"to":{target}}}"#);
+        scene(&format!(r#"{instance},{{"id":"moth","components":{components}}}"#))
+    };
+    let folder = Folder::with(&[
+        ("base", &version(linked, "null")),
+        ("ours", &version(unpacked, "null")),
+        ("theirs", &version(linked, r#"{"$node":"i/bulb"}"#)),
+    ]);
+    folder.run("merge --theirs base ours theirs").gives(
+        0,
+        "",
+        "settled: ours: node moth, component \"to\": theirs refers to node i/bulb, which ours deleted\n\
+         warning: ours: node moth, component \"to\": refers to node i/bulb, which is not in the scene\n",
+    );
+}
+
 /// The blocks of shell commands in the manual.
 fn manual_commands() -> Vec<&'static str> {
     let blocks = include_str!("../../../docs/diff-and-merge.md").split("```sh\n").skip(1);
