@@ -51,6 +51,9 @@ struct Prefabs;
 #[doc = include_str!("../../docs/registration.md")]
 struct Registration;
 
+#[doc = include_str!("../../docs/scenes.md")]
+struct Scenes;
+
 #[doc = include_str!("../../docs/snapshots.md")]
 struct Snapshots;
 
