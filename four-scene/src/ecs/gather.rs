@@ -48,6 +48,7 @@ pub(super) fn to_scene<W: Ecs>(
     let rows = forest.selected(&**world, census, bindings, selection);
     gatherer.add_nodes(&rows, |_, _| true);
     gatherer.check_parents();
+    gatherer.check_own_entities(selection);
     gatherer.add_globals();
     gatherer
         .memory
@@ -162,6 +163,23 @@ impl<'g, W: Ecs> Gatherer<'g, W> {
                 self.copier
                     .findings
                     .warning(site(row), Problem::new(DiagnosticKind::DanglingReference, message));
+            }
+        }
+    }
+
+    /// Warns of what would be saved, if it were not on an entity that the ECS uses for itself.
+    fn check_own_entities(&mut self, selection: Selection) {
+        let marker = selection.marker.map(|marker| self.bindings.of(marker).held);
+        let all = self.world.own_entities().into_iter().map(|entity| self.world.types(entity));
+        for types in all.filter(|it| marker.is_none() || it.iter().any(|held| held.id == marker)) {
+            for (binding, _) in self.bindings.saved::<W>(&types, false) {
+                let message = format!(
+                    "`{}` is left out, since it is on the entity of a resource, an observer, a \
+                     system or a device; move it to another, or give that one `Transient`",
+                    binding.held_name
+                );
+                let problem = Problem::new(DiagnosticKind::NotKept, message);
+                self.copier.findings.warning(Site::default(), problem);
             }
         }
     }

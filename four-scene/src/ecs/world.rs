@@ -83,6 +83,11 @@ pub(super) trait Ecs {
     /// In the order of [`views`](Self::views).
     fn residents(&self) -> Vec<Resident>;
 
+    /// An entity of each archetype that is not saved only because the ECS uses it for itself.
+    fn own_entities(&self) -> Vec<Bits> {
+        Vec::new()
+    }
+
     /// Gives each child's place among its siblings, if the ECS keeps that.
     fn sibling_places(&self, _visit: impl FnMut(Bits, usize)) {}
 

@@ -41,6 +41,10 @@ pub fn despawn(world: &mut World, entity: Entity) {
     assert!(world.despawn(entity));
 }
 
+pub fn index(entity: Entity) -> u32 {
+    entity.index_u32()
+}
+
 pub fn is_alive(world: &World, entity: Entity) -> bool {
     world.get_entity(entity).is_ok()
 }

@@ -61,3 +61,12 @@ fn a_window_and_an_unplugged_gamepad_are_neither_saved_nor_replaced() {
     quickload(&mut world, &saved);
     assert!(is_alive(&world, window) && is_alive(&world, gamepad));
 }
+
+#[test]
+fn a_component_on_a_gamepad_is_reported() {
+    let mut world = World::new();
+    let gamepad = spawn_with(&mut world, "bevy_input::gamepad::GamepadSettings");
+    insert(&mut world, gamepad, Health { current: 1 });
+    let scene = scenes::to_scene(&mut world).unwrap();
+    assert!(scene.warnings()[0].message().contains("Health` is left out"));
+}

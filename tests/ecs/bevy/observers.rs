@@ -1,7 +1,7 @@
 //! Observers that change a world while a scene enters or leaves it.
 
 use bevy_ecs::prelude::*;
-use four_scene::{DiagnosticKind, LoadOptions, Scene};
+use four_scene::{DiagnosticKind, LoadOptions, SaveOptions, Scene};
 
 use crate::adapter::*;
 use crate::shared::support::*;
@@ -70,4 +70,21 @@ fn an_observer_may_despawn_a_member_that_is_being_emptied() {
     });
     scenes::unload_subtree(&mut world, room).unwrap();
     assert!(!is_alive(&world, lamp));
+}
+
+#[test]
+fn a_component_on_the_entity_of_an_observer_or_a_resource_is_reported() {
+    let mut world = World::new();
+    let trap = spawn(&mut world, "trap", (Saved, Observer::new(|_: On<Add<Cache>>| {})));
+    spawn(&mut world, "board", (Score(1), Health { current: 1 }));
+    let left_out = |world: &mut World, selection| {
+        let scene = scenes::to_scene_with(world, selection, &SaveOptions::new()).unwrap();
+        let messages = || scene.warnings().iter().map(|it| it.message());
+        let is_named = |name| messages().any(|it| it.contains(&format!("{name}` is left out")));
+        ["Saved", "Health", "Score"].map(is_named)
+    };
+    assert_eq!(left_out(&mut world, scenes::Selection::all()), [true, true, false]);
+    assert_eq!(left_out(&mut world, scenes::Selection::marked::<Saved>()), [true, false, false]);
+    insert(&mut world, trap, scenes::Transient);
+    assert_eq!(left_out(&mut world, scenes::Selection::all()), [false, true, false]);
 }

@@ -38,6 +38,10 @@ pub fn despawn(world: &mut World, entity: Entity) {
     world.despawn(entity).unwrap();
 }
 
+pub fn index(entity: Entity) -> u32 {
+    entity.id()
+}
+
 pub fn is_alive(world: &World, entity: Entity) -> bool {
     world.contains(entity)
 }

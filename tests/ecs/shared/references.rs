@@ -113,3 +113,18 @@ fn a_despawned_target_and_a_placeholder_do_not_fail_a_save() {
     assert!(!is_alive(&world, target(&world, hunter)));
     assert_eq!(target(&world, idle), PLACEHOLDER);
 }
+
+#[test]
+fn a_despawned_target_is_not_taken_for_the_entity_that_has_its_index() {
+    let mut world = World::new();
+    // Bevy hands freed indices out again only in batches.
+    let herd: Vec<_> = (0..300).map(|_| spawn(&mut world, "prey", ())).collect();
+    herd.iter().for_each(|&prey| despawn(&mut world, prey));
+    let heir = spawn(&mut world, "heir", ());
+    let prey = herd.into_iter().find(|&prey| index(prey) == index(heir)).unwrap();
+    spawn(&mut world, "hunter", (Follow { target: prey },));
+
+    let mut world = world_of(&text(&mut world));
+    let hunter = one(&mut world, "hunter");
+    assert!(!is_alive(&world, target(&world, hunter)));
+}

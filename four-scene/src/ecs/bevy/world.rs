@@ -43,6 +43,20 @@ fn has(archetype: &Archetype, component: Option<ComponentId>) -> bool {
     component.is_some_and(|id| archetype.contains(id))
 }
 
+/// The components of the entities that are no nodes, and that nothing saved can refer to.
+fn machinery(world: &World) -> [Option<ComponentId>; 3] {
+    [
+        world.component_id::<IsResource>(),
+        world.component_id::<Observer>(),
+        world.component_id::<SystemIdMarker>(),
+    ]
+}
+
+fn devices(world: &World) -> Vec<Option<ComponentId>> {
+    let all = world.components().iter_registered();
+    all.filter(|(_, info)| computed::is_device(info)).map(|(id, _)| Some(id)).collect()
+}
+
 fn held(info: &ComponentInfo, is_computed: bool) -> HeldType {
     HeldType { id: info.type_id(), name: Some(info.name().to_string()), is_computed }
 }
@@ -88,14 +102,7 @@ impl Ecs for World {
     }
 
     fn residents(&self) -> Vec<Resident> {
-        let machinery = [
-            self.component_id::<IsResource>(),
-            self.component_id::<Observer>(),
-            self.component_id::<SystemIdMarker>(),
-        ];
-        let devices =
-            self.components().iter_registered().filter(|(_, info)| computed::is_device(info));
-        let mut transients: Vec<_> = devices.map(|(id, _)| Some(id)).collect();
+        let (machinery, mut transients) = (machinery(self), devices(self));
         transients.push(self.component_id::<Transient>());
         // `None` for the machinery, and otherwise whether its entities are transient.
         let standing = |archetype: &Archetype| {
@@ -117,6 +124,14 @@ impl Ecs for World {
             }));
         });
         residents
+    }
+
+    fn own_entities(&self) -> Vec<Bits> {
+        let (own, transient) =
+            ([&machinery(self)[..], &devices(self)].concat(), self.component_id::<Transient>());
+        let is_own = |it: &&Archetype| own.iter().any(|&id| has(it, id)) && !has(it, transient);
+        let archetypes = self.archetypes().iter().filter(is_own);
+        archetypes.filter_map(|it| Some(it.entities().first()?.id().into())).collect()
     }
 
     fn sibling_places(&self, mut visit: impl FnMut(Bits, usize)) {
