@@ -108,7 +108,10 @@ fn a_part_of_a_transform_is_set_in_a_matrix_too() {
     };
     let half = std::f32::consts::FRAC_1_SQRT_2;
     let moved = ("#C", "transform.trs.t", json!({"v3": [1, 2, 3]}));
-    assert_eq!(shade(&[moved.clone()]), (None, [1.0, 2.0, 3.0], [0.0, half, 0.0, half], [2.0; 3]));
+    assert_eq!(
+        shade(std::slice::from_ref(&moved)),
+        (None, [1.0, 2.0, 3.0], [0.0, half, 0.0, half], [2.0; 3])
+    );
 
     let mirror = [1., 0., 0., 0., 0., 1., 0., 0., 0., 0., -3., 0., 0., 0., 0., 1.];
     let mirrored = ("#C", "transform.matrix", json!({"m4": mirror}));
