@@ -1,6 +1,6 @@
 //! `#[scene(serde)]`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use four_scene::{DiagnosticKind, SaveOptions, Scene, SceneComponent};
 use serde::{Deserialize, Serialize};
@@ -157,4 +157,37 @@ fn so_are_keys_that_a_tagged_or_flattened_type_skips() {
         summary(renamed.unwrap().warnings()),
         [r#"[0]: unknown field "width"; it is kept while this value is unchanged"#]
     );
+}
+
+#[test]
+fn hash_maps_and_sets_are_sorted_by_their_text() {
+    #[derive(SceneComponent)]
+    struct HashedBySerde {
+        #[scene(serde)]
+        by_name: HashMap<char, u8>,
+        #[scene(serde)]
+        by_pair: HashMap<(u8, u8), ()>,
+        #[scene(serde)]
+        within: Vec<HashSet<u8>>,
+    }
+
+    let mut scene = Scene::new();
+    let node = scene.spawn("n");
+    let hashed = HashedBySerde {
+        by_name: ('a'..='h').zip(0..).collect(),
+        by_pair: (0..4).map(|x| ((x, 0), ())).collect(),
+        within: vec![(5..=11).collect()],
+    };
+    scene.insert(node, hashed).unwrap();
+    let text = scene.to_json().unwrap();
+    let compact: String = text.split_whitespace().collect();
+    for field in [
+        r#""by_name":{"a":0,"b":1,"c":2,"d":3,"e":4,"f":5,"g":6,"h":7}"#,
+        r#""by_pair":[[[0,0],null],[[1,0],null],[[2,0],null],[[3,0],null]]"#,
+        r#""within":[[10,11,5,6,7,8,9]]"#,
+    ] {
+        assert!(compact.contains(field), "{text}");
+    }
+    let bytes = scene.to_bytes().unwrap();
+    assert_eq!(Scene::from_json(&text).unwrap().to_bytes().unwrap(), bytes);
 }

@@ -220,12 +220,6 @@ impl Column {
         let lost = residue.leftover.restore(&mut payload.json);
         if lost.is_empty() {
             payload.version = residue.version;
-        } else if encoder.sorts_hashed {
-            // Unknown data may know its place by the order that the value had on loading.
-            encoder.sorts_hashed = false;
-            let unsorted = self.payload(row, encoder, labels);
-            encoder.sorts_hashed = true;
-            return unsorted;
         }
         Ok((payload, lost))
     }

@@ -34,7 +34,7 @@ use crate::component::{Codec, Column, Columns, ComponentInfo, Payload};
 use crate::error::{Diagnostic, Error, Result, bounded};
 use crate::id::Slot;
 use crate::limits::Limits;
-use crate::wire::{Context, Encoder, Problem};
+use crate::wire::{Context, Problem};
 
 #[derive(Default)]
 pub(crate) struct Host {
@@ -50,13 +50,6 @@ pub(crate) struct Host {
 impl Host {
     pub fn codec(&self) -> Codec {
         Codec::new(&self.context_with_assets(), self.limits.nesting)
-    }
-
-    /// One whose output is to be compared with that of other copies of the components.
-    pub fn comparing_encoder(&self) -> Encoder {
-        let mut encoder = self.codec().encoder;
-        encoder.sorts_hashed = true;
-        encoder
     }
 
     /// A copy of everything but the live components.

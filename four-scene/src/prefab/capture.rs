@@ -45,8 +45,7 @@ impl<'c> Capturer<'c> {
         context: &Context,
         findings: Findings,
     ) -> Self {
-        let mut codec = Codec::new(context, host.limits.nesting);
-        codec.encoder.sorts_hashed = true;
+        let codec = Codec::new(context, host.limits.nesting);
         Self { host, types, findings, references: Vec::new(), codec, scratch: Columns::default() }
     }
 

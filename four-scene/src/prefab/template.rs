@@ -25,7 +25,7 @@ pub(super) fn build(host: &Host, source: &str, roots_of_sources: SourceRoots) ->
         is_left_handed: Conventions::of(host).is_left_handed,
         roots_of_sources,
     };
-    let mut encoder = host.comparing_encoder();
+    let mut encoder = host.codec().encoder;
     for slot in host.tree.subtree(Slot::SCENE).skip(1) {
         let mut node = host.tree.node(slot).clone();
         let kept = if node.extra.is_some() {

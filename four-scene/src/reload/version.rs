@@ -81,7 +81,7 @@ fn read(
 
 /// A copy whose components are all payloads. Unlike a document, it has the members of instances.
 pub(super) fn untyped(host: &Host) -> Result<Host> {
-    let (mut copy, mut encoder) = (host.without_columns(), host.comparing_encoder());
+    let (mut copy, mut encoder) = (host.without_columns(), host.codec().encoder);
     for column in &host.columns.all {
         let name = column.info.name();
         for (row, &slot) in column.holders().iter().enumerate() {

@@ -15,9 +15,6 @@ pub struct Encoder {
     pub(crate) references: Vec<NodeId>,
     pub(crate) context: Context,
     pub(crate) max_nesting: usize,
-    /// Whether to sort the hash maps and sets in `serde` fields. Each copy of one has an order of its
-    /// own, which a comparison would take for an edit.
-    pub(crate) sorts_hashed: bool,
     /// Through how many more boxes and collections a value may lead.
     indirections_left: usize,
 }
@@ -34,7 +31,6 @@ impl Encoder {
             references: Vec::new(),
             context,
             max_nesting,
-            sorts_hashed: false,
             indirections_left: max_indirections(max_nesting),
         }
     }

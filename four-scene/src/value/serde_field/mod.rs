@@ -45,7 +45,7 @@ pub trait SerdeField: Sized {
 #[diagnostic::do_not_recommend]
 impl<T: Serialize + DeserializeOwned> SerdeField for T {
     fn __encode_at(&self, encoder: &mut Encoder, place: &[Place<'_>]) -> Result<(), Fault> {
-        let json = serialize(self, encoder.max_nesting, encoder.sorts_hashed);
+        let json = to_json(self, encoder.max_nesting);
         json.and_then(|json| encoder.any(&json)).map_err(|fault| fault.within(place))
     }
 
@@ -109,18 +109,8 @@ fn sort_keys(json: &mut Json) {
 }
 
 fn to_json<T: Serialize + DeserializeOwned>(value: &T, max_nesting: usize) -> Result<Json, Fault> {
-    serialize(value, max_nesting, false)
-}
-
-fn serialize<T: Serialize + DeserializeOwned>(
-    value: &T,
-    max_nesting: usize,
-    sorts_hashed: bool,
-) -> Result<Json, Fault> {
     let needs_its_type = Cell::new(false);
-    let mut serializer = ToJson::new(max_nesting, &needs_its_type);
-    serializer.sorts_hashed = sorts_hashed;
-    let json = value.serialize(serializer)?;
+    let json = value.serialize(ToJson::new(max_nesting, &needs_its_type))?;
     // Untagged and flattened types are read without their types at hand. Never write a file that
     // would then not load.
     if needs_its_type.get()

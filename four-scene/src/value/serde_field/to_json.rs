@@ -26,13 +26,11 @@ pub(super) struct ToJson<'s> {
     depth: usize,
     /// Set when something is written in a way that only its own type can read back.
     needs_its_type: &'s Cell<bool>,
-    /// As [`Encoder::sorts_hashed`](crate::wire::Encoder::sorts_hashed).
-    pub sorts_hashed: bool,
 }
 
 impl<'s> ToJson<'s> {
     pub fn new(max_nesting: usize, needs_its_type: &'s Cell<bool>) -> Self {
-        Self { max_nesting, depth: 0, needs_its_type, sorts_hashed: false }
+        Self { max_nesting, depth: 0, needs_its_type }
     }
 
     fn inner<T: Serialize + ?Sized>(self, value: &T) -> Result {
@@ -50,26 +48,22 @@ impl<'s> ToJson<'s> {
         Ok(Json::wrap(reserved::NUMBER, Json::String(integer.to_text())))
     }
 
-    /// `C` is the collection that `json` was made of.
-    fn in_order<C>(self, mut json: Json) -> Json {
-        match &mut json {
-            _ if !self.sorts_hashed || !is_hashed::<C>() => {}
-            Json::Array(items) => items.sort_by_cached_key(Json::to_compact),
-            Json::Object(members) => members.sort_by(|(a, _), (b, _)| a.cmp(b)),
-            _ => {}
-        }
-        json
-    }
-
     fn compound(self, variant: Option<&'static str>) -> Result<Compound<'s>> {
         Ok(Compound { serializer: self, variant, keys: Vec::new(), values: Vec::new() })
     }
 }
 
-/// Nothing in serde but the type's name says that a collection's order means nothing.
-fn is_hashed<C>() -> bool {
+/// Sorts what was made of the collection `C` if that is hashed, since each copy of one has an order
+/// of its own. Nothing in serde but the type's name says so.
+fn in_order<C>(mut json: Json) -> Json {
     let path = type_name::<C>().split('<').next().unwrap_or_default();
-    path.ends_with("::HashMap") || path.ends_with("::HashSet")
+    match &mut json {
+        _ if !path.ends_with("::HashMap") && !path.ends_with("::HashSet") => {}
+        Json::Array(items) => items.sort_by_cached_key(Json::to_compact),
+        Json::Object(members) => members.sort_by(|(a, _), (b, _)| a.cmp(b)),
+        _ => {}
+    }
+    json
 }
 
 fn float(value: impl Float) -> Result {
@@ -173,7 +167,7 @@ impl<'s> ser::Serializer for ToJson<'s> {
     fn collect_seq<C: IntoIterator<Item: Serialize>>(self, items: C) -> Result {
         let mut list = self.compound(None)?;
         items.into_iter().try_for_each(|item| list.push(&item))?;
-        list.into_list().map(|json| self.in_order::<C>(json))
+        list.into_list().map(in_order::<C>)
     }
 
     fn collect_map<K: Serialize, V: Serialize, C: IntoIterator<Item = (K, V)>>(
@@ -182,7 +176,7 @@ impl<'s> ser::Serializer for ToJson<'s> {
     ) -> Result {
         let mut map = self.compound(None)?;
         entries.into_iter().try_for_each(|(key, value)| map.serialize_entry(&key, &value))?;
-        map.into_object().map(|json| self.in_order::<C>(json))
+        map.into_object().map(in_order::<C>)
     }
 
     fn serialize_seq(self, _: Option<usize>) -> Result<Compound<'s>> {
