@@ -32,36 +32,23 @@ impl Forest {
         let ranks = residents.iter().map(|resident| {
             resident.own().map_or(UNRANKED | u64::from(resident.index), |kept| kept.rank)
         });
-        let mut ranked: Vec<_> = ranks.zip(0..).collect();
+        let mut ranks: Vec<_> = ranks.collect();
         world.sibling_places(|child, place| {
-            rows.find(child).get().into_iter().for_each(|row| ranked[row].0 = place as u64);
+            rows.find(child).get().into_iter().for_each(|row| ranks[row] = place as u64);
         });
-        ranked.sort_unstable();
+        let families = Families::of(&parents, &ranks);
 
-        // Linked lists, each from its last sibling to its first, which a stack turns round again.
-        let mut last_child = vec![MaybeRow::default(); residents.len()];
-        let mut previous = last_child.clone();
-        for &(_, row) in &ranked {
-            if let Some(parent) = parents[row].get() {
-                previous[row] = std::mem::replace(&mut last_child[parent], MaybeRow::to(row));
-            }
-        }
         let order = Vec::with_capacity(residents.len());
         let mut forest = Self { rows, parents, order, cyclic: Vec::new() };
-        let (mut is_visited, mut stack) = (vec![false; residents.len()], Vec::new());
-        for wants_roots in [true, false] {
-            for &(_, top) in &ranked {
-                if is_visited[top] || (wants_roots && forest.parent(top).is_some()) {
-                    continue;
-                }
-                forest.cyclic.extend(std::mem::take(&mut forest.parents[top]).get().map(|_| top));
-                stack.push(top);
-                while let Some(row) = stack.pop() {
-                    is_visited[row] = true;
-                    forest.order.push(row);
-                    let children = successors(last_child[row].get(), |&it| previous[it].get());
-                    stack.extend(children.filter(|&child| !is_visited[child]));
-                }
+        let mut is_visited = vec![false; residents.len()];
+        families.walk(families.roots(), &mut is_visited, &mut forest.order);
+        let mut unreached: Vec<_> = (0..ranks.len()).filter(|&row| !is_visited[row]).collect();
+        unreached.sort_by_key(|&row| ranks[row]);
+        for top in unreached {
+            if !is_visited[top] {
+                forest.parents[top] = MaybeRow::default();
+                forest.cyclic.push(top);
+                families.walk(&[top as u32], &mut is_visited, &mut forest.order);
             }
         }
         forest
@@ -120,5 +107,56 @@ impl Forest {
 
     pub fn ancestors(&self, row: usize) -> impl Iterator<Item = usize> {
         successors(self.parent(row), |&parent| self.parent(parent))
+    }
+}
+
+/// The rows, grouped by parent and then in order of rank. The roots are the first group.
+struct Families {
+    members: Vec<u32>,
+    /// Where each group starts, and then where the last ends.
+    starts: Vec<u32>,
+}
+
+impl Families {
+    /// A counting sort by parent, which leaves only siblings to be compared.
+    fn of(parents: &[MaybeRow], ranks: &[u64]) -> Self {
+        let group = |parent: MaybeRow| parent.get().map_or(0, |row| row + 1);
+        let mut starts = vec![0; parents.len() + 2];
+        parents.iter().for_each(|&parent| starts[group(parent)] += 1);
+        let mut end = 0;
+        for count in &mut starts {
+            end += *count;
+            *count = end;
+        }
+        let mut members = vec![0; parents.len()];
+        for (row, &parent) in parents.iter().enumerate().rev() {
+            let start = &mut starts[group(parent)];
+            *start -= 1;
+            members[*start as usize] = row as u32;
+        }
+        for bounds in starts.windows(2).filter(|bounds| bounds[1] - bounds[0] > 1) {
+            members[bounds[0] as usize..bounds[1] as usize].sort_by_key(|&row| ranks[row as usize]);
+        }
+        Self { members, starts }
+    }
+
+    fn group(&self, number: usize) -> &[u32] {
+        &self.members[self.starts[number] as usize..self.starts[number + 1] as usize]
+    }
+
+    fn roots(&self) -> &[u32] {
+        self.group(0)
+    }
+
+    /// Adds `tops` and their descendants to `order`, depth first.
+    fn walk(&self, tops: &[u32], is_visited: &mut [bool], order: &mut Vec<usize>) {
+        let mut stack: Vec<_> = tops.iter().rev().copied().collect();
+        while let Some(row) = stack.pop() {
+            let row = row as usize;
+            if !std::mem::replace(&mut is_visited[row], true) {
+                order.push(row);
+                stack.extend(self.group(row + 1).iter().rev());
+            }
+        }
     }
 }

@@ -24,35 +24,42 @@ pub(super) struct Writer<'w, W: Ecs> {
     pub bindings: &'w Bindings,
 }
 
-impl<W: Ecs> Writer<'_, W> {
+/// What is to be done to one entity.
+enum Step<'s> {
+    Fill(Frame<'s>),
+    /// It keeps its components, and takes this and its parent.
+    Rearrange(Kept, Option<Bits>),
+}
+
+/// How many entities to prepare at once. Between two insertions, which write all over memory, each
+/// read of the scene would miss the cache.
+const BATCH: usize = 128;
+
+impl<'w, W: Ecs> Writer<'w, W> {
     /// Depth first, so that no step makes a cycle and new children arrive in their order.
     pub fn write(&mut self, slots: &[Slot], stage: &mut Stage<W::Access>) -> W::Scratch {
         let (host, mut scratch) = (self.host, W::Scratch::default());
         self.remove_stale(slots, stage);
-        for (&slot, rank) in slots.iter().zip(self.census.next_rank..) {
-            let (node, (entity, row)) =
-                (host.tree.node(slot), self.allocation.by_slot[slot.index()]);
-            let former = row.map(|row| &self.census.residents[row]).filter(|it| !it.is_vacant());
-            let parent = host.tree.parent(slot).as_node().map(|parent| self.entity(parent));
-            let mut kept = Kept { owner: entity, id: node.id, rank, is_vacant: false, rest: None };
-            if let Some(own) = former.and_then(|it| it.own()).filter(|_| self.only_rearranges) {
-                kept.rest = own.rest.as_ref().map(|rest| Arc::new(rest.relinked(host, slot)));
-                kept.rank = if parent.is_some() { rank } else { own.rank };
-                self.world.identify(entity, kept);
-                parent.inspect(|&parent| self.world.set_parent(entity, Some(parent)));
-                continue;
+        let (mut ranks, mut steps, mut rows) = (self.census.next_rank.., Vec::new(), Vec::new());
+        for batch in slots.chunks(BATCH) {
+            rows.clear();
+            for (&slot, rank) in batch.iter().zip(&mut ranks) {
+                let start = rows.len();
+                rows.extend(stage.rows.of(slot));
+                steps.push((self.entity(slot), self.step(slot, rank, stage), start..rows.len()));
             }
-            let rest = Rest::of(host, slot, stage.residues.remove(&slot).unwrap_or_default());
-            let shown = rest.as_ref().and_then(|rest| rest.pose).map(|[_, shown]| shown);
-            kept.rest = rest.map(Arc::new);
-            let frame = Frame {
-                kept,
-                name: &node.name,
-                transform: shown.unwrap_or(node.transform),
-                parent: parent.or_else(|| self.attached.get(&node.id).copied()),
-                is_new: former.is_none(),
-            };
-            self.world.write(&mut scratch, entity, frame, &mut stage.columns, stage.rows.of(slot));
+            for (entity, step, own_rows) in steps.drain(..) {
+                match step {
+                    Step::Fill(frame) => {
+                        let rows = rows[own_rows].iter().copied();
+                        self.world.write(&mut scratch, entity, frame, &mut stage.columns, rows);
+                    }
+                    Step::Rearrange(kept, parent) => {
+                        self.world.identify(entity, kept);
+                        parent.inspect(|&parent| self.world.set_parent(entity, Some(parent)));
+                    }
+                }
+            }
         }
         if self.allocation.by_slot.iter().any(|(_, row)| row.is_some()) {
             for &slot in slots {
@@ -62,6 +69,29 @@ impl<W: Ecs> Writer<'_, W> {
             }
         }
         scratch
+    }
+
+    fn step(&self, slot: Slot, rank: u64, stage: &mut Stage<W::Access>) -> Step<'w> {
+        let host = self.host;
+        let (node, (entity, row)) = (host.tree.node(slot), self.allocation.by_slot[slot.index()]);
+        let former = row.map(|row| &self.census.residents[row]).filter(|it| !it.is_vacant());
+        let parent = host.tree.parent(slot).as_node().map(|parent| self.entity(parent));
+        let mut kept = Kept { owner: entity, id: node.id, rank, is_vacant: false, rest: None };
+        if let Some(own) = former.and_then(|it| it.own()).filter(|_| self.only_rearranges) {
+            kept.rest = own.rest.as_ref().map(|rest| Arc::new(rest.relinked(host, slot)));
+            kept.rank = if parent.is_some() { rank } else { own.rank };
+            return Step::Rearrange(kept, parent);
+        }
+        let rest = Rest::of(host, slot, stage.residues.remove(&slot).unwrap_or_default());
+        let shown = rest.as_ref().and_then(|rest| rest.pose).map(|[_, shown]| shown);
+        kept.rest = rest.map(Arc::new);
+        Step::Fill(Frame {
+            kept,
+            name: &node.name,
+            transform: shown.unwrap_or(node.transform),
+            parent: parent.or_else(|| self.attached.get(&node.id).copied()),
+            is_new: former.is_none(),
+        })
     }
 
     /// Takes the saved components that their nodes lack off the entities that are there.
