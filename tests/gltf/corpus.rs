@@ -42,7 +42,7 @@ fn two_foxes_play_different_clips_and_pose_the_same_after_save_and_load() {
     let mut scene = Scene::new();
     scene.set_load_options(LoadOptions::new().folder(corpus()));
     let foxes = ["Walk", "Run"].map(|clip| (clip, scene.spawn(clip)));
-    foxes.iter().for_each(|&(_, fox)| _ = scene.instantiate(fox, "Fox.glb").unwrap());
+    foxes.iter().for_each(|&(_, fox)| scene.instantiate(fox, "Fox.glb").unwrap());
     let rest = pose(&scene, foxes[0].1);
     // Each inverse bind matrix undoes its joint's rest pose, which no misread would leave true.
     let is_near = |(index, found): (usize, &f32)| (found - f32::from(index % 5 == 0)).abs() < 1e-2;
