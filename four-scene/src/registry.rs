@@ -6,6 +6,7 @@ use crate::component::{ComponentInfo, SceneComponent, TypeTable};
 use crate::document::Document;
 use crate::error::{BoxError, Diagnostic, DiagnosticKind, Error, Result};
 use crate::host::{SAVE_VERSION, save_version_in};
+use crate::id::Namesakes;
 
 /// The component types that a load or a save knows.
 ///
@@ -193,6 +194,8 @@ impl Registry {
                 format!("\"{SAVE_VERSION}\" in `meta` has to be a whole number, 1 or more");
             return Err(Error::new(DiagnosticKind::InvalidValue, message));
         };
+        // Overrides and reloads know a node by its id, so one that is added gets the same on every load.
+        document.host.tree.deriving = Some(Namesakes::default());
         for from in version..current {
             migrate(from, document).map_err(|reason| {
                 let message = format!(
@@ -202,6 +205,7 @@ impl Registry {
                 Error::new(DiagnosticKind::Migration, message)
             })?;
         }
+        document.host.tree.deriving = None;
         let sections = &mut document.host.sections;
         sections.save_version = Some(version.max(current));
         sections.meta = sections.stamped_meta(sections.meta.as_ref(), current)?;

@@ -8,7 +8,7 @@ use crate::document::Document;
 use crate::error::{Diagnostic, Error, Result};
 use crate::format::{Expand, Foreign, LoadRules, Loaded, Loader, binary, text};
 use crate::host::{MESH, save_version_in};
-use crate::id::{Namesakes, pool};
+use crate::id::pool;
 use crate::json::Json;
 use crate::limits::Limits;
 use crate::options::LoadOptions;
@@ -227,10 +227,7 @@ fn migrate_and_decode(
     registry: &Registry,
     prefabs: &dyn Expand,
 ) -> Result<Loaded> {
-    // Overrides and reloads know a node by its id, so one that is added gets the same on every load.
-    document.host.tree.deriving = Some(Namesakes::default());
     let newer = Vec::from_iter(registry.migrate(&mut document)?);
-    document.host.tree.deriving = None;
     if options.is_strict {
         Error::check(newer.clone())?;
     }
