@@ -42,7 +42,7 @@ pub(super) fn mixes(level: Level, versions: Sides<Member<'_>>) -> bool {
 
 /// Where one side reverted all of a component's overridden fields, the other side's override, if
 /// its fields may be weighed one by one against that.
-pub(super) fn override_beside_revert(versions: Sides<Member<'_>>) -> Member<'_> {
+pub(super) fn override_beside_revert(versions: Sides<Member<'_>>) -> Option<&Json> {
     let ((base_key, base), (key, edited)) =
         versions.base.zip(versions.favoured.xor(versions.other))?;
     let reverted = Json::wrap(SET, Json::Object(Vec::new()));
@@ -50,7 +50,7 @@ pub(super) fn override_beside_revert(versions: Sides<Member<'_>>) -> Member<'_> 
         json.get(SET).is_some_and(|fields| fields.as_object().is_some())
             && Level::OverriddenComponent.splits(json, &reverted)
     };
-    (key == base_key && splits(base) && splits(edited)).then_some((key, edited))
+    (key == base_key && splits(base) && splits(edited)).then_some(edited)
 }
 
 /// An override that sets no field, which a save leaves out.

@@ -158,19 +158,18 @@ impl<'v, 'j> Values<'v, 'j> {
         }
         let key = versions.favoured.or(versions.other).map(|(key, _)| key.clone());
         let values = versions.map(|member| member.map(|(_, value)| value));
-        if level == Level::OverriddenComponent && plain.is_none() {
-            let mixed = match override_beside_revert(versions) {
-                Some((_, edited)) => Some(self.partly_reverted(edited, values)),
-                None => mixes(level, versions).then(|| Json::Object(self.members(level, values))),
-            };
-            if let Some(mixed) = mixed {
-                return key.zip((!sets_nothing(&mixed)).then_some(mixed));
-            }
+        let is_contested_override = level == Level::OverriddenComponent && plain.is_none();
+        let kept = |mixed: Json| {
+            let is_empty = mixed.as_object().is_some_and(<[_]>::is_empty);
+            let is_omitted = (is_empty && is_omitted_when_empty(level))
+                || (is_contested_override && sets_nothing(&mixed));
+            (!is_omitted).then_some(mixed)
+        };
+        if is_contested_override && let Some(edited) = override_beside_revert(versions) {
+            return key.zip(kept(self.partly_reverted(edited, values)));
         }
         if mixes(level, versions) {
-            let members = self.members(level, values);
-            let is_omitted = members.is_empty() && is_omitted_when_empty(level);
-            return key.zip((!is_omitted).then_some(Json::Object(members)));
+            return key.zip(kept(Json::Object(self.members(level, values))));
         }
         let mixed = || match level {
             Level::Children => merge_children(values).map(|list| key.zip(list)),
