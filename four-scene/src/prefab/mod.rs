@@ -12,6 +12,7 @@ mod expand;
 mod fold;
 mod library;
 mod link;
+mod loaded_links;
 mod node_keys;
 mod sources;
 mod template;
