@@ -1,6 +1,6 @@
 //! Sets and maps. They are saved sorted, unless their order is the point of the type.
 
-use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::hash::{BuildHasher, Hash};
 use std::mem::swap;
 
@@ -89,23 +89,4 @@ mod bevy {
     map!([K: SceneValue + EntityEquivalent + Hash] EntityEquivalentHashMap<K, V>, Order::Sorted);
     set!([T: SceneValue + EntityEquivalent + Hash] EntityEquivalentIndexSet<T>, Order::Own);
     map!([K: SceneValue + EntityEquivalent + Hash] EntityEquivalentIndexMap<K, V>, Order::Own);
-}
-
-/// Sorted like a set, since a heap's own order depends on its history.
-impl<T: SceneValue + Ord> SceneValue for BinaryHeap<T> {
-    fn __shape() -> &'static Shape {
-        const { &Shape::Set(T::__shape) }
-    }
-
-    fn __encode(&self, encoder: &mut Encoder) -> Result<(), Fault> {
-        encoder.keyed(T::__shape, Order::SortedWithRepeats, self.iter(), T::__encode)
-    }
-
-    fn __decode(decoder: &mut Decoder<'_>) -> Result<Self, Fault> {
-        Vec::__decode(decoder).map(Self::from)
-    }
-
-    fn __carry(&mut self, old: &mut Self, carry: &mut Carry) {
-        carry.entries(self, old, T::__encode, |new, old, _| swap(new, old));
-    }
 }

@@ -4,6 +4,7 @@ mod carry;
 mod defaults;
 #[cfg(any(feature = "glam-0_33", feature = "glam-0_34"))]
 mod glam;
+mod heap;
 mod keyed;
 mod lists;
 mod scalars;
