@@ -1,7 +1,7 @@
 //! Where a buffer's bytes are.
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD_PAD_INDIFFERENT as BASE64;
+use data_url::{DataUrl, DataUrlError};
+use percent_encoding::percent_decode_str;
 
 use crate::error::quote;
 
@@ -13,43 +13,27 @@ pub(super) enum Uri {
 
 impl Uri {
     pub fn parse(uri: &str) -> Result<Self, String> {
-        let is_scheme = |start: &str| {
-            start.starts_with(|c: char| c.is_ascii_alphabetic())
-                && start.chars().all(|c| c.is_ascii_alphanumeric() || "+-.".contains(c))
-        };
-        match uri.split_once(':').filter(|(start, _)| is_scheme(start)) {
-            Some((scheme, rest)) if scheme.eq_ignore_ascii_case("data") => data(rest),
-            None if !uri.starts_with("//") => String::from_utf8(percent_decoded(uri))
-                .map(Self::Path)
-                .map_err(|_| "the path is not UTF-8 once its escapes are decoded".to_owned()),
-            _ => Err(format!("expected a relative path or a data URI, found {}", quote(uri))),
+        match DataUrl::process(uri) {
+            Ok(url) => match url.decode_to_vec() {
+                Ok((bytes, _fragment)) => Ok(Self::Data(bytes)),
+                Err(error) => Err(format!("this is not base64: {error}")),
+            },
+            Err(DataUrlError::NoComma) => Err("a data URI needs a comma".to_owned()),
+            Err(DataUrlError::NotADataUrl) if has_scheme_or_host(uri) => {
+                Err(format!("expected a relative path or a data URI, found {}", quote(uri)))
+            }
+            Err(DataUrlError::NotADataUrl) => match percent_decode_str(uri).decode_utf8() {
+                Ok(path) => Ok(Self::Path(path.into())),
+                Err(_) => Err("the path is not UTF-8 once its escapes are decoded".to_owned()),
+            },
         }
     }
 }
 
-fn data(uri: &str) -> Result<Uri, String> {
-    let (media_type, content) = uri.split_once(',').ok_or("a data URI needs a comma")?;
-    let content = percent_decoded(content);
-    if !media_type.to_ascii_lowercase().ends_with(";base64") {
-        return Ok(Uri::Data(content));
-    }
-    BASE64.decode(content).map(Uri::Data).map_err(|error| format!("this is not base64: {error}"))
-}
-
-/// A `%` that starts no escape stands for itself, since some exporters escape nothing.
-fn percent_decoded(text: &str) -> Vec<u8> {
-    let (mut decoded, mut rest) = (Vec::with_capacity(text.len()), text.as_bytes());
-    let digit = |digit: &u8| char::from(*digit).to_digit(16);
-    while let [first, others @ ..] = rest {
-        if let [b'%', high, low, after @ ..] = rest
-            && let Some((high, low)) = digit(high).zip(digit(low))
-        {
-            decoded.push((high << 4 | low) as u8);
-            rest = after;
-        } else {
-            decoded.push(*first);
-            rest = others;
-        }
-    }
-    decoded
+fn has_scheme_or_host(uri: &str) -> bool {
+    let is_scheme = |start: &str| {
+        start.starts_with(|c: char| c.is_ascii_alphabetic())
+            && start.chars().all(|c| c.is_ascii_alphanumeric() || "+-.".contains(c))
+    };
+    uri.starts_with("//") || uri.split_once(':').is_some_and(|(start, _)| is_scheme(start))
 }
