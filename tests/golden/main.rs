@@ -4,6 +4,7 @@
 
 mod by_the_page;
 mod coverage;
+mod digits;
 mod prefabs;
 mod snapshot;
 mod types;

@@ -7,7 +7,7 @@ use super::edits::{self, edits};
 use super::level::Level;
 use super::plan::Plan;
 use super::sameness::is_same_or_absent;
-use super::{Change, Edit, Patch, Placement, record};
+use super::{Change, Edit, Patch, Placement, poses, record};
 use crate::error::{Diagnostic, DiagnosticKind, Error, NodeDescription, Result, clip};
 use crate::host::Host;
 use crate::id::{NodeId, Slot};
@@ -105,10 +105,13 @@ impl Check<'_> {
         let node = self.host.tree.node(slot);
         let expected = match record::to_node(node.id, expected.clone(), &self.host.limits) {
             Ok(expected) if expected.says_the_same(node) => return,
-            Ok(expected) => record::of_node(&expected),
+            Ok(expected) => expected,
             Err(problem) => return self.report(node.id, problem),
         };
-        for Edit { path, old, new, .. } in edits(Level::Node, &expected, &record::of_node(node)) {
+        let mut found = node.clone();
+        poses::round_for_removal(&mut found, &expected);
+        let [expected, found] = [&expected, &found].map(record::of_node);
+        for Edit { path, old, new, .. } in edits(Level::Node, &expected, &found) {
             if !is_same_or_absent(old.as_ref(), new.as_ref()) {
                 let [old, new] = [old, new].map(|value| edits::brief(value.as_ref()));
                 let message =
@@ -168,7 +171,9 @@ impl Check<'_> {
     fn edit_node(&mut self, id: NodeId, edits: &[&Edit]) {
         let slot = self.host.tree.slot(id).filter(|_| !self.plan.removed.contains(&id));
         let Some(slot) = slot else { return self.misfit(id, NOT_THERE) };
-        let record = self.edited(Some(id), record::of_node(self.host.tree.node(slot)), edits);
+        let mut node = self.host.tree.node(slot).clone();
+        poses::round_for_edits(&mut node, edits);
+        let record = self.edited(Some(id), record::of_node(&node), edits);
         match record::to_node(id, record, &self.host.limits) {
             Ok(node) => self.plan.edited.push((slot, node)),
             Err(problem) => self.report(id, problem),

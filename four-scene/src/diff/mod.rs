@@ -13,6 +13,7 @@ mod merge;
 mod patch;
 mod patch_file;
 mod plan;
+mod poses;
 mod record;
 mod sameness;
 mod sequence;

@@ -79,6 +79,7 @@ pub(crate) fn to_node(id: NodeId, record: Json, limits: &Limits) -> Result<Node,
             }
         }
     }
+    node.take_in_carried_digits()?;
     Ok(node)
 }
 

@@ -5,12 +5,15 @@
 
 mod api;
 mod assets;
+mod carried_digits;
 mod copy;
+mod digits;
 mod held_state;
 mod instance;
 mod mesh_keys;
 mod meta;
 mod node;
+mod pose;
 mod references;
 mod rigs;
 mod sections;
@@ -20,10 +23,12 @@ mod walk;
 
 pub(crate) use api::node_api;
 pub(crate) use assets::asset_api;
+pub(crate) use carried_digits::CARRIED_DIGITS;
 pub(crate) use instance::{Base, Expansion, INSTANCE, Member, Prefabs, SourceRoots, Template};
 pub(crate) use mesh_keys::MESH;
 pub(crate) use meta::decode_meta;
 pub(crate) use node::{Extra, Node};
+pub(crate) use pose::{Pose, PoseKey};
 pub(crate) use references::{Reference, Typed};
 pub(crate) use rigs::rig_api;
 pub(crate) use sections::{SAVE_VERSION, Sections, save_version_in};

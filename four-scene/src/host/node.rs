@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use smol_str::SmolStr;
 
 use super::Transform;
-use super::transform::Matrix;
+use super::digits::Digits;
+use super::transform::{Matrix, unless_equal};
 use crate::component::Payload;
 use crate::id::NodeId;
 use crate::json::{Json, Members};
@@ -24,6 +25,7 @@ pub(crate) struct Extra {
     pub pivot: [f32; 3],
     /// Takes the place of the transform and the pivot.
     pub matrix: Option<Box<Matrix>>,
+    pub digits: Digits,
     pub is_hidden: bool,
     /// The link of a prefab instance, and the node keys that this build does not know.
     pub unknown_keys: Members,
@@ -31,12 +33,10 @@ pub(crate) struct Extra {
     pub payloads: BTreeMap<SmolStr, Payload>,
 }
 
-/// A vector, unless it is at its default and so left out of a file.
-type Saved<'v, const N: usize> = Option<&'v [f32; N]>;
-
 static NO_EXTRA: Extra = Extra {
     pivot: [0.0; 3],
     matrix: None,
+    digits: Digits::NONE,
     is_hidden: false,
     unknown_keys: Vec::new(),
     payloads: BTreeMap::new(),
@@ -83,6 +83,7 @@ impl Node {
         self.extra.take_if(|extra| {
             let has_pose = extra.saved_pivot().is_some() || extra.matrix.is_some();
             !has_pose
+                && extra.digits.is_empty()
                 && !extra.is_hidden
                 && extra.unknown_keys.is_empty()
                 && extra.payloads.is_empty()
@@ -117,26 +118,7 @@ impl Node {
         let (ours, theirs) = (self.extra(), other.extra());
         (self.id, &self.name, ours.is_hidden) == (other.id, &other.name, theirs.is_hidden)
             && (&ours.unknown_keys, &ours.payloads) == (&theirs.unknown_keys, &theirs.payloads)
-            && self.pose_bits().eq(other.pose_bits())
-    }
-
-    /// `None` for a NaN, of which text has only one.
-    fn pose_bits(&self) -> impl Iterator<Item = Option<u32>> {
-        let (Transform { position, rotation, scale }, extra) = (&self.transform, self.extra());
-        let matrix = extra.matrix.as_deref().into_iter().flatten();
-        let floats = position.iter().chain(rotation).chain(scale).chain(&extra.pivot).chain(matrix);
-        floats.map(|float| (!float.is_nan()).then(|| float.to_bits()))
-    }
-
-    /// Position, rotation and scale, each unless it is at its default.
-    #[inline]
-    pub fn saved_transform(&self) -> (Saved<'_, 3>, Saved<'_, 4>, Saved<'_, 3>) {
-        let (own, identity) = (&self.transform, &Transform::IDENTITY);
-        (
-            unless_equal(&own.position, &identity.position),
-            unless_equal(&own.rotation, &identity.rotation),
-            unless_equal(&own.scale, &identity.scale),
-        )
+            && self.pose().says_the_same(&other.pose())
     }
 }
 
@@ -144,13 +126,4 @@ impl Extra {
     pub fn saved_pivot(&self) -> Option<&[f32; 3]> {
         unless_equal(&self.pivot, &NO_EXTRA.pivot)
     }
-}
-
-/// Compares bits, so that -0.0 is saved.
-#[inline]
-fn unless_equal<'v, const N: usize>(
-    value: &'v [f32; N],
-    default: &[f32; N],
-) -> Option<&'v [f32; N]> {
-    (value.map(f32::to_bits) != default.map(f32::to_bits)).then_some(value)
 }

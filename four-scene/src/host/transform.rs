@@ -26,10 +26,23 @@ pub struct Transform {
 /// Column-major, with the translation in elements 12 to 14.
 pub(crate) type Matrix = [f32; 16];
 
+/// A vector, unless it is at its default and so left out of a file.
+type Saved<'v, const N: usize> = Option<&'v [f32; N]>;
+
 impl Transform {
     /// At the parent's origin, unrotated and unscaled.
     pub const IDENTITY: Self =
         Self { position: [0.0; 3], rotation: [0.0, 0.0, 0.0, 1.0], scale: [1.0; 3] };
+
+    /// Position, rotation and scale, each unless it is at its default.
+    #[inline]
+    pub(crate) fn saved(&self) -> (Saved<'_, 3>, Saved<'_, 4>, Saved<'_, 3>) {
+        (
+            unless_equal(&self.position, &Self::IDENTITY.position),
+            unless_equal(&self.rotation, &Self::IDENTITY.rotation),
+            unless_equal(&self.scale, &Self::IDENTITY.scale),
+        )
+    }
 
     /// Scales and rotates about `pivot`, then translates.
     pub(crate) fn to_matrix(self, pivot: [f32; 3]) -> Matrix {
@@ -57,6 +70,15 @@ impl Default for Transform {
     fn default() -> Self {
         Self::IDENTITY
     }
+}
+
+/// Compares bits, so that -0.0 is saved.
+#[inline]
+pub(super) fn unless_equal<'v, const N: usize>(
+    value: &'v [f32; N],
+    default: &[f32; N],
+) -> Saved<'v, N> {
+    (value.map(f32::to_bits) != default.map(f32::to_bits)).then_some(value)
 }
 
 pub(super) fn multiply(parent: &Matrix, child: &Matrix) -> Matrix {

@@ -1,5 +1,6 @@
 //! JSON as scene files use it: key order and number text are kept, and errors have positions.
 
+pub(crate) mod decimal;
 mod interop;
 mod key;
 mod locate;

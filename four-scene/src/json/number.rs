@@ -155,6 +155,15 @@ impl From<i128> for Integer {
 }
 
 impl Json {
+    /// The digits of a number, also of one that is wrapped in `$number`.
+    pub fn number_text(&self) -> Option<&str> {
+        match (self, self.wrapped(reserved::NUMBER)) {
+            (Self::Number(text), _) | (_, Some(Self::Number(text))) => Some(text),
+            (_, Some(Self::String(text))) => Integer::from_digits(text).map(|_| text.as_str()),
+            _ => None,
+        }
+    }
+
     pub fn as_u32(&self) -> Option<u32> {
         let Self::Number(text) = self else { return None };
         Integer::from_number(text)?.to_unsigned()?.try_into().ok()

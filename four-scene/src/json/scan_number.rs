@@ -1,6 +1,7 @@
 //! Shortcuts for reading the short numbers that scenes are full of. Each is exact, or declines.
 
 use super::Scanner;
+use super::decimal::says_more;
 use super::number::{Float, Integer};
 
 /// Up to this many digits, both they and their power of ten are exact in an `f64`.
@@ -31,21 +32,40 @@ impl Scanner<'_> {
     pub fn f32(&mut self) -> Option<f32> {
         self.peek();
         match self.rest().first_chunk().and_then(short_decimal) {
-            Some((value, length)) => {
-                self.offset += length;
-                Some(value)
+            Some(decimal) => {
+                self.offset += decimal.length;
+                Some(decimal.value)
             }
             None => self.float(),
         }
     }
 
-    /// Reads a list of `N` numbers if one is next.
+    /// As [`Self::f32`], but declines a number that says more than its `f32` does.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn lossless_f32(&mut self) -> Option<f32> {
+        self.peek();
+        match self.rest().first_chunk().and_then(short_decimal) {
+            Some(decimal) if decimal.is_as_written() => {
+                self.offset += decimal.length;
+                Some(decimal.value)
+            }
+            _ => self.any_lossless_f32(),
+        }
+    }
+
+    #[inline(never)]
+    fn any_lossless_f32(&mut self) -> Option<f32> {
+        let text = self.number().ok()?;
+        f32::from_number(text).filter(|&value| !says_more(text, value))
+    }
+
+    /// Reads a list of `N` numbers if one is next, and none says more than its `f32` does.
     #[inline]
-    pub fn floats<const N: usize>(&mut self) -> Option<[f32; N]> {
+    pub fn lossless_floats<const N: usize>(&mut self) -> Option<[f32; N]> {
         let mut floats = [0.0; N];
         for (index, float) in floats.iter_mut().enumerate() {
             self.eat(if index == 0 { b'[' } else { b',' }).then_some(())?;
-            *float = self.f32()?;
+            *float = self.lossless_f32()?;
         }
         self.eat(b']').then_some(floats)
     }
@@ -93,9 +113,37 @@ fn whole_part(window: &Window) -> Option<(bool, u64, usize)> {
     is_plain.then_some((start == 1, whole, start + count))
 }
 
-/// The value and length of a leading `-12.345`, where one division gives it exactly.
+/// A number such as `-12.345`.
+struct ShortDecimal {
+    value: f32,
+    length: usize,
+    /// Its digits without the point, and the power of ten that they are divided by.
+    digits: u64,
+    scale: f64,
+    is_whole: bool,
+}
+
+impl ShortDecimal {
+    /// True only if writing `value` gives this very number: it is the nearest of its length, and no
+    /// shorter one reads as `value`. It costs far less than writing, and has no branch.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn is_as_written(&self) -> bool {
+        // Far more than the rounding errors below, and rarely enough to decline.
+        const MARGIN: f64 = 1e-4;
+        const EXPONENT: u32 = 0xFF << 23;
+        // All in units of the last digit. Any number within `reach` of `value` may read as it.
+        let power_of_two = f64::from(f32::from_bits(self.value.to_bits() & EXPONENT));
+        let reach = power_of_two * (f64::from(f32::EPSILON) / 2.0) * self.scale;
+        let error = f64::from(self.value.abs()) * self.scale - self.digits as i64 as f64;
+        let from_midway = (self.digits % 10) as i64 as f64 - 5.0 + error;
+        let is_shortest = from_midway.abs() + reach < 5.0 - MARGIN;
+        self.is_whole | (is_shortest & (error.abs() < 0.5 - MARGIN))
+    }
+}
+
+/// A leading `-12.345`, where one division gives its value exactly.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn short_decimal(window: &Window) -> Option<(f32, usize)> {
+fn short_decimal(window: &Window) -> Option<ShortDecimal> {
     let (is_negative, whole, point) = whole_part(window)?;
     let (mut fraction, mut decimals) = eight_digits(window, point + 1);
     if window[point + 1 + decimals].is_ascii_digit() {
@@ -107,10 +155,58 @@ fn short_decimal(window: &Window) -> Option<(f32, usize)> {
     if window[point] != b'.' || !is_short || matches!(window[end], b'e' | b'E') {
         return None;
     }
-    let scale = POWERS_OF_TEN[decimals];
-    let wide = (whole * scale + fraction) as i64 as f64 / scale as i64 as f64;
+    let digits = whole * POWERS_OF_TEN[decimals] + fraction;
+    let scale = POWERS_OF_TEN[decimals] as i64 as f64;
+    let wide = digits as i64 as f64 / scale;
     // Rounding twice goes wrong only if the first rounding lands halfway between two `f32`s.
     let is_halfway = wide.to_bits() & ((1 << 29) - 1) == 1 << 28;
     let sign = u32::from(is_negative) << 31;
-    (!is_halfway).then_some((f32::from_bits((wide as f32).to_bits() | sign), end))
+    let value = f32::from_bits((wide as f32).to_bits() | sign);
+    (!is_halfway).then_some(ShortDecimal {
+        value,
+        length: end,
+        digits,
+        scale,
+        is_whole: fraction == 0,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn short(text: &str) -> Option<ShortDecimal> {
+        short_decimal(format!("{text:32}").as_bytes().first_chunk().unwrap())
+    }
+
+    /// From 0.00001 to ten million, and around each power of two.
+    fn floats() -> impl Iterator<Item = f32> {
+        let spread = (1e-5_f32.to_bits()..1e7_f32.to_bits()).step_by(20_011);
+        let edges = (111..151_u32).flat_map(|exponent| (exponent << 23) - 2..(exponent << 23) + 3);
+        spread.chain(edges).map(f32::from_bits)
+    }
+
+    #[test]
+    fn the_shortcut_never_passes_a_number_that_says_more() {
+        for float in floats() {
+            for decimals in 1..=12 {
+                let step = 10_f64.powi(-decimals);
+                for near in [-step, 0.0, step] {
+                    let text = format!("{:.*}", decimals as usize, f64::from(float) + near);
+                    if let Some(decimal) = short(&text).filter(ShortDecimal::is_as_written) {
+                        assert!(!says_more(&text, decimal.value), "{text}");
+                    }
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn the_shortcut_passes_nearly_all_that_a_save_writes() {
+        let is_passed = |float: &f32| {
+            short(zmij::Buffer::new().format_finite(*float)).is_some_and(|it| it.is_as_written())
+        };
+        let ordinary = || floats().filter(|float| (1e-3..1e4).contains(float));
+        assert!(ordinary().filter(is_passed).count() * 100 > ordinary().count() * 98);
+    }
 }

@@ -2,61 +2,50 @@
 
 use super::Link;
 use crate::error::DiagnosticKind;
-use crate::host::{INSTANCE, Node};
+use crate::host::{CARRIED_DIGITS, INSTANCE, Node, Pose, PoseKey};
 use crate::id::Labels;
 use crate::json::Json;
-use crate::json::number::Float;
 use crate::value::{SceneValue, decode_json};
 use crate::wire::{Context, Problem};
 
 pub(crate) const OVERRIDABLE_KEYS: [&str; 7] =
     ["name", "position", "rotation", "scale", "pivot", "matrix", "visible"];
 
-fn floats<'n>(node: &'n Node, key: &str) -> &'n [f32] {
-    match key {
-        "position" => &node.transform.position,
-        "rotation" => &node.transform.rotation,
-        "scale" => &node.transform.scale,
-        "pivot" => &node.extra().pivot,
-        _ => node.extra().matrix.as_deref().map_or(&[], |matrix| matrix),
-    }
-}
-
 /// For one of [`OVERRIDABLE_KEYS`].
 pub(crate) fn differs(a: &Node, b: &Node, key: &str) -> bool {
-    match key {
-        "name" => a.name != b.name,
-        "visible" => a.extra().is_hidden != b.extra().is_hidden,
-        _ => !floats(a, key)
-            .iter()
-            .map(|x| x.to_bits())
-            .eq(floats(b, key).iter().map(|x| x.to_bits())),
+    match PoseKey::named(key) {
+        Some(key) => !a.pose().agrees_on(key, &b.pose()),
+        None if key == "name" => a.name != b.name,
+        None => a.extra().is_hidden != b.extra().is_hidden,
     }
 }
 
 /// For one of [`OVERRIDABLE_KEYS`].
 pub(crate) fn read(node: &Node, key: &str) -> Json {
-    match (key, floats(node, key)) {
-        ("name", _) => Json::String(node.name.clone()),
-        ("visible", _) => Json::Bool(!node.extra().is_hidden),
-        (_, []) => Json::Null,
-        (_, floats) => Json::Array(floats.iter().map(|float| float.to_json()).collect()),
+    match PoseKey::named(key) {
+        Some(key) => node.pose().to_json(key),
+        None if key == "name" => Json::String(node.name.clone()),
+        None => Json::Bool(!node.extra().is_hidden),
     }
 }
 
+/// Sets one key as a file would, and no other.
 pub(crate) fn write(node: &mut Node, key: &str, value: &Json) -> Result<(), Problem> {
+    if let Some(key) = PoseKey::named(key) {
+        let mut pose = node.pose();
+        return write_pose(&mut pose, key, value).map(|()| node.set_pose(pose));
+    }
     match key {
         "name" => node.name = decode::<String>(value)?.into(),
-        "position" => node.transform.position = decode(value)?,
-        "rotation" => node.transform.rotation = decode(value)?,
-        "scale" => node.transform.scale = decode(value)?,
-        "pivot" => decode(value).map(|pivot| node.edit_extra(|extra| extra.pivot = pivot))?,
-        "matrix" => decode(value).map(|matrix| node.edit_extra(|extra| extra.matrix = matrix))?,
         "visible" => decode(value)
             .map(|is_visible: bool| node.edit_extra(|extra| extra.is_hidden = !is_visible))?,
         "id" | "parent" => {
             let message = "this key cannot be overridden; to move a member, list it in its new parent's `children`";
             return Err(Problem::new(DiagnosticKind::InvalidValue, message).about_key());
+        }
+        CARRIED_DIGITS => {
+            node.set_other_key(key, Some(value.clone()));
+            node.take_in_carried_digits()?;
         }
         INSTANCE if *value == Json::Null => node.set_other_key(key, None),
         INSTANCE => {
@@ -66,6 +55,18 @@ pub(crate) fn write(node: &mut Node, key: &str, value: &Json) -> Result<(), Prob
         }
         _ => node.set_other_key(key, Some(value.clone())),
     }
+    Ok(())
+}
+
+fn write_pose(pose: &mut Pose, key: PoseKey, value: &Json) -> Result<(), Problem> {
+    match key {
+        PoseKey::Position => pose.transform.position = decode(value)?,
+        PoseKey::Rotation => pose.transform.rotation = decode(value)?,
+        PoseKey::Scale => pose.transform.scale = decode(value)?,
+        PoseKey::Pivot => pose.pivot = decode(value)?,
+        PoseKey::Matrix => pose.matrix = decode(value)?,
+    }
+    pose.keep_digits(key, value);
     Ok(())
 }
 

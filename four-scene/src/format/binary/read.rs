@@ -125,7 +125,8 @@ impl BinaryReader<'_, '_> {
         extra.matrix = matrix.map(Box::new);
         extra.is_hidden = parts & has::HIDDEN != 0;
         extra.unknown_keys = unknown_keys.unwrap_or_default();
-        Ok(())
+        let taken_in = self.loader.host.tree.node_mut(slot).take_in_carried_digits();
+        taken_in.map_err(|_| Fault::damaged("the digits of a node's pose are malformed"))
     }
 
     fn column(&mut self, key: &str) -> Result<()> {

@@ -9,7 +9,7 @@ use super::{Compression, has};
 use crate::component::{Column, Spaced};
 use crate::error::Result;
 use crate::format::{Output, Saver, rigs};
-use crate::host::{Extra, Node, Typed};
+use crate::host::{Node, Transform, Typed};
 use crate::json::{Json, Printer};
 use crate::wire::{Encoder, Fault, Layout, Put, Reader, Unpacker};
 
@@ -101,9 +101,12 @@ impl BinaryWriter<'_, '_, '_> {
         for place in 1..self.saver.slots.len() {
             let (node, parent) = (self.saver.node(place), self.saver.parent_place(place));
             self.saver.prefetch_after(place);
-            put_node(&mut self.saver.encoder.bytes, node, place - parent);
+            let bytes = &mut self.saver.encoder.bytes;
             if node.extra.is_some() {
+                put_node_with_extra(bytes, node, place - parent);
                 self.keep_payloads(place);
+            } else {
+                put_node(bytes, node, &node.transform, 0, place - parent);
             }
             self.packaging.offer(&mut self.saver.encoder.bytes)?;
         }
@@ -240,15 +243,20 @@ fn put_column_head(bytes: &mut Vec<u8>, key: &str, layout: &Layout, count: usize
 }
 
 #[inline]
-fn put_node(bytes: &mut Vec<u8>, node: &Node, distance_to_parent: usize) {
-    let (position, rotation, scale) = node.saved_transform();
-    let flag = |flag: u8, is_set: bool| flag * u8::from(is_set);
-    let extra_parts = node.extra.as_ref().map_or(0, |extra| {
-        flag(has::PIVOT, extra.saved_pivot().is_some())
-            | flag(has::MATRIX, extra.matrix.is_some())
-            | flag(has::HIDDEN, extra.is_hidden)
-            | flag(has::OTHER_KEYS, !extra.unknown_keys.is_empty())
-    });
+fn flag(flag: u8, is_set: bool) -> u8 {
+    flag * u8::from(is_set)
+}
+
+/// Up to the scale. The caller adds the `extra_parts`.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn put_node(
+    bytes: &mut Vec<u8>,
+    node: &Node,
+    transform: &Transform,
+    extra_parts: u8,
+    distance_to_parent: usize,
+) {
+    let (position, rotation, scale) = transform.saved();
     bytes.push(
         flag(has::NAME, !node.name.is_empty())
             | flag(has::POSITION, position.is_some())
@@ -261,12 +269,9 @@ fn put_node(bytes: &mut Vec<u8>, node: &Node, distance_to_parent: usize) {
     if !node.name.is_empty() {
         bytes.put_str(&node.name);
     }
-    put_floats_if(bytes, position.is_some(), &node.transform.position);
-    put_floats_if(bytes, rotation.is_some(), &node.transform.rotation);
-    put_floats_if(bytes, scale.is_some(), &node.transform.scale);
-    if extra_parts != 0 {
-        put_extra(bytes, node.extra());
-    }
+    put_floats_if(bytes, position.is_some(), &transform.position);
+    put_floats_if(bytes, rotation.is_some(), &transform.rotation);
+    put_floats_if(bytes, scale.is_some(), &transform.scale);
 }
 
 /// Writing and taking back is quicker than a branch that cannot be guessed.
@@ -277,11 +282,19 @@ fn put_floats_if<const N: usize>(bytes: &mut Vec<u8>, is_saved: bool, floats: &[
     bytes.truncate(end);
 }
 
-fn put_extra(bytes: &mut Vec<u8>, extra: &Extra) {
-    extra.saved_pivot().inspect(|floats| bytes.put_floats(floats));
-    extra.matrix.as_deref().inspect(|floats| bytes.put_floats(floats));
-    if !extra.unknown_keys.is_empty() {
-        put_members(bytes, extra.unknown_keys.iter());
+fn put_node_with_extra(bytes: &mut Vec<u8>, node: &Node, distance_to_parent: usize) {
+    let (pose, extra) = (node.pose(), node.extra());
+    let digits = pose.carried_digits();
+    let has_other_keys = !extra.unknown_keys.is_empty() || digits.is_some();
+    let extra_parts = flag(has::PIVOT, pose.saved_pivot().is_some())
+        | flag(has::MATRIX, pose.matrix.is_some())
+        | flag(has::HIDDEN, extra.is_hidden)
+        | flag(has::OTHER_KEYS, has_other_keys);
+    put_node(bytes, node, &pose.transform, extra_parts, distance_to_parent);
+    pose.saved_pivot().inspect(|floats| bytes.put_floats(floats));
+    pose.matrix.inspect(|floats| bytes.put_floats(floats));
+    if has_other_keys {
+        put_members(bytes, extra.unknown_keys.iter().chain(&digits));
     }
 }
 

@@ -8,7 +8,7 @@ use smol_str::SmolStr;
 use super::{header, hierarchy};
 use crate::error::{DiagnosticKind, Place, Result};
 use crate::format::{LoadRules, Loaded, Loader, Site};
-use crate::host::{Node, Transform};
+use crate::host::{CARRIED_DIGITS, Node, PoseKey, Transform};
 use crate::id::{Namesakes, NodeId, Slot};
 use crate::json::{Json, RepeatedKey, Scan, Scanner, SyntaxError};
 use crate::value::SceneValue;
@@ -21,6 +21,7 @@ pub(crate) fn read(text: &str, rules: LoadRules<'_>) -> Result<Loaded> {
         loader: Loader::new(rules),
         parents: Vec::new(),
         namesakes: Namesakes::default(),
+        carriers: Vec::new(),
     };
     reader.loader.look_ahead_for_assets(text);
     match reader.document() {
@@ -31,6 +32,7 @@ pub(crate) fn read(text: &str, rules: LoadRules<'_>) -> Result<Loaded> {
             return reader.loader.abandon(text);
         }
     }
+    reader.take_in_carried_digits();
     drop(reader.parents);
     reader.loader.read_text_rigs();
     reader.loader.host.sections.had_comments = reader.scanner.saw_comment;
@@ -42,6 +44,8 @@ struct TextReader<'t, 'r> {
     loader: Loader<'r>,
     parents: Vec<Option<NodeId>>,
     namesakes: Namesakes,
+    /// The nodes that have digits as a binary file carries them.
+    carriers: Vec<Slot>,
 }
 
 /// What is known of a node while its keys are being read.
@@ -162,12 +166,13 @@ impl<'t> TextReader<'t, '_> {
                 partial.name = SmolStr::new(self.scanner.string()?);
             }
             "name" => self.mismatch(Site::node(slot), Some(key), "a string")?,
-            "position" => partial.transform.position = self.floats(slot, key)?,
-            "rotation" => partial.transform.rotation = self.floats(slot, key)?,
-            "scale" => partial.transform.scale = self.floats(slot, key)?,
-            "pivot" => self.node_mut(slot).extra_mut().pivot = self.floats(slot, key)?,
+            "position" => partial.transform.position = self.floats(slot, PoseKey::Position)?,
+            "rotation" => partial.transform.rotation = self.floats(slot, PoseKey::Rotation)?,
+            "scale" => partial.transform.scale = self.floats(slot, PoseKey::Scale)?,
+            "pivot" => self.node_mut(slot).extra_mut().pivot = self.floats(slot, PoseKey::Pivot)?,
             "matrix" => {
-                self.node_mut(slot).extra_mut().matrix = Some(Box::new(self.floats(slot, key)?))
+                self.node_mut(slot).extra_mut().matrix =
+                    Some(Box::new(self.floats(slot, PoseKey::Matrix)?))
             }
             "visible" if self.scanner.eat_token("true") => {}
             "visible" if self.scanner.eat_token("false") => {
@@ -177,6 +182,7 @@ impl<'t> TextReader<'t, '_> {
             "components" => self.components(slot)?,
             _ => {
                 let value = self.json()?;
+                self.carriers.extend((key == CARRIED_DIGITS).then_some(slot));
                 self.node_mut(slot).extra_mut().unknown_keys.push((key.into(), value));
             }
         }
@@ -205,18 +211,33 @@ impl<'t> TextReader<'t, '_> {
     }
 
     #[inline]
-    fn floats<const N: usize>(&mut self, slot: Slot, key: &str) -> Scan<[f32; N]> {
+    fn floats<const N: usize>(&mut self, slot: Slot, key: PoseKey) -> Scan<[f32; N]> {
         let bookmark = self.scanner.bookmark();
-        if let Some(floats) = self.scanner.floats() {
+        if let Some(floats) = self.scanner.lossless_floats() {
             return Ok(floats);
         }
         self.scanner.rewind(bookmark);
+        self.floats_and_digits(slot, key)
+    }
+
+    #[cold]
+    fn floats_and_digits<const N: usize>(&mut self, slot: Slot, key: PoseKey) -> Scan<[f32; N]> {
         let (json, labels) = (self.json()?, &mut self.loader.host.tree.labels);
         let conformed = conform(<[f32; N]>::__shape(), &json, false, &HashMap::default(), labels);
         for error in conformed.errors {
-            self.loader.findings.error(Site::node(slot), error.within(&[Place::Key(key)]));
+            self.loader.findings.error(Site::node(slot), error.within(&[Place::Key(key.name())]));
         }
-        Ok(Reader::new(&conformed.bytes).floats().unwrap_or([0.0; N]))
+        let floats = Reader::new(&conformed.bytes).floats().unwrap_or([0.0; N]);
+        self.node_mut(slot).edit_extra(|extra| extra.digits.set(key, &floats, &json));
+        Ok(floats)
+    }
+
+    fn take_in_carried_digits(&mut self) {
+        for slot in std::mem::take(&mut self.carriers) {
+            if let Err(problem) = self.node_mut(slot).take_in_carried_digits() {
+                self.loader.findings.error(Site::node(slot), problem);
+            }
+        }
     }
 
     #[inline]

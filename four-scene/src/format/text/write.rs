@@ -7,7 +7,7 @@ use crate::component::{Column, Payload};
 use crate::error::Result;
 use crate::format::sections::SCHEMA;
 use crate::format::{Output, Saver, rigs};
-use crate::host::Extra;
+use crate::host::{Node, Pose, PoseKey};
 use crate::json::{Json, Key, Printer};
 use crate::prefetch::DISTANCE;
 use crate::wire::{Reader, Unpacker};
@@ -166,20 +166,36 @@ impl TextWriter<'_, '_> {
             self.member("\"parent\": ");
             self.printer.id(self.saver.node(parent).id, labels);
         }
-        let (position, rotation, scale) = node.saved_transform();
-        self.floats("\"position\": ", position);
-        self.floats("\"rotation\": ", rotation);
-        self.floats("\"scale\": ", scale);
-        if let Some(extra) = &node.extra {
-            self.extra(extra);
+        if node.extra.is_some() {
+            self.keys_with_extra(node);
+        } else {
+            let (position, rotation, scale) = node.transform.saved();
+            self.floats("\"position\": ", position);
+            self.floats("\"rotation\": ", rotation);
+            self.floats("\"scale\": ", scale);
         }
         self.components(place, "\"components\": ");
         self.printer.close('}', false);
     }
 
-    fn extra(&mut self, extra: &Extra) {
-        self.floats("\"pivot\": ", extra.saved_pivot());
-        self.floats("\"matrix\": ", extra.matrix.as_deref());
+    fn pose_key<const N: usize>(&mut self, pose: &Pose, key: PoseKey, floats: Option<&[f32; N]>) {
+        if let Some(digits) = pose.digits(key) {
+            self.printer.key(false, key.name());
+            self.printer.json(digits);
+        } else if let Some(floats) = floats {
+            self.printer.key(false, key.name());
+            self.printer.floats(floats);
+        }
+    }
+
+    fn keys_with_extra(&mut self, node: &Node) {
+        let (pose, extra) = (node.pose(), node.extra());
+        let (position, rotation, scale) = pose.transform.saved();
+        self.pose_key(&pose, PoseKey::Position, position);
+        self.pose_key(&pose, PoseKey::Rotation, rotation);
+        self.pose_key(&pose, PoseKey::Scale, scale);
+        self.pose_key(&pose, PoseKey::Pivot, pose.saved_pivot());
+        self.pose_key(&pose, PoseKey::Matrix, pose.matrix.as_ref());
         if extra.is_hidden {
             self.member("\"visible\": false");
         }

@@ -1,0 +1,123 @@
+//! All that places a node: its transform, its pivot, its matrix, and their digits.
+
+use super::digits::Digits;
+use super::transform::{Matrix, unless_equal};
+use super::{Node, Transform};
+use crate::json::Json;
+use crate::json::number::Float;
+
+/// A node key that holds floats.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum PoseKey {
+    Position,
+    Rotation,
+    Scale,
+    Pivot,
+    Matrix,
+}
+
+impl PoseKey {
+    /// In the order that they are written.
+    pub const ALL: [Self; 5] =
+        [Self::Position, Self::Rotation, Self::Scale, Self::Pivot, Self::Matrix];
+
+    pub fn name(self) -> &'static str {
+        ["position", "rotation", "scale", "pivot", "matrix"][self as usize]
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|key| key.name() == name)
+    }
+}
+
+/// A node's pose as a file would have it.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Pose {
+    pub transform: Transform,
+    pub pivot: [f32; 3],
+    /// Takes the place of the transform and the pivot.
+    pub matrix: Option<Matrix>,
+    pub(super) digits: Digits,
+}
+
+impl Pose {
+    /// There are none for a matrix that is not there.
+    pub fn floats(&self, key: PoseKey) -> &[f32] {
+        match key {
+            PoseKey::Position => &self.transform.position,
+            PoseKey::Rotation => &self.transform.rotation,
+            PoseKey::Scale => &self.transform.scale,
+            PoseKey::Pivot => &self.pivot,
+            PoseKey::Matrix => self.matrix.as_ref().map_or(&[], |matrix| matrix),
+        }
+    }
+
+    pub fn saved_pivot(&self) -> Option<&[f32; 3]> {
+        unless_equal(&self.pivot, &[0.0; 3])
+    }
+
+    /// The key's list, if it says more than its floats do.
+    pub fn digits(&self, key: PoseKey) -> Option<&Json> {
+        self.digits.get(key, self.floats(key))
+    }
+
+    /// As [`Node::keep_digits`].
+    pub fn keep_digits(&mut self, key: PoseKey, source: &Json) {
+        let mut digits = std::mem::take(&mut self.digits);
+        digits.set(key, self.floats(key), source);
+        self.digits = digits;
+    }
+
+    /// The key's value, also at its default.
+    pub fn to_json(&self, key: PoseKey) -> Json {
+        match (self.digits(key), self.floats(key)) {
+            (Some(list), _) => list.clone(),
+            (None, []) => Json::Null,
+            (None, floats) => Json::Array(floats.iter().map(|float| float.to_json()).collect()),
+        }
+    }
+
+    /// Whether both would save this key alike.
+    pub fn agrees_on(&self, key: PoseKey, other: &Self) -> bool {
+        // Text has only one NaN.
+        let bits = |float: &f32| (!float.is_nan()).then(|| float.to_bits());
+        self.floats(key).iter().map(bits).eq(other.floats(key).iter().map(bits))
+            && self.digits(key) == other.digits(key)
+    }
+
+    pub fn says_the_same(&self, other: &Self) -> bool {
+        PoseKey::ALL.into_iter().all(|key| self.agrees_on(key, other))
+    }
+}
+
+impl Node {
+    pub fn pose(&self) -> Pose {
+        let extra = self.extra();
+        Pose {
+            transform: self.transform,
+            pivot: extra.pivot,
+            matrix: extra.matrix.as_deref().copied(),
+            digits: extra.digits.clone(),
+        }
+    }
+
+    pub fn set_pose(&mut self, pose: Pose) {
+        let is_plain =
+            pose.saved_pivot().is_none() && pose.matrix.is_none() && pose.digits.is_empty();
+        let Pose { transform, pivot, matrix, digits } = pose;
+        self.transform = transform;
+        if self.extra.is_some() || !is_plain {
+            self.edit_extra(|extra| {
+                (extra.pivot, extra.matrix, extra.digits) = (pivot, matrix.map(Box::new), digits);
+            });
+        }
+    }
+
+    /// Keeps what `source`, a list or an object of axes, says beyond the floats that `key` has
+    /// already been given. If it does not round to those, the key is left with no digits.
+    pub fn keep_digits(&mut self, key: PoseKey, source: &Json) {
+        let mut pose = self.pose();
+        pose.keep_digits(key, source);
+        self.set_pose(pose);
+    }
+}

@@ -1,0 +1,6 @@
+//! A node's pose: its digits, and its matrix.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod digits;
+mod support;
