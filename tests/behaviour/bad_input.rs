@@ -31,7 +31,8 @@ fn what_is_not_a_scene() {
         (lfs.as_bytes(), "this is a Git LFS pointer, not the file itself; run `git lfs pull`"),
         (
             b"\0\0\0\0\0\0",
-            "expected a scene file, which starts with {, found a zero byte, as an interrupted write leaves",
+            "expected a scene file, which starts with {, found a zero byte, as an interrupted write leaves, \
+             or UTF-16 without a byte-order mark",
         ),
         (
             b"\x89PNG\r\n",

@@ -28,15 +28,70 @@ fn assert_reads_as_clean(bytes: impl AsRef<[u8]>) {
     assert_eq!((scene.to_json().unwrap(), scene.warnings()), (clean(), &[][..]));
 }
 
+/// In both byte orders.
+fn utf16(text: &str) -> [Vec<u8>; 2] {
+    [u16::to_le_bytes, u16::to_be_bytes].map(|order| text.encode_utf16().flat_map(order).collect())
+}
+
+#[test]
+fn utf16_without_a_mark_is_refused_and_not_guessed() {
+    for bytes in utf16(&clean().replace("Süd // /* 😀", "South")) {
+        let error = Scene::from_bytes(&bytes).unwrap_err();
+        assert!(error.to_string().ends_with("or UTF-16 without a byte-order mark"), "{error}");
+    }
+    for bytes in utf16(&clean()) {
+        let error = Scene::from_bytes(&bytes).unwrap_err();
+        assert!(error.to_string().contains("save the file as UTF-8"), "{error}");
+    }
+}
+
+#[test]
+fn a_fault_of_the_encoding_is_named_and_located() {
+    // A real replacement character is no fault, and the text is longer than a decoder's buffer.
+    let start = format!("\u{feff}{{\"a\": \"\u{fffd}{}\",\n\"b\": \"", "é".repeat(100_000));
+    let [little, big] = utf16(&start);
+    let damaged = "the file starts as UTF-16, but is cut short or damaged here";
+    for (start, end, message) in [
+        (start.as_bytes(), &b"\xF0\x9F"[..], "the file is cut short, in the middle of a character"),
+        (
+            start.as_bytes(),
+            b"\xFC\"}",
+            "this byte is not UTF-8; save the file as UTF-8 and not in a legacy encoding",
+        ),
+        (&little, b"a", damaged),
+        (&little, b"\x3D\xD8", damaged),
+        (&big, b"\xDE\x00\0\"\0}", damaged),
+    ] {
+        let error = Scene::from_bytes(&[start, end].concat()).unwrap_err();
+        let found = &error.diagnostics()[0];
+        assert_eq!((found.message(), found.line(), found.column()), (message, Some(2), Some(7)));
+    }
+}
+
+#[test]
+fn meta_is_read_from_the_start_alone_wherever_that_cuts_a_character() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.scene.json");
+    for shift in 0..4 {
+        let text = format!(
+            "\u{feff}{{\"format\": \"four-scene\", \"version\": 1, \"meta\": \"Süd\", {}\"x\": \"{}",
+            " ".repeat(shift),
+            "😀".repeat(5_000),
+        );
+        let [little, big] = utf16(&text);
+        for start in [text.into_bytes(), little, big] {
+            std::fs::write(&path, [start, vec![0xDC; 1 << 20]].concat()).unwrap();
+            assert_eq!(four_scene::load_meta(&path).unwrap(), Some("Süd".to_owned()));
+        }
+    }
+}
+
 #[test]
 fn any_unicode_encoding_and_line_ending() {
     let with_mark = format!("\u{feff}{}", clean());
     assert_reads_as_clean(&with_mark);
     assert_eq!(Scene::from_json(&with_mark).unwrap().len(), 1);
-    for text in [with_mark, clean()] {
-        assert_reads_as_clean(text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
-        assert_reads_as_clean(text.encode_utf16().flat_map(u16::to_be_bytes).collect::<Vec<_>>());
-    }
+    utf16(&with_mark).into_iter().for_each(assert_reads_as_clean);
     assert_reads_as_clean(clean().replace('\n', "\r\n"));
     assert_reads_as_clean(clean().replace('\n', "\r"));
     assert_reads_as_clean(clean().replace("  ", "\t"));

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::load::Source;
 use crate::error::{Error, Result};
-use crate::format::binary;
+use crate::format::{Foreign, binary, text};
 use crate::host::decode_meta;
 use crate::json::Json;
 use crate::limits::Limits;
@@ -62,23 +62,19 @@ fn read(path: &Path, limits: &Limits) -> Result<Option<Json>> {
             as u64)
             < wanted;
         limits.check_file_size(bytes.len() as u64)?;
-        let result = Source::with_bytes(
-            if is_whole { &bytes } else { whole_characters(&bytes) },
-            limits,
-            |source| source.meta(limits),
-        );
-        if is_whole || result.is_ok() {
-            return result;
+        if is_whole {
+            return Source::with_bytes(&bytes, limits, |source| source.meta(limits));
+        }
+        if let Ok(meta) = read_start(&bytes, limits) {
+            return Ok(meta);
         }
         wanted = (3 * bytes.len() as u64).min(limits.file_size);
     }
 }
 
-fn whole_characters(start: &[u8]) -> &[u8] {
-    match str::from_utf8(start) {
-        Err(error) if error.error_len().is_none() && !binary::is_binary(start) => {
-            &start[..error.valid_up_to()]
-        }
-        _ => start,
+fn read_start(start: &[u8], limits: &Limits) -> Result<Option<Json>> {
+    if binary::is_binary(start) || Foreign::of_magic(start).is_some() {
+        return Source::with_bytes(start, limits, |source| source.meta(limits));
     }
+    Source::of_text(&text::decode_start(start), limits)?.meta(limits)
 }

@@ -39,9 +39,10 @@ impl SyntaxError {
                 "found a git conflict marker; finish the merge first".to_owned()
             }
             _ if rest.starts_with("/*") => "this comment is never closed".to_owned(),
-            (Some('\0'), _) => {
-                format!("expected {expected}, found a zero byte, as an interrupted write leaves")
-            }
+            (Some('\0'), _) => format!(
+                "expected {expected}, found a zero byte, as an interrupted write leaves, \
+                 or UTF-16 without a byte-order mark"
+            ),
             (Some(c @ ('\'' | '“' | '”' | '‘' | '’')), _) => {
                 format!("expected {expected}, found {c}; JSON needs straight double quotes")
             }

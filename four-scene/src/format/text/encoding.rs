@@ -1,48 +1,61 @@
-//! From a file's bytes to text, however an editor has saved it.
+//! From a file's bytes to text: UTF-8, unless a byte-order mark says UTF-16.
 
 use std::borrow::Cow;
 
-use crate::error::Result;
+use encoding_rs::{DecoderResult, Encoding, UTF_8};
+
+use crate::error::{Error, Result};
 use crate::json::SyntaxError;
 
+/// The text without its mark. UTF-8 is borrowed.
 pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
-    match bytes {
-        [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => {
-            Err(SyntaxError::new(0, "the file is in UTF-32; save it as UTF-8").into_error(""))
+    // The first of these marks would pass for that of UTF-16.
+    if let [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] = bytes {
+        return Err(SyntaxError::new(0, "the file is in UTF-32; save it as UTF-8").into_error(""));
+    }
+    let (encoding, body) = split_mark(bytes);
+    encoding
+        .decode_without_bom_handling_and_without_replacement(body)
+        .ok_or_else(|| explain_failure(bytes))
+}
+
+/// As much text as the start of a file holds, which may end in the middle of a character.
+pub(crate) fn decode_start(bytes: &[u8]) -> String {
+    decode_until_fault(bytes).0
+}
+
+fn split_mark(bytes: &[u8]) -> (&'static Encoding, &[u8]) {
+    let (encoding, mark_length) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
+    (encoding, &bytes[mark_length..])
+}
+
+/// A character that the end cuts off is left out, and gives `InputEmpty`.
+fn decode_until_fault(bytes: &[u8]) -> (String, DecoderResult) {
+    let (encoding, mut rest) = split_mark(bytes);
+    let (mut decoder, mut text) = (encoding.new_decoder_without_bom_handling(), String::new());
+    loop {
+        // In steps, so that a large file which is no text costs nothing.
+        let mut part = String::with_capacity(1 << 16);
+        let (result, read) = decoder.decode_to_string_without_replacement(rest, &mut part, false);
+        text.push_str(&part);
+        rest = &rest[read..];
+        if result != DecoderResult::OutputFull {
+            return (text, result);
         }
-        // Without a byte-order mark, JSON's first character still shows the order: it is ASCII.
-        [0xFF, 0xFE, ..] | [1..0x80, 0, _, 0, ..] => utf16(bytes, u16::from_le_bytes),
-        [0xFE, 0xFF, ..] | [0, 1..0x80, 0, _, ..] => utf16(bytes, u16::from_be_bytes),
-        _ => utf8(bytes).map(Cow::Borrowed),
     }
 }
 
-fn utf8(bytes: &[u8]) -> Result<&str> {
-    str::from_utf8(bytes).map_err(|error| {
-        let valid = String::from_utf8_lossy(&bytes[..error.valid_up_to()]);
-        let looks_like_text =
-            valid.trim_start_matches('\u{feff}').trim_start().starts_with(['{', '/']);
-        let message = match error.error_len() {
-            _ if !looks_like_text => {
-                "this is not a scene file: it is neither text nor four-scene's binary format"
-            }
-            None => "the file is cut short, in the middle of a character",
-            Some(_) => {
-                "this byte is not UTF-8; save the file as UTF-8 and not in a legacy encoding"
-            }
-        };
-        SyntaxError::new(valid.len(), message).into_error(&valid)
-    })
-}
-
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<Cow<'_, str>> {
-    let (units, odd_byte) = bytes.as_chunks();
-    let mut text = String::with_capacity(units.len());
-    let is_whole = char::decode_utf16(units.iter().copied().map(unit))
-        .all(|c| c.map(|c| text.push(c)).is_ok());
-    if !is_whole || !odd_byte.is_empty() {
-        let message = "the file starts as UTF-16, but is cut short or damaged here";
-        return Err(SyntaxError::new(text.len(), message).into_error(&text));
-    }
-    Ok(text.into())
+#[cold]
+fn explain_failure(bytes: &[u8]) -> Error {
+    let (valid, fault) = decode_until_fault(bytes);
+    let message = if split_mark(bytes).0 != UTF_8 {
+        "the file starts as UTF-16, but is cut short or damaged here"
+    } else if !valid.trim_start().starts_with(['{', '/', '\0']) {
+        "this is not a scene file: it is neither text nor four-scene's binary format"
+    } else if fault == DecoderResult::InputEmpty {
+        "the file is cut short, in the middle of a character"
+    } else {
+        "this byte is not UTF-8; save the file as UTF-8 and not in a legacy encoding"
+    };
+    SyntaxError::new(valid.len(), message).into_error(&valid)
 }

@@ -6,7 +6,7 @@ mod hierarchy;
 mod read;
 mod write;
 
-pub(crate) use encoding::decode;
+pub(crate) use encoding::{decode, decode_start};
 pub(crate) use header::{identify, read_meta};
 pub(crate) use read::read;
 pub(crate) use write::write;
