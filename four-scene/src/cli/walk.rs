@@ -2,9 +2,11 @@
 
 use std::ffi::OsStr;
 use std::fs;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use foldhash::HashSet;
+use walkdir::{DirEntry, WalkDir};
 
 use super::console::Console;
 use super::input::is_standard_stream;
@@ -24,7 +26,8 @@ pub(super) fn files(paths: &[PathBuf], console: &mut Console) -> Vec<PathBuf> {
             continue;
         }
         let before = files.len();
-        search(path, &mut HashSet::default(), &mut files, console);
+        let (boundary, entered) = (identity(path), HashSet::default());
+        Search { named: path, boundary, entered, files: &mut files, console }.enter(path);
         // Most likely the wrong folder, which must not pass a check.
         if files.len() == before {
             let [text, binary] = ENDINGS;
@@ -36,31 +39,56 @@ pub(super) fn files(paths: &[PathBuf], console: &mut Console) -> Vec<PathBuf> {
     files
 }
 
-/// Follows symbolic links, as a game that loads the folder would, but enters no folder twice.
-fn search(
-    folder: &Path,
-    entered: &mut HashSet<PathBuf>,
-    files: &mut Vec<PathBuf>,
-    console: &mut Console,
-) {
-    if !entered.insert(identity(folder)) {
-        return;
+/// The search of one folder that the command line names.
+///
+/// It follows only the symbolic links that stay inside that folder, which may be a stranger's.
+struct Search<'s> {
+    named: &'s Path,
+    /// Its real path.
+    boundary: PathBuf,
+    entered: HashSet<PathBuf>,
+    files: &'s mut Vec<PathBuf>,
+    console: &'s mut Console,
+}
+
+impl Search<'_> {
+    fn enter(&mut self, folder: &Path) {
+        let entries = WalkDir::new(folder).sort_by_file_name().into_iter();
+        let mut entries = entries.filter_entry(|it| it.depth() == 0 || !is_hidden(it.file_name()));
+        while let Some(entry) = entries.next() {
+            match entry {
+                Err(error) => {
+                    let path = error.path().unwrap_or(folder).to_owned();
+                    let cause = error.into_io_error().unwrap_or(ErrorKind::Other.into());
+                    self.console.error(&Error::io("read the folder", cause).in_file(&path));
+                }
+                Ok(entry) if entry.depth() == 0 || entry.file_type().is_dir() => {
+                    if !self.entered.insert(identity(entry.path())) {
+                        entries.skip_current_dir();
+                    }
+                }
+                Ok(entry) if entry.path_is_symlink() => self.follow(entry),
+                // Opening a pipe could wait for ever.
+                Ok(entry) if entry.file_type().is_file() && is_scene_name(entry.file_name()) => {
+                    self.files.push(entry.into_path())
+                }
+                Ok(_) => {}
+            }
+        }
     }
-    let names = fs::read_dir(folder)
-        .and_then(|entries| entries.map(|entry| Ok(entry?.file_name())).collect());
-    let mut names: Vec<_> = names.unwrap_or_else(|error| {
-        console.error(&Error::io("read the folder", error).in_file(folder));
-        Vec::new()
-    });
-    names.sort_unstable();
-    for name in names.iter().filter(|name| !is_hidden(name)) {
-        let path = folder.join(name);
-        match fs::metadata(&path) {
-            Ok(found) if found.is_dir() => search(&path, entered, files, console),
-            // Opening a pipe could wait for ever.
-            Ok(found) if !found.is_file() => {}
+
+    fn follow(&mut self, link: DirEntry) {
+        let (path, is_scene) = (link.path(), is_scene_name(link.file_name()));
+        match fs::canonicalize(path) {
+            Ok(real) if !(real.is_dir() || real.is_file() && is_scene) => {}
+            Ok(real) if !real.starts_with(&self.boundary) => self.console.note(format_args!(
+                "{}: skipped, as it links outside {}; name it to include it",
+                path.display(),
+                self.named.display()
+            )),
+            Ok(real) if real.is_dir() => self.enter(path),
             // A broken link too, for reading to report.
-            _ if is_scene_name(name) => files.push(path),
+            _ if is_scene => self.files.push(link.into_path()),
             _ => {}
         }
     }

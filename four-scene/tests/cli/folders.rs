@@ -30,14 +30,52 @@ fn a_folder_without_scene_files_does_not_pass() {
 }
 
 #[cfg(unix)]
-#[test]
-fn links_are_followed_but_not_in_circles() {
-    let folder = Folder::with(&[("in/a.scene.json", EMPTY), ("far/b.scene.json", EMPTY)]);
-    let links = [("in/loop", "."), ("in/near", "../far"), ("in/twin.scene.json", "a.scene.json")];
+fn link(folder: &Folder, links: &[(&str, &str)]) {
     for (link, target) in links {
         std::os::unix::fs::symlink(target, folder.path(link)).unwrap();
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn links_within_the_folder_are_followed_but_not_in_circles() {
+    let folder = Folder::with(&[("in/a.scene.json", EMPTY), ("in/.store/b.scene.json", EMPTY)]);
+    link(&folder, &[("in/loop", "."), ("in/near", ".store"), ("in/.store/back", "../near")]);
+    link(&folder, &[("in/twin.scene.json", "a.scene.json"), ("in/.#a.scene.json", "an editor")]);
+    link(&folder, &[("alias", "in")]);
     folder.run("check in").gives(0, &passed(&["in/a.scene.json", "in/near/b.scene.json"]), "");
+    let found = passed(&["alias/a.scene.json", "alias/near/b.scene.json"]);
+    folder.run("check alias").gives(0, &found, "");
+}
+
+#[cfg(unix)]
+#[test]
+fn links_that_lead_outside_are_skipped_with_a_note() {
+    let untidy = crate::support::scene("");
+    let folder = Folder::with(&[("mod/a.scene.json", EMPTY), ("mod-2/b.scene.json", &untidy)]);
+    link(&folder, &[("mod/lib", "../mod-2"), ("mod/c.scene.json", "lib/b.scene.json")]);
+    link(&folder, &[("mod/up", ".."), ("mod/notes.txt", "../mod-2/b.scene.json")]);
+    let note = |name| {
+        format!("note: mod/{name}: skipped, as it links outside mod; name it to include it\n")
+    };
+    let notes = ["c.scene.json", "lib", "up"].map(note).concat();
+    folder.assert_untouched("mod-2/b.scene.json", || {
+        folder.run("fmt mod").gives(0, "", &notes);
+        folder.run("upgrade mod").gives(0, "[1/1] mod/a.scene.json: up to date\n", &notes);
+        folder.run("check mod").gives(0, &passed(&["mod/a.scene.json"]), &notes);
+    });
+    folder.run("fmt mod/lib").gives(0, "mod/lib/b.scene.json: formatted\n", "");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_broken_link_to_a_scene_does_not_pass() {
+    let folder = Folder::with(&[("in/a.scene.json", EMPTY)]);
+    link(&folder, &[("in/b.scene.json", "gone"), ("in/other", "gone")]);
+    let run = folder.run("check in");
+    assert_eq!(run.code, Some(1));
+    assert!(run.stderr.starts_with("error: in/b.scene.json: cannot read"), "{}", run.stderr);
+    assert!(run.stderr.ends_with("error: 1 of 2 files failed\n"), "{}", run.stderr);
 }
 
 #[cfg(unix)]
