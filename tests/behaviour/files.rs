@@ -7,17 +7,17 @@ use four_scene::{DiagnosticKind, Format, SaveOptions, Scene, SceneComponent};
 
 use crate::support::*;
 
-fn scene_of(nodes: usize) -> Scene {
+pub fn scene_of(nodes: usize) -> Scene {
     let mut scene = Scene::with_seed(1);
     (0..nodes).for_each(|_| _ = scene.spawn("node"));
     scene
 }
 
-fn nodes_in(path: impl AsRef<Path>) -> usize {
+pub fn nodes_in(path: impl AsRef<Path>) -> usize {
     Scene::load(path).unwrap().len()
 }
 
-fn names_in(folder: &Path) -> Vec<String> {
+pub fn names_in(folder: &Path) -> Vec<String> {
     let mut names: Vec<_> = fs::read_dir(folder)
         .unwrap()
         .map(|entry| entry.unwrap().file_name().into_string().unwrap())
@@ -121,6 +121,44 @@ fn what_cannot_be_replaced_is_refused() {
     assert_eq!(nodes_in(locked), 1);
 }
 
+#[test]
+fn saves_of_one_file_at_once_all_succeed_and_leave_nothing_behind() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, options) = (&folder.path().join("a.scene.bin"), &SaveOptions::new().backup(true));
+    std::thread::scope(|scope| {
+        for nodes in 1..=4 {
+            scope.spawn(move || {
+                (0..5).for_each(|_| _ = scene_of(nodes).save_with(path, options).unwrap())
+            });
+        }
+    });
+    assert!((1..=4).contains(&nodes_in(path)));
+    assert_eq!(names_in(folder.path()), ["a.scene.bin", "a.scene.bin.bak"]);
+}
+
+#[cfg(windows)]
+#[test]
+fn a_save_waits_for_a_program_that_holds_the_file() {
+    use std::os::windows::fs::OpenOptionsExt;
+
+    const SHARE_READ: u32 = 1;
+    const SHARE_WRITE: u32 = 2;
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.scene.bin");
+    scene_of(1).save(&path).unwrap();
+    for sharing in [SHARE_READ, SHARE_READ | SHARE_WRITE] {
+        let scanner = fs::File::options().read(true).share_mode(sharing).open(&path).unwrap();
+        assert_eq!(scene_of(2).save(&path).unwrap_err().kind(), DiagnosticKind::Io);
+        std::thread::scope(|scope| {
+            let save = scope.spawn(|| scene_of(3).save(&path));
+            std::thread::sleep(std::time::Duration::from_millis(100));
+            drop(scanner);
+            save.join().unwrap().unwrap();
+        });
+        assert_eq!((nodes_in(&path), names_in(folder.path())), (3, vec!["a.scene.bin".into()]));
+    }
+}
+
 #[cfg(unix)]
 mod unix {
     use std::io::{BufRead, BufReader};
@@ -156,6 +194,17 @@ mod unix {
             problems(scene_of(1).save(path("loop.json"))),
             ["cannot write the file: its symbolic links form a cycle"]
         );
+    }
+
+    #[test]
+    fn a_lock_of_the_programs_own_does_not_stop_its_save() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a.scene.bin");
+        scene_of(1).save(&path).unwrap();
+        let held = [folder.path(), &path].map(|path| fs::File::open(path).unwrap());
+        held.iter().for_each(|file| file.lock().unwrap());
+        scene_of(2).save(&path).unwrap();
+        assert_eq!(nodes_in(path), 2);
     }
 
     /// Set when this program runs one of its own tests again, as the process that comes to grief.
@@ -216,6 +265,7 @@ mod unix {
         ));
     }
 
+    #[cfg(target_os = "linux")]
     #[test]
     #[ignore = "mounts a small file system in a namespace of its own, which not every machine allows"]
     fn a_full_disk_leaves_the_old_file() {

@@ -1,7 +1,9 @@
 //! The library as its users see it. One program, since each costs a link; its component names are
 //! therefore unique across the modules.
 
+mod access;
 mod api;
+mod backups;
 mod bad_input;
 mod binary_format;
 #[path = "../common/mod.rs"]

@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::console::{Console, counted};
 use super::input::{Input, Kind, is_standard_stream};
-use super::output::{deliver, encode_like};
+use super::output::{deliver_back, encode_like};
 use crate::diff::{self, MARKER_SIZE};
 use crate::document::Document;
 use crate::error::{Diagnostic, Result};
@@ -111,7 +111,7 @@ impl Merge {
         if !is_settled {
             console.answer_no();
         }
-        deliver(&bytes, &self.our_file, console)
+        deliver_back(&input.bytes, &bytes, &self.our_file, console)
     }
 
     fn settle(&self, merge: diff::Merge, base: &Document) -> Result<Document> {

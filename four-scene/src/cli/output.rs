@@ -10,7 +10,7 @@ use crate::document::Document;
 use crate::error::{Diagnostic, Result};
 use crate::format::binary::Compression;
 use crate::format::{Loaded, Loader};
-use crate::io::{SaveReport, load_rules, save_bytes};
+use crate::io::{SaveReport, load_rules, save_bytes, update_file};
 use crate::options::{LoadOptions, SaveOptions};
 use crate::registry::Registry;
 use crate::scene::Scene;
@@ -23,6 +23,38 @@ pub(super) fn deliver(bytes: &[u8], path: &Path, console: &mut Console) -> Resul
         save_bytes(path, bytes)?;
     }
     Ok(())
+}
+
+/// As [`deliver`], for `bytes` that were made from `original`, the content of the same file. Fails
+/// if another program has changed the file since.
+pub(super) fn deliver_back(
+    original: &[u8],
+    bytes: &[u8],
+    path: &Path,
+    console: &mut Console,
+) -> Result<()> {
+    if is_standard_stream(path) {
+        console.content(bytes);
+    } else if bytes != original {
+        update_file(path, original, bytes)?;
+    }
+    Ok(())
+}
+
+/// As [`deliver`], for `bytes` that were made from `input`, which may be the file at `path`.
+#[expect(dead_code, reason = "`convert` does not call it yet")]
+pub(super) fn deliver_from(
+    input: &Input,
+    bytes: &[u8],
+    path: &Path,
+    console: &mut Console,
+) -> Result<()> {
+    let real = |path| fs::canonicalize(path).ok();
+    let is_input = input.name == path || real(path).is_some_and(|it| Some(it) == real(&input.name));
+    match input.folder.is_some() && is_input {
+        true => deliver_back(&input.bytes, bytes, path, console),
+        false => deliver(bytes, path, console),
+    }
 }
 
 /// Leaving such a file untouched spares whatever watches it a reload.

@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::console::Console;
 use super::input::{Input, is_standard_stream};
-use super::output::{deliver, encode_like};
+use super::output::{deliver_back, encode_like};
 use crate::diff::read_patch;
 use crate::error::{DiagnosticKind, Error, Result};
 use crate::format::text;
@@ -44,7 +44,7 @@ impl Patch {
         let patch = source.named(patch)?;
         let mut document = input.document_with(options)?;
         if patch.is_empty() {
-            return deliver(&input.bytes, &self.file, console);
+            return deliver_back(&input.bytes, &input.bytes, &self.file, console);
         }
         if document.host.sections.had_comments && !self.drop_comments {
             let message = "left as it is, since patching would lose its comments; --drop-comments allows that";
@@ -53,6 +53,6 @@ impl Patch {
         input.named(document.apply_patch(&if self.reverse { patch.inverse() } else { patch }))?;
         let (bytes, warnings) = encode_like(&input, &document, options)?;
         console.warnings(&warnings);
-        deliver(&bytes, &self.file, console)
+        deliver_back(&input.bytes, &bytes, &self.file, console)
     }
 }

@@ -9,7 +9,7 @@ use super::input::{Input, is_standard_stream};
 use super::walk;
 use crate::document::Document;
 use crate::error::{DiagnosticKind, Error, Result};
-use crate::io::save_bytes;
+use crate::io::update_file;
 use crate::limits::Limits;
 
 #[derive(Args)]
@@ -66,8 +66,8 @@ impl Rewrite {
         let files = walk::files(&self.paths, console);
         let mut outcomes = Vec::new();
         for path in &files {
-            let verdict = Input::read(path, limits).and_then(|input| judge(&input, console));
-            let outcome = verdict.and_then(|verdict| self.carry_out(verdict, path));
+            let outcome = Input::read(path, limits)
+                .and_then(|input| self.carry_out(judge(&input, console)?, &input, path));
             let outcome = outcome.unwrap_or_else(|error| {
                 console.error(&error);
                 Outcome::Failed
@@ -97,12 +97,14 @@ impl Rewrite {
         Err(refusal(wording, "its comments; --drop-comments allows that"))
     }
 
-    fn carry_out(&self, verdict: Verdict, path: &Path) -> Result<Outcome> {
+    fn carry_out(&self, verdict: Verdict, input: &Input, path: &Path) -> Result<Outcome> {
         match verdict {
             Verdict::AsItShouldBe => Ok(Outcome::Unchanged),
             Verdict::LeftAlone => Ok(Outcome::LeftAlone),
             Verdict::Replace(_) if self.check => Ok(Outcome::Changed),
-            Verdict::Replace(bytes) => save_bytes(path, &bytes).map(|()| Outcome::Changed),
+            Verdict::Replace(bytes) => {
+                update_file(path, &input.bytes, &bytes).map(|()| Outcome::Changed)
+            }
         }
     }
 

@@ -8,6 +8,8 @@ mod location;
 mod meta;
 mod save;
 
+#[cfg(feature = "cli")]
+pub(crate) use atomic::update_file;
 pub use atomic::{save_bytes, save_bytes_with};
 #[cfg(feature = "cli")]
 pub(crate) use load::Source;

@@ -1,6 +1,7 @@
 //! The `four-scene` binary, run as a user runs it.
 
 mod check;
+mod concurrency;
 mod convert;
 mod corpus;
 mod diff;

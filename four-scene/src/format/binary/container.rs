@@ -53,6 +53,20 @@ impl<'b> Header<'b> {
         Ok(Self { compression, meta, rest: input.rest })
     }
 
+    fn stored_body(&self) -> Result<&'b [u8]> {
+        match self.rest.split_last_chunk() {
+            Some((stored, &checksum))
+                if !stored.is_empty()
+                    && u32::from_le_bytes(checksum) == crc32fast::hash(stored) =>
+            {
+                Ok(stored)
+            }
+            _ => Err(Error::damaged(
+                "it does not match its checksum, so it was cut short or altered",
+            )),
+        }
+    }
+
     fn meta(&self, max_nesting: usize) -> Result<Option<Json>> {
         let text = str::from_utf8(self.meta).map_err(|_| Error::damaged("`meta` is not UTF-8"))?;
         let meta = (!text.is_empty()).then(|| parse_stored(text, max_nesting, max_nesting));
@@ -75,14 +89,14 @@ pub(crate) fn compression_of(file: &[u8]) -> Result<Compression> {
 /// Checks the whole file, and returns its `meta` and its body.
 pub(super) fn open<'b>(file: &'b [u8], limits: &Limits) -> Result<(Option<Json>, Cow<'b, [u8]>)> {
     let header = Header::read(file)?;
-    match header.rest.split_last_chunk() {
-        Some((stored, &checksum))
-            if !stored.is_empty() && u32::from_le_bytes(checksum) == crc32fast::hash(stored) =>
-        {
-            Ok((header.meta(limits.nesting)?, expand(header.compression, stored, limits)?))
-        }
-        _ => Err(Error::damaged("it does not match its checksum, so it was cut short or altered")),
-    }
+    let stored = header.stored_body()?;
+    Ok((header.meta(limits.nesting)?, expand(header.compression, stored, limits)?))
+}
+
+/// Whether the file is as it was written, which its checksums tell without expanding it.
+#[cfg(not(all(target_family = "wasm", target_os = "unknown")))]
+pub(crate) fn is_intact(file: &[u8]) -> bool {
+    Header::read(file).and_then(|header| header.stored_body()).is_ok()
 }
 
 /// Wraps a body that is written into one buffer, which it empties now and then if there is a stream.

@@ -8,6 +8,8 @@ mod write;
 pub use compression::Compression;
 #[cfg(feature = "lz4")]
 pub(crate) use container::compression_of;
+#[cfg(not(all(target_family = "wasm", target_os = "unknown")))]
+pub(crate) use container::is_intact;
 pub(crate) use container::{is_binary, read_meta};
 pub(crate) use read::read;
 pub(crate) use write::write;
