@@ -30,6 +30,14 @@ pub(crate) fn dot<const N: usize>(a: Vector<N>, b: Vector<N>) -> f64 {
     a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
 
+#[cfg(feature = "gltf")]
+pub(crate) fn cross(a: Vector, b: Vector) -> Vector {
+    from_fn(|axis| {
+        let (next, last) = ((axis + 1) % 3, (axis + 2) % 3);
+        a[next] * b[last] - a[last] * b[next]
+    })
+}
+
 /// Of the part of a column-major matrix that turns and scales. It is negative for a mirror.
 pub(crate) fn determinant(matrix: &[f32; 16]) -> f64 {
     let at = |column: usize, row: usize| f64::from(matrix[4 * column + row % 3]);

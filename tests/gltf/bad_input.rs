@@ -1,4 +1,4 @@
-//! Models that are wrong: each gives an error that says where and why.
+//! Models whose nodes or container are wrong: each gives an error that says where and why.
 
 use four_scene::serde_json::{Value, json};
 use four_scene::{DiagnosticKind, Scene};
@@ -18,90 +18,21 @@ fn each_mistake_has_its_message() {
             json!("2.1"),
             "asset.minVersion: the file needs glTF 2.1, and only 2.0 is imported",
         ),
-        ("/scene", json!(1), "scene: expected an index into \"scenes\", which has 1, found 1"),
         (
-            "/scenes/0/nodes",
-            json!([0, 1]),
-            "scenes[0].nodes[1]: node 1 is a child of node 0 already",
-        ),
-        (
-            "/nodes/0/children",
-            json!([1, 1]),
-            "nodes[0].children[1]: node 1 is a child of node 0 already",
-        ),
-        (
-            "/nodes/0/mesh",
-            json!(1u64 << 32),
-            "mesh: expected an index into \"meshes\", which has 1, found 4294967296",
-        ),
-        (
-            "/nodes/0/weights",
+            "/nodes/1/children",
             json!([1]),
-            "weights: expected one for each of 0 morph targets, found 1",
+            "nodes[1].children[0]: node 1 is a child of node 0 already",
         ),
         (
-            "/meshes/0/weights",
-            json!([1]),
-            "meshes[0].weights: expected one for each of 0 morph targets, found 1",
-        ),
-        (
-            "/accessors/1/count",
-            json!(1.5),
-            "accessors[1]: invalid type: floating point `1.5`, expected u64",
+            "/nodes/1/children",
+            json!([2]),
+            "nodes[1].children[0]: expected an index into \"nodes\", which has 2, found 2",
         ),
         (
             "/nodes/1/scale",
             json!([1, 1]),
             "scale: expected a list of 3 numbers, found a list of 2 items",
         ),
-        (
-            "/skins/0/joints",
-            json!([0, 1]),
-            "skins[0].inverseBindMatrices: expected one for each of 2 joints, found 1",
-        ),
-        (
-            "/skins/0/inverseBindMatrices",
-            json!(1),
-            "skins[0].inverseBindMatrices: expected an accessor of MAT4, found one of VEC3",
-        ),
-        ("/accessors/1/count", json!(0), "accessors[1].count: an accessor needs an element"),
-        (
-            "/accessors/1/count",
-            json!(1),
-            "animations[0].samplers[0]: its values: expected 6 numbers, found 3",
-        ),
-        ("/accessors/1/count", json!(3), "accessors[1]: it ends at byte 36 of a view that has 24"),
-        (
-            "/accessors/1/count",
-            json!("2"),
-            "accessors[1]: invalid type: string \"2\", expected u64",
-        ),
-        (
-            "/accessors/1/componentType",
-            json!(5123),
-            "accessors[1].componentType: expected floats, or normalized integers of 8 or 16 bits",
-        ),
-        (
-            "/accessors/2/bufferView",
-            json!(1),
-            "animations[0].samplers[0]: its times[1]: expected a time after 0.0, found 0.0",
-        ),
-        (
-            "/bufferViews/1/byteStride",
-            json!(4),
-            "accessors[1]: its elements have 12 bytes, but its view's stride is 4",
-        ),
-        (
-            "/bufferViews/1/byteLength",
-            json!(999),
-            "bufferViews[1]: it ends at byte 1063 of a buffer that has 128",
-        ),
-        (
-            "/buffers/0/byteLength",
-            json!(999),
-            "buffers[0]: the buffer is cut short: it has 128 of 999 bytes",
-        ),
-        ("/buffers/0/uri", json!("data:;base64"), "buffers[0].uri: a data URI needs a comma"),
     ];
     for (pointer, value, expected) in cases {
         assert_eq!(Model::rigged().with(pointer, value).errors(), [expected]);
@@ -112,13 +43,6 @@ fn each_mistake_has_its_message() {
 fn a_cycle_is_reported_at_a_node_in_it() {
     let model = Model::new(json!({"nodes": [{}, {"children": [0, 1]}]}));
     assert_eq!(model.errors(), ["nodes[1]: this node is its own ancestor"]);
-}
-
-#[test]
-fn compressed_keyframes_are_refused() {
-    let meshopt = json!({"EXT_meshopt_compression": {}});
-    let errors = Model::rigged().with("/bufferViews/1/extensions", meshopt).errors();
-    assert!(errors[0].starts_with("bufferViews[1]: a skin or an animation is compressed"));
 }
 
 #[test]
@@ -171,6 +95,8 @@ fn any_value_anywhere_loads_and_saves_or_is_refused_with_its_place() {
                     _ = Scene::from_bytes(&scene.to_bytes().expect(&pointer)).expect(&pointer)
                 }
                 Err(error) => {
+                    let is_vital = ["/asset", "/nodes"].iter().any(|it| pointer.starts_with(it));
+                    assert!(is_vital, "{pointer}: {error}");
                     assert!(error.diagnostics()[0].line().is_some(), "{pointer}: {error}")
                 }
             }

@@ -20,6 +20,7 @@ fn a_data_uri_is_base64_or_percent_encoded() {
     model.clip("clip", 0, "scale", "STEP", output);
     let uris = [
         "data:application/octet-stream;base64,AAAAAAAAAEA=",
+        "data:application/gltf-buffer;base64,AAAAAAAA\r\nAEA",
         "DATA:;base64,AAAAAAAAAEA%3d",
         "data:,%00%00%00%00%00%00%00@",
     ];
@@ -106,8 +107,9 @@ fn no_other_uri_reaches_the_resolver() {
     for uri in
         ["https://example.invalid/a.bin", "//example.invalid/a.bin", "file:a.bin", "C:\\a.bin"]
     {
-        let error = Scene::from_json_with(&Model::rigged().gltf(uri), &options).unwrap_err();
-        assert!(error.to_string().contains("expected a relative path or a data URI"), "{error}");
+        let scene = Scene::from_json_with(&Model::rigged().gltf(uri), &options).unwrap();
+        let warning = scene.warnings()[0].message();
+        assert!(warning.starts_with("expected a relative path or a data URI"), "{warning}");
     }
 }
 

@@ -124,9 +124,7 @@ fn mistakes_are_errors() {
     let cases = [
         (json!({"switch@2": {"opens": {"$node": "door"}}}), "several nodes answer to \"door\""),
         (json!({"gravity": "high"}), "expected a number, found the string \"high\""),
-        (json!("{\"gravity\" 1}"), "extras.components: at character 12 of this string: expected"),
-        (json!([]), "expected an object, or a string that holds one, found a list of 0 items"),
-        (json!({"gltf:mesh": {}}), "the name \"gltf:mesh\" is in use already"),
+        (json!({"gravity": "{\"a\" 1}"}), "gravity: at character 6 of this string: expected"),
     ];
     for (components, expected) in cases {
         let errors = level(components).errors();

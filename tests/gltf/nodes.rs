@@ -1,7 +1,7 @@
 //! Hierarchy, poses, parts and scenes.
 
 use four_scene::serde_json::json;
-use four_scene::{DiagnosticKind, Scene, Transform};
+use four_scene::{Scene, Transform};
 
 use crate::support::{Model, component, node, summaries};
 
@@ -22,14 +22,76 @@ fn children_keep_their_order_and_their_transforms() {
     assert_eq!(scene.is_visible(node(&scene, "top/a")), Some(false));
 }
 
+fn has_matrix(scene: &Scene) -> bool {
+    scene.to_json().unwrap().contains("\"matrix\"")
+}
+
+#[test]
+fn a_matrix_that_was_rounded_becomes_a_transform() {
+    let mut random = fastrand::Rng::with_seed(12);
+    for round in 0..300 {
+        let (decimals, smallest) = [(3, 0.5), (4, 0.05), (6, 0.001)][round % 3];
+        let rotation = [(); 4].map(|()| random.f32() - 0.5);
+        let length = rotation.iter().map(|it| it * it).sum::<f32>().sqrt();
+        let rotation = rotation.map(|it| it / length);
+        let scale = [(); 3].map(|()| smallest * random.choice([-1., 1., 1.5, 40.]).unwrap());
+        let posed =
+            json!({"name": "a", "translation": [5, 6, 7], "rotation": rotation, "scale": scale});
+        let exact = Scene::from_bytes(&Model::new(json!({"nodes": [posed]})).glb()).unwrap();
+        let exact = exact.world_matrix(node(&exact, "a")).unwrap();
+        let rounded = exact.map(|it| format!("{it:.decimals$}").parse::<f64>().unwrap());
+
+        let scene = Model::new(json!({"nodes": [{"name": "a", "matrix": rounded}]})).import();
+        assert!(!has_matrix(&scene) && scene.warnings().is_empty(), "{rounded:?}");
+        assert_eq!(scene.transform(node(&scene, "a")).unwrap().position, [5., 6., 7.]);
+        let (world, slack) =
+            (scene.world_matrix(node(&scene, "a")).unwrap(), 3. / 10f32.powi(decimals as i32));
+        assert!(world.iter().zip(exact).all(|(a, b)| (a - b).abs() < slack), "{rounded:?}");
+    }
+}
+
+#[test]
+fn a_rounded_matrix_is_kept_beside_its_transform() {
+    let matrix = json!([0.7071, 0.7071, 0, 0, -0.7071, 0.7071, 0, 0, 0, 0, 0.999, 0, 0, 0, 0, 1]);
+    let model = Model::new(json!({"nodes": [{"name": "a", "matrix": matrix}]}));
+    let model = model.with("/nodes/0/matrix/0", json!(0.7072));
+    let kept = json!({"/matrix": model.json["nodes"][0]["matrix"]});
+    assert_eq!(component(&model.import(), "a", "gltf:node"), kept);
+}
+
+#[test]
+fn a_scene_s_root_is_where_the_scene_puts_it_whatever_its_parent() {
+    let model = Model::new(json!({"nodes": [
+        {"name": "holder", "translation": [10, 0, 0], "children": [1, 2]},
+        {"name": "crate", "translation": [1, 0, 0]},
+        {"name": "spare"},
+    ]}));
+    let with_roots = |roots| model.clone().with("/scenes", json!([{"nodes": roots}])).import();
+    let x = |scene: &Scene, path| scene.world_matrix(node(scene, path)).unwrap()[12];
+
+    let scene = with_roots(vec![1]);
+    assert_eq!([x(&scene, "crate"), x(&scene, "holder/spare")], [1., 10.]);
+    let roots = scene.roots().map(|id| (scene.name(id).unwrap(), scene.is_visible(id).unwrap()));
+    assert_eq!(Vec::from_iter(roots), [("crate", true), ("holder", false)]);
+    assert_eq!(
+        summaries(scene.warnings())[1],
+        "nodes[1]: this root of the default scene is a child of node 0; it becomes a root, since \
+         that is not in the scene"
+    );
+
+    let scene = with_roots(vec![1, 0]);
+    assert_eq!((x(&scene, "holder/crate"), scene.len(), scene.warnings().len()), (11., 3, 1));
+}
+
 #[test]
 fn a_matrix_becomes_a_transform_unless_none_does_the_same() {
     let mirrored = [0., 2., 0., 0., -3., 0., 0., 0., 0., 0., -4., 0., 5., 6., 7., 1f32];
     let sheared = [1., 0., 0., 0., 0.5, 1., 0., 0., 0., 0., 1., 0., 0., 0., 0., 1f32];
     let flat = [1., 0., 0., 0., 0., 0., 0., 0., 0., 0., 1., 0., 0., 0., 0., 1f32];
-    for (matrix, is_kept) in [(mirrored, false), (sheared, true), (flat, true)] {
+    let slanted = [1., 0., 0., 0., 0.01, 1., 0., 0., 0., 0., 1., 0., 0., 0., 0., 1f32];
+    for (matrix, is_kept) in [(mirrored, false), (sheared, true), (flat, false), (slanted, true)] {
         let scene = Model::new(json!({"nodes": [{"name": "a", "matrix": matrix}]})).import();
-        assert_eq!(scene.to_json().unwrap().contains("\"matrix\""), is_kept);
+        assert_eq!(has_matrix(&scene), is_kept);
         let world = scene.world_matrix(node(&scene, "a")).unwrap();
         assert!(world.iter().zip(matrix).all(|(a, b)| (a - b).abs() < 1e-5), "{world:?}");
     }
@@ -107,7 +169,7 @@ fn extensions_for_renderers_do_not_matter() {
 }
 
 #[test]
-fn what_is_not_carried_over_is_kept_or_said() {
+fn what_is_not_carried_over_is_kept_and_reported() {
     let scene = Model::new(json!({
         "cameras": [{"type": "perspective", "perspective": {"yfov": 1, "znear": 1}, "extras": 7}],
         "extensionsRequired": ["ACME_portals"],
@@ -118,19 +180,18 @@ fn what_is_not_carried_over_is_kept_or_said() {
     assert_eq!(
         summaries(scene.warnings()),
         [
-            "cameras[0]: no node uses this, so it is not imported",
+            "cameras[0]: no node uses this; it is kept among the extras",
             "extensionsRequired[0]: the file requires the extension \"ACME_portals\", which is not \
              applied, so it may not mean what it seems to",
             "extensions.ACME_portals: this extension is not applied; it is kept among the extras",
             "scal: unknown key (did you mean \"scale\"?); it is kept among the extras",
         ]
     );
-    assert_eq!(scene.warnings()[0].kind(), DiagnosticKind::NotKept);
     let kept = json!({"/extensions/ACME_portals": {"to": 1}, "/scal": 2});
     assert_eq!(component(&scene, "a", "gltf:node"), kept);
     let document = scene.component_json(None, "gltf:document").unwrap().unwrap();
     assert_eq!(document["asset"]["copyright"], "Ada");
-    assert_eq!(document["/cameras/0/extras"], 7);
+    assert_eq!(document["/cameras/0"]["extras"], 7);
 }
 
 #[test]

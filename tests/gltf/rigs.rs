@@ -3,7 +3,7 @@
 use four_scene::serde_json::{Value, json};
 use four_scene::{Channel, Scene};
 
-use crate::support::{FLOAT, Model, bytes_of, node, summaries};
+use crate::support::{FLOAT, Model, bytes_of, extras, node, summaries};
 
 fn morphing_node() -> Model {
     let meshes = json!([{"primitives": [{"targets": [{}, {}]}]}]);
@@ -92,19 +92,47 @@ fn sparse_values_replace_stored_ones_or_zeros() {
     accessor["sparse"]["indices"]["byteOffset"] = json!(0);
     let output = model.push("accessors", accessor);
     model.clip("clip", 0, "scale", "LINEAR", output);
-    assert_eq!(
-        model.errors(),
-        ["accessors[0].sparse.indices: expected indices below 2, found 2313"]
-    );
+    let warning = &summaries(model.import().warnings())[0];
+    let expected = "accessors[0].sparse.indices: expected indices below 2, found 2313;";
+    assert!(warning.starts_with(expected), "{warning}");
+}
+
+fn pointing_at(pointer: &str) -> Value {
+    json!({"path": "pointer", "extensions": {"KHR_animation_pointer": {"pointer": pointer}}})
 }
 
 #[test]
-fn a_channel_of_an_extension_is_left_out_with_a_warning() {
-    let pointer = json!({"path": "pointer", "extensions": {"KHR_animation_pointer": {}}});
-    let scene = Model::rigged().with("/animations/0/channels/0/target", pointer).import();
+fn a_pointer_to_a_node_s_transform_plays_and_leaves_the_clip_s_id_alone() {
+    let import = |pointer| {
+        let model = Model::rigged().with("/animations/0/name", json!(""));
+        let model = model.with("/extensionsRequired", json!(["KHR_animation_pointer"]));
+        model.with("/animations/0/channels/0/target", pointing_at(pointer)).import()
+    };
+    let mut scene = import("/nodes/1/translation");
+    assert_eq!(scene.warnings(), []);
+    let clip = scene.find_clip(None, "").unwrap();
+    scene.apply_clip(clip, 1.0).unwrap();
+    assert_eq!(scene.transform(node(&scene, "body/arm")).unwrap().position, [0., 2., 0.]);
+    assert_eq!(import("/materials/0/emissiveFactor").find_clip(None, ""), Some(clip));
+}
+
+#[test]
+fn any_other_pointer_is_kept_with_its_keyframes() {
+    let mut model = morphing_node();
+    let flags = json!({"bufferView": model.view(&[1, 0]), "componentType": 5121,
+        "type": "SCALAR", "count": 2});
+    let output = model.push("accessors", flags);
+    model.clip("blink", 0, "", "STEP", output);
+    let target = pointing_at("/nodes/0/extensions/KHR_node_visibility/visible");
+    let scene = model.with("/animations/0/channels/0/target", target.clone()).import();
     assert_eq!(
         summaries(scene.warnings()),
-        ["animations[0].channels[0].target: this channel animates no node's transform or morph \
-          weights, so it is not imported"]
+        ["animations[0].channels[0].target: it animates no node's transform or morph weights; \
+          channel 0 of the clip \"blink\" is kept among the extras"]
+    );
+    assert_eq!(extras(&scene)["/animations/0/channels/0"]["target"], target);
+    assert_eq!(
+        extras(&scene)["/animations/0/samplers/0"],
+        json!({"input": [0., 2.], "output": [1., 0.], "interpolation": "STEP"})
     );
 }

@@ -142,6 +142,11 @@ pub fn component(scene: &Scene, path: &str, name: &str) -> Value {
     scene.component_json(node(scene, path), name).unwrap().unwrap()
 }
 
+/// What is kept of the document.
+pub fn extras(scene: &Scene) -> Value {
+    scene.component_json(None, "gltf:document").unwrap().unwrap()
+}
+
 /// `field: message`. Each must have a position.
 pub fn summaries(diagnostics: &[Diagnostic]) -> Vec<String> {
     let summary = |diagnostic: &Diagnostic| {

@@ -12,6 +12,7 @@ pub(super) struct Draft {
     pub host: Host,
     pub findings: Findings,
     pub limits: Limits,
+    pub expanded: u64,
 }
 
 impl Draft {
@@ -24,7 +25,7 @@ impl Draft {
             let problem = Problem::new(DiagnosticKind::Structure, message);
             findings.warning(Site::default().at(repeated.offset), problem);
         }
-        Self { host, findings, limits: rules.limits }
+        Self { host, findings, limits: rules.limits, expanded: 0 }
     }
 
     /// Adds a last child. If another node has its id, the caller must report that.

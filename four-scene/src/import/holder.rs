@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 use smol_str::{SmolStr, format_smolstr};
 
 use super::Draft;
+use super::flaw::Flaw;
 use super::source::Value;
 use crate::component::Payload;
 use crate::error::{DiagnosticKind, Step, quote, suggestion};
@@ -27,6 +28,8 @@ pub(super) struct Holder<'d, 's> {
     namespace: &'static str,
     /// What our format has no place for.
     extras: Members,
+    /// Within an attempt, its first error if there has been one.
+    pub attempt: Option<Option<Flaw<'s>>>,
 }
 
 impl<'d, 's> Holder<'d, 's> {
@@ -36,7 +39,7 @@ impl<'d, 's> Holder<'d, 's> {
         slot: Slot,
         source: Value<'s>,
     ) -> Self {
-        Self { draft, slot, source, namespace, extras: Members::new() }
+        Self { draft, slot, source, namespace, extras: Members::new(), attempt: None }
     }
 
     pub fn node(&mut self) -> &mut Node {
@@ -140,7 +143,18 @@ impl<'s> Holder<'_, 's> {
 
 /// # Reporting
 impl<'s> Holder<'_, 's> {
+    /// An [attempt](super::flaw) holds this back, unless a limit is exceeded.
     pub fn error(&mut self, value: Value<'s>, kind: DiagnosticKind, message: String) {
+        match &mut self.attempt {
+            Some(first) if kind != DiagnosticKind::Limit => {
+                first.get_or_insert(Flaw { value, kind, message });
+            }
+            _ => self.fail(value, kind, message),
+        }
+    }
+
+    /// Reports an error of the whole load, even within an attempt.
+    pub fn fail(&mut self, value: Value<'s>, kind: DiagnosticKind, message: String) {
         let problem = self.problem(value, kind, message);
         self.draft.findings.error(Site::node(self.slot).at(value.offset()), problem);
     }

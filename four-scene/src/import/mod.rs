@@ -3,12 +3,15 @@
 //! An importer only translates: it builds a host whose components are payloads, which then go
 //! through the same loader as those of our own files.
 
+mod cost;
 mod draft;
+mod flaw;
 mod fourjs;
 mod fscene;
 #[cfg(feature = "gltf")]
 mod gltf;
 mod holder;
+mod keyframes;
 mod plain;
 mod source;
 

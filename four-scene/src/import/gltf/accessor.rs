@@ -9,19 +9,25 @@ use gltf::json::validation::Checked::Valid;
 
 use super::buffer::Buffers;
 use super::model::{Model, invalid, parse};
+use crate::error::DiagnosticKind;
+use crate::import::flaw::Attempt;
 use crate::import::holder::Holder;
 use crate::import::source::Value;
+use crate::json::Json;
+use crate::json::number::Float;
 
 pub(super) struct Accessors<'m, 's> {
     model: &'m Model<'s>,
     buffers: Buffers<'m, 's>,
-    /// Those that have been read, so that channels share them. The inner `None` is a failure.
-    decoded: Vec<Option<Option<Decoded>>>,
+    /// Those that have been read, so that channels share them.
+    decoded: Vec<Option<Attempt<'s, Decoded>>>,
 }
 
 #[derive(Clone)]
 struct Decoded {
     kind: Type,
+    /// Whether these were integers that are not normalised, which only an extension can use.
+    are_whole: bool,
     floats: Arc<[f32]>,
 }
 
@@ -32,77 +38,129 @@ impl<'m, 's> Accessors<'m, 's> {
     }
 
     /// The numbers of the accessor that `reference` names, whose elements must be of this `kind`.
+    /// Its user has room for `needed` elements.
     pub fn floats(
         &mut self,
         holder: &mut Holder<'_, 's>,
         reference: Value<'s>,
         kind: Type,
+        needed: u64,
     ) -> Option<Arc<[f32]>> {
         let index = self.model.accessors.index(holder, reference)?;
-        if let Some(Some(known)) = &self.decoded[index] {
-            // A saved file spells them out for each user.
-            self.model.expand(holder, reference, size_of_val(&*known.floats) as u64)?;
-        } else if self.decoded[index].is_none() {
-            self.decoded[index] = Some(self.decode(holder, self.model.accessors.items[index]));
-        }
-        let found = self.decoded[index].clone()??;
+        let found = self.get(holder, reference, index, needed)?;
         if found.kind != kind {
             let [kind, found] = [kind, found.kind].map(|it| format!("{it:?}").to_uppercase());
             let message = format!("expected an accessor of {kind}, found one of {found}");
             return invalid(holder, reference, message);
         }
+        if found.are_whole {
+            return not_floats(holder, self.model.accessors.items[index]);
+        }
         Some(found.floats)
     }
 
-    fn decode(&self, holder: &mut Holder<'_, 's>, source: Value<'s>) -> Option<Decoded> {
-        let accessor: Accessor = parse(holder, source)?;
-        let Valid(kind) = accessor.type_ else {
-            return invalid(holder, source.get("type")?, "glTF has no such type");
-        };
-        let component = match accessor.component_type {
-            Valid(GenericComponentType(it @ ComponentType::F32)) => it,
-            Valid(GenericComponentType(it)) if accessor.normalized && it.size() < 4 => it,
-            _ => {
-                let message = "expected floats, or normalized integers of 8 or 16 bits";
-                return invalid(holder, source.get("componentType")?, message);
-            }
-        };
-        let (count, width) = (accessor.count.0, kind.multiplicity());
-        if count == 0 {
-            return invalid(holder, source.get("count")?, "an accessor needs an element");
-        }
-        let element = Element { component, width };
-        let offset = accessor.byte_offset.unwrap_or_default().0;
-        let stored = match accessor.buffer_view {
-            Some(_) => {
-                Some(self.buffers.elements(holder, source, offset, count, element.size())?)
-            }
-            None => None,
-        };
-        let length = count.saturating_mul(width as u64);
-        self.model.expand(holder, source, length.saturating_mul(size_of::<f32>() as u64))?;
-        let (mut floats, length) = (Vec::new(), length.try_into().unwrap_or(usize::MAX));
-        if floats.try_reserve_exact(length).is_err() {
-            return invalid(holder, source, format!("there is no memory for {count} elements"));
-        }
-        floats.extend(stored.into_iter().flatten().flat_map(|bytes| element.floats(bytes)));
-        floats.resize(length, 0.0);
-        if let Some((sparse, source)) = accessor.sparse.zip(source.get("sparse")) {
-            self.substitute(holder, source, &sparse, element, &mut floats)?;
-        }
-        Some(Decoded { kind, floats: floats.into() })
+    /// In `kept`, the copy of `user`, puts an accessor's numbers in place of its index under `key`.
+    /// The index stays if they cannot be read.
+    pub fn spell_out(
+        &mut self,
+        holder: &mut Holder<'_, 's>,
+        user: Value<'s>,
+        key: &str,
+        kept: &mut Json,
+    ) -> Option<()> {
+        let reference = user.get(key)?;
+        let index = self.model.accessors.find(reference)?;
+        let floats = holder.attempt(|holder| self.get(holder, reference, index, 0)).ok()?.floats;
+        holder.charge(reference, (floats.len() as u64) * size_of::<Json>() as u64)?;
+        *kept.get_mut(key)? = Json::Array(floats.iter().map(|float| float.to_json()).collect());
+        Some(())
     }
 
-    fn substitute(
+    fn get(
+        &mut self,
+        holder: &mut Holder<'_, 's>,
+        reference: Value<'s>,
+        index: usize,
+        needed: u64,
+    ) -> Option<Decoded> {
+        if let Some(Ok(known)) = &self.decoded[index] {
+            // A saved file spells them out for each user.
+            holder.charge_floats(reference, known.floats.len() as u64)?;
+        } else if self.decoded[index].is_none() {
+            let source = self.model.accessors.items[index];
+            self.decoded[index] = Some(holder.attempt(|it| self.decode(it, source, needed)));
+        }
+        holder.resume(self.decoded[index].as_ref()?).cloned()
+    }
+
+    fn decode(
         &self,
         holder: &mut Holder<'_, 's>,
         source: Value<'s>,
+        needed: u64,
+    ) -> Option<Decoded> {
+        let accessor: Accessor = parse(holder, source)?;
+        let element = Element::of(holder, source, &accessor)?;
+        let (count, offset) = (accessor.count.0, accessor.byte_offset.unwrap_or_default().0);
+        if count == 0 {
+            return invalid(holder, source.get("count")?, "an accessor needs an element");
+        }
+        let changes = match &accessor.sparse {
+            Some(sparse) => Some(self.changes(holder, source, sparse, element, count)?),
+            None => None,
+        };
+        let stored = if accessor.buffer_view.is_some() {
+            Some(self.buffers.elements(holder, source, offset, count, element.size())?)
+        } else {
+            let changed = accessor.sparse.as_ref().map_or(0, |sparse| sparse.count.0);
+            self.check_zeros(holder, source, count - changed, needed)?;
+            None
+        };
+        let length = count.saturating_mul(element.width() as u64);
+        holder.charge_floats(source, length)?;
+        // An iterator of a known length fills the `Arc` with no copy.
+        let mut stored = stored.into_iter().flatten().flat_map(|bytes| element.floats(bytes));
+        let mut floats: Arc<[f32]> =
+            (0..length as usize).map(|_| stored.next().unwrap_or(0.0)).collect();
+        let places = Arc::make_mut(&mut floats);
+        for (place, value) in changes.into_iter().flatten() {
+            let Some(replaced) = places.chunks_exact_mut(element.width()).nth(place) else {
+                let message = format!("expected indices below {count}, found {place}");
+                return invalid(holder, source.get("sparse")?.get("indices")?, message);
+            };
+            replaced.iter_mut().zip(element.floats(value)).for_each(|(old, new)| *old = new);
+        }
+        Some(Decoded { kind: element.kind, are_whole: element.is_whole(), floats })
+    }
+
+    /// An accessor with no view is all zeros, and nothing in the file bounds their number.
+    fn check_zeros(
+        &self,
+        holder: &mut Holder<'_, 's>,
+        source: Value<'s>,
+        zeros: u64,
+        needed: u64,
+    ) -> Option<()> {
+        if zeros <= needed.max(self.model.chunks.json.len() as u64) {
+            return Some(());
+        }
+        let message =
+            format!("it has {zeros} elements that no bytes back, which is more than can be used");
+        holder.error(source.get("count")?, DiagnosticKind::Limit, message);
+        None
+    }
+
+    /// The index and the bytes of each element that a sparse accessor replaces.
+    fn changes<'a>(
+        &'a self,
+        holder: &mut Holder<'_, 's>,
+        accessor: Value<'s>,
         sparse: &Sparse,
         element: Element,
-        floats: &mut [f32],
-    ) -> Option<()> {
-        let (count, elements) = (sparse.count.0, floats.len() / element.width);
-        if !(1..=elements as u64).contains(&count) {
+        elements: u64,
+    ) -> Option<impl Iterator<Item = (usize, &'a [u8])> + use<'a>> {
+        let (source, count) = (holder.required(accessor, "sparse")?, sparse.count.0);
+        if !(1..=elements).contains(&count) {
             let message = format!("expected a count from 1 to {elements}, found {count}");
             return invalid(holder, source, message);
         }
@@ -115,39 +173,60 @@ impl<'m, 's> Accessors<'m, 's> {
         let places =
             self.buffers.elements(holder, indices, index_offset, count, index_type.size())?;
         let values = self.buffers.elements(holder, values, offset, count, element.size())?;
-        for (place, value) in places.zip(values) {
-            let place = unsigned(place) as usize;
-            let Some(replaced) = floats.chunks_exact_mut(element.width).nth(place) else {
-                let message = format!("expected indices below {elements}, found {place}");
-                return invalid(holder, indices, message);
-            };
-            replaced.iter_mut().zip(element.floats(value)).for_each(|(old, new)| *old = new);
-        }
-        Some(())
+        Some(places.map(|place| unsigned(place) as usize).zip(values))
     }
+}
+
+fn not_floats<'s, T>(holder: &mut Holder<'_, 's>, accessor: Value<'s>) -> Option<T> {
+    let message = "expected floats, or normalized integers of 8 or 16 bits";
+    invalid(holder, accessor.get("componentType")?, message)
 }
 
 /// How one element is stored.
 #[derive(Clone, Copy)]
 struct Element {
+    kind: Type,
     component: ComponentType,
-    width: usize,
+    is_normalized: bool,
 }
 
 impl Element {
+    fn of<'s>(holder: &mut Holder<'_, 's>, source: Value<'s>, accessor: &Accessor) -> Option<Self> {
+        let Valid(kind) = accessor.type_ else {
+            return invalid(holder, source.get("type")?, "glTF has no such type");
+        };
+        // The columns of these are padded, unless they hold floats.
+        let is_padded = matches!(kind, Type::Mat2 | Type::Mat3);
+        let component = match accessor.component_type {
+            Valid(GenericComponentType(it @ ComponentType::F32)) => it,
+            Valid(GenericComponentType(it)) if it.size() < 4 && !is_padded => it,
+            _ => return not_floats(holder, source),
+        };
+        Some(Self { kind, component, is_normalized: accessor.normalized })
+    }
+
+    fn is_whole(self) -> bool {
+        self.component != ComponentType::F32 && !self.is_normalized
+    }
+
+    fn width(self) -> usize {
+        self.kind.multiplicity()
+    }
+
     fn size(self) -> usize {
-        self.width * self.component.size()
+        self.width() * self.component.size()
     }
 
     fn floats(self, bytes: &[u8]) -> impl Iterator<Item = f32> {
         bytes.chunks_exact(self.component.size()).map(unsigned).map(move |bits| {
-            match self.component {
-                ComponentType::I8 => (f32::from(bits as i8) / 127.0).max(-1.0),
-                ComponentType::U8 => bits as f32 / 255.0,
-                ComponentType::I16 => (f32::from(bits as i16) / 32767.0).max(-1.0),
-                ComponentType::U16 => bits as f32 / 65535.0,
-                ComponentType::U32 | ComponentType::F32 => f32::from_bits(bits),
-            }
+            let (whole, most) = match self.component {
+                ComponentType::I8 => (f32::from(bits as i8), 127.0),
+                ComponentType::U8 => (bits as f32, 255.0),
+                ComponentType::I16 => (f32::from(bits as i16), 32767.0),
+                ComponentType::U16 => (bits as f32, 65535.0),
+                ComponentType::U32 | ComponentType::F32 => return f32::from_bits(bits),
+            };
+            if self.is_normalized { (whole / most).max(-1.0) } else { whole }
         })
     }
 }

@@ -10,15 +10,15 @@ use smol_str::{SmolStr, ToSmolStr};
 use super::hierarchy::Hierarchy;
 use super::model::{Model, invalid, name_of};
 use super::parts::Parts;
-use crate::component::{Payload, split_key};
+use crate::component::{Payload, TypeTable, split_key};
 use crate::error::{DiagnosticKind, quote};
 use crate::id::{Labels, NodeId};
 use crate::import::holder::{Holder, mismatch};
 use crate::import::plain;
 use crate::import::source::Value;
-use crate::json::{Json, Scanner, reserved};
+use crate::json::{Json, Members, Scanner, reserved};
 
-pub(super) const COMPONENTS: &str = "components";
+const COMPONENTS: &str = "components";
 
 /// The index that each key stands for, or `None` where several share it.
 type Index<K> = HashMap<K, Option<usize>>;
@@ -30,6 +30,8 @@ pub(super) struct Names<'n> {
     meshes: Index<SmolStr>,
     ids: &'n [NodeId],
     parts: &'n Parts,
+    /// The program's types, unless the model is read as a document.
+    types: Option<&'n TypeTable>,
 }
 
 impl<'n> Names<'n> {
@@ -38,6 +40,7 @@ impl<'n> Names<'n> {
         hierarchy: &Hierarchy,
         ids: &'n [NodeId],
         parts: &'n Parts,
+        types: Option<&'n TypeTable>,
     ) -> Self {
         let names = || model.nodes.items.iter().copied().map(name_of);
         Self {
@@ -46,6 +49,7 @@ impl<'n> Names<'n> {
             meshes: index(model.meshes.items.iter().copied().map(name_of)),
             ids,
             parts,
+            types,
         }
     }
 
@@ -128,30 +132,55 @@ fn data_block(json: &Json) -> Option<(&str, &str)> {
     json.get("type")?.as_str().zip(json.get("name")?.as_str())
 }
 
-/// Gives the holder the components among `extras`.
+/// The `components` among `extras`, unless their form shows them to be another tool's.
+///
+/// Ours are an object, or a string that holds one, which is easier to edit in Blender.
+pub(super) fn components_in(extras: Value<'_>) -> Option<Value<'_>> {
+    let is_ours = |text: SmolStr| matches!(text.trim_start().chars().next(), None | Some('{'));
+    extras.get(COMPONENTS).filter(|it| it.is_object() || it.string().is_some_and(is_ours))
+}
+
+/// Gives the holder the components among `extras`. Returns the rest, less the members that are `used`.
 pub(super) fn read<'s>(
     holder: &mut Holder<'_, 's>,
     model: &Model<'s>,
     names: &Names<'_>,
     extras: Value<'s>,
-) {
-    let Some(source) = extras.get(COMPONENTS) else { return };
-    let Some(Json::Object(components)) = components(holder, model, source) else { return };
+    used: &[&str],
+) -> Option<Json> {
+    let Some(source) = components_in(extras) else { return other_extras(holder, extras, used) };
+    let components = holder.optional(source, |holder| components(holder, model, source));
     let mut origins = source.members().map(|(_, origin)| origin);
-    for (key, json) in components {
-        let origin = origins.next().unwrap_or(source);
-        if let Err(message) = add(holder, names, &key, json, origin) {
-            holder.error(origin, DiagnosticKind::InvalidValue, message);
+    let mut is_source_kept = false;
+    for (key, json) in components.unwrap_or_default() {
+        let origin = origins.next();
+        let Err(message) = add(holder, names, &key, json, origin.unwrap_or(source)) else {
+            continue;
+        };
+        // Under the name of one of the program's types, this is no other tool's data but a mistake.
+        let is_typed = names.types.is_some_and(|types| types.get(split_key(&key).0).is_some());
+        match origin {
+            _ if is_typed => {
+                holder.error(origin.unwrap_or(source), DiagnosticKind::InvalidValue, message)
+            }
+            Some(origin) => holder.set_aside(origin, DiagnosticKind::InvalidValue, &message),
+            None => {
+                let message = format!("in {}: {message}; it is kept among the extras", quote(&key));
+                holder.warning(source, DiagnosticKind::InvalidValue, message);
+                if !std::mem::replace(&mut is_source_kept, true) {
+                    holder.keep(source);
+                }
+            }
         }
     }
+    other_extras(holder, extras, &[used, &[COMPONENTS]].concat())
 }
 
-/// An object, or a string that holds one, which is easier to edit in Blender.
 fn components<'s>(
     holder: &mut Holder<'_, 's>,
     model: &Model<'s>,
     source: Value<'s>,
-) -> Option<Json> {
+) -> Option<Members> {
     let nesting = holder.draft.limits.nesting + 1;
     let parsed = match source.string() {
         Some(text) if text.trim().is_empty() => return None,
@@ -162,7 +191,7 @@ fn components<'s>(
         }
     };
     match parsed {
-        Ok(object @ Json::Object(_)) => Some(object),
+        Ok(Json::Object(members)) => Some(members),
         Ok(_) => invalid(holder, source, mismatch("an object, or a string that holds one", source)),
         Err(message) => invalid(holder, source, message),
     }
@@ -184,6 +213,9 @@ fn add<'s>(
     origin: Value<'s>,
 ) -> Result<(), String> {
     let (name, version) = split_key(key);
+    if name.is_empty() {
+        return Err("a component's name cannot be empty".to_owned());
+    }
     if let Some(text) = json.as_str().filter(|text| text.trim_start().starts_with('{')) {
         json = embedded(text, holder.draft.limits.nesting)?;
     }

@@ -2,50 +2,64 @@
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
+use std::ops::Range;
 
-use gltf::json::buffer::View;
-
-use super::model::{Model, extension, invalid, parse};
+use super::meshopt;
+use super::model::{Model, invalid, size, size_or_zero};
 use super::uri::Uri;
 use crate::error::{DiagnosticKind, quote};
+use crate::import::flaw::Attempt;
 use crate::import::holder::Holder;
 use crate::import::source::Value;
 
-/// Within each cell, `None` is a failure that has been reported.
 pub(super) struct Buffers<'m, 's> {
     model: &'m Model<'s>,
-    contents: Vec<OnceCell<Option<Cow<'s, [u8]>>>>,
-    spans: Vec<OnceCell<Option<Span>>>,
+    contents: Vec<OnceCell<Attempt<'s, Cow<'s, [u8]>>>>,
+    views: Vec<OnceCell<Attempt<'s, View>>>,
 }
 
-/// A view that lies within its buffer.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
+struct View {
+    bytes: ViewBytes,
+    stride: Option<usize>,
+}
+
+#[derive(Clone)]
+enum ViewBytes {
+    Stored(Span),
+    Decompressed(Vec<u8>),
+}
+
+/// Bytes that lie within their buffer.
+#[derive(Clone)]
 struct Span {
     buffer: usize,
-    start: usize,
-    end: usize,
-    stride: Option<usize>,
+    range: Range<usize>,
 }
 
 impl<'m, 's> Buffers<'m, 's> {
     pub fn of(model: &'m Model<'s>) -> Self {
         let contents = vec![OnceCell::new(); model.buffers.items.len()];
-        Self { model, contents, spans: vec![OnceCell::new(); model.views.items.len()] }
+        Self { model, contents, views: vec![OnceCell::new(); model.views.items.len()] }
     }
 
     /// The `count` elements of `size` bytes each that start at `offset` in the view of `user`.
-    pub fn elements(
-        &self,
+    pub fn elements<'b>(
+        &'b self,
         holder: &mut Holder<'_, 's>,
         user: Value<'s>,
         offset: u64,
         count: u64,
         size: usize,
-    ) -> Option<impl Iterator<Item = &[u8]> + use<'_>> {
-        let view = self.model.views.required(holder, user, "bufferView")?;
-        let span = (*self.spans[view].get_or_init(|| self.span(holder, view)))?;
-        let bytes = &self.content(holder, span.buffer)?[span.start..span.end];
-        let stride = span.stride.unwrap_or(size);
+    ) -> Option<impl Iterator<Item = &'b [u8]> + use<'b>> {
+        let index = self.model.views.required(holder, user, "bufferView")?;
+        let view = self.views[index].get_or_init(|| holder.attempt(|it| self.view(it, index)));
+        let view = holder.resume(view)?;
+        let bytes = match &view.bytes {
+            ViewBytes::Stored(span) => self.bytes(holder, span)?,
+            ViewBytes::Decompressed(bytes) => bytes,
+        };
+        let stride = view.stride.unwrap_or(size);
         if stride < size {
             let message =
                 format!("its elements have {size} bytes, but its view's stride is {stride}");
@@ -60,36 +74,53 @@ impl<'m, 's> Buffers<'m, 's> {
         Some(bytes[offset as usize..end as usize].chunks(stride).map(move |it| &it[..size]))
     }
 
-    fn span(&self, holder: &mut Holder<'_, 's>, index: usize) -> Option<Span> {
-        let source = self.model.views.items[index];
-        let view: View = parse(holder, source)?;
-        let buffer = self.model.buffers.required(holder, source, "buffer")?;
-        let is_compressed = ["EXT_meshopt_compression", "KHR_meshopt_compression"]
-            .iter()
-            .any(|name| extension(source, name).is_some());
-        if is_compressed && self.model.buffers.items[buffer].get("uri").is_none() {
-            let message = "a skin or an animation is compressed with meshopt, which is not read; \
-                           export the model uncompressed, or with a fallback";
-            return invalid(holder, source, message);
+    fn view(&self, holder: &mut Holder<'_, 's>, index: usize) -> Option<View> {
+        let source = holder.object(self.model.views.items[index])?;
+        let stride = size_or_zero(holder, source, "byteStride")?;
+        let stride = (stride != 0).then(|| stride.try_into().unwrap_or(usize::MAX));
+        let stored = |holder: &mut _| self.span(holder, source).map(ViewBytes::Stored);
+        let Some(compression) = meshopt::compression_of(source) else {
+            return Some(View { bytes: stored(holder)?, stride });
+        };
+        // A fallback has the numbers before any filter rounded them, but is often not shipped.
+        let buffer = source.get("buffer").and_then(|buffer| self.model.buffers.find(buffer));
+        if buffer.is_some_and(|buffer| self.model.buffers.items[buffer].get("uri").is_some())
+            && let Ok(bytes) = holder.attempt(stored)
+        {
+            return Some(View { bytes, stride });
         }
+        let span = self.span(holder, compression)?;
+        let stream = self.bytes(holder, &span)?;
+        let bytes = ViewBytes::Decompressed(meshopt::decode(holder, compression, stream)?);
+        Some(View { bytes, stride })
+    }
+
+    /// The bytes that a view, or its compression, names.
+    fn span(&self, holder: &mut Holder<'_, 's>, source: Value<'s>) -> Option<Span> {
+        let buffer = self.model.buffers.required(holder, source, "buffer")?;
+        let start = size_or_zero(holder, source, "byteOffset")?;
+        let end = u128::from(start) + u128::from(size(holder, source, "byteLength")?);
         let available = self.content(holder, buffer)?.len();
-        let start = view.byte_offset.unwrap_or_default().0;
-        let end = u128::from(start) + u128::from(view.byte_length.0);
         if end > available as u128 {
             let message = format!("it ends at byte {end} of a buffer that has {available}");
             return invalid(holder, source, message);
         }
-        let stride = view.byte_stride.map(|stride| stride.0).filter(|&stride| stride != 0);
-        Some(Span { buffer, start: start as usize, end: end as usize, stride })
+        Some(Span { buffer, range: start as usize..end as usize })
+    }
+
+    fn bytes(&self, holder: &mut Holder<'_, 's>, span: &Span) -> Option<&[u8]> {
+        Some(&self.content(holder, span.buffer)?[span.range.clone()])
     }
 
     fn content(&self, holder: &mut Holder<'_, 's>, index: usize) -> Option<&[u8]> {
-        self.contents[index].get_or_init(|| self.read(holder, index)).as_deref()
+        let content =
+            self.contents[index].get_or_init(|| holder.attempt(|it| self.read(it, index)));
+        holder.resume(content).map(|content| &**content)
     }
 
     fn read(&self, holder: &mut Holder<'_, 's>, index: usize) -> Option<Cow<'s, [u8]>> {
-        let source = self.model.buffers.items[index];
-        let length = parse::<gltf::json::Buffer>(holder, source)?.byte_length.0;
+        let source = holder.object(self.model.buffers.items[index])?;
+        let length = size(holder, source, "byteLength")?;
         let bytes = match (source.get("uri"), self.model.chunks.binary) {
             (Some(uri), _) => Cow::Owned(self.fetch(holder, uri)?),
             (None, Some(chunk)) if index == 0 => Cow::Borrowed(chunk),
@@ -110,18 +141,11 @@ impl<'m, 's> Buffers<'m, 's> {
             Ok(Uri::Path(path)) => path,
             Err(message) => return invalid(holder, uri, message),
         };
-        // Any number of buffers may name one file.
-        self.model.expand(holder, uri, 0)?;
-        let (kind, reason) = match self.model.location.read(&path) {
-            Err(error) => (DiagnosticKind::Io, error.to_string()),
-            Ok(bytes) => match holder.draft.limits.check_file_size(bytes.len() as u64) {
-                Err(error) => (error.kind(), error.diagnostics()[0].message().to_owned()),
-                Ok(()) => {
-                    return self.model.expand(holder, uri, bytes.len() as u64).map(|()| bytes);
-                }
-            },
+        let read = holder.read_file(self.model.location, uri, "buffer", &path)?;
+        let report = |error| {
+            let message = format!("cannot read the buffer {}: {error}", quote(&path));
+            holder.error(uri, DiagnosticKind::Io, message);
         };
-        holder.error(uri, kind, format!("cannot read the buffer {}: {reason}", quote(&path)));
-        None
+        read.map_err(report).ok()
     }
 }

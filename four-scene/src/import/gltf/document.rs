@@ -1,9 +1,10 @@
 //! What a model says about itself, and its scenes.
 
 use super::authored::{self, Names};
+use super::clips::POINTER;
 use super::hierarchy::Hierarchy;
 use super::model::{
-    LIGHTS, Model, invalid, is_for_renderers, items_of, keep_rest, name_of,
+    LIGHTS, Model, extension, invalid, is_for_renderers, keep_rest, name_of, optional_items,
     warn_of_misplaced_components,
 };
 use super::node::VISIBILITY;
@@ -63,38 +64,41 @@ pub(super) fn read<'s>(
     let mut scenes = Vec::new();
     for (index, (&source, roots)) in model.scenes.items.iter().zip(&hierarchy.scenes).enumerate() {
         let is_default = hierarchy.default_scene == Some(index);
-        let roots = roots.iter().map(|&root| reference(document, ids[root])).collect();
+        let roots = roots.iter().map(|&root| reference(document, source, ids[root])).collect();
         let mut scene = vec![
             ("name".into(), Json::String(name_of(source))),
             ("default".into(), Json::Bool(is_default)),
             ("nodes".into(), Json::Array(roots)),
         ];
         if let Some(extras) = source.get("extras") {
-            let used: &[_] = if is_default { &[authored::COMPONENTS] } else { &[] };
-            if is_default {
-                authored::read(document, model, names, extras);
+            let rest = if is_default {
+                authored::read(document, model, names, extras, &[])
             } else {
                 warn_of_misplaced_components(document, extras);
-            }
-            scene.extend(
-                authored::other_extras(document, extras, used).map(|it| ("extras".into(), it)),
-            );
+                authored::other_extras(document, extras, &[])
+            };
+            scene.extend(rest.map(|rest| ("extras".into(), rest)));
         }
+        document.optional(source, |document| document.object(source));
         keep_rest(document, source, &["nodes", "extras"]);
         scenes.push(Json::Object(scene));
     }
     document.add_extra("scenes", Json::Array(scenes));
+    extension(top, LIGHTS).into_iter().for_each(|it| keep_rest(document, it, &["lights"]));
     keep_rest(document, top, &[&KEPT[..], &IMPORTED, &LEFT_IN_THE_MODEL].concat());
 }
 
-pub(super) fn reference(document: &Holder<'_, '_>, node: NodeId) -> Json {
-    plain::node_reference(document.draft.host.tree.labels.spell(node))
+/// The reference to a node that `cause` makes.
+pub(super) fn reference<'s>(document: &mut Holder<'_, 's>, cause: Value<'s>, node: NodeId) -> Json {
+    let charged = document.charge_reference(cause, node);
+    let spelled = charged.map(|()| document.draft.host.tree.labels.spell(node));
+    spelled.map(plain::node_reference).unwrap_or_default()
 }
 
 fn warn_of_required_extensions(document: &mut Holder<'_, '_>) {
-    for required in items_of(document, document.source.get("extensionsRequired")) {
-        let Some(name) = document.expect(required, "a string", Value::string) else { continue };
-        if !is_for_renderers(&name) && ![LIGHTS, VISIBILITY].contains(&name.as_str()) {
+    for required in optional_items(document, document.source.get("extensionsRequired")) {
+        let name = required.string().unwrap_or_else(|| required.describe().into());
+        if !is_for_renderers(&name) && ![LIGHTS, POINTER, VISIBILITY].contains(&name.as_str()) {
             let message = format!(
                 "the file requires the extension {}, which is not applied, so it may not mean what it seems to",
                 quote(&name)

@@ -8,14 +8,18 @@
 mod accessor;
 mod authored;
 mod buffer;
+mod clips;
 mod container;
 mod document;
 mod hierarchy;
 mod ids;
+mod matrix;
+mod meshopt;
 mod model;
 mod node;
 mod parts;
 mod rigs;
+mod skins;
 mod uri;
 
 use authored::Names;
@@ -23,12 +27,13 @@ use container::Chunks;
 use hierarchy::Hierarchy;
 use model::Model;
 use parts::Parts;
+use rigs::Rigs;
 
 use super::holder::Holder;
 use super::source::Value;
 use super::{Draft, read_json};
 use crate::error::Result;
-use crate::format::{LoadRules, Loaded, Location};
+use crate::format::{LoadRules, Loaded};
 use crate::host::Node;
 use crate::id::Slot;
 
@@ -58,27 +63,27 @@ pub(crate) fn size_without_data(bytes: &[u8]) -> Option<usize> {
 }
 
 fn read(chunks: Chunks<'_>, rules: LoadRules<'_>) -> Result<Loaded> {
-    read_json(chunks.json, rules, |draft, top| translate(draft, top, chunks, rules.location))
+    read_json(chunks.json, rules, |draft, top| translate(draft, top, chunks, rules))
 }
 
 fn translate(
     draft: &mut Draft,
     top: Value<'_>,
     chunks: Chunks<'_>,
-    location: &dyn Location,
+    rules: LoadRules<'_>,
 ) -> Result<()> {
     let mut document = Holder::new(draft, NAMESPACE, Slot::SCENE, top);
     if document::check_version(&mut document).is_none() {
         return Ok(());
     }
-    let model = Model::of(&mut document, chunks, location);
+    let model = Model::of(&mut document, chunks, rules.location);
     document.draft.limits.check_nodes(model.nodes.items.len())?;
     let Some(hierarchy) = Hierarchy::of(&mut document, &model) else { return Ok(()) };
     let parts = Parts::of(&mut document, &model);
     let ids = ids::of_nodes(&mut document, &model, &hierarchy, &parts);
-    let names = Names::of(&model, &hierarchy, &ids, &parts);
+    let names = Names::of(&model, &hierarchy, &ids, &parts, rules.types);
     document::read(&mut document, &model, &hierarchy, &ids, &names);
-    rigs::read(&mut document, &model, &ids, &parts);
+    Rigs::read(&mut document, &model, &ids, &parts);
     document.finish();
 
     let mut slots = vec![Slot::SCENE; ids.len()];

@@ -1,11 +1,10 @@
 //! A model's top-level lists, and what reading any of their items takes.
 
-use std::cell::Cell;
-
 use serde::de::DeserializeOwned;
 use smol_str::SmolStr;
 
-use super::authored::COMPONENTS;
+use super::authored::components_in;
+use super::clips::POINTER;
 use super::container::Chunks;
 use crate::error::DiagnosticKind;
 use crate::format::Location;
@@ -28,8 +27,6 @@ pub(super) struct Model<'s> {
     pub scenes: List<'s>,
     pub skins: List<'s>,
     pub views: List<'s>,
-    /// How many bytes have been made of what the file says once and uses many times.
-    expanded: Cell<u64>,
 }
 
 impl<'s> Model<'s> {
@@ -39,8 +36,10 @@ impl<'s> Model<'s> {
         location: &'s dyn Location,
     ) -> Self {
         let top = document.source;
-        let lights = List::of(document, extension(top, LIGHTS), "lights");
-        let mut list = |key| List::of(document, Some(top), key);
+        let nodes = List::of(document, Some(top), "nodes");
+        nodes.items.iter().for_each(|&node| _ = document.object(node));
+        let lights = List::optional(document, extension(top, LIGHTS), "lights");
+        let mut list = |key| List::optional(document, Some(top), key);
         Self {
             chunks,
             location,
@@ -50,24 +49,11 @@ impl<'s> Model<'s> {
             cameras: list("cameras"),
             lights,
             meshes: list("meshes"),
-            nodes: list("nodes"),
+            nodes,
             scenes: list("scenes"),
             skins: list("skins"),
             views: list("bufferViews"),
-            expanded: Cell::new(0),
         }
-    }
-
-    /// Counts `bytes` against the limit, before they are made for `cause`.
-    pub fn expand(&self, holder: &mut Holder<'_, 's>, cause: Value<'s>, bytes: u64) -> Option<()> {
-        let limits = holder.draft.limits;
-        let before = self.expanded.replace(self.expanded.get().saturating_add(bytes));
-        limits.check_expanded_size(before).ok()?;
-        let Err(error) = limits.check_expanded_size(self.expanded.get()) else {
-            return Some(());
-        };
-        holder.error(cause, error.kind(), error.diagnostics()[0].message().to_owned());
-        None
     }
 }
 
@@ -78,10 +64,17 @@ pub(super) struct List<'s> {
 }
 
 impl<'s> List<'s> {
-    pub fn of(holder: &mut Holder<'_, 's>, owner: Option<Value<'s>>, key: &'static str) -> Self {
-        let items = Vec::from_iter(items_of(holder, owner.and_then(|owner| owner.get(key))));
-        items.iter().for_each(|&item| _ = holder.object(item));
-        Self { key, items }
+    fn of(holder: &mut Holder<'_, 's>, owner: Option<Value<'s>>, key: &'static str) -> Self {
+        Self { key, items: items_of(holder, owner.and_then(|owner| owner.get(key))).collect() }
+    }
+
+    /// A list that the model can do without. It is empty if the file has something else there.
+    pub fn optional(
+        holder: &mut Holder<'_, 's>,
+        owner: Option<Value<'s>>,
+        key: &'static str,
+    ) -> Self {
+        Self { key, items: optional_items(holder, owner.and_then(|it| it.get(key))).collect() }
     }
 
     /// The index that `reference` holds, if this list has such an item.
@@ -117,6 +110,7 @@ pub(super) fn parse<'s, T: DeserializeOwned>(
     holder: &mut Holder<'_, 's>,
     object: Value<'s>,
 ) -> Option<T> {
+    holder.object(object)?;
     // An accessor's `sparse.indices` is as deep as these go.
     let parsed = serde_json::from_value(for_serde(object, 3));
     parsed.map_or_else(|error| invalid(holder, object, error.to_string()), Some)
@@ -125,20 +119,48 @@ pub(super) fn parse<'s, T: DeserializeOwned>(
 /// glTF lets an integer be spelled `2.0` or `2e0`, which serde would refuse.
 fn for_serde(value: Value<'_>, nesting: usize) -> serde_json::Value {
     if let Some(scalar) = value.scalar() {
-        let whole = value.number().and_then(|text| Integer::from_number(&text)?.to_unsigned());
-        let whole = whole.and_then(|whole| u64::try_from(whole).ok());
-        return whole.map_or_else(|| scalar.to_value(), Into::into);
+        return whole_number(value).map_or_else(|| scalar.to_value(), Into::into);
     }
     let inner = |inner| nesting.checked_sub(1).map(|nesting| for_serde(inner, nesting));
     match value.is_list() {
         true => value.items().filter_map(inner).collect(),
         false => value
             .members()
-            // Their readers take these from the source, and a data URI is too large to copy.
-            .filter(|(key, _)| !["extensions", "extras", "uri"].contains(key))
+            // Their readers take these from the source.
+            .filter(|(key, _)| !["extensions", "extras", "name"].contains(key))
             .filter_map(|(key, member)| Some((key, inner(member)?)))
             .collect(),
     }
+}
+
+fn whole_number(value: Value<'_>) -> Option<u64> {
+    Integer::from_number(&value.number()?)?.to_unsigned()?.try_into().ok()
+}
+
+/// A length, an offset or a count that `object` must have.
+pub(super) fn size<'s>(holder: &mut Holder<'_, 's>, object: Value<'s>, key: &str) -> Option<u64> {
+    let value = holder.required(object, key)?;
+    holder.expect(value, "a whole number", whole_number)
+}
+
+pub(super) fn size_or_zero<'s>(
+    holder: &mut Holder<'_, 's>,
+    object: Value<'s>,
+    key: &str,
+) -> Option<u64> {
+    match object.get(key) {
+        Some(value) if !value.is_null() => size(holder, object, key),
+        _ => Some(0),
+    }
+}
+
+/// As [`items_of`], where anything but a list is only set aside.
+pub(super) fn optional_items<'s>(
+    holder: &mut Holder<'_, 's>,
+    list: Option<Value<'s>>,
+) -> impl Iterator<Item = Value<'s>> + use<'s> {
+    let list = list.and_then(|list| holder.optional(list, |holder| holder.list(list)));
+    list.into_iter().flat_map(Value::items)
 }
 
 /// The items of a list that may be absent.
@@ -171,15 +193,16 @@ pub(super) fn invalid<'s, T>(
 pub(super) fn keep_rest<'s>(holder: &mut Holder<'_, 's>, object: Value<'s>, used: &[&str]) {
     for (key, value) in object.members().filter(|(key, _)| !used.contains(key)) {
         match key {
-            "name" => _ = holder.expect(value, "a string", Value::string),
+            "name" => _ = holder.optional(value, |it| it.expect(value, "a string", Value::string)),
             "extras" => {
                 warn_of_misplaced_components(holder, value);
                 holder.keep(value);
             }
             "extensions" => {
-                let extensions = holder.object(value).into_iter().flat_map(Value::members);
+                let extensions = holder.optional(value, |holder| holder.object(value));
+                let extensions = extensions.into_iter().flat_map(Value::members);
                 for (name, value) in extensions.filter(|(name, _)| !used.contains(name)) {
-                    if is_for_renderers(name) {
+                    if is_for_renderers(name) || name == POINTER {
                         holder.keep(value);
                     } else {
                         let reason = "this extension is not applied";
@@ -194,7 +217,7 @@ pub(super) fn keep_rest<'s>(holder: &mut Holder<'_, 's>, object: Value<'s>, used
 
 /// Blender has a panel of custom properties for an object's data too, which looks just the same.
 pub(super) fn warn_of_misplaced_components<'s>(holder: &mut Holder<'_, 's>, extras: Value<'s>) {
-    if let Some(components) = extras.get(COMPONENTS) {
+    if let Some(components) = components_in(extras) {
         let message = "these are not applied; components belong on a node \
                        (in Blender, an object or a bone) or on the default scene";
         holder.warning(components, DiagnosticKind::UnknownData, message.to_owned());

@@ -2,8 +2,9 @@
 
 use super::authored::{self, Names};
 use super::ids::GIVEN_ID;
+use super::matrix::{self, Fit};
 use super::model::{LIGHTS, List, Model, extension, keep_rest};
-use super::parts::{self, Part, Parts};
+use super::parts::{self, Part, Parts, light_of};
 use crate::error::DiagnosticKind;
 use crate::host::{MESH, Transform};
 use crate::import::holder::Holder;
@@ -28,9 +29,6 @@ const USED: [&str; 12] = [
     VISIBILITY,
 ];
 
-/// How far a matrix may be from its transform, relative to the length of an axis.
-const TOLERANCE: f32 = 1e-5;
-
 pub(super) fn read<'s>(
     holder: &mut Holder<'_, 's>,
     model: &Model<'s>,
@@ -39,25 +37,32 @@ pub(super) fn read<'s>(
 ) {
     let source = holder.source;
     pose(holder);
+    for (name, key) in [(VISIBILITY, "visible"), (LIGHTS, "light")] {
+        let Some(object) = extension(source, name) else { continue };
+        holder.optional(object, |holder| holder.object(object));
+        keep_rest(holder, object, &[key]);
+    }
     if let Some(visible) = extension(source, VISIBILITY).and_then(|it| it.get("visible")) {
-        let is_hidden = holder.flag(visible) == Some(false);
+        let is_hidden = holder.optional(visible, |holder| holder.flag(visible)) == Some(false);
         holder.node().edit_extra(|extra| extra.is_hidden = is_hidden);
     }
-    let light = extension(source, LIGHTS).and_then(|it| holder.required(it, "light"));
+    if let Some(skin) = source.get("skin") {
+        holder.optional(skin, |holder| model.skins.index(holder, skin));
+    }
     let uses = [
         (MESH, source.get("mesh"), &model.meshes, &parts.meshes),
         ("gltf:camera", source.get("camera"), &model.cameras, &parts.cameras),
-        ("gltf:light", light, &model.lights, &parts.lights),
+        ("gltf:light", light_of(source), &model.lights, &parts.lights),
     ];
     for (name, reference, list, parts) in uses {
-        reference.and_then(|reference| add_part(holder, model, name, reference, list, parts));
+        reference.and_then(|reference| add_part(holder, name, reference, list, parts));
     }
-    if let (Some(weights), None) = (source.get("weights"), source.get("mesh")) {
+    let has_mesh = holder.node().extra().payloads.contains_key(MESH);
+    if let Some(weights) = source.get("weights").filter(|_| !has_mesh) {
         holder.set_aside(weights, DiagnosticKind::UnknownData, "the node has no mesh to morph");
     }
     if let Some(extras) = source.get("extras") {
-        authored::read(holder, model, names, extras);
-        let rest = authored::other_extras(holder, extras, &[authored::COMPONENTS, GIVEN_ID]);
+        let rest = authored::read(holder, model, names, extras, &[GIVEN_ID]);
         rest.into_iter().for_each(|rest| holder.add_extra("extras", rest));
     }
     keep_rest(holder, source, &USED);
@@ -71,20 +76,23 @@ pub(super) fn hide_offstage(holder: &mut Holder<'_, '_>) {
 
 fn add_part<'s>(
     holder: &mut Holder<'_, 's>,
-    model: &Model<'s>,
     name: &str,
     reference: Value<'s>,
     list: &List<'s>,
     parts: &[Part],
 ) -> Option<()> {
-    let part = &parts[list.index(holder, reference)?];
-    model.expand(holder, reference, part.size)?;
-    let mut payload = part.payload.clone()?;
+    let part = &parts[holder.optional(reference, |holder| list.index(holder, reference))?];
+    let Some(payload) = &part.payload else {
+        // The index leads to the part among the document's extras.
+        holder.keep(reference);
+        return None;
+    };
+    holder.charge(reference, part.size)?;
+    let mut payload = payload.clone();
     // Only a mesh has these, and the node's own take the place of the mesh's.
-    if let (Some(own), Json::Object(fields)) = (holder.source.get("weights"), &mut payload)
-        && let Some((_, Json::Array(weights))) = fields.iter_mut().find(|(key, _)| key == "weights")
+    if let Some(Json::Array(weights)) = payload.get_mut("weights")
+        && let Some(own) = parts::weights(holder, holder.source, weights.len())
     {
-        let own = parts::weights(holder, own, weights.len())?;
         *weights = own.into_iter().map(f32::to_json).collect();
     }
     holder.add_component(name.into(), payload, reference);
@@ -107,23 +115,12 @@ fn pose(holder: &mut Holder<'_, '_>) {
     for ignored in [position, rotation, scale].into_iter().flatten() {
         holder.set_aside(ignored, DiagnosticKind::UnknownData, "the node's matrix takes its place");
     }
-    match decomposed(matrix) {
-        Some(transform) => holder.node().transform = transform,
-        None => holder.node().extra_mut().matrix = Some(Box::new(matrix)),
+    match matrix::fit(matrix) {
+        Fit::Exact(transform) => holder.node().transform = transform,
+        Fit::Rounded(transform) => {
+            holder.node().transform = transform;
+            source.get("matrix").into_iter().for_each(|matrix| holder.keep(matrix));
+        }
+        Fit::None => holder.node().extra_mut().matrix = Some(Box::new(matrix)),
     }
-}
-
-/// The transform that does the same, if one does. A node with a matrix would ignore overrides of
-/// its position, and clips.
-fn decomposed(matrix: [f32; 16]) -> Option<Transform> {
-    let columns = std::array::from_fn(|column| std::array::from_fn(|row| matrix[4 * column + row]));
-    let (position, rotation, scale) =
-        gltf::scene::Transform::Matrix { matrix: columns }.decomposed();
-    let transform = Transform { position, rotation, scale };
-    let again = transform.to_matrix([0.0; 3]);
-    let fits = |index: usize| {
-        let slack = scale.get(index / 4).map_or(0.0, |length| TOLERANCE * length.abs());
-        (again[index] - matrix[index]).abs() <= slack
-    };
-    (0..16).all(fits).then_some(transform)
 }

@@ -1,5 +1,7 @@
 //! Meshes, cameras and lights, as the components of the nodes that use them.
 
+use std::f32::consts::FRAC_PI_4;
+
 use gltf::json::camera::{self, Orthographic, Perspective};
 use gltf::json::extensions::scene::khr_lights_punctual as lights;
 use gltf::json::validation::Checked::Valid;
@@ -11,7 +13,7 @@ use crate::SceneValue;
 use crate::asset::AssetKey;
 use crate::error::DiagnosticKind;
 use crate::id::Labels;
-use crate::import::holder::Holder;
+use crate::import::holder::{Holder, mismatch};
 use crate::import::source::Value;
 use crate::json::Json;
 use crate::value::encode_json;
@@ -56,7 +58,7 @@ enum LightKind {
 
 /// A mesh, a camera or a light.
 pub(super) struct Part {
-    /// `None` after an error.
+    /// `None` if it is only kept among the extras.
     pub payload: Option<Json>,
     /// About how many bytes each copy of the payload is.
     pub size: u64,
@@ -82,21 +84,23 @@ impl Parts {
         let (morph_targets, source) = (morph_targets.collect(), model.location.source());
         let mut parts = Self { meshes, cameras, lights, morph_targets, source };
         let bounds: Vec<_> = model.accessors.items.iter().map(|&it| bounds_of(it)).collect();
-        for (index, &source) in model.meshes.items.iter().enumerate() {
-            let mut part = part(source, parts.mesh(document, source, index));
+        let mesh_of = |node: Value<'s>| node.get("mesh");
+        parts.meshes = read_used(document, model, &model.meshes, mesh_of, |it, source, index| {
+            parts.mesh(it, source, index)
+        });
+        for (part, &source) in parts.meshes.iter_mut().zip(&model.meshes.items) {
             if name_of(source).is_empty() {
                 let positions =
                     |it: Value<'_>| model.accessors.find(it.get("attributes")?.get("POSITION")?);
                 let positions = primitives(source).filter_map(positions);
                 part.print = positions.fold(part.print, |print, it| print.among(bounds[it]));
             }
-            parts.meshes.push(part);
         }
-        parts.cameras.extend(model.cameras.items.iter().map(|&it| part(it, camera(document, it))));
-        parts.lights.extend(model.lights.items.iter().map(|&it| part(it, light(document, it))));
-        warn_of_unused(document, model, &model.meshes, |node| node.get("mesh"));
-        warn_of_unused(document, model, &model.cameras, |node| node.get("camera"));
-        warn_of_unused(document, model, &model.lights, light_of);
+        let camera_of = |node: Value<'s>| node.get("camera");
+        parts.cameras =
+            read_used(document, model, &model.cameras, camera_of, |it, at, _| camera(it, at));
+        parts.lights =
+            read_used(document, model, &model.lights, light_of, |it, at, _| light(it, at));
         parts
     }
 
@@ -124,15 +128,10 @@ impl Parts {
         source: Value<'s>,
         index: usize,
     ) -> Option<Mesh> {
+        document.object(source)?;
         keep_rest(document, source, &["primitives", "weights"]);
         let targets = self.morph_targets[index];
-        let weights = match source.get("weights") {
-            // Some exporters write an empty list for none.
-            Some(list) if document.list(list)?.items().next().is_some() => {
-                weights(document, list, targets)?
-            }
-            _ => vec![0.0; targets],
-        };
+        let weights = weights(document, source, targets).unwrap_or_else(|| vec![0.0; targets]);
         Some(Mesh {
             mesh: AssetKey::new(self.mesh_key(index)),
             name: name_of(source).into(),
@@ -141,20 +140,21 @@ impl Parts {
     }
 }
 
-/// A mesh's or a node's weights, for this many morph `targets`.
+/// The weights of a mesh or a node, if it has any that fit this many morph `targets`.
 pub(super) fn weights<'s>(
     holder: &mut Holder<'_, 's>,
-    list: Value<'s>,
+    owner: Value<'s>,
     targets: usize,
 ) -> Option<Vec<f32>> {
-    let weights: Vec<_> =
-        holder.list(list)?.items().map(|it| holder.float(it)).collect::<Option<_>>()?;
-    let found = weights.len();
-    if found != targets {
+    // Some exporters write an empty list for none.
+    let list = owner.get("weights").filter(|it| !it.is_list() || it.items().next().is_some())?;
+    holder.optional(list, |holder| {
+        let weights: Vec<_> =
+            holder.list(list)?.items().map(|it| holder.float(it)).collect::<Option<_>>()?;
+        let found = weights.len();
         let message = format!("expected one for each of {targets} morph targets, found {found}");
-        return invalid(holder, list, message);
-    }
-    Some(weights)
+        if found == targets { Some(weights) } else { invalid(holder, list, message) }
+    })
 }
 
 /// Where a node names its light.
@@ -211,30 +211,43 @@ fn light<'s>(document: &mut Holder<'_, 's>, source: Value<'s>) -> Option<Light> 
         (Valid(lights::Type::Spot), Some(lights::Spot { inner_cone_angle, outer_cone_angle })) => {
             LightKind::Spot { inner_cone_angle, outer_cone_angle }
         }
+        (Valid(lights::Type::Spot), None) => {
+            LightKind::Spot { inner_cone_angle: 0.0, outer_cone_angle: FRAC_PI_4 }
+        }
         _ => {
-            let message =
-                "expected the type \"directional\", \"point\", or \"spot\" and a key of that name";
-            return invalid(document, source, message);
+            let (kind, expected) = (source.get("type")?, "\"directional\", \"point\" or \"spot\"");
+            return invalid(document, kind, mismatch(expected, kind));
         }
     };
     keep_rest(document, source, &["type", "color", "intensity", "range", "spot"]);
-    if let Some(cone) = source.get("spot") {
-        keep_rest(document, cone, &["innerConeAngle", "outerConeAngle"]);
+    match (source.get("spot"), &kind) {
+        (Some(cone), LightKind::Spot { .. }) => {
+            keep_rest(document, cone, &["innerConeAngle", "outerConeAngle"])
+        }
+        (Some(cone), _) => document.keep(cone),
+        (None, _) => {}
     }
     Some(Light { name: name_of(source).into(), kind, color, intensity, range })
 }
 
-fn warn_of_unused<'s>(
+/// Reads the items that a node has a `reference` to. The others are only kept, as are those that
+/// cannot be read.
+fn read_used<'s, T: SceneValue>(
     document: &mut Holder<'_, 's>,
     model: &Model<'s>,
     list: &List<'s>,
     reference: fn(Value<'s>) -> Option<Value<'s>>,
-) {
-    let mut unused: Vec<_> = list.items.iter().map(Some).collect();
+    read: impl Fn(&mut Holder<'_, 's>, Value<'s>, usize) -> Option<T>,
+) -> Vec<Part> {
+    let mut is_used = vec![false; list.items.len()];
     let used = model.nodes.items.iter().filter_map(|&node| list.find(reference(node)?));
-    used.for_each(|index| unused[index] = None);
-    for &item in unused.into_iter().flatten() {
-        let message = "no node uses this, so it is not imported".to_owned();
-        document.warning(item, DiagnosticKind::NotKept, message);
-    }
+    used.for_each(|index| is_used[index] = true);
+    let read_item = |(index, &source): (usize, &Value<'s>)| {
+        if !is_used[index] {
+            document.set_aside(source, DiagnosticKind::UnknownData, "no node uses this");
+            return part(source, None::<T>);
+        }
+        part(source, document.optional(source, |document| read(document, source, index)))
+    };
+    list.items.iter().enumerate().map(read_item).collect()
 }
