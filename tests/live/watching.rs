@@ -179,6 +179,32 @@ fn it_follows_a_folder_that_is_replaced() {
     });
 }
 
+/// Windows renames no folder that has a watched one below it.
+#[cfg(unix)]
+#[test]
+fn it_follows_a_folder_further_up_that_is_swapped_for_another() {
+    let level = nodes(&instance("a", "art/town/props/lamp", ""));
+    let folder = Folder::with(&[("level", &level), ("art/town/props/lamp", &lamp(1, 40))]);
+    let mut watched = folder.watch("level");
+    watched.assert_follows("a/bulb", |content| {
+        _ = fs::remove_dir_all(folder.path("old"));
+        folder.write("new/props/lamp", content);
+        folder.rename("art/town", "old");
+        folder.rename("new", "art/town");
+    });
+    watched.assert_follows("a/bulb", |content| folder.write("art/town/props/lamp", content));
+}
+
+#[test]
+fn it_follows_prefabs_in_more_folders_than_macos_has_watches() {
+    let links = (0..40).map(|it| instance(&format!("i{it}"), &format!("props/{it}/lamp"), ""));
+    let folder = Folder::with(&[("level", &nodes(&Vec::from_iter(links).join(",")))]);
+    (0..40).for_each(|it| folder.write(&format!("props/{it}/lamp"), &lamp(1, 40)));
+    let mut watched = folder.watch("level");
+    watched.assert_follows("i0/bulb", |content| folder.write("props/0/lamp", content));
+    watched.assert_follows("i39/bulb", |content| folder.write("props/39/lamp", content));
+}
+
 #[cfg(unix)]
 #[test]
 fn it_follows_a_symbolic_link_and_where_that_is_pointed_next() {

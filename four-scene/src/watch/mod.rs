@@ -4,9 +4,12 @@
 //! matter how an editor saves, or how many events that makes.
 
 mod places;
+mod plan;
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::mem::take;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, channel};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
@@ -46,6 +49,7 @@ pub struct Watcher {
     /// Never locked. The mutex makes a watcher `Sync`, as an ECS's resources have to be.
     events: Mutex<Receiver<notify::Result<Event>>>,
     places: Places,
+    watches: BTreeMap<PathBuf, RecursiveMode>,
     /// When the first and the last of the events that have not been looked into were seen.
     burst: Option<(Instant, Instant)>,
 }
@@ -67,6 +71,7 @@ impl Watcher {
             backend,
             events: events.into(),
             places: Places::default(),
+            watches: BTreeMap::new(),
             burst: None,
         };
         watcher.note_event();
@@ -116,44 +121,52 @@ impl Watcher {
             if event.as_ref().is_none_or(|event| event.paths.iter().any(|it| self.places.has(it))) {
                 self.note_event();
             }
-            // A folder's watch ends with it, or goes where it goes, so one of that name needs a new one.
-            for folder in event.iter().filter(|it| ends_watch(it)).flat_map(|event| &event.paths) {
-                if self.places.0.remove(folder).is_some() {
-                    _ = self.backend.unwatch(folder);
+            for gone in event.iter().filter(|it| ends_watch(it)).flat_map(|event| &event.paths) {
+                if self.places.lie_within(gone) {
+                    self.note_event();
+                    // A watch ends with its folder, or goes where that goes, so it is made anew.
+                    self.unwatch(|folder, _| folder.starts_with(gone));
                 }
             }
         }
     }
 
+    fn unwatch(&mut self, mut is_obsolete: impl FnMut(&Path, RecursiveMode) -> bool) {
+        for (folder, _) in self.watches.extract_if(.., |folder, mode| is_obsolete(folder, *mode)) {
+            _ = self.backend.unwatch(&folder);
+        }
+    }
+
     /// Watches just the places of the files that the scene has read.
     fn follow(&mut self) -> Result<()> {
-        let mut wanted = Places::default();
-        self.reloader.trail.notes().reads.keys().for_each(|file| wanted.add(file));
-        let former = take(&mut self.places).0;
-        for folder in former.keys().filter(|&folder| !wanted.0.contains_key(folder)) {
-            _ = self.backend.unwatch(folder);
+        let mut places = Places::default();
+        self.reloader.trail.notes().reads.keys().for_each(|file| places.add(file));
+        // A file may have changed between its being read and its being watched.
+        if !self.places.include(&places) {
+            self.note_event();
         }
+        self.places = places;
+        let wanted = plan::watches(self.places.folders());
+        self.unwatch(|folder, mode| wanted.get(folder) != Some(&mode));
         let mut result = Ok(());
-        for (folder, names) in wanted.0 {
-            if !former.contains_key(&folder) {
-                match self.backend.watch(&folder, RecursiveMode::NonRecursive) {
-                    Ok(()) => {}
-                    Err(error) if folder.is_dir() => {
-                        result = Err(cannot_watch(error).in_file(&folder));
-                        continue;
-                    }
-                    // It has just gone, so the next look finds another place to wait for it.
-                    Err(_) => {
-                        self.note_event();
-                        continue;
-                    }
+        for (folder, mode) in wanted {
+            if self.watches.contains_key(&folder) {
+                continue;
+            }
+            match self.backend.watch(&folder, mode) {
+                Ok(()) => _ = self.watches.insert(folder, mode),
+                // A folder on the way may be one that this user cannot list.
+                Err(_) if mode == RecursiveMode::NonRecursive && !self.places.are_in(&folder) => {
+                    continue;
                 }
+                Err(error) if folder.is_dir() => {
+                    result = Err(cannot_watch(error).in_file(&folder));
+                    continue;
+                }
+                // It has just gone, so the next look finds another place to wait for it.
+                Err(_) => {}
             }
-            // A file may have changed between its being read and its being watched.
-            if former.get(&folder).is_none_or(|known| !names.is_subset(known)) {
-                self.note_event();
-            }
-            self.places.0.insert(folder, names);
+            self.note_event();
         }
         result
     }

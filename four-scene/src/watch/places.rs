@@ -5,6 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
+use std::ops::Bound::{Included, Unbounded};
 use std::path::{Component, Path, PathBuf};
 
 /// As many as Linux follows.
@@ -12,7 +13,7 @@ const MOST_LINKS: usize = 40;
 
 /// For each folder, by its real path, the names in it that matter.
 #[derive(Default)]
-pub(super) struct Places(pub BTreeMap<PathBuf, BTreeSet<OsString>>);
+pub(super) struct Places(BTreeMap<PathBuf, BTreeSet<OsString>>);
 
 impl Places {
     /// Adds each symbolic link on the way to `file`, and the file, or else the first part of its path
@@ -44,6 +45,27 @@ impl Places {
             }
             rest = after;
         }
+    }
+
+    pub fn folders(&self) -> impl Iterator<Item = &Path> {
+        self.0.keys().map(PathBuf::as_path)
+    }
+
+    /// Whether one of them is directly in `folder`.
+    pub fn are_in(&self, folder: &Path) -> bool {
+        self.0.contains_key(folder)
+    }
+
+    /// Whether one of them is in `folder`, at any depth.
+    pub fn lie_within(&self, folder: &Path) -> bool {
+        let mut from_there = self.0.range::<Path, _>((Included(folder), Unbounded));
+        from_there.next().is_some_and(|(next, _)| next.starts_with(folder))
+    }
+
+    pub fn include(&self, others: &Self) -> bool {
+        let is_known =
+            |(folder, names)| self.0.get(folder).is_some_and(|known| known.is_superset(names));
+        others.0.iter().all(is_known)
     }
 
     /// Whether an event at `path` may have changed one of the files.
