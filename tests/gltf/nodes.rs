@@ -1,6 +1,6 @@
 //! Hierarchy, poses, parts and scenes.
 
-use four_scene::serde_json::json;
+use four_scene::serde_json::{self, Value, json};
 use four_scene::{Scene, Transform};
 
 use crate::support::{Model, component, node, summaries};
@@ -57,6 +57,19 @@ fn a_rounded_matrix_is_kept_beside_its_transform() {
     let model = model.with("/nodes/0/matrix/0", json!(0.7072));
     let kept = json!({"/matrix": model.json["nodes"][0]["matrix"]});
     assert_eq!(component(&model.import(), "a", "gltf:node"), kept);
+}
+
+#[test]
+fn digits_beyond_an_f32_are_kept() {
+    let (far, tenth) = (6378137.123, f64::from(0.1f32));
+    let matrix =
+        |shear| json!([1., 0., 0., 0., shear, 1., 0., 0., 0., 0., 1., 0., far, 0.1, 0., 1.]);
+    let nodes = json!([{"translation": [far, tenth, 0], "scale": [tenth, 1, 1]},
+        {"matrix": matrix(0.)}, {"matrix": matrix(0.5)}]);
+    let saved = Model::new(json!({"nodes": nodes})).import().to_json().unwrap();
+    let nodes = &serde_json::from_str::<Value>(&saved).unwrap()["nodes"];
+    assert_eq!([&nodes[0]["position"], &nodes[1]["position"]], [&json!([far, 0.1, 0.]); 2]);
+    assert_eq!([&nodes[0]["scale"], &nodes[2]["matrix"]], [&json!([0.1, 1., 1.]), &matrix(0.5)]);
 }
 
 #[test]

@@ -59,6 +59,8 @@ fn every_spelling_of_an_id_is_one_node() {
         warnings(&scene),
         ["4:23 nodes.mat:0000000000IA0Z: the id 00000000001A0 is repeated; its last entry is used"]
     );
+    let extras = component(&scene, None, "fscene:document");
+    assert_eq!(extras["/nodes/x:y:oooooooooolaO"], json!({"name": "first"}));
 }
 
 #[test]
@@ -126,7 +128,23 @@ fn repeated_components_are_numbered_and_no_name_clashes() {
     for (name, n) in names.iter().zip(0..) {
         assert_eq!(component(&scene, a(), &format!("fscene:{name}")), json!({"n": n}));
     }
-    assert_eq!(scene.component_names(a()).len(), names.len());
+    let order = names.map(|name| format!("fscene:{name}"));
+    assert_eq!(component(&scene, a(), "fscene:node"), json!({"/components": order}));
+    assert_eq!(scene.component_names(a()).len(), names.len() + 1);
+}
+
+#[test]
+fn a_tag_is_kept_where_the_plain_value_does_not_tell_it() {
+    let four = [1., 0., 0., 1.];
+    let properties = json!({"tint": {"c": four}, "turn": {"q": four}, "plane": {"v4": four},
+        "pair": {"list": [{"d": 1}, {"d": 2}]}, "counts": {"list": [{"i": 1}, {"i": 2}]}});
+    let list = json!([{"type": "light", "properties": properties}]);
+    let scene = import(&with_node(&format!(r#""components": {list}"#)));
+    assert_eq!(
+        component(&scene, a(), "fscene:node"),
+        json!({"/components/0/properties/tint": "c", "/components/0/properties/turn": "q",
+            "/components/0/properties/pair": "list"})
+    );
 }
 
 #[test]

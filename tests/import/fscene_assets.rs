@@ -137,16 +137,43 @@ fn each_instance_has_a_rig_of_its_own() {
 #[test]
 fn a_channel_that_cannot_play_is_kept_and_reported() {
     let text = RIG.replace("translation", "colour");
-    let scene = import_with(rig(&text, [1.0, 1.0]), &LoadOptions::new());
+    let scene = import_with(rig(&text, [1.0, 0.5]), &LoadOptions::new());
     assert_eq!(
         messages(&scene),
         [
             "the property \"colour\" is unknown; it is kept among the extras",
-            "its numbers cannot be used: expected a time after 1.0, found 1.0; it is kept among the extras",
+            "its numbers cannot be used: expected a time after 1.0, found 0.5; it is kept among the extras",
         ]
     );
     let kept = &component(&scene, None, "fscene:document")[with_ids("/animations/#H/channels/0")];
     assert_eq!(kept["keyframes"], json!({"$asset": "chunk:00000000000F0"}));
+}
+
+#[test]
+fn a_malformed_skin_or_channel_costs_only_itself() {
+    let cases = [
+        (r##""joints": ["#A""##, r#""joints": [7"#, "/skins/#C", [0, 2]),
+        (r##""skeleton": "#A""##, r#""skeleton": 7"#, "/skins/#C/skeleton", [1, 2]),
+        (r##""skin": "#C""##, r#""skin": 7"#, "/nodes/#A/skin", [1, 2]),
+        (r##""target": "#B", "##, "", "/animations/#H/channels/0", [1, 1]),
+        (r#""name": "wave""#, r#""name": 7"#, "/animations/#H/name", [1, 2]),
+    ];
+    for (sound, flawed, pointer, counts) in cases {
+        let scene = import_with(rig(&RIG.replace(sound, flawed), [0.0, 2.0]), &LoadOptions::new());
+        let [warning] = messages(&scene)[..] else { panic!("{:?}", scene.warnings()) };
+        assert!(warning.ends_with("; it is kept among the extras"), "{warning}");
+        assert!(component(&scene, None, "fscene:document").get(with_ids(pointer)).is_some());
+        let channels = scene.clips(None).next().unwrap().1.channels.len();
+        assert_eq!([scene.skins(None).count(), channels], counts, "{pointer}");
+    }
+}
+
+#[test]
+fn a_repeated_time_plays_as_a_jump() {
+    let scene = import_with(rig(RIG, [1.0, 1.0]), &LoadOptions::new());
+    let channel = &scene.clips(None).next().unwrap().1.channels[0];
+    assert_eq!([channel.sample(0.999), channel.sample(1.0)], [[0.0; 3], [0.0, 4.0, 2.0]]);
+    assert_eq!(messages(&scene).len(), 2);
 }
 
 #[test]
@@ -180,12 +207,22 @@ fn without_bytes_skins_and_channels_are_only_kept() {
 
 #[test]
 fn a_payload_counts_against_the_limit_for_each_use() {
-    let load = |bytes| {
-        let options = LoadOptions::new().limits(Limits::new().max_expanded_size(bytes));
-        Scene::from_bytes_with(&rig(RIG, [0.0, 2.0]), &options).err().map(|error| error.kind())
+    let load = |uses| {
+        let channel =
+            r##"{"target": "#B", "property": "weights", "timeline": "#E", "keyframes": "#F"}"##;
+        let text = format!(
+            r##""animations": {{"#H": {{"channels": [{}]}}}}, "payloads": {{"#E": {{}}, "#F": {{}}}}"##,
+            vec![channel; uses].join(",")
+        );
+        let chunks = [
+            ("JSON", fscene(&text).into()),
+            ("BLOB", blob('E', &[0; 4])),
+            ("BLOB", blob('F', &[0; 100_000])),
+        ];
+        let options = LoadOptions::new().limits(Limits::new().max_expanded_size(1 << 20));
+        Scene::from_bytes_with(&container(1, &chunks), &options).err().map(|error| error.kind())
     };
-    let used = 64 + 2 * 8 + 24 + 20;
-    assert_eq!([load(used), load(used - 1)], [None, Some(DiagnosticKind::Limit)]);
+    assert_eq!([load(1), load(100)], [None, Some(DiagnosticKind::Limit)]);
 }
 
 #[test]

@@ -56,13 +56,14 @@ fn what_flutter_scene_would_ignore_is_kept_and_reported() {
             "no payload describes the blob 00000000000C0; it is embedded as \"chunk:00000000000C0\"",
             "the XTRA chunk at byte 16 is not used; it is embedded as \"XTRA@16\"",
             "the BLOB chunk at byte 32 is not used; it is embedded as \"BLOB@32\"",
-            "the 5 bytes after the container are not kept",
+            "the container has a trailer of 5 bytes; it is embedded as \"trailer\"",
             "its length is given as 3, and it has 4 bytes",
         ]
     );
     let bytes =
         [KEY, "XTRA@16", "chunk:00000000000C0"].map(|key| scene.embedded_bytes(key).unwrap());
     assert_eq!(bytes, [&b"last"[..], b"later", b"stray"]);
+    assert_eq!(scene.embedded_bytes("trailer"), Some(&[0; 5][..]));
 }
 
 #[test]

@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod corpus;
+mod digits;
 mod fourjs;
 mod fourjs_components;
 mod fscene;

@@ -4,7 +4,7 @@ use four_scene::UnknownComponents::{Drop, Keep, Refuse};
 use four_scene::serde_json::{self, Value, json};
 use four_scene::{DiagnosticKind, Limits, LoadOptions, Registry, SaveOptions, Scene};
 
-use crate::support::{errors, fourjs, fscene, import, outline, warnings};
+use crate::support::{component, errors, fourjs, fscene, import, outline, warnings};
 
 const HAND_EDITED: &str = r#"// A comment.
 {"formatVersion": 1, "nodes": [{"type": "group", "children": [{"bad": 1}],
@@ -21,6 +21,14 @@ fn the_last_of_a_repeated_key_wins() {
             "3:18: the key \"name\" is repeated; its last value is used",
             "4:1: the key \"children\" is repeated; its last value is used",
         ]
+    );
+    let twice = import(&fourjs(
+        "{\"type\": \"group\", \"data\": {\"a\": 1, \"a\": 2},\n\"data\": 3, \"data\": 4}",
+    ));
+    assert_eq!(
+        component(&twice, None, "fourjs:document")["/~repeated"],
+        json!([{"key": "data", "line": 2, "text": r#"{"a": 1, "a": 2}"#},
+            {"key": "data", "line": 3, "text": "3"}])
     );
     assert_eq!(
         errors(&fourjs(r#"{"type": "group", "name": "fine", "name": 7}"#)),

@@ -5,6 +5,7 @@ use crate::error::{DiagnosticKind, Result};
 use crate::format::{Findings, LoadRules, Loaded, Loader, Site};
 use crate::host::{Host, Node};
 use crate::id::Slot;
+use crate::json::Json;
 use crate::limits::Limits;
 use crate::wire::Problem;
 
@@ -13,6 +14,8 @@ pub(super) struct Draft {
     pub findings: Findings,
     pub limits: Limits,
     pub expanded: u64,
+    /// The values that a repeated key has replaced, until they join the document's extras.
+    pub replaced: Vec<Json>,
 }
 
 impl Draft {
@@ -25,7 +28,7 @@ impl Draft {
             let problem = Problem::new(DiagnosticKind::Structure, message);
             findings.warning(Site::default().at(repeated.offset), problem);
         }
-        Self { host, findings, limits: rules.limits, expanded: 0 }
+        Self { host, findings, limits: rules.limits, expanded: 0, replaced: source.replaced() }
     }
 
     /// Adds a last child. If another node has its id, the caller must report that.

@@ -6,17 +6,21 @@ use std::ops::RangeInclusive;
 use smol_str::{SmolStr, format_smolstr};
 
 use super::Draft;
+use super::digits::PoseDigits;
 use super::flaw::Flaw;
 use super::source::Value;
 use crate::component::Payload;
 use crate::error::{DiagnosticKind, Step, quote, suggestion};
 use crate::format::Site;
-use crate::host::Node;
+use crate::host::{Node, PoseKey};
 use crate::id::Slot;
 use crate::json::number::Float;
 use crate::json::{Json, Members, reserved};
 use crate::limits::too_deep;
 use crate::wire::Problem;
+
+/// No member and no pointer has this key, since a pointer's `~` is followed by a digit.
+const REPLACED: &str = "/~repeated";
 
 /// What holds components, while it is being read.
 pub(super) struct Holder<'d, 's> {
@@ -71,6 +75,10 @@ impl<'d, 's> Holder<'d, 's> {
     /// Adds the extras, if there are any, as `NAMESPACE:node` or `NAMESPACE:document`.
     pub fn finish(mut self) {
         let role = if self.slot == Slot::SCENE { "document" } else { "node" };
+        if self.slot == Slot::SCENE && !self.draft.replaced.is_empty() {
+            let replaced = std::mem::take(&mut self.draft.replaced);
+            self.add_extra(REPLACED, Json::Array(replaced));
+        }
         let extras = std::mem::take(&mut self.extras);
         if !extras.is_empty() {
             let name = format_smolstr!("{}:{role}", self.namespace);
@@ -100,6 +108,11 @@ impl<'s> Holder<'_, 's> {
             };
         }
         self.add_extra(&pointer, json);
+    }
+
+    /// Keeps the digits of the list or the vector that a key of the node's pose has been read from.
+    pub fn keep_digits(&mut self, key: PoseKey, source: Option<Value<'s>>) {
+        source.into_iter().for_each(|source| PoseDigits::of(source).give(self.node(), key));
     }
 
     /// Keeps one of the holder's own members, and warns of it unless its key is `known`.

@@ -4,6 +4,7 @@
 //! through the same loader as those of our own files.
 
 mod cost;
+mod digits;
 mod draft;
 mod flaw;
 mod fourjs;

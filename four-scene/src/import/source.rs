@@ -4,10 +4,10 @@
 //! tree, which has no limit. The index is a flat list, built and dropped without recursion.
 
 use foldhash::HashMap;
-use smol_str::SmolStr;
+use smol_str::{SmolStr, ToSmolStr};
 
-use crate::error::{DiagnosticKind, FieldPath, Step};
-use crate::json::{Json, RepeatedKey, Scan, Scanner, SyntaxError};
+use crate::error::{DiagnosticKind, FieldPath, Position, Step};
+use crate::json::{Json, RepeatedKey, Scan, Scanner, SyntaxError, positions};
 
 /// The top value is nobody's child, so its index also stands for "none".
 const TOP: u32 = 0;
@@ -19,6 +19,8 @@ pub(super) struct Source<'t> {
     /// Each distinct key once.
     keys: Vec<SmolStr>,
     pub repeated_keys: Vec<RepeatedKey>,
+    /// The members that a later one of the same key takes the place of.
+    replaced: Vec<u32>,
     pub has_comments: bool,
 }
 
@@ -77,7 +79,8 @@ impl<'t> Source<'t> {
         keys.sort_unstable_by_key(|&(_, place)| place);
         let keys = keys.into_iter().map(|(key, _)| key).collect();
         let has_comments = scanner.saw_comment;
-        let mut source = Self { text, entries, keys, repeated_keys: Vec::new(), has_comments };
+        let (repeated_keys, replaced) = Default::default();
+        let mut source = Self { text, entries, keys, repeated_keys, replaced, has_comments };
         source.settle_repeated_keys();
         Ok(source)
     }
@@ -94,7 +97,8 @@ impl<'t> Source<'t> {
                 let Entry { place, key_offset, end, .. } = self.entry(member);
                 let first = &mut firsts[place as usize];
                 if *first != TOP && self.entry(*first).parent == object {
-                    self.entries[*first as usize].stand_in = member;
+                    let stand_in = &mut self.entries[*first as usize].stand_in;
+                    self.replaced.push(std::mem::replace(stand_in, member));
                     self.entries[member as usize].stand_in = TOP;
                     let key = self.keys[place as usize].clone();
                     self.repeated_keys.push(RepeatedKey { key, offset: key_offset as usize });
@@ -103,6 +107,27 @@ impl<'t> Source<'t> {
                 }
                 member = end;
             }
+        }
+        self.replaced.sort_unstable();
+    }
+
+    /// The key, the line and the text of each value that a repeated key has replaced.
+    pub fn replaced(&self) -> Vec<Json> {
+        let mut outermost = self.replaced.clone();
+        outermost.dedup_by(|inner, outer| *inner < self.entry(*outer).end);
+        let values = outermost.iter().map(|&index| Value { source: self, index });
+        let offsets: Vec<_> = values.clone().map(|value| Some(value.offset())).collect();
+        let describe = |(value, position): (Value<'_>, Option<Position>)| {
+            let line = position.map_or(0, |position| position.line);
+            Json::Object(vec![
+                ("key".into(), Json::String(value.key().clone())),
+                ("line".into(), Json::Number(line.to_smolstr())),
+                ("text".into(), Json::String(value.text().into())),
+            ])
+        };
+        match offsets.is_empty() {
+            true => Vec::new(),
+            false => values.zip(positions(self.text, &offsets)).map(describe).collect(),
         }
     }
 
@@ -227,6 +252,13 @@ impl<'s> Value<'s> {
         }
         steps.reverse();
         FieldPath(steps)
+    }
+
+    fn text(self) -> &'s str {
+        let rest = &self.source.text[self.offset()..];
+        let mut scanner = Scanner::new(rest);
+        scanner.skip_value().expect("the whole text has been scanned");
+        &rest[..scanner.offset]
     }
 
     fn key(self) -> &'s SmolStr {

@@ -5,6 +5,7 @@ use smol_str::SmolStr;
 
 use super::fields::{self, Field, Kind};
 use crate::error::{DiagnosticKind, one_of, quote};
+use crate::import::digits::exceeds_f32;
 use crate::import::holder::{Holder, mismatch};
 use crate::import::source::Value;
 use crate::json::{Json, Members, reserved};
@@ -27,7 +28,8 @@ pub(super) fn read<'s>(holder: &mut Holder<'_, 's>, list: Value<'s>) {
 
 fn component<'s>(holder: &mut Holder<'_, 's>, name: &str, entry: Value<'s>) {
     let data = entry.get("data");
-    let mut translator = Translator { holder, is_lenient: name != "pose-target" };
+    let mut translator =
+        Translator { holder, is_lenient: name != "pose-target", is_rounded: false };
     let translated = match name {
         "pose-target" => Some(translator.payload(entry, fields::POSE_TARGET)),
         "motion" => Some(translator.payload(entry, fields::MOTION)),
@@ -36,12 +38,14 @@ fn component<'s>(holder: &mut Holder<'_, 's>, name: &str, entry: Value<'s>) {
         "kinematic-controller" => Some(translator.controller(data)),
         _ => None,
     };
+    let rounded = data.filter(|_| translator.is_rounded);
     let (name, json) = match (translated, holder.free_component_name(name)) {
         (Some(members), _) => (format!("four:{name}").into(), Json::Object(members)),
         (None, Some(name)) => (name, data.map_or(Json::Null, |data| holder.plain(data))),
         (None, None) => return holder.keep(entry),
     };
     holder.add_component(name, json, data.unwrap_or(entry));
+    rounded.into_iter().for_each(|data| holder.keep(data));
     holder.keep_all_but(entry, &["type", "data"]);
 }
 
@@ -50,6 +54,8 @@ struct Translator<'h, 'd, 's> {
     holder: &'h mut Holder<'d, 's>,
     /// Whether fourJS reads a missing or mistyped value of this component as its default.
     is_lenient: bool,
+    /// Whether a number says more than our `f32` will, so that the payload is kept as well.
+    is_rounded: bool,
 }
 
 impl<'s> Translator<'_, '_, 's> {
@@ -111,9 +117,12 @@ impl<'s> Translator<'_, '_, 's> {
 
     /// `None` leaves the field to its default.
     fn value(&mut self, value: Value<'s>, kind: Kind) -> Option<Json> {
+        if matches!(kind, Kind::Same | Kind::Number) {
+            self.is_rounded |= value.items().chain([value]).any(exceeds_f32);
+        }
         match kind {
             Kind::Same => Some(self.holder.plain(value)),
-            Kind::Number => self.scalar(value, value.number().is_some(), "a number"),
+            Kind::Number | Kind::Bits => self.scalar(value, value.number().is_some(), "a number"),
             Kind::Flag => self.scalar(value, value.flag().is_some(), "true or false"),
             Kind::Name(names) => {
                 let is_known = value.string().is_some_and(|name| names.contains(&name.as_str()));

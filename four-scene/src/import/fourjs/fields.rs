@@ -8,6 +8,8 @@ pub(super) enum Kind {
     /// Spelled alike in both, and checked when our component is loaded.
     Same,
     Number,
+    /// A number that is no `f32` here.
+    Bits,
     Flag,
     /// One of these strings.
     Name(&'static [&'static str]),
@@ -20,7 +22,7 @@ pub(super) enum Kind {
     Shape,
 }
 
-use Kind::{Flag, Name, Number, Record, Same, Shape, Vector, Vectors};
+use Kind::{Bits, Flag, Name, Number, Record, Same, Shape, Vector, Vectors};
 
 pub(super) const POSE_TARGET: &[Field] = &[
     ("position", "position", Vector(3)),
@@ -68,8 +70,8 @@ pub(super) const COLLIDER: &[Field] = &[
     ("shape", "shape", Shape),
     ("offset", "offset", Record(OFFSET)),
     ("sensor", "sensor", Flag),
-    ("collisionGroups", "collision_groups", Number),
-    ("collisionMask", "collision_mask", Number),
+    ("collisionGroups", "collision_groups", Bits),
+    ("collisionMask", "collision_mask", Bits),
     ("friction", "friction", Number),
     ("restitution", "restitution", Number),
     ("density", "density", Number),

@@ -1,7 +1,7 @@
 //! A fourJS node's `transform`.
 
 use crate::error::DiagnosticKind;
-use crate::host::Transform;
+use crate::host::{PoseKey, Transform};
 use crate::import::holder::{Holder, all};
 use crate::import::source::Value;
 use crate::wire::AXES;
@@ -21,6 +21,10 @@ pub(super) fn read<'s>(holder: &mut Holder<'_, 's>, source: Value<'s>) {
     };
     holder.node().extra_mut().pivot = vector(holder, source.get("pivot")).unwrap_or_default();
     holder.node().extra_mut().matrix = matrix(holder, source).map(Box::new);
+    for key in PoseKey::ALL {
+        let their_key = if key == PoseKey::Matrix { "localMatrix" } else { key.name() };
+        holder.keep_digits(key, source.get(their_key));
+    }
     holder.keep_all_but(source, &KEYS);
 }
 

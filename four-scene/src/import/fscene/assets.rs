@@ -157,10 +157,9 @@ impl<'s> Assets<'s> {
             let key = names.asset_key(format_args!("{kind}@{offset}"));
             keep(key, chunk.data.into(), format!("the {kind} chunk at byte {offset} is not used"));
         }
-        if container.surplus > 0 {
-            let message =
-                format!("the {} bytes after the container are not kept", container.surplus);
-            document.warning(document.source, DiagnosticKind::NotKept, message);
+        if !container.surplus.is_empty() {
+            let what = format!("the container has a trailer of {} bytes", container.surplus.len());
+            keep(names.asset_key("trailer"), container.surplus.into(), what);
         }
         Ok(described)
     }

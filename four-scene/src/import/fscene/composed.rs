@@ -8,8 +8,9 @@ use smol_str::SmolStr;
 
 use super::components::Components;
 use super::decompose::{decompose, product};
-use crate::host::{Node, Transform};
+use crate::host::{Node, PoseKey, Transform};
 use crate::id::Scope;
+use crate::import::digits::PoseDigits;
 use crate::json::Json;
 use crate::prefab::{Entry, OVERRIDABLE_KEYS, node_key_differs, read_node_key};
 
@@ -59,9 +60,9 @@ pub(super) enum Pose {
 
 impl Composed {
     pub fn of(spelled: SmolStr, whole: &Node) -> Self {
-        let mut node = Node { transform: whole.transform, ..Node::new(whole.id, &whole.name) };
-        let (matrix, is_hidden) = (whole.extra().matrix.clone(), whole.extra().is_hidden);
-        node.edit_extra(|extra| (extra.matrix, extra.is_hidden) = (matrix, is_hidden));
+        let mut node = Node::new(whole.id, &whole.name);
+        node.set_pose(whole.pose());
+        node.edit_extra(|extra| extra.is_hidden = whole.extra().is_hidden);
         Self {
             levels: vec![Level { spelled, node, overridden: Vec::new() }],
             components: Components::of(whole),
@@ -104,7 +105,7 @@ impl Composed {
     }
 
     /// Where this is an instance of the document itself, its placement stays and its root moves.
-    pub fn pose(&mut self, pose: Pose) {
+    pub fn pose(&mut self, pose: Pose, digits: &PoseDigits) {
         let start = self.first_member();
         let (outer, inner) = self.levels[start..].split_first_mut().expect("there is a level");
         for posed in inner.iter_mut().filter(|level| !level.is_in_place()) {
@@ -115,13 +116,14 @@ impl Composed {
         let own = outer.node.transform;
         let parts = outer.node.extra().matrix.as_deref().map_or(own, decompose);
         let (key, transform, matrix) = match pose {
-            Pose::Position(position) => ("position", Transform { position, ..parts }, None),
-            Pose::Rotation(rotation) => ("rotation", Transform { rotation, ..parts }, None),
-            Pose::Scale(scale) => ("scale", Transform { scale, ..parts }, None),
-            Pose::Matrix(matrix) => ("matrix", own, Some(matrix)),
+            Pose::Position(position) => (PoseKey::Position, Transform { position, ..parts }, None),
+            Pose::Rotation(rotation) => (PoseKey::Rotation, Transform { rotation, ..parts }, None),
+            Pose::Scale(scale) => (PoseKey::Scale, Transform { scale, ..parts }, None),
+            Pose::Matrix(matrix) => (PoseKey::Matrix, own, Some(matrix)),
         };
         outer.set_pose(transform, matrix);
-        outer.overridden.push(key);
+        digits.give(&mut outer.node, key);
+        outer.overridden.push(key.name());
     }
 
     /// The outermost level that is a member of an instance, or else the only one.

@@ -22,8 +22,8 @@ pub(super) struct Container<'b> {
     pub text: &'b str,
     /// All but the one that holds the text.
     chunks: Vec<Chunk<'b>>,
-    /// How many bytes follow the length that the header gives.
-    pub surplus: usize,
+    /// What follows the length that the header gives.
+    pub surplus: &'b [u8],
 }
 
 #[derive(Clone, Copy)]
@@ -63,7 +63,7 @@ impl<'b> Container<'b> {
             Error::damaged(format!("its JSON chunk is not UTF-8 at byte {offset}"))
         })?;
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
-        Ok(Self { text, chunks, surplus: bytes.len() - total })
+        Ok(Self { text, chunks, surplus: &bytes[total..] })
     }
 
     pub fn blobs(&self, limits: &Limits) -> Result<Blobs<'b>> {

@@ -14,6 +14,7 @@ use super::names::{Ids, Names};
 use super::prefabs::{Prefab, unedited};
 use super::present;
 use crate::error::{DiagnosticKind, quote};
+use crate::import::digits::PoseDigits;
 use crate::import::holder::Holder;
 use crate::import::source::Value;
 use crate::json::{Json, reserved};
@@ -33,7 +34,7 @@ const NO_SUCH_NODE: &str = "the prefab has no such node";
 enum Setting {
     Name(SmolStr),
     Visible(bool),
-    Pose(Pose),
+    Pose(Pose, PoseDigits),
     Extra(SmolStr, Json),
     /// A field and the steps into it, with their keys escaped.
     Field(Kind, Vec<SmolStr>, Json),
@@ -139,7 +140,7 @@ impl<'e, 's> Editor<'e, '_, 's> {
             match setting {
                 Setting::Name(name) => target.rename(name),
                 Setting::Visible(is_visible) => target.set_visible(is_visible),
-                Setting::Pose(pose) => target.pose(pose),
+                Setting::Pose(pose, digits) => target.pose(pose, &digits),
                 Setting::Extra(key, json) => target.components.set_extra(&key, json),
                 Setting::Field(kind, path, json) => {
                     target.components.set(kind, &path[0], &path[1..], json)?
@@ -165,16 +166,16 @@ impl<'e, 's> Editor<'e, '_, 's> {
             (["name"], "s") => Setting::Name(holder.expect(value, "a string", Value::string)?),
             (["visible"], "b") => Setting::Visible(holder.flag(value)?),
             (["transform", "matrix"], "m4") => {
-                Setting::Pose(Pose::Matrix(holder.floats(value, true)?))
+                Setting::Pose(Pose::Matrix(holder.floats(value, true)?), PoseDigits::of(value))
             }
             (["transform", "trs", "t"], "v3") => {
-                Setting::Pose(Pose::Position(holder.floats(value, true)?))
+                Setting::Pose(Pose::Position(holder.floats(value, true)?), PoseDigits::of(value))
             }
             (["transform", "trs", "r"], "q") => {
-                Setting::Pose(Pose::Rotation(holder.floats(value, true)?))
+                Setting::Pose(Pose::Rotation(holder.floats(value, true)?), PoseDigits::of(value))
             }
             (["transform", "trs", "s"], "v3") => {
-                Setting::Pose(Pose::Scale(holder.floats(value, true)?))
+                Setting::Pose(Pose::Scale(holder.floats(value, true)?), PoseDigits::of(value))
             }
             _ => Setting::Unsupported(format!(
                 "no value with the tag {} can be set at {}",

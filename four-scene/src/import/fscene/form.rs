@@ -110,6 +110,9 @@ fn untag<'s>(
     max_nesting: usize,
 ) -> Option<Json> {
     let (tag, value) = split(holder, tagged)?;
+    if is_ambiguous(tag, value) {
+        holder.keep_as(tagged, Json::String(tag.into()));
+    }
     match tag {
         "b" => holder.flag(value).map(Json::Bool),
         "i" => holder.expect(value, "a 64-bit integer", integer),
@@ -132,6 +135,16 @@ fn untag<'s>(
             holder.warning(tagged, DiagnosticKind::UnknownData, message);
             Some(plain::copy(tagged, max_nesting))
         }
+    }
+}
+
+/// Whether the plain value would read as one with another tag: as a vector or a matrix.
+fn is_ambiguous(tag: &str, value: Value<'_>) -> bool {
+    let are_floats = || value.items().all(|item| item.get("d").is_some());
+    match tag {
+        "q" | "c" => true,
+        "list" => matches!(value.items().count(), 2..=4 | 16) && are_floats(),
+        _ => false,
     }
 }
 

@@ -117,7 +117,7 @@ impl<'s> Holder<'_, 's> {
             if place == entries.len() {
                 entries.push((id, source));
             } else {
-                entries[place].1 = source;
+                self.keep(std::mem::replace(&mut entries[place].1, source));
                 let message = format!("the id {id} is repeated; its last entry is used");
                 self.warning(source, DiagnosticKind::Structure, message);
             }

@@ -86,7 +86,7 @@ fn translate(
         sections::read(&mut document, names.ids(), version);
         let bytes = assets.bytes(&mut document, &names, container, prefabs.rules)?;
         assets.embed(&mut document, &names, version, &bytes);
-        Rigs::new(&mut document, &names, &bytes).read(&pool)?;
+        Rigs { names: &names, bytes: &bytes }.read(&mut document, &pool);
     }
     let hierarchy = hierarchy(&mut document, &pool);
     document.finish();

@@ -6,9 +6,10 @@ use super::components;
 use super::names::Ids;
 use super::present;
 use crate::error::DiagnosticKind;
-use crate::host::Transform;
+use crate::host::{PoseKey, Transform};
 use crate::import::holder::Holder;
 use crate::import::source::Value;
+use crate::json::Json;
 
 const KEYS: [&str; 9] = [
     "name",
@@ -45,8 +46,11 @@ fn transform<'s>(holder: &mut Holder<'_, 's>, source: Value<'s>) {
         return holder.error(source, DiagnosticKind::InvalidValue, message);
     }
     holder.node().transform = parts.and_then(|parts| trs(holder, parts)).unwrap_or_default();
-    let matrix = matrix.and_then(|matrix| holder.floats(matrix, true));
-    holder.node().extra_mut().matrix = matrix.map(Box::new);
+    holder.node().extra_mut().matrix = matrix.and_then(|it| holder.floats(it, true)).map(Box::new);
+    for (key, name) in [(PoseKey::Position, "t"), (PoseKey::Rotation, "r"), (PoseKey::Scale, "s")] {
+        holder.keep_digits(key, parts.and_then(|parts| parts.get(name)));
+    }
+    holder.keep_digits(PoseKey::Matrix, matrix);
     holder.keep_all_but(source, &["trs", "matrix"]);
 }
 
@@ -60,11 +64,16 @@ fn trs<'s>(holder: &mut Holder<'_, 's>, source: Value<'s>) -> Option<Transform> 
 }
 
 fn component_list<'s>(holder: &mut Holder<'_, 's>, ids: Ids<'_>, list: Value<'s>) {
-    let mut counts = HashMap::default();
+    let (mut counts, mut names) = (HashMap::default(), Vec::new());
     for entry in holder.list(list).into_iter().flat_map(Value::items) {
         let Some((kind, json)) = components::read(holder, ids, entry) else { continue };
         let count = counts.entry(kind.clone()).or_insert(0);
+        names.push(kind.name(*count));
         holder.add_component(kind.name(*count), json, entry);
         *count += 1;
+    }
+    // Ours are in the order of their names.
+    if !names.is_sorted() {
+        holder.keep_as(list, Json::Array(names.into_iter().map(Json::String).collect()));
     }
 }

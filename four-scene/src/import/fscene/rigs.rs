@@ -1,4 +1,7 @@
-//! Skins and animations, whose numbers are in payloads.
+//! Skins and animations, whose numbers are in payloads. A skin or a channel that cannot be used is
+//! kept among the extras.
+
+use std::sync::Arc;
 
 use foldhash::HashMap;
 
@@ -8,201 +11,216 @@ use super::id::LocalId;
 use super::names::{AssetPool, End, Names};
 use super::pool::Pool;
 use super::present;
-use crate::error::{DiagnosticKind, Result, quote};
+use crate::error::{DiagnosticKind, quote};
 use crate::host::Transform;
 use crate::id;
+use crate::import::flaw::Attempt;
 use crate::import::holder::Holder;
+use crate::import::keyframes::{part_times, repeated_time, warn_of_repeated_time};
 use crate::import::source::Value;
 use crate::rig::{Channel, Clip, Entry, Interpolation, Property, RigId, Skin};
+use crate::wire::Problem;
 
 const SKIN: Form =
     Keys(&[("joints", Each(&NodeId)), ("inverseBindMatrices", PayloadId), ("skeleton", NodeId)]);
 const CHANNEL: Form =
     Keys(&[("target", NodeId), ("timeline", PayloadId), ("keyframes", PayloadId)]);
 
-/// Why a skin or a channel cannot be made.
-enum Flaw {
-    /// An error has been reported.
-    Malformed,
-    /// It is well formed, and is kept among the extras.
-    Unusable(String),
-    /// Likewise. There has been one warning for all of the payloads that have no bytes.
-    WithoutBytes,
+pub(super) struct Rigs<'r> {
+    pub names: &'r Names,
+    pub bytes: &'r Bytes,
 }
 
-use Flaw::{Malformed, Unusable, WithoutBytes};
-
-pub(super) struct Rigs<'r, 'd, 's> {
-    document: &'r mut Holder<'d, 's>,
-    names: &'r Names,
-    bytes: &'r Bytes,
-    /// How many bytes the skins and channels have in all. Each has its own copy of a shared payload.
-    expanded: u64,
-}
-
-impl<'r, 'd, 's> Rigs<'r, 'd, 's> {
-    pub fn new(document: &'r mut Holder<'d, 's>, names: &'r Names, bytes: &'r Bytes) -> Self {
-        Self { document, names, bytes, expanded: 0 }
-    }
-
-    pub fn read(mut self, pool: &Pool<'s>) -> Result<()> {
-        let mut users = self.users(pool);
-        for (id, source) in self.document.pool("skins") {
-            let skin = self.skin(source);
+impl Rigs<'_> {
+    pub fn read<'s>(&self, document: &mut Holder<'_, 's>, pool: &Pool<'s>) {
+        let mut users = users(document, pool);
+        for (id, source) in document.pool("skins") {
+            let skin = document.attempt(|document| self.skin(document, source));
             let users = users.remove(&id).unwrap_or_default();
-            let Some(mut skin) = self.usable(source, SKIN, skin)? else {
-                users.into_iter().for_each(|(_, link)| self.document.keep(link));
+            let Some(mut skin) = self.usable(document, source, SKIN, skin) else {
+                users.into_iter().for_each(|(_, link)| document.keep(link));
                 continue;
             };
-            for (user, link) in users {
-                skin.nodes.extend(self.node(user, End::Innermost, link).ok());
+            if let Some(skeleton) = present(source, "skeleton") {
+                let convert = |it: &mut _| Some(NodeId.convert(it, self.names.ids(), skeleton));
+                let json = document.optional(skeleton, convert);
+                json.into_iter().for_each(|json| document.keep_as(skeleton, json));
             }
-            self.add(&format!("skin:{id}"), source, skin);
+            document.keep_all_but(source, &["joints", "inverseBindMatrices", "skeleton"]);
+            for (user, link) in users {
+                skin.nodes.extend(self.node(document, user, End::Innermost, link));
+            }
+            add(document, &format!("skin:{id}"), source, skin);
         }
         let mut unserved: Vec<_> = users.into_values().flatten().map(|(_, link)| link).collect();
         unserved.sort_by_key(|link| link.offset());
         for link in unserved {
-            self.document.set_aside(
-                link,
-                DiagnosticKind::DanglingReference,
-                "the file has no such skin",
-            );
+            let reason = "the file has no such skin";
+            document.set_aside(link, DiagnosticKind::DanglingReference, reason);
         }
-        for (id, source) in self.document.pool("animations") {
-            let clip = self.clip(source)?;
-            self.add(&format!("anim:{id}"), source, clip);
+        for (id, source) in document.pool("animations") {
+            let clip = self.clip(document, source);
+            clip.into_iter().for_each(|clip| add(document, &format!("anim:{id}"), source, clip));
         }
-        Ok(())
     }
 
-    /// For each skin, the nodes that name it, and where they do.
-    fn users(&mut self, pool: &Pool<'s>) -> HashMap<LocalId, Vec<(LocalId, Value<'s>)>> {
-        let mut users = HashMap::<_, Vec<_>>::default();
-        for &(node, source) in &pool.nodes {
-            if let Some(link) = present(source, "skin")
-                && let Some(skin) = self.document.id(link)
-            {
-                users.entry(skin).or_default().push((node, link));
-            }
-        }
-        users
+    fn skin<'s>(&self, document: &mut Holder<'_, 's>, source: Value<'s>) -> Option<Skin> {
+        document.object(source)?;
+        let joints = document.items(source, "joints").map(|joint| {
+            let id = document.id(joint)?;
+            self.node(document, id, End::Innermost, joint)
+        });
+        let mut skin = Skin::new("", joints.collect::<Option<Vec<_>>>()?);
+        let stored = self.payload(document, source, "inverseBindMatrices")?.as_chunks::<64>().0;
+        let matrix = |joint: usize| match stored.get(joint).map(|it| it.as_chunks().0) {
+            Some(numbers) => std::array::from_fn(|at| f32::from_le_bytes(numbers[at])),
+            None => Transform::IDENTITY.to_matrix([0.0; 3]),
+        };
+        document.charge_floats(source, 16 * skin.joints.len() as u64)?;
+        skin.inverse_bind_matrices = (0..skin.joints.len()).map(matrix).collect();
+        check_numbers(document, source, skin.check()).map(|()| skin)
     }
 
-    fn skin(&mut self, source: Value<'s>) -> Result<Skin, Flaw> {
-        self.document.object(source).ok_or(Malformed)?;
-        let mut joints = Vec::new();
-        for joint in self.document.items(source, "joints") {
-            let id = self.document.id(joint).ok_or(Malformed)?;
-            joints.push(self.node(id, End::Innermost, joint)?);
+    fn clip<'s>(&self, document: &mut Holder<'_, 's>, source: Value<'s>) -> Option<Clip> {
+        let channels = document.optional(source, |document| {
+            document.object(source).map(|source| document.items(source, "channels"))
+        })?;
+        let mut clip = Clip::new(text(document, source, "name"), []);
+        for source in channels {
+            let channel = document.attempt(|document| self.channel(document, source));
+            clip.channels.extend(self.usable(document, source, CHANNEL, channel));
         }
-        let mut skin = Skin::new("", joints);
-        let mut matrices = self.floats(source, "inverseBindMatrices")?.as_chunks().0.to_vec();
-        matrices.resize(skin.joints.len(), Transform::IDENTITY.to_matrix([0.0; 3]));
-        skin.inverse_bind_matrices = matrices.into();
-        check(&skin)?;
-        if let Some(skeleton) = present(source, "skeleton") {
-            let json = NodeId.convert(self.document, self.names.ids(), skeleton);
-            self.document.keep_as(skeleton, json);
-        }
-        self.document.keep_all_but(source, &["joints", "inverseBindMatrices", "skeleton"]);
-        Ok(skin)
+        document.keep_all_but(source, &["name", "channels"]);
+        Some(clip)
     }
 
-    fn clip(&mut self, source: Value<'s>) -> Result<Clip> {
-        self.document.object(source);
-        let mut clip = Clip::new(self.text(source, "name"), []);
-        for source in self.document.items(source, "channels") {
-            let channel = self.channel(source);
-            clip.channels.extend(self.usable(source, CHANNEL, channel)?);
-        }
-        self.document.keep_all_but(source, &["name", "channels"]);
-        Ok(clip)
-    }
-
-    fn channel(&mut self, source: Value<'s>) -> Result<Channel, Flaw> {
-        self.document.object(source).ok_or(Malformed)?;
-        let target = self.document.required_id(source, "target").ok_or(Malformed)?;
-        let property = self.document.required_string(source, "property").ok_or(Malformed)?;
-        let property = match property.as_str() {
+    fn channel<'s>(&self, document: &mut Holder<'_, 's>, source: Value<'s>) -> Option<Channel> {
+        let target = document.object(source).and_then(|it| document.required_id(it, "target"))?;
+        let property = match document.required_string(source, "property")?.as_str() {
             "translation" => Property::Translation,
             "rotation" => Property::Rotation,
             "scale" => Property::Scale,
             "weights" => Property::MorphWeights,
-            other => return Err(Unusable(format!("the property {} is unknown", quote(other)))),
+            other => {
+                let message = format!("the property {} is unknown", quote(other));
+                return unusable(document, source, message);
+            }
         };
-        let (times, mut values) =
-            (self.floats(source, "timeline")?, self.floats(source, "keyframes")?);
+        let times = self.payload(document, source, "timeline")?.as_chunks().0;
+        let mut values = self.payload(document, source, "keyframes")?.as_chunks().0;
         // Weights are for the node that has the mesh, and the rest for the one that has the placement.
         let end = if property == Property::MorphWeights {
-            values.truncate(values.len() - values.len() % times.len().max(1));
+            values = &values[..values.len() - values.len() % times.len().max(1)];
             End::Innermost
         } else {
             End::Outermost
         };
-        let target = self.node(target, end, source)?;
+        let target = self.node(document, target, end, source)?;
+        // Each channel has its own copy of a payload that several share.
+        document.charge_floats(source, (times.len() + values.len()) as u64)?;
+        let (mut times, values) = (floats(times), floats(values));
+        let repeated = repeated_time(&times).inspect(|_| part_times(&mut times));
         let mut channel = Channel::new(target, property, Interpolation::Linear, times, values);
-        channel.target_name = self.text(source, "targetName");
-        check(&Clip::new("", [channel.clone()]))?;
-        self.document
-            .keep_all_but(source, &["target", "targetName", "property", "timeline", "keyframes"]);
-        Ok(channel)
+        check_numbers(document, source, channel.check())?;
+        repeated.into_iter().for_each(|index| warn_of_repeated_time(document, source, index));
+        channel.target_name = text(document, source, "targetName");
+        let known = ["target", "targetName", "property", "timeline", "keyframes"];
+        document.keep_all_but(source, &known);
+        Some(channel)
     }
 
-    fn usable<T>(
-        &mut self,
+    /// Keeps what could not be made, with its ids as references if they are well formed.
+    fn usable<'s, T>(
+        &self,
+        document: &mut Holder<'_, 's>,
         source: Value<'s>,
         form: Form,
-        made: Result<T, Flaw>,
-    ) -> Result<Option<T>> {
-        self.document.draft.limits.check_expanded_size(self.expanded)?;
-        if let Err(Unusable(reason)) = &made {
-            let message = format!("{reason}; it is kept among the extras");
-            self.document.warning(source, DiagnosticKind::InvalidValue, message);
+        made: Attempt<'s, T>,
+    ) -> Option<T> {
+        let flaw = match made {
+            Ok(made) => return Some(made),
+            Err(flaw) => flaw,
+        };
+        let json = document.attempt(|it| Some(form.convert(it, self.names.ids(), source)));
+        let json = json.unwrap_or_else(|_| document.plain(source));
+        match flaw {
+            Some(flaw) => document.keep_flawed(source, json, "it", flaw),
+            None => document.keep_as(source, json),
         }
-        if let Err(Unusable(_) | WithoutBytes) = made {
-            let json = form.convert(self.document, self.names.ids(), source);
-            self.document.keep_as(source, json);
-        }
-        Ok(made.ok())
+        None
     }
 
-    fn add<T: Entry>(&mut self, label: &str, source: Value<'s>, entry: T) {
-        let table = T::table_mut(&mut self.document.draft.host.sections.rigs);
-        match table.labels.read(label) {
-            Ok(id) => _ = table.own.insert(RigId(id), entry),
-            Err(message) => self.document.error(source, DiagnosticKind::Structure, message),
-        }
-    }
-
-    fn node(&mut self, id: LocalId, end: End, source: Value<'s>) -> Result<id::NodeId, Flaw> {
+    fn node<'s>(
+        &self,
+        document: &mut Holder<'_, 's>,
+        id: LocalId,
+        end: End,
+        source: Value<'s>,
+    ) -> Option<id::NodeId> {
         let spelled = self.names.node(id, end).unwrap_or_else(|| id.label());
-        self.document.draft.host.tree.labels.read(&spelled).map_err(|message| {
-            self.document.error(source, DiagnosticKind::Structure, message);
-            Malformed
-        })
+        document.charge_text(source, spelled.len())?;
+        let id = document.draft.host.tree.labels.read(&spelled);
+        id.map_err(|message| document.error(source, DiagnosticKind::Structure, message)).ok()
     }
 
-    fn text(&mut self, object: Value<'s>, key: &str) -> String {
-        let text =
-            present(object, key).and_then(|it| self.document.expect(it, "a string", Value::string));
-        text.unwrap_or_default().into()
-    }
-
-    fn floats(&mut self, object: Value<'s>, key: &str) -> Result<Vec<f32>, Flaw> {
-        let id = self.document.required_id(object, key).ok_or(Malformed)?;
-        let bytes = self.bytes.get(&id).ok_or_else(|| {
-            match self.names.assets.contains_key(&(AssetPool::Payloads, id)) {
-                true => WithoutBytes,
-                false => Unusable(format!("its {} names no payload", quote(key))),
-            }
-        })?;
-        self.expanded += bytes.len() as u64;
-        Ok(bytes.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect())
+    /// There has been one warning for all of the payloads that have no bytes, so that is no error.
+    fn payload<'s>(
+        &self,
+        document: &mut Holder<'_, 's>,
+        object: Value<'s>,
+        key: &str,
+    ) -> Option<&[u8]> {
+        let id = document.required_id(object, key)?;
+        if !self.names.assets.contains_key(&(AssetPool::Payloads, id)) {
+            return unusable(document, object, format!("its {} names no payload", quote(key)));
+        }
+        self.bytes.get(&id).map(|bytes| &**bytes)
     }
 }
 
-fn check(entry: &impl Entry) -> Result<(), Flaw> {
-    entry
-        .check()
-        .map_err(|problem| Unusable(format!("its numbers cannot be used: {}", problem.message)))
+/// For each skin, the nodes that name it, and where they do.
+fn users<'s>(
+    document: &mut Holder<'_, 's>,
+    pool: &Pool<'s>,
+) -> HashMap<LocalId, Vec<(LocalId, Value<'s>)>> {
+    let mut users = HashMap::<_, Vec<_>>::default();
+    for &(node, source) in &pool.nodes {
+        if let Some(link) = present(source, "skin")
+            && let Some(skin) = document.optional(link, |document| document.id(link))
+        {
+            users.entry(skin).or_default().push((node, link));
+        }
+    }
+    users
+}
+
+fn add<'s, T: Entry>(document: &mut Holder<'_, 's>, label: &str, source: Value<'s>, entry: T) {
+    let table = T::table_mut(&mut document.draft.host.sections.rigs);
+    match table.labels.read(label) {
+        Ok(id) => _ = table.own.insert(RigId(id), entry),
+        Err(message) => document.error(source, DiagnosticKind::Structure, message),
+    }
+}
+
+fn text<'s>(document: &mut Holder<'_, 's>, object: Value<'s>, key: &str) -> String {
+    let read = |text| document.optional(text, |it| it.expect(text, "a string", Value::string));
+    present(object, key).and_then(read).unwrap_or_default().into()
+}
+
+fn floats(numbers: &[[u8; 4]]) -> Arc<[f32]> {
+    numbers.iter().copied().map(f32::from_le_bytes).collect()
+}
+
+fn check_numbers<'s>(
+    document: &mut Holder<'_, 's>,
+    source: Value<'s>,
+    check: Result<(), Problem>,
+) -> Option<()> {
+    let Err(problem) = check else { return Some(()) };
+    unusable(document, source, format!("its numbers cannot be used: {}", problem.message))
+}
+
+fn unusable<'s, T>(document: &mut Holder<'_, 's>, source: Value<'s>, reason: String) -> Option<T> {
+    document.error(source, DiagnosticKind::InvalidValue, reason);
+    None
 }

@@ -12,27 +12,24 @@ const DRIFT: f32 = 2e-4;
 /// Beyond this it is a shear, however few decimals the matrix has.
 const COARSEST: f32 = 1e-2;
 
-pub(super) enum Fit {
-    Exact(Transform),
-    /// The matrix is this transform once its numbers are rounded.
-    Rounded(Transform),
-    None,
+pub(super) struct Fit {
+    pub transform: Transform,
+    /// Otherwise the matrix is this transform with its numbers rounded.
+    pub is_exact: bool,
 }
 
-pub(super) fn fit(matrix: [f32; 16]) -> Fit {
+pub(super) fn fit(matrix: [f32; 16]) -> Option<Fit> {
     let columns = from_fn(|column| from_fn(|row| matrix[4 * column + row]));
     let (position, rotation, scale) =
         gltf::scene::Transform::Matrix { matrix: columns }.decomposed();
     let direct = Transform { position, rotation, scale };
     if is_within(matrix, direct, |length| EXACT * length) {
-        return Fit::Exact(direct);
+        return Some(Fit { transform: direct, is_exact: true });
     }
     let (nearest, rounding) = (nearest(&matrix), 2.0 * last_decimal(&matrix));
     let slack = |length: f32| rounding.clamp(DRIFT * length, COARSEST * length);
-    match nearest.scale.iter().all(|it| it.is_finite()) && is_within(matrix, nearest, slack) {
-        true => Fit::Rounded(nearest),
-        false => Fit::None,
-    }
+    let fits = nearest.scale.iter().all(|it| it.is_finite()) && is_within(matrix, nearest, slack);
+    fits.then_some(Fit { transform: nearest, is_exact: false })
 }
 
 /// `slack` gives the leeway for an axis of some length.

@@ -6,7 +6,8 @@ use super::matrix::{self, Fit};
 use super::model::{LIGHTS, List, Model, extension, keep_rest};
 use super::parts::{self, Part, Parts, light_of};
 use crate::error::DiagnosticKind;
-use crate::host::{MESH, Transform};
+use crate::host::{MESH, PoseKey, Transform};
+use crate::import::digits::{PoseDigits, exceeds_f32};
 use crate::import::holder::Holder;
 use crate::import::source::Value;
 use crate::json::Json;
@@ -110,17 +111,22 @@ fn pose(holder: &mut Holder<'_, '_>) {
             rotation: rotation.and_then(|it| holder.floats(it, false)).unwrap_or(identity.rotation),
             scale: scale.and_then(|it| holder.floats(it, false)).unwrap_or(identity.scale),
         };
+        holder.keep_digits(PoseKey::Position, position);
+        holder.keep_digits(PoseKey::Rotation, rotation);
+        holder.keep_digits(PoseKey::Scale, scale);
         return;
     };
     for ignored in [position, rotation, scale].into_iter().flatten() {
         holder.set_aside(ignored, DiagnosticKind::UnknownData, "the node's matrix takes its place");
     }
-    match matrix::fit(matrix) {
-        Fit::Exact(transform) => holder.node().transform = transform,
-        Fit::Rounded(transform) => {
-            holder.node().transform = transform;
-            source.get("matrix").into_iter().for_each(|matrix| holder.keep(matrix));
-        }
-        Fit::None => holder.node().extra_mut().matrix = Some(Box::new(matrix)),
+    let Some(list) = source.get("matrix") else { return };
+    let Some(Fit { transform, is_exact }) = matrix::fit(matrix) else {
+        holder.node().extra_mut().matrix = Some(Box::new(matrix));
+        return holder.keep_digits(PoseKey::Matrix, Some(list));
+    };
+    holder.node().transform = transform;
+    PoseDigits::of_numbers(list.items().skip(12).take(3)).give(holder.node(), PoseKey::Position);
+    if !is_exact || list.items().take(12).any(exceeds_f32) {
+        holder.keep(list);
     }
 }

@@ -227,7 +227,13 @@ impl Ours {
                 note("joints", joints.map(|&id| &*this.paths[&document.spelling(id)]).collect());
             }
             for name in document.component_names(inner) {
-                note(name, this.plain(&document.component_json(inner, name).unwrap().unwrap()));
+                let mut fact = this.plain(&document.component_json(inner, name).unwrap().unwrap());
+                // These record how the source spelled things, which `Theirs` has made plain.
+                let fields = fact.as_object_mut().unwrap();
+                fields.retain(|key, _| !key.starts_with('/'));
+                if name != "fscene:node" || !fields.is_empty() {
+                    note(name, fact);
+                }
             }
         }
         facts
