@@ -67,7 +67,7 @@ fn every_spelling_of_an_id_is_one_node() {
 fn tagged_values_become_plain() {
     let scene = import(&with_node(
         r##""components": [{"type": "bare"}, {"type": "all", "properties": {
-           "b": {"b": true}, "i": {"i": -7}, "big": {"i": -9223372036854775808}, "d": {"d": 2},
+           "b": {"b": true}, "i": {"i": -7.0}, "big": {"i": -9223372036854775808}, "d": {"d": 2},
            "s": {"s": "é"}, "v2": {"v2": [1, 2.5]}, "c": {"c": [0, 0, 0, 1]},
            "nref": {"nref": "id:#A"},
            "list": {"list": [{"i": 1}, {"map": {"$node": {"s": "no"}}}]},

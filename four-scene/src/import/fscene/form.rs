@@ -7,6 +7,7 @@ use crate::error::{DiagnosticKind, quote};
 use crate::import::holder::Holder;
 use crate::import::plain;
 use crate::import::source::Value;
+use crate::json::number::Integer;
 use crate::json::{Json, reserved};
 
 /// Says where the tagged values and the ids are within a value. The rest is copied as it is.
@@ -148,8 +149,10 @@ fn is_ambiguous(tag: &str, value: Value<'_>) -> bool {
     }
 }
 
+/// A tool that rewrites JSON may spell it `2.0`.
 fn integer(value: Value<'_>) -> Option<Json> {
-    value.number().filter(|text| text.parse::<i64>().is_ok()).map(plain::number)
+    let integer = Integer::from_number(&value.number()?)?;
+    i64::try_from(integer.to_signed()?).is_ok().then(|| plain::number(integer.to_text()))
 }
 
 /// With the tag gone, only the spelling tells a whole float from an integer.
