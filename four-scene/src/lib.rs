@@ -61,6 +61,7 @@
 extern crate self as four_scene;
 
 mod asset;
+mod budget;
 mod component;
 mod diff;
 mod document;
@@ -71,6 +72,7 @@ mod ecs;
 pub mod engine;
 mod error;
 mod fields;
+mod files;
 mod format;
 mod host;
 mod id;
@@ -91,6 +93,7 @@ mod resolver;
 mod rig;
 mod scene;
 mod schema;
+mod sources;
 mod trail;
 mod value;
 #[cfg(feature = "watch")]

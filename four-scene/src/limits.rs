@@ -2,10 +2,13 @@
 
 use crate::error::{DiagnosticKind, Error, Result};
 
+pub(crate) const DEFAULT_NESTING: usize = 128;
+
 /// Bounds on the size of a scene file. Loading refuses a file beyond them, and saving refuses to
 /// write one.
 ///
-/// The defaults are far above real use. Lower them for files from strangers.
+/// The defaults let a scene of a million nodes in, and keep a small file from taking much more than
+/// a gigabyte.
 ///
 /// ```
 /// use four_scene::{DiagnosticKind, Limits, LoadOptions, Scene};
@@ -32,7 +35,7 @@ impl Limits {
             file_size: 4 << 30,
             expanded_size: 1 << 30,
             nodes: 1 << 24,
-            nesting: 128,
+            nesting: DEFAULT_NESTING,
             prefab_depth: 32,
         }
     }
@@ -43,9 +46,10 @@ impl Limits {
         self
     }
 
-    /// The most bytes that a binary file may expand to: by decompression, and again where its
-    /// values have to be spelled out as text. It also bounds the files of a scene's prefabs, counted
-    /// once for each instance. The default is 1 GiB.
+    /// The most memory that one load may spend on what its file expands to: by decompression, by
+    /// prefabs at any depth, and by whatever else a few bytes can stand for. The default is 1 GiB.
+    ///
+    /// What a file plainly holds is not counted, up to 64 times its size.
     pub const fn max_expanded_size(mut self, bytes: u64) -> Self {
         self.expanded_size = bytes;
         self
@@ -78,8 +82,10 @@ impl Limits {
     }
 
     pub(crate) fn check_expanded_size(&self, bytes: u64) -> Result<()> {
-        let limit = self.expanded_size;
-        check(bytes, limit, "the file expands to", "bytes", "max_expanded_size")
+        match bytes <= self.expanded_size {
+            true => Ok(()),
+            false => Err(Error::new(DiagnosticKind::Limit, too_expanded(self.expanded_size))),
+        }
     }
 
     #[inline]
@@ -107,5 +113,11 @@ fn check(amount: u64, limit: u64, subject: &str, unit: &str, setter: &str) -> Re
 pub(crate) fn too_deep(limit: usize) -> String {
     format!(
         "a value is nested more than {limit} levels deep, the limit set by `Limits::max_nesting`"
+    )
+}
+
+pub(crate) fn too_expanded(limit: u64) -> String {
+    format!(
+        "the file expands to more than {limit} bytes, the limit set by `Limits::max_expanded_size`"
     )
 }

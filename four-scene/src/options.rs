@@ -1,10 +1,7 @@
 //! The choices that a load or a save can be given.
 
-use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-
-use smol_str::SmolStr;
 
 use crate::error::{DiagnosticKind, Error, Result};
 use crate::format::UnknownComponents;
@@ -12,7 +9,8 @@ use crate::format::binary::Compression;
 use crate::id::NodeId;
 use crate::limits::Limits;
 use crate::registry::Registry;
-use crate::resolver::{Files, Resolver};
+use crate::resolver::Resolver;
+use crate::sources::{Home, absolute, real};
 use crate::trail::Trail;
 use crate::wire::Context;
 
@@ -65,8 +63,6 @@ pub struct LoadOptions {
     pub(crate) context: Context,
     pub(crate) resolver: Option<Arc<dyn Resolver>>,
     pub(crate) folder: Option<PathBuf>,
-    /// The file that is being read, as seen from `folder`. Empty if it has no name.
-    pub(crate) source: SmolStr,
     /// Only in the options of a scene that a [`Reloader`](crate::Reloader) follows.
     pub(crate) trail: Option<Arc<Trail>>,
     pub(crate) asset_root: Option<PathBuf>,
@@ -123,20 +119,23 @@ impl LoadOptions {
         self
     }
 
-    /// Sets the folder that relative sources start from. The default is that of the loaded file, or
-    /// else the working directory.
+    /// Sets the folder that relative sources start from, and lets prefabs be read below it. The
+    /// default is that of the loaded file. A scene from memory has none.
     pub fn folder(mut self, folder: impl Into<PathBuf>) -> Self {
         self.folder = Some(folder.into());
         self
     }
 
-    /// Sets the folder that sources which start with `/` start from. Without one they are refused.
+    /// Sets the folder that sources which start with `/` start from, and lets any file below it be
+    /// read. Without one such sources are refused.
     pub fn asset_root(mut self, folder: impl Into<PathBuf>) -> Self {
         self.asset_root = Some(folder.into());
         self
     }
 
-    /// Refuses a prefab file outside this folder, also one that a symbolic link leads to.
+    /// Lets a scene read what is below this folder, and nothing else. By default it may read what is
+    /// below its own folder, `folder` and `asset_root`, and below the working directory if its path
+    /// is relative. Symbolic links are resolved first.
     pub fn confine_sources(mut self, folder: impl Into<PathBuf>) -> Self {
         self.confinement = Some(folder.into());
         self
@@ -149,12 +148,28 @@ impl LoadOptions {
         self
     }
 
-    /// These options, for reading the file at `path`.
-    pub(crate) fn at(&self, path: Option<&Path>) -> Self {
-        let Some(path) = path else { return self.clone() };
-        let folder = self.folder.as_deref().or(path.parent()).map(Path::to_owned);
-        let source = path.file_name().and_then(|name| name.to_str()).unwrap_or_default().into();
-        Self { folder, source, ..self.clone() }
+    /// Where a scene lies that is loaded from `path`, or else from memory.
+    pub(crate) fn home(&self, path: Option<&Path>) -> Home {
+        let mut home = Home::default();
+        if let Some(path) = path {
+            home.folder = path.parent().map(absolute);
+            home.open_around(path);
+            home.add_own_file(real(path));
+        }
+        self.apply_to(&mut home);
+        home
+    }
+
+    /// Makes a scene find its files as these options say. Its own folders stay open to it.
+    pub(crate) fn apply_to(&self, home: &mut Home) {
+        if let Some(folder) = &self.folder {
+            home.folder = Some(absolute(folder));
+            home.open(folder);
+        }
+        home.has_resolver = self.resolver.is_some();
+        home.folder.take_if(|_| home.has_resolver);
+        home.asset_root.clone_from(&self.asset_root);
+        home.confinement.clone_from(&self.confinement);
     }
 
     /// Tells a watcher, if there is one, that the scene's prefabs may be other files than it knows of.
@@ -165,43 +180,6 @@ impl LoadOptions {
     /// How often the scene with these options has been reloaded.
     pub(crate) fn reloads(&self) -> u64 {
         self.trail.as_ref().map_or(0, |trail| trail.notes().reloads)
-    }
-
-    /// The default resolver, for sources that start from `folder`.
-    pub(crate) fn files<'f>(&'f self, folder: Option<&'f Path>) -> Files<'f> {
-        Files {
-            folder: folder.unwrap_or(Path::new("")),
-            asset_root: self.asset_root.as_deref(),
-            confinement: self.confinement.as_deref(),
-            max_size: self.limits.file_size,
-            trail: self.trail.as_deref(),
-        }
-    }
-
-    /// The content of a source that starts from `folder`.
-    pub(crate) fn read_source(&self, folder: Option<&Path>, source: &str) -> io::Result<Vec<u8>> {
-        match &self.resolver {
-            Some(resolver) => resolver.read(source),
-            None => self.files(folder).read(source),
-        }
-    }
-
-    /// Where a source that starts from `folder` is, or the source itself if it is not a file's.
-    pub(crate) fn path_of_source(&self, folder: Option<&Path>, source: &str) -> PathBuf {
-        let path = self.files(folder).path(source).ok().filter(|_| self.resolver.is_none());
-        path.unwrap_or_else(|| source.into())
-    }
-
-    /// The folder that sources start from, given that of the file. It is absolute, so that it holds
-    /// when the working directory changes.
-    pub(crate) fn origin(&self, of_file: Option<&Path>) -> Option<PathBuf> {
-        let folder = self.folder.as_deref().or(of_file).filter(|_| self.resolver.is_none())?;
-        std::path::absolute(Path::new(".").join(folder)).ok()
-    }
-
-    /// As [`Self::origin`], for when a source has to be read whether or not there is a file.
-    pub(crate) fn origin_or_current(&self, of_file: Option<&Path>) -> Option<PathBuf> {
-        self.origin(of_file.or(Some(Path::new("."))))
     }
 }
 

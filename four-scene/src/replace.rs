@@ -13,6 +13,7 @@ use crate::error::{Diagnostic, DiagnosticKind, Error, NodeDescription, Result};
 use crate::format::{LoadRules, Loader};
 use crate::host::Host;
 use crate::id::{Labels, NodeId, Slot};
+use crate::io::load_rules;
 use crate::json::Json;
 use crate::registry::Registry;
 use crate::scene::Scene;
@@ -111,15 +112,11 @@ impl<'s> Preparer<'s> {
     fn loader<'l>(&'l self, registry: &'l Registry) -> Loader<'l> {
         let host = &self.scene.host;
         let mut loader = Loader::new(LoadRules {
-            types: Some(&registry.types),
-            unknown_components: self.scene.options.unknown_components,
             keeps_invalid: self.keeps_invalid,
             is_strict: self.is_strict,
             limits: host.limits,
             context: &host.context,
-            prefabs: None,
-            #[cfg(feature = "import")]
-            location: &self.scene.options,
+            ..load_rules(&self.scene.options, Some(registry), None)
         });
         let assets = self.assets_of.unwrap_or(host).sections.rigs.assets();
         loader.codec.decoding.context = assets.scoped(&host.context, host.limits.nesting);

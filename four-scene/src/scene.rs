@@ -184,15 +184,16 @@ impl Scene {
     ) -> Result<HashMap<NodeId, NodeId>> {
         let was_snapshot = other.host.sections.was_snapshot;
         let parent = self.host.tree.existing_or_scene(parent.into())?;
-        let folder = self.host.prefabs.folder.clone().or_else(|| other.host.prefabs.folder.clone());
-        rebase(&mut other.host, folder.as_deref())?;
+        let mut home = self.host.prefabs.home.clone();
+        home.join(&other.host.prefabs.home);
+        rebase(&mut other.host, home.folder.as_deref())?;
         let displaced = other.host.displaced_data();
         let has_instances = !other.host.prefabs.loaded.is_empty();
         let ids = self.host.append(parent, other.host)?;
         if has_instances {
             self.options.note_unseen_reads();
         }
-        self.host.prefabs.folder = folder;
+        self.host.prefabs.home = home;
         self.warnings.extend(other.warnings);
         let is_copied = ids.iter().any(|(old, new)| old != new);
         self.warnings.extend(displaced.into_iter().filter(|_| is_copied));

@@ -59,10 +59,11 @@ fn a_file_is_found_beside_the_model_and_within_the_confinement() {
     fs::create_dir(&models).unwrap();
     fs::write(folder.path().join("é 100%.bin"), &model.buffer).unwrap();
     fs::write(&path, model.gltf("../%C3%A9%20100%.bin")).unwrap();
-    assert_eq!(Scene::load(&path).unwrap().clips(None).count(), 2);
-    assert_eq!(Document::load(&path).unwrap().clips(None).count(), 2);
+    let options = LoadOptions::new().asset_root(folder.path());
+    assert_eq!(Scene::load_with(&path, &options).unwrap().clips(None).count(), 2);
+    assert_eq!(Document::load_with(&path, &options).unwrap().clips(None).count(), 2);
 
-    let error = Scene::load_with(&path, &LoadOptions::new().confine_sources(models)).unwrap_err();
+    let error = Scene::load_with(&path, &options.confine_sources(models)).unwrap_err();
     assert_eq!(
         summaries(error.diagnostics()),
         [

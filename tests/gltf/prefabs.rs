@@ -22,7 +22,11 @@ fn project() -> TempDir {
 fn level(folder: &Path, source: &str, options: LoadOptions) -> Scene {
     let nodes = ["a", "b"].map(|name| json!({"name": name, "instance": {"source": source}}));
     let text = json!({"format": "four-scene", "version": 1, "nodes": nodes}).to_string();
-    Scene::from_json_with(&text, &options.folder(folder.join("levels")).strict(true)).unwrap()
+    Scene::from_json_with(
+        &text,
+        &options.folder(folder.join("levels")).confine_sources(folder).strict(true),
+    )
+    .unwrap()
 }
 
 fn key(scene: &Scene, path: &str) -> String {
@@ -44,7 +48,11 @@ fn instances_play_different_clips_and_keep_their_poses_through_an_export() {
     again.push("nodes", json!({"name": "hat"}));
     fs::write(project.path().join("models/hero.glb"), again.glb()).unwrap();
     for path in paths {
-        let scene = Scene::load_with(path, &LoadOptions::new().strict(true)).unwrap();
+        let scene = Scene::load_with(
+            path,
+            &LoadOptions::new().confine_sources(project.path()).strict(true),
+        )
+        .unwrap();
         let position = |path| scene.transform(node(&scene, path)).unwrap().position;
         assert_eq!([position("a/body/arm"), position("b/body/arm")], [[0., 2., 0.], [1., 0., 0.]]);
         assert!(scene.find("b/body/hat").is_some());

@@ -42,7 +42,8 @@ fn sources_are_relative_to_the_file_that_names_them_and_follow_a_save() {
     write(folder.path(), "levels/town.json", &instance("s", "../props/street.json", ""));
     fs::create_dir_all(path("saves/slot")).unwrap();
 
-    let mut scene = Scene::load(path("levels/town.json")).unwrap();
+    let load = |name| Scene::load_with(path(name), &LoadOptions::new().asset_root(folder.path()));
+    let mut scene = load("levels/town.json").unwrap();
     scene.load_subtree(id("s/r")).unwrap();
     scene.get_mut::<Light>(id("s/r/bulb")).unwrap().watts = 60;
     for (name, source) in [
@@ -53,7 +54,7 @@ fn sources_are_relative_to_the_file_that_names_them_and_follow_a_save() {
         scene.save(path(name)).unwrap();
         assert_eq!(saved_source(path(name), "s"), source);
         Document::load(path(name)).unwrap().save(path("moved.json")).unwrap();
-        for mut reloaded in [name, "moved.json"].map(|name| Scene::load(path(name)).unwrap()) {
+        for mut reloaded in [name, "moved.json"].map(|name| load(name).unwrap()) {
             reloaded.load_subtree(id("s/r")).unwrap();
             assert_eq!(contents(&reloaded), contents(&scene));
         }

@@ -10,9 +10,11 @@ use super::input::Input;
 use super::prefabs::{Graph, identity};
 use super::types::Types;
 use super::walk;
+use crate::budget::Budget;
 use crate::error::{Diagnostic, Error, Result};
+use crate::files::Reading;
+use crate::format::with_prefabs_expanded;
 use crate::options::LoadOptions;
-use crate::prefab::sources_of;
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -57,16 +59,21 @@ fn check(
     types: &mut Types,
     console: &mut Console,
 ) -> Result<()> {
-    let scene = types.load_with_lazy(input, options, |_| true)?;
-    let (mut errors, mut warnings) = (Vec::new(), scene.warnings().to_vec());
-    if !sources_of(&scene.host).is_empty() {
+    let budget = &Budget::new(&options.limits);
+    let mut scene = types.load_with_lazy(input, options, |_| true, budget)?;
+    let (mut errors, mut warnings) = (Vec::new(), std::mem::take(&mut scene.warnings));
+    let (has_links, nodes) = (scene.host.links().next().is_some(), scene.len());
+    drop(scene);
+    if has_links {
         // That has loaded the file's own instances. Each prefab answers for the lazy ones that it has.
-        let (graph, located) = (Graph::of(input, options)?, input.located(options));
+        let (graph, home) = (Graph::of(input, options)?, input.shown_home(options));
+        let reading = Reading { budget: budget.clone(), ..input.reading(options, &home) };
         for file in graph.files[1..].iter().filter(|file| file.has_lazy_links) {
             let options = file.as_scene(options);
             let loaded = file
-                .read(&located)
-                .and_then(|prefab| types.load_with_lazy(&prefab, &options, |_| true));
+                .read(&reading)
+                .and_then(|prefab| types.load_with_lazy(&prefab, &options, |_| true, budget));
+            input.named(budget.check().map_err(|it| with_prefabs_expanded(it.into())))?;
             match loaded {
                 Ok(prefab) => warnings.extend(prefab.warnings),
                 Err(error) => errors.extend_from_slice(error.diagnostics()),
@@ -77,7 +84,7 @@ fn check(
     }
     console.warnings(&warnings);
     Error::check(errors)?;
-    let (name, nodes) = (input.name.display(), counted(scene.len(), "node"));
+    let (name, nodes) = (input.name.display(), counted(nodes, "node"));
     match warnings.len() {
         0 => console.line(format_args!("{name}: ok, {nodes}")),
         count => console.line(format_args!("{name}: ok, {nodes}, {}", counted(count, "warning"))),

@@ -7,7 +7,7 @@ use clap::{Args, ValueEnum};
 
 use super::console::{Console, escape_for_terminal};
 use super::input::{Input, is_standard_stream};
-use super::output::{deliver, encode_binary};
+use super::output::{deliver_from, encode_binary};
 use super::types::{Types, lossless, saving};
 use crate::document::Document;
 use crate::error::{DiagnosticKind, Error, Result};
@@ -66,7 +66,7 @@ impl Convert {
         }
         let (bytes, report) = input.named(self.encode(&document, format, options))?;
         console.warnings(&input.save_warnings(&report));
-        deliver(&bytes, &self.output, console)
+        deliver_from(&input, &bytes, &self.output, console)
     }
 
     /// The format to write, or what is wrong with the arguments.

@@ -1,16 +1,19 @@
 //! A file that has been read once, to be loaded, compared and reported on.
 
-use std::io::{self, Read};
+use std::io::{self, Read as _};
 use std::path::{Path, PathBuf};
 
+use crate::budget::Budget;
 use crate::document::Document;
 use crate::error::{Diagnostic, DiagnosticKind, Error, Result};
+use crate::files::Reading;
 use crate::format::binary::{Compression, compression_of};
-use crate::format::text;
-use crate::io::{SaveReport, Source, read_file};
+use crate::format::{Loaded, text};
+use crate::io::{Read, SaveReport, Source, load_bytes, read_file, typed, untyped};
 use crate::limits::Limits;
 use crate::options::LoadOptions;
 use crate::scene::Scene;
+use crate::sources::Home;
 
 /// Whether an argument stands for standard input or output.
 pub(super) fn is_standard_stream(path: &Path) -> bool {
@@ -35,6 +38,8 @@ pub(super) struct Input {
     /// `None` for standard input.
     pub folder: Option<PathBuf>,
     limits: Limits,
+    /// That of the scene which this is a prefab of. It may read what that may.
+    user: Home,
 }
 
 impl Input {
@@ -48,7 +53,18 @@ impl Input {
     }
 
     pub fn of_file(path: &Path, bytes: Vec<u8>, limits: Limits) -> Self {
-        Self { name: path.into(), bytes, folder: path.parent().map(Path::to_owned), limits }
+        Self {
+            name: path.into(),
+            bytes,
+            folder: path.parent().map(Path::to_owned),
+            limits,
+            user: Home::default(),
+        }
+    }
+
+    /// For a prefab of the scene that lies at `user`.
+    pub fn used_by(self, user: &Home) -> Self {
+        Self { user: user.clone(), ..self }
     }
 
     /// Git gives an empty file for a version in which there was none.
@@ -70,11 +86,36 @@ impl Input {
         self.named(Err(Error::new(DiagnosticKind::InvalidArgument, message)))
     }
 
-    /// `options`, with relative sources starting from this file's folder.
-    pub fn located(&self, options: &LoadOptions) -> LoadOptions {
-        let folder = self.folder.clone().or_else(|| options.folder.clone());
-        let name = self.folder.as_ref().and(self.name.file_name()).and_then(|name| name.to_str());
-        LoadOptions { folder, source: name.unwrap_or_default().into(), ..options.clone() }
+    fn path(&self) -> Option<&Path> {
+        self.folder.as_ref().map(|_| &*self.name)
+    }
+
+    /// Where this file lies. A command may always read below the working directory.
+    pub fn home(&self, options: &LoadOptions) -> Home {
+        let folder = options.folder.clone().filter(|_| self.folder.is_none());
+        let mut home = LoadOptions { folder, ..options.clone() }.home(self.path());
+        home.open(Path::new("."));
+        home.admit(&self.user);
+        home
+    }
+
+    /// As [`Self::home`], where paths stay relative to the working directory, to be shown.
+    pub fn shown_home(&self, options: &LoadOptions) -> Home {
+        let mut home = self.home(options);
+        home.folder = self.folder.clone().or_else(|| options.folder.clone());
+        home
+    }
+
+    pub fn reading<'r>(&self, options: &'r LoadOptions, home: &'r Home) -> Reading<'r> {
+        Reading::new(options, home, self.path())
+    }
+
+    fn load(&self, options: &LoadOptions, budget: &Budget, read: Read) -> Result<Loaded> {
+        let home = self.home(options);
+        let reading = Reading { budget: budget.clone(), ..self.reading(options, &home) };
+        let mut loaded = self.named(load_bytes(&self.bytes, &reading, read))?;
+        Diagnostic::name_file(&mut loaded.warnings, &self.name);
+        Ok(loaded)
     }
 
     pub fn kind(&self) -> Result<Kind> {
@@ -93,19 +134,21 @@ impl Input {
 
     /// Of `options`, only where files come from applies: another tool's file may name others.
     pub fn document_with(&self, options: &LoadOptions) -> Result<Document> {
-        let LoadOptions { resolver, folder, asset_root, confinement, .. } = options.clone();
-        let plain = LoadOptions::new().limits(self.limits);
-        let options =
-            self.located(&LoadOptions { resolver, folder, asset_root, confinement, ..plain });
-        let mut document = self.named(Document::from_bytes_with(&self.bytes, &options))?;
-        Diagnostic::name_file(&mut document.warnings, &self.name);
-        Ok(document)
+        self.document_within(options, &Budget::new(&self.limits))
     }
 
-    pub fn scene(&self, options: &LoadOptions) -> Result<Scene> {
-        let mut scene = self.named(Scene::from_bytes_with(&self.bytes, &self.located(options)))?;
-        Diagnostic::name_file(&mut scene.warnings, &self.name);
-        Ok(scene)
+    /// As [`Self::document_with`], as part of a larger load.
+    pub fn document_within(&self, options: &LoadOptions, budget: &Budget) -> Result<Document> {
+        let LoadOptions { resolver, folder, asset_root, confinement, .. } = options.clone();
+        let plain = LoadOptions::new().limits(self.limits);
+        let options = LoadOptions { resolver, folder, asset_root, confinement, ..plain };
+        let Loaded { host, warnings } = self.load(&options, budget, untyped)?;
+        Ok(Document { host, warnings })
+    }
+
+    pub fn scene(&self, options: &LoadOptions, budget: &Budget) -> Result<Scene> {
+        let Loaded { host, warnings } = self.load(options, budget, typed)?;
+        Ok(Scene { host, warnings, options: options.clone() })
     }
 
     /// What saving this file's content had to say, beyond what loading it has said.

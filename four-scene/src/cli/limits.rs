@@ -16,7 +16,7 @@ pub(super) struct LimitFlags {
     /// Refuse a larger file [default: 4GiB]
     #[arg(long, global = true, value_name = "SIZE", value_parser = parse_size)]
     max_file_size: Option<u64>,
-    /// Refuse a binary file that expands to more [default: 1GiB]
+    /// Refuse a file that takes more memory to expand [default: 1GiB]
     #[arg(long, global = true, value_name = "SIZE", value_parser = parse_size)]
     max_expanded_size: Option<u64>,
     /// Refuse a file with more nodes [default: 16777216]

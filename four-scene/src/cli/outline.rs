@@ -4,36 +4,36 @@ use std::collections::BTreeSet;
 
 use super::input::Input;
 use crate::error::{Diagnostic, DiagnosticKind, Result};
+use crate::files::Reading;
 use crate::format::{Expand, Loaded, Loader};
 use crate::host::Host;
-use crate::io::{PARSERS, load_rules};
+use crate::io::{Source, untyped};
 use crate::options::LoadOptions;
-use crate::prefab::{Library, Parsers, sources_of};
+use crate::prefab::{Library, sources_of};
 
 /// Gives the eager instances in `host` their members, and returns what kept any from it.
 ///
 /// Every instance keeps its link, also within a prefab. The result is not fit to be saved.
 pub(super) fn expand(host: &mut Host, input: &Input, options: &LoadOptions) -> Vec<Diagnostic> {
-    let options = &input.located(options);
-    let name = input.name.file_name().and_then(|name| name.to_str()).unwrap_or_default();
-    let parsers = Parsers { typed: read_prefab, ..PARSERS };
-    let library =
-        Library::new(options, parsers, options.folder.as_deref(), name, Default::default());
+    let home = input.shown_home(options);
+    let reading = &input.reading(options, &home).of_size(input.bytes.len());
+    let library = Library::new(reading, read_prefab, Default::default());
     // Reading these first keeps their problems from being hidden by one of the file's own.
     let eager = sources_of(host).into_iter().filter(|&(_, is_lazy)| !is_lazy);
     let sources: BTreeSet<_> = eager.map(|(source, _)| source).collect();
     let mut problems: Vec<_> =
         sources.into_iter().flat_map(|source| library.read(source).unwrap_or_default()).collect();
-    problems.extend(expand_with(host, options, &library));
+    problems.extend(expand_with(host, reading, &library));
     Diagnostic::name_file(&mut problems, &input.name);
     problems
 }
 
 /// Never fails, so that a broken prefab does not hide the one that holds it. Its warnings are errors.
-fn read_prefab(bytes: &[u8], options: &LoadOptions, prefabs: &dyn Expand) -> Result<Loaded> {
-    Ok(match (PARSERS.untyped)(bytes, options) {
+fn read_prefab(bytes: &[u8], reading: &Reading<'_>, prefabs: &dyn Expand) -> Result<Loaded> {
+    let loaded = Source::with_bytes(bytes, &reading.options.limits, |it| untyped(it, reading));
+    Ok(match loaded {
         Ok(Loaded { mut host, .. }) => {
-            let warnings = expand_with(&mut host, options, prefabs);
+            let warnings = expand_with(&mut host, reading, prefabs);
             // A template has the links of placeholders only.
             host.prefabs.loaded.clear();
             Loaded { host, warnings }
@@ -42,9 +42,9 @@ fn read_prefab(bytes: &[u8], options: &LoadOptions, prefabs: &dyn Expand) -> Res
     })
 }
 
-fn expand_with(host: &mut Host, options: &LoadOptions, prefabs: &dyn Expand) -> Vec<Diagnostic> {
+fn expand_with(host: &mut Host, reading: &Reading<'_>, prefabs: &dyn Expand) -> Vec<Diagnostic> {
     use DiagnosticKind::{UnappliedOverride, UnknownData};
-    let mut loader = Loader::of_host(std::mem::take(host), load_rules(options, None, None));
+    let mut loader = Loader::of_host(std::mem::take(host), reading.rules(None, None));
     prefabs.expand(&mut loader);
     *host = loader.host;
     match loader.findings.finish(host, None) {

@@ -42,7 +42,6 @@ pub(super) fn deliver_back(
 }
 
 /// As [`deliver`], for `bytes` that were made from `input`, which may be the file at `path`.
-#[expect(dead_code, reason = "`convert` does not call it yet")]
 pub(super) fn deliver_from(
     input: &Input,
     bytes: &[u8],

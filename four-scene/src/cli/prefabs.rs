@@ -7,13 +7,17 @@ use smol_str::SmolStr;
 
 use super::asset_keys;
 use super::input::Input;
+use crate::budget::Budget;
 use crate::document::Document;
 use crate::error::{Diagnostic, Error, Result};
+use crate::files::Reading;
+use crate::format::with_prefabs_expanded;
 use crate::host::{Host, INSTANCE};
 use crate::id::{NodeId, Slot};
 use crate::options::LoadOptions;
-use crate::prefab::{Link, resolve, sources_of, unreadable};
+use crate::prefab::{Link, sources_of, unreadable};
 use crate::scene::Scene;
+use crate::sources::{Need, resolve};
 
 /// A scene and every prefab that it leads to, lazily or not, each once.
 pub(super) struct Graph {
@@ -39,19 +43,26 @@ pub(super) struct File {
 }
 
 impl Graph {
-    /// Fails only if `input` itself does not parse.
+    /// Fails only if `input` itself does not parse, or the files together go beyond the budget.
     pub fn of(input: &Input, options: &LoadOptions) -> Result<Self> {
-        let options = &input.located(options);
+        let home = input.shown_home(options);
+        let reading = &input.reading(options, &home);
         let mut graph = Self { files: vec![File { path: input.name.clone(), ..File::default() }] };
         let mut places = HashMap::from([(identity(&input.name, options), 0)]);
-        graph.add_content(0, &input.document_with(options)?, &mut places, options);
+        graph.add_content(
+            0,
+            &input.document_within(options, &reading.budget)?,
+            &mut places,
+            reading,
+        );
         let mut next = 1;
         while let Some(file) = graph.files.get_mut(next) {
-            match file
-                .read(options)
-                .and_then(|prefab| prefab.document_with(&file.as_scene(options)))
-            {
-                Ok(document) => graph.add_content(next, &document, &mut places, options),
+            let as_scene = file.as_scene(options);
+            let loaded =
+                file.read(reading).and_then(|it| it.document_within(&as_scene, &reading.budget));
+            input.named(reading.budget.check().map_err(|it| with_prefabs_expanded(it.into())))?;
+            match loaded {
+                Ok(document) => graph.add_content(next, &document, &mut places, reading),
                 Err(error) => file.error = Some(error),
             }
             next += 1;
@@ -64,8 +75,10 @@ impl Graph {
         place: usize,
         document: &Document,
         places: &mut HashMap<PathBuf, usize>,
-        options: &LoadOptions,
+        reading: &Reading<'_>,
     ) {
+        let named_by = self.files[place].source.clone();
+        let resolve = reading.home.resolver_for(&named_by);
         let eager = own_links(&document.host).into_iter().filter(|(_, link)| !link.is_lazy);
         let eager: BTreeSet<_> = eager.map(|(_, link)| link.source).collect();
         let mut seen = BTreeSet::new();
@@ -74,9 +87,9 @@ impl Graph {
             if !seen.insert(written) {
                 continue;
             }
-            let source = resolve(&self.files[place].source, written);
-            let path = options.path_of_source(options.folder.as_deref(), &source);
-            let prefab = *places.entry(identity(&path, options)).or_insert_with(|| {
+            let source = resolve(written);
+            let path = reading.path_of(&source);
+            let prefab = *places.entry(identity(&path, reading.options)).or_insert_with(|| {
                 self.files.push(File { source, path, ..File::default() });
                 self.files.len() - 1
             });
@@ -89,14 +102,14 @@ impl Graph {
 }
 
 impl File {
-    /// Reads a prefab as a load would. `options` are [located](Input::located) at the scene.
-    pub fn read(&self, options: &LoadOptions) -> Result<Input> {
-        let bytes =
-            options.read_source(options.folder.as_deref(), &self.source).map_err(|error| {
-                let problem = unreadable(&self.path.to_string_lossy(), &error);
-                Error::new(problem.kind, problem.message)
-            })?;
-        Ok(Input::of_file(&self.path, bytes, options.limits))
+    /// Reads a prefab as a load would. `reading` is that of the scene.
+    pub fn read(&self, reading: &Reading<'_>) -> Result<Input> {
+        let mut content = reading.read(&self.source, Need::Prefab).map_err(|error| {
+            let problem = unreadable(&self.path.to_string_lossy(), &error);
+            Error::new(problem.kind, problem.message)
+        })?;
+        let bytes = std::mem::take(&mut content.bytes);
+        Ok(Input::of_file(&self.path, bytes, reading.options.limits).used_by(reading.home))
     }
 
     /// `options` for loading this prefab as a scene. A resolver still sees what it would have seen.
@@ -133,10 +146,14 @@ pub(super) fn inner_links(link: &Link) -> impl Iterator<Item = (&SmolStr, Link)>
 /// warnings.
 ///
 /// It goes no deeper than the file's links nest, so scenes may hold each other lazily.
-pub(super) fn visit_placeholders(scene: &mut Scene, wanted: fn(&Link) -> bool) -> Vec<Diagnostic> {
+pub(super) fn visit_placeholders(
+    scene: &mut Scene,
+    wanted: fn(&Link) -> bool,
+    budget: &Budget,
+) -> Vec<Diagnostic> {
     let mut errors = Vec::new();
     for (instance, link) in own_links(&scene.host) {
-        visit(scene, instance, &link, wanted, &mut errors);
+        visit(scene, instance, &link, wanted, budget, &mut errors);
     }
     errors
 }
@@ -146,18 +163,20 @@ fn visit(
     instance: NodeId,
     link: &Link,
     wanted: fn(&Link) -> bool,
+    budget: &Budget,
     errors: &mut Vec<Diagnostic>,
 ) {
-    if !wanted(link) || scene.prefab_source(instance).is_none() {
+    // A budget that has run out is reported once.
+    if budget.check().is_err() || !wanted(link) || scene.prefab_source(instance).is_none() {
         return;
     }
     let was_loaded = scene.is_loaded(instance);
-    if let Err(error) = scene.load_subtree(instance) {
+    if let Err(error) = scene.load_subtree_within(instance, budget.clone()) {
         return errors.extend_from_slice(error.diagnostics());
     }
     for (member, inner) in inner_links(link) {
         let member = scene.host.scope(instance).id(NodeId::spelled(member));
-        visit(scene, member, &inner, wanted, errors);
+        visit(scene, member, &inner, wanted, budget, errors);
     }
     if !was_loaded {
         // Unloading frees the prefabs that nothing holds, and the next instance would read them again.

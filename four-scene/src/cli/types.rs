@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::console::{Console, counted};
 use super::input::Input;
 use super::prefabs::visit_placeholders;
+use crate::budget::Budget;
 use crate::error::{Diagnostic, DiagnosticKind, Error, Result, nearest, quote, suggestion};
 use crate::format::is_imported;
 use crate::options::{LoadOptions, SaveOptions};
@@ -55,18 +56,20 @@ impl Types {
 
     /// Loads a typed scene. Its diagnostics are fit to print.
     pub fn load(&mut self, input: &Input, options: &LoadOptions) -> Result<Scene> {
-        self.fit_to_print(input.scene(options))
+        self.fit_to_print(input.scene(options, &Budget::new(&options.limits)))
     }
 
-    /// As [`Self::load`], and also loads and unloads the lazy instances that are `wanted`.
+    /// As [`Self::load`], and also loads and unloads the lazy instances that are `wanted`. All of
+    /// that is charged to `budget`.
     pub fn load_with_lazy(
         &mut self,
         input: &Input,
         options: &LoadOptions,
         wanted: fn(&Link) -> bool,
+        budget: &Budget,
     ) -> Result<Scene> {
-        self.fit_to_print(input.scene(options).and_then(|mut scene| {
-            input.named(Error::check(visit_placeholders(&mut scene, wanted)))?;
+        self.fit_to_print(input.scene(options, budget).and_then(|mut scene| {
+            input.named(Error::check(visit_placeholders(&mut scene, wanted, budget)))?;
             Diagnostic::name_file(&mut scene.warnings, &input.name);
             Ok(scene)
         }))

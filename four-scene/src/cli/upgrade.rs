@@ -7,6 +7,7 @@ use super::input::{Input, Kind};
 use super::prefabs::{inner_links, own_links};
 use super::rewrite::{Rewrite, Verdict, Wording, leave_imported, refusal};
 use super::types::{Types, lossless, saving};
+use crate::budget::Budget;
 use crate::component::{Claim, split_key};
 use crate::document::Document;
 use crate::error::{Diagnostic, DiagnosticKind, Result};
@@ -55,7 +56,9 @@ impl Upgrade {
                 return Ok(leave_imported(input, description, console));
             }
         };
-        let mut scene = types.load_with_lazy(input, options, |link| !link.overrides.is_empty())?;
+        let has_overrides = |link: &Link| !link.overrides.is_empty();
+        let budget = Budget::new(&options.limits);
+        let mut scene = types.load_with_lazy(input, options, has_overrides, &budget)?;
         // Comments have a rule of their own below. What the save reports as not kept is then data.
         scene.host.sections.had_comments = false;
         let saving = saving(options).snapshot(scene.host.sections.was_snapshot);

@@ -22,6 +22,7 @@ pub(super) trait Values: Any + Send + Sync {
     fn decode_run(&mut self, rows: &mut Rows, decoder: &mut Decoder<'_>, run: &mut Run);
     fn prefetch(&self, row: usize);
     fn push_decoded(&mut self, decoder: &mut Decoder<'_>) -> Result<(), Fault>;
+    fn value_size(&self) -> usize;
     fn reserve(&mut self, additional: usize);
     fn swap_remove(&mut self, row: usize);
     fn append(&mut self, other: &mut dyn Values);
@@ -51,8 +52,13 @@ impl<T: SceneComponent> Values for Vec<T> {
     }
 
     fn push_decoded(&mut self, decoder: &mut Decoder<'_>) -> Result<(), Fault> {
+        decoder.charge(row_of(size_of::<T>()))?;
         self.push(T::__decode(decoder)?);
         Ok(())
+    }
+
+    fn value_size(&self) -> usize {
+        size_of::<T>()
     }
 
     fn reserve(&mut self, additional: usize) {
@@ -74,6 +80,11 @@ impl<T: SceneComponent> Values for Vec<T> {
             None => std::mem::swap(new, old),
         }
     }
+}
+
+/// What a component of `size` bytes takes in its column, which keeps room to grow.
+const fn row_of(size: usize) -> u64 {
+    3 * (size + 2 * size_of::<Slot>()) as u64 / 2
 }
 
 pub(super) const SAME_TYPE: &str = "a column is only ever reached through its own type";
@@ -147,6 +158,11 @@ impl Column {
     fn unlink(&mut self, slot: Slot) -> Option<usize> {
         self.residues.remove(&slot);
         self.rows.swap_remove(slot)
+    }
+
+    /// The memory that each row takes.
+    pub fn row_cost(&self) -> u64 {
+        row_of(self.values.value_size())
     }
 
     /// Makes room for `rows` more, on slots below `slots`.

@@ -104,6 +104,10 @@ fn skeleton_for(
     options.resolver = options.resolver.take().or(former.resolver);
     options.asset_root = options.asset_root.take().or(former.asset_root);
     options.confinement = options.confinement.take().or(former.confinement);
+    let home = &mut skeleton.host.prefabs.home;
+    home.asset_root.clone_from(&options.asset_root);
+    home.confinement.clone_from(&options.confinement);
+    home.has_resolver = options.resolver.is_some();
     skeleton.host.context.extend(&scene.host.context);
     skeleton.host.limits = scene.host.limits;
     skeleton

@@ -8,8 +8,11 @@ pub(crate) trait Location {
     #[cfg(feature = "gltf")]
     fn source(&self) -> smol_str::SmolStr;
 
-    /// Reads a file that it names, as a prefab would be read.
+    /// Reads raw bytes from a file that it names.
     fn read(&self, path: &str) -> std::io::Result<Vec<u8>>;
+
+    /// Reads a prefab that it names.
+    fn read_prefab(&self, source: &str) -> std::io::Result<Vec<u8>>;
 }
 
 /// The content of a file in another tool's format.

@@ -8,9 +8,10 @@ use smol_str::SmolStr;
 use super::sections::SCHEMA;
 use super::state::STATE;
 use super::{Findings, Site};
+use crate::budget::{Budget, small_string};
 use crate::component::{Claim, Codec, ComponentInfo, Payload, TypeTable, split_key};
-use crate::error::{Diagnostic, DiagnosticKind, Place, Result, quote, suggestion};
-use crate::host::{Host, INSTANCE, MESH, Node, Typed, save_version_in};
+use crate::error::{Diagnostic, DiagnosticKind, Error, Place, Result, quote, suggestion};
+use crate::host::{Host, INSTANCE, MESH, Node, Typed, move_mesh_keys, save_version_in};
 use crate::id::Slot;
 use crate::json::{Json, Scan, Scanner};
 use crate::limits::Limits;
@@ -38,6 +39,10 @@ pub(crate) struct LoadRules<'r> {
     pub is_strict: bool,
     pub limits: Limits,
     pub context: &'r Context,
+    /// That of the whole load, with the credit of the file that is being read.
+    pub budget: &'r Budget,
+    /// Makes the paths in the file's mesh keys start from the top scene's folder, if they do not.
+    pub mesh_sources: Option<&'r dyn Fn(&str) -> SmolStr>,
     /// `None` leaves prefab instances as links.
     pub prefabs: Option<&'r dyn Expand>,
     #[cfg(feature = "import")]
@@ -94,8 +99,10 @@ impl<'r> Loader<'r> {
     /// Goes on loading into a host.
     pub fn of_host(mut host: Host, rules: LoadRules<'r>) -> Self {
         (host.context, host.limits) = (rules.context.clone(), rules.limits);
+        let mut codec = host.codec();
+        codec.decoding.budget = rules.budget.clone();
         Self {
-            codec: host.codec(),
+            codec,
             host,
             rules,
             findings: Findings::new(rules.is_strict),
@@ -131,10 +138,17 @@ impl<'r> Loader<'r> {
             return Some(column);
         }
         let (name, version) = split_key(key);
+        if self.mesh_sources(name).is_some() {
+            return None;
+        }
         let Claim::Type(info) = self.rules.types?.get(name)? else { return None };
         let column = (version == info.version()).then(|| self.host.columns.index_of(info))?;
         self.current_keys.insert(key.into(), column);
         Some(column)
+    }
+
+    fn mesh_sources(&self, component: &str) -> Option<&'r dyn Fn(&str) -> SmolStr> {
+        self.rules.mesh_sources.filter(|_| component == MESH)
     }
 
     /// Reads the payload that is next in `scanner`.
@@ -161,12 +175,19 @@ impl<'r> Loader<'r> {
             }
             scanner.rewind(bookmark);
         }
-        scanner.value(max_nesting).map(|json| self.payload(slot, key, json))
+        let json = scanner.value_within(max_nesting, self.rules.budget)?;
+        self.payload(slot, key, json);
+        scanner.paid(self.rules.budget.check())
     }
 
     /// Takes in a payload of any name, version and shape.
-    pub fn payload(&mut self, slot: Slot, key: &str, json: Json) {
+    pub fn payload(&mut self, slot: Slot, key: &str, mut json: Json) {
+        // The load has failed, which `finish` reports.
+        if self.rules.budget.check().is_err() {
+            return;
+        }
         let (name, version) = split_key(key);
+        self.mesh_sources(name).inspect(|new_source| move_mesh_keys(&mut json, new_source));
         let payload = Payload { version, json };
         match self.rules.types.map(|types| (types, types.get(name))) {
             _ if name.is_empty() => {
@@ -196,6 +217,11 @@ impl<'r> Loader<'r> {
                 }
             }
             return self.keep(slot, key, payload);
+        }
+        // Decoding copies the payload, to keep what is unknown. A migration's `Value` is larger still.
+        let copies = if payload.version < info.version() { 10 } else { 2 };
+        if self.rules.budget.require_content(copies * payload.json.footprint()).is_err() {
+            return;
         }
         let column = self.host.columns.get_or_add(info);
         if column.row(slot).is_some() {
@@ -233,6 +259,10 @@ impl<'r> Loader<'r> {
     }
 
     fn keep(&mut self, slot: Slot, key: &str, payload: Payload) {
+        let cost = self.host.tree.node(slot).cost_of_another_payload() + small_string(key.len());
+        if self.rules.budget.charge_content(cost).is_err() {
+            return;
+        }
         match self.host.tree.node_mut(slot).extra_mut().payloads.entry(split_key(key).0.into()) {
             Entry::Vacant(entry) => _ = entry.insert(payload),
             Entry::Occupied(_) => self.repeated(slot, key),
@@ -267,6 +297,9 @@ impl<'r> Loader<'r> {
 
     /// Checks what only the whole file can show. `text` is the file, if the slots follow its nodes.
     pub fn finish(mut self, text: Option<&str>) -> Result<Loaded> {
+        self.rules.budget.check()?;
+        // A prefab's members and its overrides have their keys rewritten along with their links.
+        self.rules.mesh_sources = None;
         self.host
             .sections
             .save_version
@@ -284,12 +317,14 @@ impl<'r> Loader<'r> {
         // A tree with errors may have a cycle.
         if let Some(prefabs) = self.rules.prefabs.filter(|_| !self.findings.has_errors()) {
             prefabs.expand(&mut self);
+            self.rules.budget.check().map_err(|refusal| with_prefabs_expanded(refusal.into()))?;
         }
         // References to a node that could not be read would only add noise.
         if !self.findings.has_errors() || self.rules.is_strict {
             self.check_references();
             self.restore_state(text);
         }
+        self.rules.budget.check()?;
         let warnings = self.findings.finish(&self.host, text)?;
         Ok(Loaded { host: self.host, warnings })
     }
@@ -333,6 +368,12 @@ impl<'r> Loader<'r> {
             self.findings.dangling(reference, "not in the file");
         }
     }
+}
+
+/// Says that it is a scene's prefabs that take it beyond a limit.
+pub(crate) fn with_prefabs_expanded(error: Error) -> Error {
+    let reason = error.diagnostics()[0].message();
+    Error::new(error.kind(), format!("with its prefabs expanded, {reason}"))
 }
 
 pub(super) fn unknown_key(what: &str, key: &str, known: &[&str]) -> Problem {

@@ -22,7 +22,7 @@ pub(crate) use foreign::Location;
 pub use loader::UnknownComponents;
 #[cfg(feature = "cli")]
 pub(crate) use loader::is_imported;
-pub(crate) use loader::{Expand, LoadRules, Loaded, Loader};
+pub(crate) use loader::{Expand, LoadRules, Loaded, Loader, with_prefabs_expanded};
 pub(crate) use output::Output;
 pub(crate) use saver::{Folded, SaveRules, Saver};
 pub(crate) use state::STATE;

@@ -305,7 +305,7 @@ impl<'s> Saver<'s> {
                 }
             }
         }
-        untyped.prefabs.folder.clone_from(&self.host.prefabs.folder);
+        untyped.prefabs.home.clone_from(&self.host.prefabs.home);
         untyped.tree.labels.clone_from(&self.host.tree.labels);
         untyped.sections.meta.clone_from(&self.meta);
         untyped.sections.rigs.clone_from(&self.rigs);

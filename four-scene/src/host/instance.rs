@@ -15,6 +15,7 @@ use crate::error::{DiagnosticKind, Error, Result};
 use crate::id::{IdMap, Labels, NodeId, Scope, Slot};
 use crate::json::Json;
 use crate::rig::Rigs;
+use crate::sources::Home;
 use crate::wire::Context;
 
 pub(crate) const INSTANCE: &str = "instance";
@@ -25,8 +26,7 @@ pub(crate) struct Prefabs {
     pub loaded: IdMap<Expansion>,
     /// By source, so that each is read once.
     pub templates: HashMap<SmolStr, Arc<Template>>,
-    /// What relative sources start from, where that is a known folder.
-    pub folder: Option<PathBuf>,
+    pub home: Home,
 }
 
 #[derive(Clone)]
@@ -50,15 +50,19 @@ pub(crate) struct Template {
     /// The one that its components were decoded in, which has its embedded assets.
     pub context: Context,
     pub is_left_handed: bool,
-    /// For the sources of its placeholders.
-    pub roots_of_sources: SourceRoots,
+    /// Its [identity](Home::identity).
+    pub file: PathBuf,
+    pub footprint: Footprint,
 }
 
-/// The real folders that sources start from. With a resolver there are none.
-#[derive(Clone, Default)]
-pub(crate) struct SourceRoots {
-    pub folder: Option<PathBuf>,
-    pub asset_root: Option<PathBuf>,
+/// The memory that each instance of a prefab takes, but for what its live components hold.
+#[derive(Default)]
+pub(crate) struct Footprint {
+    pub bytes: u64,
+    /// How many ids it spells out. Each starts with the instance's own.
+    pub spellings: u64,
+    pub spelled_bytes: u64,
+    pub longest_spelling: usize,
 }
 
 pub(crate) struct Member {

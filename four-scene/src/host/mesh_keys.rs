@@ -10,35 +10,34 @@ use crate::json::{Json, reserved};
 /// The component that holds such a key, in its field `mesh`.
 pub(crate) const MESH: &str = "gltf:mesh";
 
-impl Node {
-    pub fn has_mesh_key(&self) -> bool {
-        self.extra().payloads.contains_key(MESH)
-    }
+/// The model's source and the rest of a key, unless the model has no name.
+pub(crate) fn split_mesh_key(key: &str) -> Option<(&str, &str)> {
+    key.rsplit_once('#').filter(|(source, _)| !source.is_empty())
+}
 
-    /// Rewrites the path in the node's mesh key, if it has both.
+/// Rewrites the path in each key within a payload of [`MESH`], or within an override of one.
+pub(crate) fn move_mesh_keys(json: &mut Json, new_source: &dyn Fn(&str) -> SmolStr) {
+    let key = json.wrapped(reserved::ASSET).and_then(Json::as_str);
+    if let Some((source, mesh)) = key.and_then(split_mesh_key) {
+        let key = format_smolstr!("{}#{mesh}", new_source(source));
+        *json = Json::wrap(reserved::ASSET, Json::String(key));
+    } else if let Json::Object(members) = json {
+        members.iter_mut().for_each(|(_, member)| move_mesh_keys(member, new_source));
+    }
+}
+
+impl Node {
     pub fn move_mesh_key(&mut self, new_source: &dyn Fn(&str) -> SmolStr) {
-        let payload = self.extra.as_mut().and_then(|extra| extra.payloads.get_mut(MESH));
-        let Some(Json::Object(fields)) = payload.map(|payload| &mut payload.json) else { return };
-        for (_, field) in fields {
-            let key = field.wrapped(reserved::ASSET).and_then(Json::as_str);
-            if let Some((source, mesh)) = key.and_then(|key| key.rsplit_once('#'))
-                && !source.is_empty()
-            {
-                let key = format_smolstr!("{}#{mesh}", new_source(source));
-                *field = Json::wrap(reserved::ASSET, Json::String(key));
-            }
+        if let Some(payload) = self.extra.as_mut().and_then(|extra| extra.payloads.get_mut(MESH)) {
+            move_mesh_keys(&mut payload.json, new_source);
         }
     }
 }
 
 impl Host {
+    /// The nodes that keep a [`MESH`] as a payload.
     pub fn slots_with_mesh_keys(&self) -> Vec<Slot> {
-        self.tree.slots_with_extra().filter(|&slot| self.tree.node(slot).has_mesh_key()).collect()
-    }
-
-    pub fn move_mesh_keys(&mut self, new_source: &dyn Fn(&str) -> SmolStr) {
-        for slot in self.slots_with_mesh_keys() {
-            self.tree.node_mut(slot).move_mesh_key(new_source);
-        }
+        let has_key = |slot: &Slot| self.tree.node(*slot).extra().payloads.contains_key(MESH);
+        self.tree.slots_with_extra().filter(has_key).collect()
     }
 }

@@ -8,6 +8,7 @@ mod assets;
 mod carried_digits;
 mod copy;
 mod digits;
+mod footprint;
 mod held_state;
 mod instance;
 mod mesh_keys;
@@ -24,8 +25,9 @@ mod walk;
 pub(crate) use api::node_api;
 pub(crate) use assets::asset_api;
 pub(crate) use carried_digits::CARRIED_DIGITS;
-pub(crate) use instance::{Base, Expansion, INSTANCE, Member, Prefabs, SourceRoots, Template};
-pub(crate) use mesh_keys::MESH;
+pub(crate) use footprint::{LABEL_COST, NODE_COST};
+pub(crate) use instance::{Base, Expansion, Footprint, INSTANCE, Member, Prefabs, Template};
+pub(crate) use mesh_keys::{MESH, move_mesh_keys};
 pub(crate) use meta::decode_meta;
 pub(crate) use node::{Extra, Node};
 pub(crate) use pose::{Pose, PoseKey};
@@ -63,7 +65,7 @@ impl Host {
             tree: self.tree.clone(),
             columns: Columns::default(),
             sections: self.sections.clone(),
-            prefabs: Prefabs { folder: self.prefabs.folder.clone(), ..Prefabs::default() },
+            prefabs: Prefabs { home: self.prefabs.home.clone(), ..Prefabs::default() },
             context: self.context.clone(),
             limits: self.limits,
         }

@@ -16,8 +16,6 @@ mod keyframes;
 mod plain;
 mod source;
 
-#[cfg(feature = "gltf")]
-pub(crate) use self::gltf::size_without_data;
 use draft::Draft;
 use source::{Source, Value};
 

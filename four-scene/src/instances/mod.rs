@@ -6,13 +6,15 @@ mod streaming;
 pub use overrides::{Override, OverridePart};
 pub use streaming::{PreparedSubtree, SubtreeReader};
 
+use crate::budget::Budget;
 use crate::error::{Diagnostic, DiagnosticKind, Error, Result};
-use crate::format::{Findings, Loader};
+use crate::files::Reading;
+use crate::format::{Findings, Loader, with_prefabs_expanded};
 use crate::host::INSTANCE;
 use crate::id::{NodeId, Slot};
-use crate::io::{PARSERS, load_rules};
+use crate::io::parse_prefab;
 use crate::options::LoadOptions;
-use crate::prefab::{Capturer, Library, Link, collapse};
+use crate::prefab::{Capturer, Library, Link, collapse, sources_of};
 use crate::registry::Registry;
 use crate::scene::Scene;
 
@@ -30,13 +32,16 @@ impl Scene {
     pub fn set_load_options(&mut self, options: LoadOptions) {
         self.host.context.extend(&options.context);
         self.host.limits = options.limits;
-        self.host.prefabs.folder = options.origin(self.host.prefabs.folder.as_deref());
+        options.apply_to(&mut self.host.prefabs.home);
         self.host.prefabs.templates.clear();
         self.options = LoadOptions { trail: self.options.trail.take(), ..options };
         self.options.note_unseen_reads();
     }
 
     /// Makes a node an instance of the prefab at `source`, which is relative to the scene's file.
+    ///
+    /// The source is your choice, so it may lie outside the folders that a file may lead to, unless
+    /// [`confine_sources`](LoadOptions::confine_sources) is set.
     ///
     /// ```
     /// # use four_scene::{LoadOptions, Scene};
@@ -59,9 +64,12 @@ impl Scene {
     /// If the node is an instance already, the prefab cannot be loaded, or another node has the id of
     /// one of its members, as after [`unpack`](Self::unpack). Nothing has changed then.
     pub fn instantiate(&mut self, id: NodeId, source: &str) -> Result<()> {
+        let home = self.host.prefabs.home.clone();
         let slot = self.link(id, source, false)?;
-        self.load_instance(slot, Link::new(source, false))
-            .inspect_err(|_| self.host.tree.node_mut(slot).set_other_key(INSTANCE, None))
+        self.load_instance(slot, Link::new(source, false), self.new_budget()).inspect_err(|_| {
+            self.host.tree.node_mut(slot).set_other_key(INSTANCE, None);
+            self.host.prefabs.home = home;
+        })
     }
 
     /// Makes a node a placeholder for the prefab at `source`, until
@@ -71,7 +79,7 @@ impl Scene {
     ///
     /// If the node is an instance already, or `source` is empty. The prefab is not read yet.
     pub fn instantiate_lazy(&mut self, id: NodeId, source: &str) -> Result<()> {
-        self.link(id, source, true).map(|_| self.settle_folder())
+        self.link(id, source, true).map(|_| self.host.prefabs.home.settle())
     }
 
     /// The file that an instance links to, whether or not it is loaded.
@@ -127,6 +135,13 @@ impl Scene {
         if source.is_empty() {
             return Err(self.refuse(slot, "cannot be an instance of an empty source"));
         }
+        if !self.host.prefabs.templates.contains_key(source)
+            && self.host.prefabs.home.needs_choosing(source)
+        {
+            let mut home = self.host.prefabs.home.clone();
+            home.choose(source, sources_of(&self.host).into_iter().map(|(source, _)| source));
+            self.host.prefabs.home = home;
+        }
         self.host
             .tree
             .node_mut(slot)
@@ -134,10 +149,9 @@ impl Scene {
         Ok(slot)
     }
 
-    /// Fixes where relative sources start, so that they hold if the working directory changes.
-    fn settle_folder(&mut self) {
-        self.host.prefabs.folder =
-            self.options.origin_or_current(self.host.prefabs.folder.as_deref());
+    /// Each call that reads prefabs is a load of its own.
+    fn new_budget(&self) -> Budget {
+        Budget::new(&self.options.limits)
     }
 
     fn refuse(&self, slot: Slot, reason: &str) -> Error {
@@ -170,28 +184,32 @@ impl Scene {
     }
 
     /// Lends the host to a loader, to go on as a load would.
-    fn load_more(&mut self, work: impl FnOnce(&mut Loader<'_>, &Library<'_>)) -> Result<()> {
-        let options = self.current_options();
+    fn load_more(
+        &mut self,
+        budget: Budget,
+        work: impl FnOnce(&mut Loader<'_>, &Library<'_>),
+    ) -> Result<()> {
+        let (options, home) = (self.current_options(), self.host.prefabs.home.clone());
         let registry = Registry::given_or_linked(&options.registry)?;
-        let (folder, templates) =
-            (self.host.prefabs.folder.clone(), std::mem::take(&mut self.host.prefabs.templates));
-        let library = Library::new(&options, PARSERS, folder.as_deref(), "", templates);
-        let mut loader = Loader::of_host(
-            std::mem::take(&mut self.host),
-            load_rules(&options, Some(&registry), None),
-        );
+        let reading =
+            Reading { options: &options, home: &home, source: Default::default(), budget };
+        let library =
+            Library::new(&reading, parse_prefab, std::mem::take(&mut self.host.prefabs.templates));
+        let mut loader =
+            Loader::of_host(std::mem::take(&mut self.host), reading.rules(Some(&registry), None));
         work(&mut loader, &library);
         self.host = loader.host;
         let result = loader.findings.finish(&self.host, None);
         self.host.prefabs.templates = library.into_templates();
+        reading.budget.check().map_err(|refusal| with_prefabs_expanded(refusal.into()))?;
         result.map(|warnings| self.warnings.extend(warnings))
     }
 
     /// On failure the node is a placeholder with the link that it had.
-    fn load_instance(&mut self, slot: Slot, link: Link) -> Result<()> {
+    fn load_instance(&mut self, slot: Slot, link: Link, budget: Budget) -> Result<()> {
         let before = link.to_json();
-        self.settle_folder();
-        self.load_more(|loader, library| library.expand_all(loader, vec![(slot, link)]))
+        self.host.prefabs.home.settle();
+        self.load_more(budget, |loader, library| library.expand_all(loader, vec![(slot, link)]))
             .inspect_err(|_| {
                 collapse(&mut self.host, slot);
                 self.host.tree.node_mut(slot).set_other_key(INSTANCE, Some(before));

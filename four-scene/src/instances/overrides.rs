@@ -2,6 +2,7 @@
 
 use smol_str::SmolStr;
 
+use crate::budget::Budget;
 use crate::component::split_key;
 use crate::error::{Result, quote};
 use crate::format::Site;
@@ -244,14 +245,14 @@ impl Scene {
             || *part == OverridePart::key(INSTANCE);
         if changes_the_tree {
             collapse(&mut self.host, slot);
-            return self.load_instance(slot, link);
+            return self.load_instance(slot, link, self.new_budget());
         }
         let Some((((_, index), member_slot), template)) = target else {
             self.store_link(slot, &link);
             return Ok(());
         };
         let entry = link.overrides.entry(template.members[index].spelled.clone()).or_default();
-        let result = self.load_more(|loader, _| match part {
+        let result = self.load_more(Budget::UNLIMITED.clone(), |loader, _| match part {
             OverridePart::Field { component: name, .. } | OverridePart::Component(name) => {
                 Instance::new(loader, slot, &template).redo_component(
                     index,

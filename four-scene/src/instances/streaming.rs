@@ -1,19 +1,21 @@
 //! Loading and unloading instances while a scene runs.
 
 use std::fmt;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use foldhash::HashMap;
 use smol_str::SmolStr;
 
+use crate::budget::Budget;
 use crate::error::{Diagnostic, Result};
+use crate::files::Reading;
 use crate::host::{INSTANCE, Template};
 use crate::id::NodeId;
-use crate::io::PARSERS;
+use crate::io::parse_prefab;
 use crate::options::LoadOptions;
 use crate::prefab::{Library, collapse};
 use crate::scene::Scene;
+use crate::sources::Home;
 
 /// The slow half of [`Scene::load_subtree`], which can run on another thread.
 pub struct SubtreeReader {
@@ -21,7 +23,7 @@ pub struct SubtreeReader {
     source: SmolStr,
     options: LoadOptions,
     reloads: u64,
-    folder: Option<PathBuf>,
+    home: Home,
     templates: HashMap<SmolStr, Arc<Template>>,
 }
 
@@ -41,8 +43,8 @@ impl SubtreeReader {
     ///
     /// If one of them cannot be loaded.
     pub fn read(self) -> Result<PreparedSubtree> {
-        let library =
-            Library::new(&self.options, PARSERS, self.folder.as_deref(), "", self.templates);
+        let reading = Reading::new(&self.options, &self.home, None);
+        let library = Library::new(&reading, parse_prefab, self.templates);
         let warnings = library.read(&self.source)?;
         Ok(PreparedSubtree {
             instance: self.instance,
@@ -82,12 +84,17 @@ impl Scene {
     /// If the node is not an instance, its prefab cannot be loaded, or another node has the id of one of
     /// its members. It stays a placeholder then.
     pub fn load_subtree(&mut self, instance: NodeId) -> Result<()> {
+        self.load_subtree_within(instance, self.new_budget())
+    }
+
+    /// As [`Self::load_subtree`], as part of a larger load.
+    pub(crate) fn load_subtree_within(&mut self, instance: NodeId, budget: Budget) -> Result<()> {
         let slot = self.host.tree.existing(instance)?;
         if self.is_loaded(instance) {
             return Ok(());
         }
         let (link, _) = self.current_link(slot)?;
-        self.load_instance(slot, link)
+        self.load_instance(slot, link, budget)
     }
 
     /// Frees an instance's members. Edits of them stay as overrides, and nodes that were added to
@@ -135,10 +142,10 @@ impl Scene {
             .prefab_source(instance)
             .ok_or_else(|| self.refuse(slot, "is not an instance"))?
             .into();
-        let (folder, templates) =
-            (self.host.prefabs.folder.clone(), self.host.prefabs.templates.clone());
+        let (home, templates) =
+            (self.host.prefabs.home.clone(), self.host.prefabs.templates.clone());
         let (options, reloads) = (self.current_options(), self.options.reloads());
-        Ok(SubtreeReader { instance, source, options, reloads, folder, templates })
+        Ok(SubtreeReader { instance, source, options, reloads, home, templates })
     }
 
     /// Finishes what [`subtree_reader`](Self::subtree_reader) started. If the scene has been

@@ -3,10 +3,11 @@
 use std::path::Path;
 
 use super::SaveReport;
-use super::load::{self, Source};
+use super::load;
 use super::save::Job;
 use crate::document::Document;
 use crate::error::Result;
+use crate::files::Reading;
 use crate::format::Loaded;
 use crate::options::{LoadOptions, SaveOptions};
 use crate::scene::Scene;
@@ -46,7 +47,7 @@ macro_rules! file_api {
 
             /// As [`from_json`](Self::from_json), with options.
             pub fn from_json_with(text: &str, options: &LoadOptions) -> Result<Self> {
-                load::$kind(Source::of_text(text, &options.limits)?, None, options)
+                load::text(text, options, load::$kind)
                     .map(|loaded| Self::of_loaded(loaded, options))
             }
 
@@ -62,10 +63,8 @@ macro_rules! file_api {
 
             /// As [`from_bytes`](Self::from_bytes), with options.
             pub fn from_bytes_with(bytes: &[u8], options: &LoadOptions) -> Result<Self> {
-                Source::with_bytes(bytes, &options.limits, |source| {
-                    load::$kind(source, None, options)
-                })
-                .map(|loaded| Self::of_loaded(loaded, options))
+                load::bytes(bytes, &Reading::new(options, &options.home(None), None), load::$kind)
+                    .map(|loaded| Self::of_loaded(loaded, options))
             }
         }
 

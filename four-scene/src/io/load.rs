@@ -1,18 +1,22 @@
 //! From a path, bytes or text to a host.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::Read as _;
 use std::path::Path;
 
+use smol_str::SmolStr;
+
+use crate::budget::Budget;
 use crate::document::Document;
 use crate::error::{Diagnostic, Error, Result};
+use crate::files::Reading;
 use crate::format::{Expand, Foreign, LoadRules, Loaded, Loader, binary, text};
-use crate::host::{MESH, save_version_in};
+use crate::host::save_version_in;
 use crate::id::pool;
 use crate::json::Json;
 use crate::limits::Limits;
 use crate::options::LoadOptions;
-use crate::prefab::{Library, Parsers, resolve};
+use crate::prefab::Library;
 use crate::registry::Registry;
 
 /// A file's content, once it is known what kind it is.
@@ -57,21 +61,6 @@ impl<'s> Source<'s> {
         }
     }
 
-    /// Whether this may be a file of ours that was converted from a model.
-    fn may_have_mesh_keys(self) -> bool {
-        match self {
-            #[cfg(feature = "lz4")]
-            Self::Binary(bytes)
-                if matches!(binary::compression_of(bytes), Ok(binary::Compression::Lz4)) =>
-            {
-                true
-            }
-            Self::Binary(bytes) => bytes.windows(MESH.len()).any(|it| it == MESH.as_bytes()),
-            Self::Text(text) => text.contains(MESH),
-            Self::Foreign(_) => false,
-        }
-    }
-
     fn read(self, rules: LoadRules<'_>) -> Result<Loaded> {
         match self {
             Self::Binary(bytes) => binary::read(bytes, rules),
@@ -98,20 +87,30 @@ pub(crate) fn read_file(path: &Path, limits: &Limits) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Loads the file at `path` with `read`, and names the file in all that is reported.
-pub(super) fn file(
-    path: &Path,
-    options: &LoadOptions,
-    read: fn(Source<'_>, Option<&Path>, &LoadOptions) -> Result<Loaded>,
-) -> Result<Loaded> {
-    let loaded = read_file(path, &options.limits).and_then(|bytes| {
-        Source::with_bytes(&bytes, &options.limits, |source| read(source, Some(path), options))
+/// How a scene's content is read: [`typed`] or [`untyped`].
+pub(crate) type Read = fn(Source<'_>, &Reading<'_>) -> Result<Loaded>;
+
+/// Loads the file at `path`, and names it in all that is reported.
+pub(super) fn file(path: &Path, options: &LoadOptions, read: Read) -> Result<Loaded> {
+    let loaded = read_file(path, &options.limits).and_then(|content| {
+        bytes(&content, &Reading::new(options, &options.home(Some(path)), Some(path)), read)
     });
     let mut loaded = loaded.map_err(|error| error.in_file(path))?;
     Diagnostic::name_file(&mut loaded.warnings, path);
     Ok(loaded)
 }
 
+pub(crate) fn bytes(bytes: &[u8], reading: &Reading<'_>, read: Read) -> Result<Loaded> {
+    let reading = reading.of_size(bytes.len());
+    Source::with_bytes(bytes, &reading.options.limits, |source| read(source, &reading))
+}
+
+pub(super) fn text(text: &str, options: &LoadOptions, read: Read) -> Result<Loaded> {
+    let source = Source::of_text(text, &options.limits)?;
+    read(source, &Reading::new(options, &options.home(None), None).of_size(text.len()))
+}
+
+/// The rules for content that is in memory already.
 pub(crate) fn rules<'r>(
     options: &'r LoadOptions,
     registry: Option<&'r Registry>,
@@ -124,72 +123,80 @@ pub(crate) fn rules<'r>(
         is_strict: options.is_strict,
         limits: options.limits,
         context: &options.context,
+        budget: Budget::UNLIMITED,
+        mesh_sources: None,
         prefabs,
         #[cfg(feature = "import")]
-        location: options,
+        location: &super::location::Nowhere,
     }
 }
 
-/// How prefabs are read: as any other file.
-pub(crate) const PARSERS: Parsers = Parsers {
-    typed: |bytes, options, prefabs| {
-        Source::with_bytes(bytes, &options.limits, |source| decode(source, options, prefabs))
-    },
-    untyped: |bytes, options| {
-        Source::with_bytes(bytes, &options.limits, |source| untyped(source, None, options))
-    },
-    #[cfg(feature = "gltf")]
-    copied_size: |bytes| crate::import::size_without_data(bytes).unwrap_or(bytes.len()),
-    #[cfg(not(feature = "gltf"))]
-    copied_size: <[u8]>::len,
-};
+impl Reading<'_> {
+    pub fn rules<'r>(
+        &'r self,
+        registry: Option<&'r Registry>,
+        prefabs: Option<&'r dyn Expand>,
+    ) -> LoadRules<'r> {
+        LoadRules {
+            budget: &self.budget,
+            #[cfg(feature = "import")]
+            location: self,
+            ..rules(self.options, registry, prefabs)
+        }
+    }
+}
 
-pub(super) fn untyped(
-    source: Source<'_>,
-    path: Option<&Path>,
-    options: &LoadOptions,
+/// How a prefab is read: as any other file.
+pub(crate) fn parse_prefab(
+    bytes: &[u8],
+    reading: &Reading<'_>,
+    prefabs: &dyn Expand,
 ) -> Result<Loaded> {
-    let mut loaded = source.read(rules(&options.at(path), None, None))?;
-    loaded.host.prefabs.folder = options.origin(path.and_then(Path::parent));
+    Source::with_bytes(bytes, &reading.options.limits, |source| decode(source, reading, prefabs))
+}
+
+pub(crate) fn untyped(source: Source<'_>, reading: &Reading<'_>) -> Result<Loaded> {
+    let mut loaded = source.read(reading.rules(None, None))?;
+    loaded.host.prefabs.home.clone_from(reading.home);
     Ok(loaded)
 }
 
-pub(super) fn typed(
-    source: Source<'_>,
-    path: Option<&Path>,
-    options: &LoadOptions,
-) -> Result<Loaded> {
-    let name = path.and_then(Path::file_name).and_then(|name| name.to_str()).unwrap_or_default();
-    with_prefabs(path.and_then(Path::parent), name, options, |prefabs| {
-        decode(source, &options.at(path), prefabs)
-    })
+pub(crate) fn typed(source: Source<'_>, reading: &Reading<'_>) -> Result<Loaded> {
+    with_prefabs(reading, |prefabs| decode(source, reading, prefabs))
 }
 
 pub(super) fn of_document(document: &Document, options: &LoadOptions) -> Result<Loaded> {
     let registry = Registry::given_or_linked(&options.registry)?;
-    let load =
-        |prefabs: &dyn Expand| migrate_and_decode(document.clone(), options, &registry, prefabs);
-    with_prefabs(document.host.prefabs.folder.as_deref(), "", options, load)
+    let mut home = document.host.prefabs.home.clone();
+    options.apply_to(&mut home);
+    let reading = Reading::new(options, &home, None).of_size(document.host.content_size());
+    with_prefabs(&reading, |prefabs| {
+        migrate_and_decode(
+            document.clone(),
+            reading.rules(Some(&registry), Some(prefabs)),
+            &registry,
+        )
+    })
 }
 
 /// Runs a load with a library of prefabs, which the scene then keeps.
 pub(crate) fn with_prefabs(
-    folder: Option<&Path>,
-    name: &str,
-    options: &LoadOptions,
+    reading: &Reading<'_>,
     load: impl FnOnce(&dyn Expand) -> Result<Loaded>,
 ) -> Result<Loaded> {
-    let origin = options.origin(folder);
-    let library = Library::new(options, PARSERS, origin.as_deref(), name, Default::default());
+    let library = Library::new(reading, parse_prefab, Default::default());
     let mut loaded = load(&library)?;
     let prefabs = &mut loaded.host.prefabs;
     prefabs.templates = library.into_templates();
-    prefabs.folder =
-        if prefabs.templates.is_empty() { origin } else { options.origin_or_current(folder) };
+    prefabs.home.clone_from(reading.home);
+    if !prefabs.templates.is_empty() {
+        prefabs.home.settle();
+    }
     Ok(loaded)
 }
 
-fn decode(source: Source<'_>, options: &LoadOptions, prefabs: &dyn Expand) -> Result<Loaded> {
+fn decode(source: Source<'_>, reading: &Reading<'_>, prefabs: &dyn Expand) -> Result<Loaded> {
+    let options = reading.options;
     let registry = Registry::given_or_linked(&options.registry)?;
     // Whatever is wrong with `meta`, the full read reports it better.
     let save_version = || {
@@ -199,41 +206,38 @@ fn decode(source: Source<'_>, options: &LoadOptions, prefabs: &dyn Expand) -> Re
     };
     let is_current =
         !registry.has_save_version() || save_version() == Some(registry.save_version());
-    // A converted model in another folder. Its keys have to be right before a catalog sees them.
-    let has_moved_meshes = options.source.contains('/') && source.may_have_mesh_keys();
-    if is_current && !has_moved_meshes {
-        return source.read(rules(options, Some(&registry), Some(prefabs)));
-    }
-    let Loaded { mut host, mut warnings } =
-        source.read(LoadRules { is_strict: false, ..rules(options, None, None) })?;
-    if has_moved_meshes {
-        host.move_mesh_keys(&|model| resolve(&options.source, model));
-    }
-    // These come again from the second read if they still hold, but for an importer's own.
+    // A converted model in another folder needs its keys right before a catalog sees them. An
+    // importer makes them so.
     let is_imported = matches!(source, Source::Foreign(_));
+    let resolve = reading.home.resolver_for(&reading.source);
+    let mesh_sources = (reading.source.contains('/') && !is_imported)
+        .then_some(&resolve as &dyn Fn(&str) -> SmolStr);
+    let rules = reading.rules(Some(&registry), Some(prefabs));
+    if is_current {
+        return source.read(LoadRules { mesh_sources, ..rules });
+    }
+    let Loaded { host, mut warnings } =
+        source.read(LoadRules { is_strict: false, mesh_sources, ..reading.rules(None, None) })?;
+    // These come again from the second read if they still hold, but for an importer's own.
     warnings.retain(|warning| is_imported && warning.component().is_none());
     if options.is_strict {
         Error::check(warnings.clone())?;
     }
-    let mut loaded =
-        migrate_and_decode(Document { host, warnings: Vec::new() }, options, &registry, prefabs)?;
+    let mut loaded = migrate_and_decode(Document { host, warnings: Vec::new() }, rules, &registry)?;
     loaded.warnings.splice(..0, warnings);
     Ok(loaded)
 }
 
 fn migrate_and_decode(
     mut document: Document,
-    options: &LoadOptions,
+    rules: LoadRules<'_>,
     registry: &Registry,
-    prefabs: &dyn Expand,
 ) -> Result<Loaded> {
     let newer = Vec::from_iter(registry.migrate(&mut document)?);
-    if options.is_strict {
+    if rules.is_strict {
         Error::check(newer.clone())?;
     }
-    let mut loaded =
-        Loader::of_untyped(document.host, rules(options, Some(registry), Some(prefabs)))?
-            .finish(None)?;
+    let mut loaded = Loader::of_untyped(document.host, rules)?.finish(None)?;
     loaded.warnings.splice(..0, newer);
     Ok(loaded)
 }

@@ -1,38 +1,47 @@
-//! Where a file that is being imported lies, as the options of its load tell.
+//! Where a file that is being imported lies.
 
-use std::io;
+use std::io::{self, ErrorKind};
+use std::mem::take;
+
 #[cfg(feature = "gltf")]
-use std::path::Path;
+use smol_str::SmolStr;
 
-#[cfg(feature = "gltf")]
-use smol_str::{SmolStr, format_smolstr};
-
+use crate::files::Reading;
 use crate::format::Location;
-use crate::options::LoadOptions;
-use crate::prefab::resolve;
+use crate::sources::Need;
 
-impl Location for LoadOptions {
+impl Location for Reading<'_> {
     #[cfg(feature = "gltf")]
     fn source(&self) -> SmolStr {
-        below_asset_root(self).unwrap_or_else(|| self.source.clone())
+        let rooted =
+            Some(&self.source).filter(|it| !it.is_empty()).and_then(|it| self.home.rooted(it));
+        rooted.unwrap_or_else(|| self.source.clone())
     }
 
     fn read(&self, path: &str) -> io::Result<Vec<u8>> {
-        self.read_source(self.folder.as_deref(), &resolve(&self.source, path))
+        let source = self.home.resolver_for(&self.source)(path);
+        Ok(take(&mut self.read(&source, Need::Bytes { named_by: &self.source })?.bytes))
+    }
+
+    fn read_prefab(&self, source: &str) -> io::Result<Vec<u8>> {
+        Ok(take(&mut self.read(&self.home.resolver_for(&self.source)(source), Need::Prefab)?.bytes))
     }
 }
 
-#[cfg(feature = "gltf")]
-fn below_asset_root(options: &LoadOptions) -> Option<SmolStr> {
-    let is_file = options.resolver.is_none() && !options.source.is_empty();
-    let root = options.asset_root.as_deref().filter(|_| is_file)?;
-    // Not canonical: a folder that is linked into the root is known by the link's name.
-    let spelled = |path: &Path| {
-        let absolute = std::path::absolute(Path::new(".").join(path)).ok()?;
-        Some(resolve("", absolute.to_str()?))
-    };
-    let path = options.files(options.folder.as_deref()).path(&options.source).ok()?;
-    let path = spelled(&path)?;
-    let rest = path.strip_prefix(spelled(root)?.trim_end_matches('/'))?.strip_prefix('/')?;
-    Some(format_smolstr!("/{rest}"))
+/// That of content which is in memory already, and names no file that is still to be read.
+pub(super) struct Nowhere;
+
+impl Location for Nowhere {
+    #[cfg(feature = "gltf")]
+    fn source(&self) -> SmolStr {
+        SmolStr::default()
+    }
+
+    fn read(&self, _: &str) -> io::Result<Vec<u8>> {
+        Err(ErrorKind::NotFound.into())
+    }
+
+    fn read_prefab(&self, source: &str) -> io::Result<Vec<u8>> {
+        self.read(source)
+    }
 }

@@ -12,8 +12,8 @@ mod save;
 pub(crate) use atomic::update_file;
 pub use atomic::{save_bytes, save_bytes_with};
 #[cfg(feature = "cli")]
-pub(crate) use load::Source;
+pub(crate) use load::{Read, Source, bytes as load_bytes, typed, untyped};
 pub use meta::{load_meta, load_meta_with};
 pub use save::SaveReport;
 
-pub(crate) use load::{PARSERS, read_file, rules as load_rules, with_prefabs};
+pub(crate) use load::{parse_prefab, read_file, rules as load_rules, with_prefabs};

@@ -93,8 +93,11 @@ impl<'j> Job<'j> {
 
     pub fn untyped_host(&self) -> Result<(Host, SaveReport)> {
         let (mut host, warnings) = self.run(None, |saver| saver.into_untyped())?;
-        host.prefabs.folder =
-            host.prefabs.folder.map(|own| self.options.folder.clone().unwrap_or(own));
+        if let Some((own, new)) =
+            host.prefabs.home.folder.as_mut().zip(self.options.folder.as_ref())
+        {
+            own.clone_from(new);
+        }
         Ok((host, SaveReport { warnings }))
     }
 

@@ -5,17 +5,26 @@ use smol_str::SmolStr;
 
 use super::scan::Scan;
 use super::{Json, Members, RepeatedKey, Scanner, SyntaxError};
+use crate::budget::{Budget, OverBudget, entry_of, small_string};
 use crate::error::{DiagnosticKind, quote};
-use crate::limits::too_deep;
+use crate::limits::{DEFAULT_NESTING, too_deep};
 
 /// Up to this many members, searching for a repeated key beats hashing.
 const FEW_MEMBERS: usize = 16;
 
+/// The levels that ordinary values have.
+const FREE_LEVELS: usize = 8;
+
 impl Json {
     /// Reads a text that holds one value, in which no key is repeated.
     pub fn parse(text: &str, max_nesting: usize) -> Scan<Self> {
+        Self::parse_within(text, max_nesting, Budget::UNLIMITED)
+    }
+
+    /// As [`Self::parse`], and charges the value as content.
+    pub fn parse_within(text: &str, max_nesting: usize, budget: &Budget) -> Scan<Self> {
         let mut scanner = Scanner::new(text);
-        let value = scanner.value(max_nesting)?;
+        let value = scanner.value_within(max_nesting, budget)?;
         scanner.expect_end()?;
         match scanner.repeated_keys.first() {
             Some(repeated) => Err(SyntaxError::new(repeated.offset, repeated.message())),
@@ -30,12 +39,37 @@ impl RepeatedKey {
     }
 }
 
+/// What bounds one value.
+#[derive(Clone, Copy)]
+struct Bounds<'b> {
+    max_nesting: usize,
+    budget: &'b Budget,
+}
+
 impl Scanner<'_> {
     pub fn value(&mut self, max_nesting: usize) -> Scan<Json> {
-        self.nested_value(0, max_nesting)
+        self.value_within(max_nesting, Budget::UNLIMITED)
     }
 
-    fn nested_value(&mut self, nesting: usize, max_nesting: usize) -> Scan<Json> {
+    /// As [`Self::value`], and charges the value as content.
+    pub fn value_within(&mut self, max_nesting: usize, budget: &Budget) -> Scan<Json> {
+        self.nested_value(0, Bounds { max_nesting, budget })
+    }
+
+    /// Places the refusal of a charge at what is being read.
+    #[inline]
+    pub fn paid(&self, charge: Result<(), OverBudget>) -> Scan<()> {
+        charge.map_err(|it| SyntaxError::of_kind(DiagnosticKind::Limit, self.offset, it.message()))
+    }
+
+    fn nested_value(&mut self, nesting: usize, bounds: Bounds<'_>) -> Scan<Json> {
+        let Bounds { max_nesting, budget } = bounds;
+        // A deep value takes more as indented text, or as the path in a message, than it does here.
+        self.paid(
+            budget.charge_content(
+                4 * nesting.min(DEFAULT_NESTING).saturating_sub(FREE_LEVELS) as u64,
+            ),
+        )?;
         match self.peek() {
             Some(b'[' | b'{') if nesting >= max_nesting => {
                 Err(SyntaxError::of_kind(DiagnosticKind::Limit, self.offset, too_deep(max_nesting)))
@@ -44,38 +78,48 @@ impl Scanner<'_> {
                 self.offset += 1;
                 let (mut items, mut first) = (Vec::new(), true);
                 while self.next_item(&mut first)? {
-                    items.push(self.nested_value(nesting + 1, max_nesting)?);
+                    let item = self.nested_value(nesting + 1, bounds)?;
+                    self.paid(budget.push(&mut items, item))?;
                 }
                 Ok(Json::Array(items))
             }
             Some(b'{') => {
                 self.offset += 1;
-                self.members(nesting + 1, max_nesting).map(Json::Object)
+                self.members(nesting + 1, bounds).map(Json::Object)
             }
-            _ => self.scalar(),
+            _ => {
+                let scalar = self.scalar()?;
+                if let Json::String(text) | Json::Number(text) = &scalar {
+                    self.paid(budget.charge_content(small_string(text.len())))?;
+                }
+                Ok(scalar)
+            }
         }
     }
 
-    fn members(&mut self, nesting: usize, max_nesting: usize) -> Scan<Members> {
-        let (mut members, mut first) = (Members::new(), true);
+    fn members(&mut self, nesting: usize, bounds: Bounds<'_>) -> Scan<Members> {
+        let (mut members, mut first, budget) = (Members::new(), true, bounds.budget);
         let mut places: Option<HashMap<SmolStr, usize>> = None;
         while let Some(key) = self.next_key(&mut first)? {
+            self.paid(budget.charge_content(small_string(key.len())))?;
             let (key, offset) = (SmolStr::new(key), self.key_offset);
-            let value = self.nested_value(nesting, max_nesting)?;
+            let value = self.nested_value(nesting, bounds)?;
             let earlier = if members.len() < FEW_MEMBERS {
                 members.iter().position(|(name, _)| *name == key)
             } else {
+                self.paid(budget.charge_content(entry_of::<(SmolStr, usize)>()))?;
                 let names = members.iter().map(|(name, _)| name.clone());
                 let places = places.get_or_insert_with(|| names.zip(0..).collect());
                 Some(*places.entry(key.clone()).or_insert(members.len()))
             };
-            match earlier.and_then(|place| members.get_mut(place)) {
+            let charge = match earlier.and_then(|place| members.get_mut(place)) {
                 Some(member) => {
                     member.1 = value;
-                    self.repeated_keys.push(RepeatedKey { key, offset });
+                    budget.push(&mut self.repeated_keys, RepeatedKey { key, offset })
                 }
-                None => members.push((key, value)),
-            }
+                None => budget.push(&mut members, (key, value)),
+            };
+            self.paid(charge)?;
         }
         Ok(members)
     }

@@ -40,7 +40,7 @@ impl Instance<'_, '_> {
         else {
             return;
         };
-        if self.template.roots_of_sources.respell(&mut outer, &inner) {
+        if outer.respell_as(&inner, &self.loader.host.prefabs.home) {
             for warning in Updater::of(self.loader.rules).link(&mut outer) {
                 let warning = in_link(warning, Some(&member.spelled), &[]);
                 self.loader.findings.warning(Site::node(self.slot), warning);

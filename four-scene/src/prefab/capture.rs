@@ -143,7 +143,7 @@ impl<'c> Capturer<'c> {
         let mut keys: Members =
             overridden.map(|key| (key.into(), node_keys::read(node, key))).collect();
         if node.link().is_some() || member.node.link().is_some() {
-            keys.extend(self.inner_link(subject, slot).map(|link| (INSTANCE.into(), link)));
+            keys.extend(self.inner_link(slot).map(|link| (INSTANCE.into(), link)));
         }
         let is_unknown = |key: &str| key != INSTANCE && !node_keys::OVERRIDABLE_KEYS.contains(&key);
         keys.extend(before.keys.iter().filter(|(key, _)| is_unknown(key)).cloned());
@@ -156,13 +156,13 @@ impl<'c> Capturer<'c> {
     }
 
     /// How the link of a member that is an instance itself differs from the prefab's.
-    fn inner_link(&mut self, subject: &Subject<'_>, slot: Slot) -> Option<Json> {
+    fn inner_link(&mut self, slot: Slot) -> Option<Json> {
         let base = inherited_link(self.host, self.host.tree.node(slot).id);
         match (self.link(slot), base) {
             (None, _) => Some(Json::Null),
             (Some(link), None) => Some(link.to_json()),
             (Some(mut link), Some(base)) => {
-                subject.expansion.template.roots_of_sources.respell(&mut link, &base);
+                link.respell_as(&base, &self.host.prefabs.home);
                 if link.undoes(&base) {
                     let message = "an override that the outer prefab gives this instance has been undone, which cannot be saved; it will apply again on loading";
                     self.findings

@@ -8,6 +8,8 @@ use smol_str::SmolStr;
 
 use super::collapse::evict;
 use super::{Entry, Link};
+use crate::budget::OverBudget;
+use crate::component::{Claim, split_key};
 use crate::error::{DiagnosticKind, Place, clip};
 use crate::format::{Loader, Site};
 use crate::host::{Expansion, Host, INSTANCE, Template};
@@ -29,9 +31,12 @@ pub(crate) struct Instance<'i, 'r> {
 impl<'i, 'r> Instance<'i, 'r> {
     pub fn new(loader: &'i mut Loader<'r>, slot: Slot, template: &'i Arc<Template>) -> Self {
         let id = loader.host.tree.node(slot).id;
-        let scope = loader.host.scope(id);
+        let (scope, budget) = (loader.host.scope(id), loader.rules.budget.without_credit());
         Self {
-            decoding: template.decoding(&scope, loader.rules.limits.nesting),
+            decoding: DecodeState {
+                budget,
+                ..template.decoding(&scope, loader.rules.limits.nesting)
+            },
             loader,
             slot,
             id,
@@ -44,6 +49,10 @@ impl<'i, 'r> Instance<'i, 'r> {
     /// Returns the members to which an override gives a link of their own.
     pub fn expand(mut self, mut link: Link) -> Vec<NodeId> {
         let template = self.template;
+        // The loader reports a budget that has run out.
+        if self.charge(&link).is_err() {
+            return Vec::new();
+        }
         let Some(slots) = self.spawn_members() else { return Vec::new() };
         self.loader.host.prefabs.loaded.insert(
             self.id,
@@ -53,6 +62,7 @@ impl<'i, 'r> Instance<'i, 'r> {
         let mut entries = self.match_entries(&mut link);
         for (index, (member, &slot)) in template.members.iter().zip(&slots).enumerate() {
             match entries.get_mut(&index) {
+                _ if self.loader.rules.budget.check().is_err() => break,
                 Some(entry) => self.furnish(member, slot, entry),
                 None => member.components.iter().for_each(|base| self.copy(base, slot)),
             }
@@ -84,6 +94,24 @@ impl<'i, 'r> Instance<'i, 'r> {
             .loaded
             .insert(self.id, Expansion { template: template.clone(), unapplied: self.unapplied });
         linked
+    }
+
+    /// Charges the members, and the copy of the prefab's payload that each override is applied to.
+    fn charge(&self, link: &Link) -> Result<(), OverBudget> {
+        let (template, rules) = (self.template, &self.loader.rules);
+        rules.budget.charge(template.weight(self.scope.spell("").len()).bytes)?;
+        for (spelled, entry) in &link.overrides {
+            let Some(&index) = template.index.get(&NodeId::spelled(spelled)) else { continue };
+            for name in entry.components.keys().map(|key| split_key(key).0) {
+                let name = match rules.types.and_then(|types| types.get(name)) {
+                    Some(Claim::Type(info)) => info.name(),
+                    _ => name,
+                };
+                let base = template.members[index].base(name).filter(|base| base.packed.is_some());
+                rules.budget.charge_content(base.map_or(0, |it| it.payload.json.footprint()))?;
+            }
+        }
+        Ok(())
     }
 
     /// The members come before any children that the instance has of its own.

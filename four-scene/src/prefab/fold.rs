@@ -4,12 +4,12 @@ use std::path::Path;
 
 use foldhash::HashSet;
 
-use super::sources::{self, Move};
-use super::{Capturer, Link};
+use super::{Capturer, Link, sources};
 use crate::error::{DiagnosticKind, Error, Result};
 use crate::format::{Findings, Folded, SaveRules, Site};
 use crate::host::{Host, INSTANCE, Node};
 use crate::id::Slot;
+use crate::sources::Relocation;
 use crate::wire::Fault;
 
 /// `folder` is where the file will be, if that is known.
@@ -29,7 +29,7 @@ pub(crate) fn fold(
         Capturer::new(host, rules.types, rules.context, Findings::new(rules.is_strict));
     let meshes = folder.map(|_| host.slots_with_mesh_keys()).unwrap_or_default();
     let has_paths = !instances.is_empty() || !meshes.is_empty();
-    let relocation = Move::of(host, folder.filter(|_| has_paths))?;
+    let relocation = Relocation::of(&host.prefabs.home, folder.filter(|_| has_paths))?;
     for &slot in &instances {
         let id = tree.node(slot).id;
         if let Some(expansion) = host.prefabs.loaded.get(&id) {
@@ -75,7 +75,7 @@ pub(crate) fn fold(
 
 /// Refuses to save over a prefab that the file itself would need in order to load.
 pub(crate) fn check_not_own_prefab(host: &Host, folded: &Folded, file: &Path) -> Result<()> {
-    let (Some(folder), Ok(file)) = (&host.prefabs.folder, file.canonicalize()) else {
+    let (Some(folder), Ok(file)) = (&host.prefabs.home.folder, file.canonicalize()) else {
         return Ok(());
     };
     let is_eager = |node: &&Node| node.link().is_some_and(|link| !Link::is_lazy_in(link));

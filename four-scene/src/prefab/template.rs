@@ -1,18 +1,27 @@
 //! Turning a loaded prefab into a template, and a template's parts into an instance's.
 
+use std::path::PathBuf;
+
 use smol_str::SmolStr;
 
 use super::conventions::Conventions;
+use crate::budget::{Budget, block, block_of, table_of};
 use crate::component::Payload;
 use crate::error::Result;
-use crate::host::{Base, Host, INSTANCE, Member, Node, SourceRoots, Template};
+use crate::host::{Base, Footprint, Host, INSTANCE, Member, Node, Template};
 use crate::id::{IdMap, NodeId, Scope, Slot};
 use crate::json::Json;
 use crate::wire::{DecodeState, Fault};
 
-pub(super) fn build(host: &Host, source: &str, roots_of_sources: SourceRoots) -> Result<Template> {
+/// A packed byte can become an item of a list, which is printed and then parsed into a list that grows.
+const MOST_JSON_PER_BYTE: u64 = 80;
+
+/// `file` is the identity of `source`. The template is charged to `budget` as that file's content.
+pub(super) fn build(host: &Host, source: &str, file: PathBuf, budget: &Budget) -> Result<Template> {
+    let count = host.tree.len();
+    budget.charge_content(block_of::<Member>(count) + table_of::<(NodeId, usize)>(count))?;
     let mut template = Template {
-        members: Vec::new(),
+        members: Vec::with_capacity(count),
         roots: Vec::new(),
         index: IdMap::default(),
         referenced: IdMap::default(),
@@ -23,24 +32,32 @@ pub(super) fn build(host: &Host, source: &str, roots_of_sources: SourceRoots) ->
         rigs: host.sections.rigs.clone(),
         context: host.context_with_assets(),
         is_left_handed: Conventions::of(host).is_left_handed,
-        roots_of_sources,
+        file,
+        footprint: Footprint::default(),
     };
     let mut encoder = host.codec().encoder;
     for slot in host.tree.subtree(Slot::SCENE).skip(1) {
-        let mut node = host.tree.node(slot).clone();
+        let node = host.tree.node(slot);
+        budget.charge_content(copy_cost(node))?;
+        let mut node = node.clone();
         let kept = if node.extra.is_some() {
             node.edit_extra(|extra| std::mem::take(&mut extra.payloads))
         } else {
             Default::default()
         };
-        let mut components: Vec<_> =
-            kept.into_iter().map(|(name, payload)| template.base(name, payload)).collect();
+        let count = kept.len() + host.rows(slot).count();
+        budget.charge_items::<Base>(count)?;
+        let mut components = Vec::with_capacity(count);
+        components.extend(kept.into_iter().map(|(name, payload)| template.base(name, payload)));
         for (column, row) in host.rows(slot) {
             let failed = |fault: Fault| host.error(slot, column.info.name(), fault.into());
             encoder.clear();
+            column.encode(row, &mut encoder).map_err(failed)?;
+            // Its JSON is measured once it is made, so the most that it can take has to fit first.
+            budget.require_content(MOST_JSON_PER_BYTE * encoder.bytes.len() as u64)?;
             let (payload, _) =
                 column.payload(row, &mut encoder, &host.tree.labels).map_err(failed)?;
-            column.encode(row, &mut encoder).map_err(failed)?;
+            budget.charge_content(3 * payload.json.footprint() / 2 + block(encoder.bytes.len()))?;
             let packed = (!column.has_residue(slot)).then(|| encoder.bytes.clone());
             components.push(Base {
                 info: Some(column.info),
@@ -65,7 +82,15 @@ pub(super) fn build(host: &Host, source: &str, roots_of_sources: SourceRoots) ->
         let spelled = host.tree.labels.spell(node.id);
         template.members.push(Member { node, spelled, parent, children: Vec::new(), components });
     }
+    budget.charge_content(table_of::<(NodeId, SmolStr)>(template.referenced.len()))?;
+    template.footprint = Footprint::of(&template);
     Ok(template)
+}
+
+/// What a clone of a node takes, with its payloads and its place among its parent's children.
+fn copy_cost(node: &Node) -> u64 {
+    let payloads = node.payloads().map(|(_, payload)| payload.json.footprint());
+    node.footprint(0) + payloads.sum::<u64>() + block_of::<usize>(1)
 }
 
 impl Template {

@@ -1,6 +1,10 @@
-//! What prefabs amount to, which is held to the limits before any is expanded.
+//! What instances amount to, which is held to the limits before they are made.
 
+use crate::budget::{Budget, small_string};
 use crate::error::{DiagnosticKind, Error, Result};
+use crate::format::with_prefabs_expanded;
+use crate::host::{Footprint, LABEL_COST, NODE_COST, Template};
+use crate::json::Json;
 use crate::limits::Limits;
 
 /// What a file amounts to once its own instances are expanded.
@@ -18,14 +22,70 @@ impl Weight {
         }
     }
 
-    pub fn check(self, limits: &Limits) -> Result<()> {
+    pub(super) fn times(self, copies: u64) -> Self {
+        Self { nodes: self.nodes.saturating_mul(copies), bytes: self.bytes.saturating_mul(copies) }
+    }
+
+    /// The least that this many members take.
+    pub(super) fn of_members(nodes: usize) -> Self {
+        Self { nodes: 1, bytes: NODE_COST + LABEL_COST }.times(nodes as u64)
+    }
+
+    /// Refuses what would not fit into the limits and what is left of the budget.
+    pub fn check(self, limits: &Limits, budget: &Budget) -> Result<()> {
         limits
             .check_nodes(self.nodes.try_into().unwrap_or(usize::MAX))
-            .and_then(|()| limits.check_expanded_size(self.bytes))
-            .map_err(|error| {
-                let reason = error.diagnostics()[0].message();
-                Error::new(error.kind(), format!("with its prefabs expanded, {reason}"))
-            })
+            .and_then(|()| Ok(budget.require(self.bytes)?))
+            .map_err(with_prefabs_expanded)
+    }
+}
+
+impl Template {
+    /// That of an instance whose own id is spelled in `id_length` bytes.
+    pub(super) fn weight(&self, id_length: usize) -> Weight {
+        let Footprint { bytes, spellings, spelled_bytes, longest_spelling } = self.footprint;
+        let spelled = match small_string(id_length + 1 + longest_spelling) {
+            0 => 0,
+            longest => spellings * (longest - longest_spelling as u64) + spelled_bytes,
+        };
+        Weight { nodes: self.members.len() as u64, bytes: bytes + spelled }
+    }
+}
+
+impl Footprint {
+    /// Live components are left to their codecs, which charge them as they decode them.
+    pub(super) fn of(template: &Template) -> Self {
+        let mut footprint = Self { bytes: template.rigs.footprint(), ..Self::default() };
+        for member in &template.members {
+            // A live component that holds unknown data is copied by way of its JSON.
+            let as_json = member.components.iter().filter(|base| base.packed.is_none());
+            footprint.bytes +=
+                NODE_COST + LABEL_COST + member.node.footprint(as_json.clone().count());
+            footprint.spell(&member.spelled);
+            for base in as_json {
+                let copies = if base.info.is_some() { 3 } else { 1 };
+                footprint.bytes +=
+                    small_string(base.name.len()) + copies * base.payload.json.footprint();
+                footprint.spell_references(&base.payload.json);
+            }
+            let keys = &member.node.extra().unknown_keys;
+            keys.iter().for_each(|(_, json)| footprint.spell_references(json));
+        }
+        for spelled in template.referenced.values() {
+            footprint.bytes += LABEL_COST;
+            footprint.spell(spelled);
+        }
+        footprint
+    }
+
+    fn spell(&mut self, id: &str) {
+        self.spellings += 1;
+        self.spelled_bytes += id.len() as u64;
+        self.longest_spelling = self.longest_spelling.max(id.len());
+    }
+
+    fn spell_references(&mut self, json: &Json) {
+        json.visit_references(&mut |_, spelled| self.spell(spelled));
     }
 }
 

@@ -12,13 +12,15 @@ use super::update::Mode;
 use crate::asset::EmbeddedAssets;
 use crate::diff::Level;
 use crate::error::{Diagnostic, DiagnosticKind, Place, Result};
+use crate::files::Reading;
 use crate::format::{Loader, Site};
 use crate::host::{Expansion, Host, INSTANCE, Node, Template};
 use crate::id::{NodeId, Slot};
-use crate::io::PARSERS;
+use crate::io::parse_prefab;
 use crate::json::Json;
 use crate::options::LoadOptions;
-use crate::prefab::{Instance, Library, Link, Updater, resolve};
+use crate::prefab::{Instance, Library, Link, Updater};
+use crate::sources::resolve;
 
 pub(super) type Templates = HashMap<SmolStr, Arc<Template>>;
 
@@ -194,10 +196,10 @@ impl Expander<'_, '_> {
             return Ok(Some(self.live.prefabs.loaded[&id].template.clone()));
         }
         if !self.templates.contains_key(&source) {
-            let folder =
-                self.live.prefabs.folder.as_deref().or(self.new.host.prefabs.folder.as_deref());
-            let library =
-                Library::new(self.options, PARSERS, folder, "", take(&mut self.templates));
+            let mut home = self.live.prefabs.home.clone();
+            home.join(&self.new.host.prefabs.home);
+            let reading = Reading::new(self.options, &home, None);
+            let library = Library::new(&reading, parse_prefab, take(&mut self.templates));
             let result = library.read(&source);
             self.templates = library.into_templates();
             // Within a prefab, an instance that is running has no link, and so no expansion.

@@ -10,11 +10,13 @@ use super::instances::{Templates, adopt_links};
 use super::update::{Mode, Update};
 use super::version::Version;
 use crate::error::{Error, Result};
+use crate::files::Reading;
 use crate::format::Loaded;
 use crate::io::read_file;
 use crate::options::LoadOptions;
 use crate::prefab::rebase;
 use crate::scene::Scene;
+use crate::sources::Home;
 use crate::trail::Trail;
 
 /// Brings edits of a scene's file and of its prefabs into that scene while it runs.
@@ -40,6 +42,8 @@ use crate::trail::Trail;
 pub struct Reloader {
     /// Absolute, so that it holds when the working directory changes.
     path: Option<PathBuf>,
+    /// Where the file lies, before any options have their say.
+    home: Home,
     /// The last version that loaded, or that the scene saved.
     version: Version,
     pub(crate) trail: Arc<Trail>,
@@ -59,9 +63,10 @@ impl Reloader {
     /// As [`load`](Self::load), with options. The scene holds on to them, for every reload.
     pub fn load_with(path: impl AsRef<Path>, options: &LoadOptions) -> Result<(Scene, Self)> {
         let unusable = |error| Error::io("read the file", error).in_file(path.as_ref());
+        let home = LoadOptions::new().home(Some(path.as_ref()));
         let path = std::path::absolute(&path).map_err(unusable)?;
         let trail = Arc::new(Trail::new(Some(path.clone())));
-        let reloader = Self { path: Some(path.clone()), trail, ..Self::default() };
+        let reloader = Self { path: Some(path.clone()), home, trail, ..Self::default() };
         let bytes = reloader.read(&path, options)?;
         reloader.start(&bytes, options)
     }
@@ -97,7 +102,8 @@ impl Reloader {
 
     fn start(mut self, bytes: &[u8], options: &LoadOptions) -> Result<(Scene, Self)> {
         let options = LoadOptions { trail: Some(self.trail.clone()), ..options.clone() };
-        let (version, Loaded { host, warnings }) = self.load_version(bytes, &options)?;
+        let (version, Loaded { host, warnings }) =
+            self.load_version(bytes, &options, &Home::default())?;
         self.version = version;
         Ok((Scene { host, warnings, options }, self))
     }
@@ -108,11 +114,27 @@ impl Reloader {
         bytes.map_err(|error| error.in_file(path))
     }
 
-    fn load_version(&self, bytes: &[u8], options: &LoadOptions) -> Result<(Version, Loaded)> {
-        Version::load(bytes, self.path.as_deref(), options).map_err(|error| match &self.path {
-            Some(path) => error.in_file(path),
-            None => error,
-        })
+    /// Where the file lies, with leave to read whatever a scene that lies at `live` may.
+    fn home(&self, options: &LoadOptions, live: &Home) -> Home {
+        let mut home = self.home.clone();
+        options.apply_to(&mut home);
+        home.admit(live);
+        home
+    }
+
+    fn load_version(
+        &self,
+        bytes: &[u8],
+        options: &LoadOptions,
+        live: &Home,
+    ) -> Result<(Version, Loaded)> {
+        let (path, home) = (self.path.as_deref(), self.home(options, live));
+        Version::load(bytes, path, &Reading::new(options, &home, path)).map_err(
+            |error| match path {
+                Some(path) => error.in_file(path),
+                None => error,
+            },
+        )
     }
 
     /// Starts the trail anew. After a failure the scene still depends on the files that it had.
@@ -139,8 +161,9 @@ impl Reloader {
 
     /// What the scene has saved is no news to it, and it may have moved on since.
     fn adopt(&mut self, scene: &mut Scene, bytes: &[u8]) -> Result<()> {
-        let mut saved =
-            Version::of_own_save(bytes, self.path.as_deref(), &scene.current_options())?;
+        let (path, options) = (self.path.as_deref(), scene.current_options());
+        let home = self.home(&options, &scene.host.prefabs.home);
+        let mut saved = Version::of_own_save(bytes, path, &Reading::new(&options, &home, path))?;
         as_seen_from(scene, &mut self.version)?;
         as_seen_from(scene, &mut saved)?;
         adopt_links(&mut scene.host, &self.version.host, &saved.host);
@@ -153,9 +176,10 @@ impl Reloader {
         let options = scene.current_options();
         let (mut new, mut templates, mut warnings) = (None, Templates::default(), Vec::new());
         if let Some(bytes) = bytes {
-            let (mut version, loaded) = self.load_version(bytes, &options)?;
+            let (mut version, loaded) =
+                self.load_version(bytes, &options, &scene.host.prefabs.home)?;
             // Templates are known by their sources, which start from a folder.
-            if loaded.host.prefabs.folder == scene.host.prefabs.folder {
+            if loaded.host.prefabs.home.folder == scene.host.prefabs.home.folder {
                 templates = loaded.host.prefabs.templates;
             }
             as_seen_from(scene, &mut version)?;
@@ -177,9 +201,9 @@ impl Reloader {
 
 /// The scene need not have been loaded from the file's folder: it may be a save game.
 fn as_seen_from(scene: &Scene, version: &mut Version) -> Result<()> {
-    if let Some(folder) = &scene.host.prefabs.folder {
+    if let Some(folder) = &scene.host.prefabs.home.folder {
         rebase(&mut version.host, Some(folder))?;
-        version.host.prefabs.folder = Some(folder.clone());
+        version.host.prefabs.home.folder = Some(folder.clone());
     }
     Ok(())
 }

@@ -121,7 +121,7 @@ impl Update {
         self.instances.into_iter().for_each(|outcome| outcome.commit(host));
         self.components.commit(host, &mut report.warnings);
         host.prefabs.templates = self.templates;
-        host.prefabs.folder = host.prefabs.folder.take().or(self.new.prefabs.folder);
+        host.prefabs.home.join(&self.new.prefabs.home);
 
         let mut seen = HashSet::default();
         report.changed.retain(|&id| host.tree.slot(id).is_some() && seen.insert(id));

@@ -6,11 +6,11 @@ use std::path::Path;
 use foldhash::HashSet;
 
 use crate::error::{Diagnostic, Result};
+use crate::files::Reading;
 use crate::format::{Expand, Loaded, Loader};
 use crate::host::Host;
 use crate::id::NodeId;
-use crate::io::{PARSERS, with_prefabs};
-use crate::options::LoadOptions;
+use crate::io::{parse_prefab, with_prefabs};
 use crate::prefab::Link;
 
 #[derive(Default)]
@@ -40,12 +40,12 @@ impl Version {
     pub fn load(
         bytes: &[u8],
         path: Option<&Path>,
-        options: &LoadOptions,
+        reading: &Reading<'_>,
     ) -> Result<(Self, Loaded)> {
-        let (mut host, at_path) = (Host::default(), options.at(path));
-        let loaded = with_prefabs(path.and_then(Path::parent), &at_path.source, options, |it| {
+        let mut host = Host::default();
+        let loaded = with_prefabs(reading, |library| {
             let loaded;
-            (host, loaded) = read(bytes, path, options, Some(it))?;
+            (host, loaded) = read(bytes, path, reading, Some(library))?;
             Ok(loaded)
         })?;
         let Host { tree, prefabs, .. } = &loaded.host;
@@ -58,9 +58,10 @@ impl Version {
     }
 
     /// Reads what a scene has saved, and none of its prefabs.
-    pub fn of_own_save(bytes: &[u8], path: Option<&Path>, options: &LoadOptions) -> Result<Self> {
-        let options = options.clone().strict(false).keep_invalid(true);
-        read(bytes, path, &options, None).map(|(host, _)| Self { host, ..Self::default() })
+    pub fn of_own_save(bytes: &[u8], path: Option<&Path>, reading: &Reading<'_>) -> Result<Self> {
+        let options = &reading.options.clone().strict(false).keep_invalid(true);
+        read(bytes, path, &Reading { options, ..reading.clone() }, None)
+            .map(|(host, _)| Self { host, ..Self::default() })
     }
 }
 
@@ -68,14 +69,14 @@ impl Version {
 fn read(
     bytes: &[u8],
     path: Option<&Path>,
-    options: &LoadOptions,
+    reading: &Reading<'_>,
     library: Option<&dyn Expand>,
 ) -> Result<(Host, Loaded)> {
     let interceptor = Interceptor { library, own: Cell::new(None) };
-    let mut loaded = (PARSERS.typed)(bytes, &options.at(path), &interceptor)?;
+    let mut loaded = parse_prefab(bytes, &reading.of_size(bytes.len()), &interceptor)?;
     path.inspect(|path| Diagnostic::name_file(&mut loaded.warnings, path));
     let mut host = interceptor.own.take().expect("a load that succeeds expands its prefabs")?;
-    host.prefabs.folder = options.origin(path.and_then(Path::parent));
+    host.prefabs.home.clone_from(reading.home);
     Ok((host, loaded))
 }
 

@@ -3,6 +3,7 @@
 mod channel;
 mod clip;
 mod entry;
+mod footprint;
 mod id;
 mod rigs;
 mod sample;

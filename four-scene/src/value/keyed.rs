@@ -20,7 +20,7 @@ macro_rules! set {
 
             fn __decode(decoder: &mut Decoder<'_>) -> Result<Self, Fault> {
                 let mut set = Self::default();
-                decoder.keyed(T::__shape, |decoder| Ok(set.insert(T::__decode(decoder)?)))?;
+                decoder.keyed::<T>(T::__shape, |decoder| Ok(set.insert(T::__decode(decoder)?)))?;
                 Ok(set)
             }
 
@@ -47,7 +47,7 @@ macro_rules! map {
 
             fn __decode(decoder: &mut Decoder<'_>) -> Result<Self, Fault> {
                 let mut map = Self::default();
-                decoder.keyed(K::__shape, |decoder| {
+                decoder.keyed::<(K, V)>(K::__shape, |decoder| {
                     Ok(map.insert(K::__decode(decoder)?, V::__decode(decoder)?).is_none())
                 })?;
                 Ok(map)

@@ -24,7 +24,7 @@ macro_rules! string {
 
             #[inline]
             fn __decode(decoder: &mut Decoder<'_>) -> Result<Self, Fault> {
-                let $text = decoder.input.str()?;
+                let $text = decoder.owned_str()?;
                 $load
             }
         }

@@ -44,6 +44,7 @@ macro_rules! pointer {
             }
 
             fn __decode(decoder: &mut Decoder<'_>) -> Result<Self, Fault> {
+                decoder.state.budget.charge_items::<T>(1)?;
                 decoder.indirect(|decoder| T::__decode(decoder).map(Self::new))
             }
 

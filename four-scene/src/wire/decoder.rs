@@ -6,7 +6,8 @@ use smol_str::SmolStr;
 use super::encoder::max_indirections;
 use super::order::in_entry;
 use super::{Context, Fault, Link, Reader};
-use crate::error::Place;
+use crate::budget::{Budget, OverBudget, block, table_of};
+use crate::error::{DiagnosticKind, Place};
 use crate::id::{IdMap, NodeId};
 use crate::json::Json;
 
@@ -14,6 +15,8 @@ use crate::json::Json;
 pub(crate) struct DecodeState {
     pub context: Context,
     pub max_nesting: usize,
+    /// Pays for what the values hold on the heap.
+    pub budget: Budget,
     /// Every node reference that was read. The caller checks them.
     pub references: Vec<NodeId>,
     /// Where references lead instead, in a copy.
@@ -31,12 +34,20 @@ impl DecodeState {
         Self {
             context,
             max_nesting,
+            budget: Budget::UNLIMITED.clone(),
             references: Vec::new(),
             redirects: IdMap::default(),
             skipped_keys: HashMap::default(),
             respelled: None,
             is_faithful: None,
         }
+    }
+}
+
+impl From<OverBudget> for Fault {
+    #[cold]
+    fn from(refusal: OverBudget) -> Self {
+        Self::new(DiagnosticKind::Limit, refusal.message())
     }
 }
 
@@ -101,6 +112,19 @@ impl<'d> Decoder<'d> {
         Ok(())
     }
 
+    /// Charges memory that a value is about to allocate.
+    #[inline]
+    pub(crate) fn charge(&self, bytes: u64) -> Result<(), Fault> {
+        Ok(self.state.budget.charge_content(bytes)?)
+    }
+
+    /// Reads a string that the value will hold a copy of.
+    #[inline]
+    pub(crate) fn owned_str(&mut self) -> Result<&'d str, Fault> {
+        let text = self.input.str()?;
+        self.charge(block(text.len())).map(|()| text)
+    }
+
     /// Decodes what lies behind a pointer, which is the only way for a type to recurse.
     #[inline]
     pub(crate) fn indirect<T>(
@@ -123,6 +147,7 @@ impl<'d> Decoder<'d> {
         count: usize,
         mut decode: impl FnMut(&mut Self) -> Result<T, Fault>,
     ) -> Result<Vec<T>, Fault> {
+        self.state.budget.charge_items::<T>(count)?;
         // Reserving is bounded by the input, however large a `T` is in memory.
         let affordable = self.input.rest.len().saturating_mul(32) / size_of::<T>().max(1);
         let mut items = Vec::with_capacity(count.min(affordable));
@@ -134,13 +159,15 @@ impl<'d> Decoder<'d> {
         })
     }
 
-    /// Decodes the entries of a map or a set. `insert` reads one, and says whether its key was new.
-    pub(crate) fn keyed(
+    /// Decodes the entries of a map or a set. `insert` reads one, an `E`, and says whether its key was
+    /// new.
+    pub(crate) fn keyed<E>(
         &mut self,
         key: Link,
         mut insert: impl FnMut(&mut Self) -> Result<bool, Fault>,
     ) -> Result<(), Fault> {
         let count = self.input.count()?;
+        self.charge(table_of::<E>(count))?;
         self.indirect(|decoder| {
             for index in 0..count {
                 let entry = decoder.input.rest;

@@ -2,6 +2,7 @@
 
 use super::layout::Form;
 use super::{Fault, Int, Layout, Put, Reader};
+use crate::budget::{Budget, block};
 use crate::json::Key;
 
 const UNIT: u8 = 0x00;
@@ -35,9 +36,9 @@ impl Layout {
         put_form(bytes, &self.root);
     }
 
-    pub fn read_stored(input: &mut Reader<'_>) -> Result<Self, Fault> {
+    pub fn read_stored(input: &mut Reader<'_>, budget: &Budget) -> Result<Self, Fault> {
         let definitions = { *input }.count()?;
-        let mut parser = Parser { input, definitions, depth: 0 };
+        let mut parser = Parser { input, budget, definitions, depth: 0 };
         Ok(Self { definitions: parser.each(Parser::form)?, root: parser.form()? })
     }
 }
@@ -104,20 +105,32 @@ fn put_form(bytes: &mut Vec<u8>, form: &Form) {
 
 struct Parser<'r, 'b> {
     input: &'r mut Reader<'b>,
+    budget: &'r Budget,
     definitions: usize,
     depth: usize,
 }
 
 impl Parser<'_, '_> {
     fn each<T>(&mut self, read: impl Fn(&mut Self) -> Result<T, Fault>) -> Result<Vec<T>, Fault> {
-        (0..self.input.count()?).map(|_| read(self)).collect()
+        let mut items = Vec::new();
+        for _ in 0..self.input.count()? {
+            self.budget.push(&mut items, read(self)?)?;
+        }
+        Ok(items)
     }
 
     fn named<T>(
         &mut self,
         read: impl Fn(&mut Self) -> Result<T, Fault>,
     ) -> Result<Vec<(Key, T)>, Fault> {
-        self.each(|parser| Ok((Key::new(parser.input.str()?), read(parser)?)))
+        self.each(|parser| Ok((parser.key()?, read(parser)?)))
+    }
+
+    /// A key holds its name, and that name escaped.
+    fn key(&mut self) -> Result<Key, Fault> {
+        let name = self.input.str()?;
+        self.budget.charge_content(block(name.len()) + block(name.len().saturating_mul(6) + 4))?;
+        Ok(Key::new(name))
     }
 
     fn form(&mut self) -> Result<Form, Fault> {
@@ -125,6 +138,7 @@ impl Parser<'_, '_> {
             return Err(Fault::damaged("a shape is nested too deeply"));
         }
         self.depth += 1;
+        self.budget.charge_items::<Form>(1)?;
         let int = |is_signed, step: u8| Form::Int(Int { is_signed, bits: 8 << step });
         let form = match self.input.byte()? {
             UNIT => Form::Unit,
@@ -149,10 +163,7 @@ impl Parser<'_, '_> {
             ENUM => Form::Enum(
                 self.named(|parser| parser.input.bool()?.then(|| parser.form()).transpose())?,
             ),
-            TAGGED => Form::Tagged(
-                Key::new(self.input.str()?),
-                self.named(|parser| parser.named(Self::form))?,
-            ),
+            TAGGED => Form::Tagged(self.key()?, self.named(|parser| parser.named(Self::form))?),
             DEFINED => Form::Defined(self.input.index(self.definitions)?),
             _ => return Err(Fault::damaged("a shape has an unknown code")),
         };

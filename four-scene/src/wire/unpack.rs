@@ -5,9 +5,13 @@
 
 use super::layout::Form;
 use super::{Fault, Int, Layout, Reader};
+use crate::budget::Budget;
 use crate::error::DiagnosticKind;
 use crate::id::Labels;
 use crate::json::{Json, Key, Printer, reserved};
+
+/// The message of a value that goes beyond [`Unpacker::max_length`].
+pub(crate) const TOO_LARGE: &str = "the value is too large";
 
 /// Prints packed values of one layout.
 #[derive(Clone, Copy)]
@@ -17,11 +21,13 @@ pub(crate) struct Unpacker<'u> {
     pub max_nesting: usize,
     /// Printing stops once the text is longer than this: a few bytes can stand for a great deal.
     pub max_length: usize,
+    /// Pays for the JSON that is parsed on the way.
+    pub budget: &'u Budget,
 }
 
 impl<'u> Unpacker<'u> {
     pub fn new(layout: &'u Layout, labels: &'u Labels, max_nesting: usize) -> Self {
-        Self { layout, labels, max_nesting, max_length: usize::MAX }
+        Self { layout, labels, max_nesting, max_length: usize::MAX, budget: Budget::UNLIMITED }
     }
 
     /// Prints the value at the front of `input`, and moves past it.
@@ -45,10 +51,26 @@ impl<'u> Unpacker<'u> {
 
 /// Parses JSON that was stored in, or printed from, packed bytes.
 pub(crate) fn parse_stored(text: &str, levels: usize, limit: usize) -> Result<Json, Fault> {
-    Json::parse(text, levels).map_err(|error| match error.kind {
-        DiagnosticKind::Limit => Fault::too_deep(limit),
-        _ => Fault::invalid(error.message),
+    parse_stored_within(text, levels, limit, Budget::UNLIMITED)
+}
+
+/// As [`parse_stored`], and charges the value as content.
+pub(crate) fn parse_stored_within(
+    text: &str,
+    levels: usize,
+    limit: usize,
+    budget: &Budget,
+) -> Result<Json, Fault> {
+    Json::parse_within(text, levels, budget).map_err(|error| match (budget.check(), error.kind) {
+        (Err(refusal), _) => refusal.into(),
+        (Ok(()), DiagnosticKind::Limit) => Fault::too_deep(limit),
+        (Ok(()), _) => Fault::invalid(error.message),
     })
+}
+
+#[cold]
+fn too_large() -> Fault {
+    Fault::new(DiagnosticKind::Limit, TOO_LARGE)
 }
 
 /// How a value will print, as far as the layout around it cares.
@@ -69,7 +91,7 @@ struct Walk<'w, 'b> {
     detours: usize,
 }
 
-impl<'w> Walk<'w, '_> {
+impl<'w, 'b> Walk<'w, 'b> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn value(&mut self, form: &'w Form) -> Result<(), Fault> {
         match form {
@@ -89,7 +111,7 @@ impl<'w> Walk<'w, '_> {
             Form::Unit => self.input.filler().map(|()| self.printer.text.push_str("null")),
             Form::Bool => self.input.bool().map(|value| self.printer.bool(value)),
             Form::F64 => self.input.f64().map(|value| self.printer.float(value)),
-            Form::Str => self.input.str().map(|text| self.printer.string(text)),
+            Form::Str => self.text().map(|text| self.printer.string(text)),
             Form::Node => self.reference(),
             Form::Asset => self.asset(),
             Form::Any => self.any(),
@@ -149,10 +171,27 @@ impl<'w> Walk<'w, '_> {
 
     #[inline]
     fn check_length(&self) -> Result<(), Fault> {
-        if self.printer.text.len() <= self.setup.max_length {
+        self.check_growth(0)
+    }
+
+    /// Fails unless the text may grow by `more` bytes.
+    #[inline]
+    fn check_growth(&self, more: usize) -> Result<(), Fault> {
+        if self.printer.text.len().saturating_add(more) <= self.setup.max_length {
             return Ok(());
         }
-        Err(Fault::new(DiagnosticKind::Limit, "the value is too large"))
+        Err(too_large())
+    }
+
+    /// Reads a string that there is room to print, with each control character escaped in six bytes.
+    #[inline]
+    fn text(&mut self) -> Result<&'b str, Fault> {
+        let text = self.input.str()?;
+        self.check_growth(text.len().saturating_mul(6)).or_else(|_| {
+            let escapes = text.bytes().filter(|&byte| byte < b' ').count();
+            self.check_growth(escapes.saturating_mul(5).saturating_add(text.len()))
+        })?;
+        Ok(text)
     }
 
     /// Fails unless there is room for one more list or object.
@@ -202,13 +241,14 @@ impl<'w> Walk<'w, '_> {
 
     fn asset(&mut self) -> Result<(), Fault> {
         self.check_room()?;
-        let key = self.input.str()?;
+        let key = self.text()?;
         self.printer.inline_wrapper(reserved::ASSET, |printer| printer.string(key));
         Ok(())
     }
 
     fn any(&mut self) -> Result<(), Fault> {
-        let value = parse_stored(self.input.str()?, self.levels_left(), self.setup.max_nesting)?;
+        let Unpacker { max_nesting, budget, .. } = self.setup;
+        let value = parse_stored_within(self.text()?, self.levels_left(), max_nesting, budget)?;
         self.printer.json(&value);
         Ok(())
     }
@@ -292,6 +332,9 @@ impl<'w> Walk<'w, '_> {
             let integer = input.integer(int)?;
             printer.before_scalar(index, length);
             printer.integer(integer.is_negative, integer.magnitude);
+            if printer.text.len() > self.setup.max_length {
+                return Err(too_large());
+            }
         }
         printer.close_scalars(length);
         self.input = input;
@@ -311,6 +354,7 @@ impl<'w> Walk<'w, '_> {
             }
             self.printer.before_scalar(index, length);
             self.value(item(index))?;
+            self.check_length()?;
         }
         self.printer.close_scalars(length);
         Ok(())
@@ -351,7 +395,7 @@ impl<'w> Walk<'w, '_> {
                     form = &self.setup.layout.definitions[*index];
                     continue;
                 }
-                Form::Str => self.printer.string(&reserved::escape(self.input.str()?)),
+                Form::Str => self.text().map(|key| self.printer.string(&reserved::escape(key)))?,
                 Form::Int(int) => self.printer.string(&self.input.integer(*int)?.to_text()),
                 Form::Enum(variants) => match &variants[self.input.index(variants.len())?] {
                     (name, None) => self.printer.known_string(name),

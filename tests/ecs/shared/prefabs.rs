@@ -151,7 +151,9 @@ fn sources_stay_true_when_a_world_is_saved_to_another_folder() {
     let mut world = World::new();
     scenes::spawn(&mut world, Scene::load(path("level.scene.json")).unwrap()).unwrap();
     scenes::save(&mut world, path("saves/one.scene.bin")).unwrap();
-    scenes::spawn(&mut world, Scene::load(path("saves/one.scene.bin")).unwrap()).unwrap();
+    let options = LoadOptions::new().asset_root(folder.path());
+    scenes::spawn(&mut world, Scene::load_with(path("saves/one.scene.bin"), &options).unwrap())
+        .unwrap();
     scenes::save(&mut world, path("two.scene.json")).unwrap();
     let loaded = Scene::load(path("two.scene.json")).unwrap();
     assert_eq!(names(&loaded), ["chest", "gem", "thief", "chest", "gem", "thief"]);

@@ -38,7 +38,7 @@ pub(super) fn merge(hosts: Sides<&Host>, ours: &Host) -> Result<(Host, Vec<Confl
         .ours_and_theirs()
         .iter()
         .for_each(|side| host.tree.labels.extend(side.tree.labels.clone()));
-    host.prefabs.folder.clone_from(&ours.prefabs.folder);
+    host.prefabs.home.clone_from(&ours.prefabs.home);
     Ok((host, run.conflicts))
 }
 

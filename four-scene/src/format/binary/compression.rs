@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
+use crate::budget::Budget;
 use crate::error::{DiagnosticKind, Error, Result};
-use crate::limits::Limits;
 
 /// How a binary file's body is compressed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -45,11 +45,12 @@ pub(super) trait Compressor {
     fn compress(&mut self, part: &[u8], is_last: bool) -> std::io::Result<Vec<u8>>;
 }
 
-pub(super) fn expand<'b>(code: u8, stored: &'b [u8], limits: &Limits) -> Result<Cow<'b, [u8]>> {
-    let body = match code {
-        NONE => Cow::Borrowed(stored),
+#[cfg_attr(not(feature = "lz4"), expect(unused_variables, reason = "only LZ4 expands"))]
+pub(super) fn expand<'b>(code: u8, stored: &'b [u8], budget: &Budget) -> Result<Cow<'b, [u8]>> {
+    match code {
+        NONE => Ok(Cow::Borrowed(stored)),
         #[cfg(feature = "lz4")]
-        LZ4 => Cow::Owned(lz4::expand(stored, limits.expanded_size)?),
+        LZ4 => lz4::expand(stored, budget).map(Cow::Owned),
         _ => {
             let message = match code {
                 LZ4 => "the file is compressed; build four-scene with its `lz4` feature to read it",
@@ -57,18 +58,18 @@ pub(super) fn expand<'b>(code: u8, stored: &'b [u8], limits: &Limits) -> Result<
                     "the file is compressed in a way that this build does not know; update four-scene"
                 }
             };
-            return Err(Error::new(DiagnosticKind::NewerVersion, message));
+            Err(Error::new(DiagnosticKind::NewerVersion, message))
         }
-    };
-    limits.check_expanded_size(body.len() as u64).map(|()| body)
+    }
 }
 
 #[cfg(feature = "lz4")]
 mod lz4 {
-    use std::io::{Read, Write};
+    use std::io::{BufRead, Write};
 
     use lz4_flex::frame::{BlockMode, BlockSize, FrameDecoder, FrameEncoder, FrameInfo};
 
+    use crate::budget::Budget;
     use crate::error::{Error, Result};
 
     /// With the block size fixed, the result does not depend on how the body is cut into parts.
@@ -88,17 +89,23 @@ mod lz4 {
         }
     }
 
-    /// Stops one byte past `limit`.
-    pub fn expand(stored: &[u8], limit: u64) -> Result<Vec<u8>> {
+    pub fn expand(stored: &[u8], budget: &Budget) -> Result<Vec<u8>> {
         let (mut body, mut frame) = (Vec::new(), FrameDecoder::new(stored));
-        (&mut frame)
-            .take(limit.saturating_add(1))
-            .read_to_end(&mut body)
-            .map_err(Error::damaged)?;
+        while let block @ [_, ..] = frame.fill_buf().map_err(Error::damaged)? {
+            let length = block.len();
+            budget.charge(length as u64)?;
+            if body.capacity() - body.len() < length {
+                // It doubles, but not beyond what the budget could ever fill.
+                body.reserve_exact(length + budget.left().min(body.len() as u64) as usize);
+            }
+            body.extend_from_slice(block);
+            frame.consume(length);
+        }
         // The decoder stops at the end of a frame, whatever follows it.
-        if body.len() as u64 <= limit && !frame.get_ref().is_empty() {
+        if !frame.get_ref().is_empty() {
             return Err(Error::damaged("there are bytes after its LZ4 frame"));
         }
+        body.shrink_to_fit();
         Ok(body)
     }
 }

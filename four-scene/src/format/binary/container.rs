@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::Compression;
 use super::compression::{Compressor, expand};
+use crate::budget::Budget;
 use crate::error::{DiagnosticKind, Error, Result, newer_format};
 use crate::format::Output;
 use crate::json::Json;
@@ -80,17 +81,21 @@ pub(crate) fn read_meta(file: &[u8], max_nesting: usize) -> Result<Option<Json>>
 }
 
 /// How a file's body is stored. A way that this build does not know is left for reading to refuse.
-#[cfg(feature = "lz4")]
+#[cfg(feature = "cli")]
 pub(crate) fn compression_of(file: &[u8]) -> Result<Compression> {
     let is_lz4 = Header::read(file)?.compression == Compression::Lz4.code();
     Ok(if is_lz4 { Compression::Lz4 } else { Compression::None })
 }
 
 /// Checks the whole file, and returns its `meta` and its body.
-pub(super) fn open<'b>(file: &'b [u8], limits: &Limits) -> Result<(Option<Json>, Cow<'b, [u8]>)> {
+pub(super) fn open<'b>(
+    file: &'b [u8],
+    limits: &Limits,
+    budget: &Budget,
+) -> Result<(Option<Json>, Cow<'b, [u8]>)> {
     let header = Header::read(file)?;
     let stored = header.stored_body()?;
-    Ok((header.meta(limits.nesting)?, expand(header.compression, stored, limits)?))
+    Ok((header.meta(limits.nesting)?, expand(header.compression, stored, budget)?))
 }
 
 /// Whether the file is as it was written, which its checksums tell without expanding it.
@@ -168,8 +173,8 @@ impl<'p, 'o> Packaging<'p, 'o> {
     fn seal(&mut self, buffer: &mut Vec<u8>, is_last: bool) -> Result<()> {
         let start = std::mem::take(&mut self.header_length);
         self.body_length += (buffer.len() - start) as u64;
-        self.limits.check_expanded_size(self.body_length)?;
         if let Some(compressor) = &mut self.compressor {
+            self.limits.check_expanded_size(self.body_length)?;
             let compressed = compressor.compress(&buffer[start..], is_last);
             buffer.truncate(start);
             buffer.extend(compressed.map_err(|error| Error::io("compress the file", error))?);

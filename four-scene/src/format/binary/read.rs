@@ -7,29 +7,36 @@ use foldhash::HashSet;
 use smol_str::SmolStr;
 
 use super::{container, has};
+use crate::budget::{block_of, entry_of, small_string};
 use crate::component::Run;
 use crate::error::{DiagnosticKind, Error, Result};
 use crate::format::loader::TOP_LEVEL_KEYS;
+use crate::format::rigs::SECTIONS;
 use crate::format::{LoadRules, Loaded, Loader};
-use crate::host::{Node, Transform};
+use crate::host::{Extra, LABEL_COST, NODE_COST, Node, Transform};
 use crate::id::Slot;
 use crate::json::{Members, Printer, Scanner};
-use crate::wire::{Decoder, Fault, Layout, Reader, Unpacker, parse_stored};
+use crate::wire::{Decoder, Fault, Layout, Reader, TOO_LARGE, Unpacker, parse_stored_within};
 
 /// The flags, the id and the distance to the parent.
 const SMALLEST_NODE: usize = 10;
 
 pub(crate) fn read(file: &[u8], rules: LoadRules<'_>) -> Result<Loaded> {
-    let (meta, body) = container::open(file, &rules.limits)?;
+    let (meta, body) = container::open(file, &rules.limits, rules.budget)?;
     let mut reader = BinaryReader {
         input: Reader::new(&body),
         loader: Loader::new(rules),
         printer: Printer::default(),
-        printed: 0,
     };
     reader.loader.host.sections.meta = meta;
     reader.loader.host.sections.others = reader.members(&TOP_LEVEL_KEYS)?;
+    // Embedded bytes and keyframes are copied out of the body, and their size is known only after.
+    let has_rigs =
+        reader.loader.host.sections.others.iter().any(|(key, _)| SECTIONS.contains(&&**key));
+    let before = reader.input.rest.len();
+    rules.budget.require_content(if has_rigs { before as u64 } else { 0 })?;
     reader.loader.read_binary_rigs(&mut reader.input)?;
+    rules.budget.charge_content((before - reader.input.rest.len()) as u64)?;
     reader.labels()?;
     reader.nodes()?;
     loop {
@@ -45,8 +52,6 @@ struct BinaryReader<'b, 'r> {
     input: Reader<'b>,
     loader: Loader<'r>,
     printer: Printer,
-    /// How much text the values have been expanded to.
-    printed: u64,
 }
 
 #[derive(Clone, Copy)]
@@ -59,7 +64,7 @@ struct DirectRoute {
 impl BinaryReader<'_, '_> {
     /// Sections or node keys. Those that text gives a meaning to are `reserved`.
     fn members(&mut self, reserved: &[&str]) -> Result<Members, Fault> {
-        let max_nesting = self.loader.rules.limits.nesting;
+        let (max_nesting, budget) = (self.loader.rules.limits.nesting, self.loader.rules.budget);
         let mut seen: HashSet<&str> = reserved.iter().copied().collect();
         let mut members = Members::new();
         for _ in 0..self.input.count()? {
@@ -67,19 +72,18 @@ impl BinaryReader<'_, '_> {
             if !seen.insert(key) {
                 return Err(Fault::damaged("a key is repeated"));
             }
-            members.push((key.into(), parse_stored(self.input.str()?, max_nesting, max_nesting)?));
+            budget.charge_content(small_string(key.len()) + entry_of::<&str>())?;
+            let value = parse_stored_within(self.input.str()?, max_nesting, max_nesting, budget)?;
+            budget.push(&mut members, (key.into(), value))?;
         }
         Ok(members)
     }
 
     fn labels(&mut self) -> Result<(), Fault> {
         for _ in 0..self.input.count()? {
-            self.loader
-                .host
-                .tree
-                .labels
-                .read(self.input.str()?)
-                .map_err(|reason| Fault::damaged(&reason))?;
+            let label = self.input.str()?;
+            self.loader.rules.budget.charge_content(LABEL_COST + small_string(label.len()))?;
+            self.loader.host.tree.labels.read(label).map_err(|reason| Fault::damaged(&reason))?;
         }
         Ok(())
     }
@@ -87,7 +91,11 @@ impl BinaryReader<'_, '_> {
     fn nodes(&mut self) -> Result<()> {
         let count = self.input.count()?;
         self.loader.rules.limits.check_nodes(count)?;
-        self.loader.host.tree.reserve(count.min(self.input.rest.len() / SMALLEST_NODE));
+        if count > self.input.rest.len() / SMALLEST_NODE {
+            return Err(Error::damaged("it has fewer nodes than it says"));
+        }
+        self.loader.rules.budget.charge_content(NODE_COST * count as u64)?;
+        self.loader.host.tree.reserve(count);
         for place in 1..=count {
             self.node(place)?;
         }
@@ -103,8 +111,9 @@ impl BinaryReader<'_, '_> {
             0 => return Err(Fault::damaged("a node is its own parent")),
             distance => Slot::new(place - distance),
         };
-        let name =
-            if parts & has::NAME != 0 { SmolStr::new(input.str()?) } else { SmolStr::default() };
+        let name = if parts & has::NAME != 0 { input.str()? } else { "" };
+        self.loader.rules.budget.charge_content(small_string(name.len()))?;
+        let name = SmolStr::new(name);
         let transform = Transform {
             position: floats_or(input, parts & has::POSITION != 0, &DEFAULTS[0..])?,
             rotation: floats_or(input, parts & has::ROTATION != 0, &DEFAULTS[1..])?,
@@ -120,6 +129,8 @@ impl BinaryReader<'_, '_> {
         let matrix = (parts & has::MATRIX != 0).then(|| self.input.floats()).transpose()?;
         let unknown_keys =
             (parts & has::OTHER_KEYS != 0).then(|| self.members(&Node::KEYS)).transpose()?;
+        let boxes = block_of::<Extra>(1) + block_of::<[f32; 16]>(usize::from(matrix.is_some()));
+        self.loader.rules.budget.charge_content(boxes)?;
         let extra = self.loader.host.tree.node_mut(slot).extra_mut();
         extra.pivot = pivot.unwrap_or_default();
         extra.matrix = matrix.map(Box::new);
@@ -130,14 +141,16 @@ impl BinaryReader<'_, '_> {
     }
 
     fn column(&mut self, key: &str) -> Result<()> {
-        let layout = Layout::read_stored(&mut self.input)?;
+        let layout = Layout::read_stored(&mut self.input, self.loader.rules.budget)?;
         let (count, places) = (self.input.count()?, self.loader.host.tree.slot_count());
         if count > places {
             return Err(Error::damaged("a column has more values than there are nodes"));
         }
         let direct = self.direct_route(key, &layout);
         if let Some(route) = direct {
-            self.loader.host.columns.all[route.column].reserve(count, places);
+            let column = &mut self.loader.host.columns.all[route.column];
+            self.loader.rules.budget.charge_content(column.row_cost() * count as u64)?;
+            column.reserve(count, places);
         }
         let mut run = Run { remaining: count, slots: 0..places };
         while run.remaining > 0 {
@@ -173,20 +186,22 @@ impl BinaryReader<'_, '_> {
     }
 
     fn decode_as_text(&mut self, slot: Slot, key: &str, layout: &Layout) -> Result<()> {
-        let limits = self.loader.rules.limits;
-        // A key is stored once and held by every node, so it expands too.
-        self.printed += key.len() as u64;
-        limits.check_expanded_size(self.printed)?;
+        let LoadRules { limits, budget, .. } = self.loader.rules;
+        // A key is stored once and read for every node, so it expands too.
+        budget.charge(key.len() as u64)?;
         let text = if *layout == Layout::any() {
             self.input.str()?
         } else {
-            let mut unpacker = Unpacker::new(layout, &self.loader.host.tree.labels, limits.nesting);
-            unpacker.max_length =
-                (limits.expanded_size - self.printed).try_into().unwrap_or(usize::MAX);
+            let unpacker = Unpacker {
+                // The text's buffer doubles as it grows.
+                max_length: (budget.left() / 2).try_into().unwrap_or(usize::MAX),
+                budget,
+                ..Unpacker::new(layout, &self.loader.host.tree.labels, limits.nesting)
+            };
             self.printer.text.clear();
             let result = unpacker.print(&mut self.input, &mut self.printer);
-            self.printed += self.printer.text.len() as u64;
-            limits.check_expanded_size(self.printed)?;
+            let is_too_large = result.as_ref().is_err_and(|fault| fault.message() == TOO_LARGE);
+            budget.charge(if is_too_large { u64::MAX } else { self.printer.text.len() as u64 })?;
             result.map_err(|fault| self.loader.host.error(slot, key, fault.into()))?;
             &self.printer.text
         };

@@ -8,7 +8,7 @@ use smol_str::SmolStr;
 use super::{header, hierarchy};
 use crate::error::{DiagnosticKind, Place, Result};
 use crate::format::{LoadRules, Loaded, Loader, Site};
-use crate::host::{CARRIED_DIGITS, Node, PoseKey, Transform};
+use crate::host::{CARRIED_DIGITS, NODE_COST, Node, PoseKey, Transform};
 use crate::id::{Namesakes, NodeId, Slot};
 use crate::json::{Json, RepeatedKey, Scan, Scanner, SyntaxError};
 use crate::value::SceneValue;
@@ -81,7 +81,7 @@ impl<'t> TextReader<'t, '_> {
     }
 
     fn json(&mut self) -> Scan<Json> {
-        self.scanner.value(self.loader.rules.limits.nesting)
+        self.scanner.value_within(self.loader.rules.limits.nesting, self.loader.rules.budget)
     }
 
     #[cold]
@@ -118,6 +118,7 @@ impl<'t> TextReader<'t, '_> {
                 let message = error.diagnostics()[0].message();
                 return Err(SyntaxError::of_kind(error.kind(), self.scanner.offset, message));
             }
+            self.scanner.paid(self.loader.rules.budget.charge_content(NODE_COST))?;
             let slot = self.loader.host.tree.push_loose(Node::blank());
             let mut partial = PartialNode::default();
             let result = self.node(slot, &mut partial);

@@ -37,7 +37,6 @@ use crate::format::{LoadRules, Loaded};
 use crate::host::{Node, Tree};
 use crate::id::Slot;
 use crate::json::Json;
-use crate::limits::Limits;
 use crate::prefab::{Weight, nested_too_deep};
 
 const NAMESPACE: &str = "fscene";
@@ -80,7 +79,7 @@ fn translate(
     let pool = Pool::read(&mut document);
     let instances = Instance::all_of(&pool, prefabs, role)?;
     let mut names = names(&mut document, &pool, &instances);
-    let (weight, depth) = measure(&names, &document.draft.limits)?;
+    let (weight, depth) = measure(&names, &prefabs.rules)?;
     let assets = Assets::name(&mut document, &mut names);
     if let Role::Top(container) = role {
         sections::read(&mut document, names.ids(), version);
@@ -108,14 +107,17 @@ fn names<'s>(document: &mut Holder<'_, 's>, pool: &Pool<'s>, instances: &[Instan
 }
 
 /// Holds the prefabs to the limits before any id is derived from them.
-fn measure(names: &Names, limits: &Limits) -> Result<(Weight, usize)> {
+fn measure(
+    names: &Names,
+    LoadRules { limits, budget, .. }: &LoadRules<'_>,
+) -> Result<(Weight, usize)> {
     let prefabs = || names.instances.values();
     let own = Weight { nodes: names.nodes.len() as u64, bytes: 0 };
     let weight = prefabs().fold(own, |sum, prefab| sum.plus(prefab.weight));
     match prefabs().map(|prefab| prefab.depth + 1).max() {
         None => Ok((weight, 0)),
         Some(depth) if depth > limits.prefab_depth => Err(nested_too_deep(limits)),
-        Some(depth) => weight.check(limits).map(|()| (weight, depth)),
+        Some(depth) => weight.check(limits, budget).map(|()| (weight, depth)),
     }
 }
 

@@ -18,7 +18,8 @@ use crate::host::Tree;
 use crate::id::{NodeId, Scope};
 use crate::import::Draft;
 use crate::import::source::Source;
-use crate::prefab::{Weight, nested_too_deep, resolve};
+use crate::prefab::{Weight, nested_too_deep, unreadable};
+use crate::sources::resolve;
 
 /// A document, as the instances of it see it.
 pub(super) struct Prefab {
@@ -82,7 +83,8 @@ impl<'r> Prefabs<'r> {
     /// Looks beside the document and then at the asset root, and returns the source that holds.
     pub fn find(&mut self, source: &str) -> Result<(SmolStr, Found)> {
         let beside = self.get(resolve(self.chain.last().map_or("", SmolStr::as_str), source))?;
-        if matches!(&beside, Found::Unreadable(error) if error.kind() == ErrorKind::NotFound) {
+        let is_elsewhere = |kind| matches!(kind, ErrorKind::NotFound | ErrorKind::PermissionDenied);
+        if matches!(&beside, Found::Unreadable(error) if is_elsewhere(error.kind())) {
             let rooted = resolve("/", source);
             if let found @ (Found::Prefab(_) | Found::Opaque) = self.get(rooted.clone())? {
                 return Ok((rooted, found));
@@ -98,7 +100,7 @@ impl<'r> Prefabs<'r> {
         if self.chain.contains(&source) {
             return Ok(Found::Opaque);
         }
-        let found = match self.rules.location.read(&source) {
+        let found = match self.rules.location.read_prefab(&source) {
             Ok(bytes) => {
                 if self.chain.len() >= self.rules.limits.prefab_depth {
                     return Err(nested_too_deep(&self.rules.limits));
@@ -112,13 +114,15 @@ impl<'r> Prefabs<'r> {
                     Err(error) => Found::Unreadable(io::Error::other(first_of(&error)).into()),
                 }
             }
+            Err(error) if error.kind() == ErrorKind::FileTooLarge => {
+                return Err(Error::new(DiagnosticKind::Limit, unreadable(&source, &error).message));
+            }
             Err(error) => Found::Unreadable(error.into()),
         };
         Ok(self.known.entry(source).or_insert(found).clone())
     }
 
     fn parse(&mut self, bytes: &[u8]) -> Result<Found> {
-        self.rules.limits.check_file_size(bytes.len() as u64)?;
         match Foreign::of_magic(bytes) {
             Some(Foreign::Fsceneb(bytes)) => self.parse_text(Container::parse(bytes)?.text),
             None if !binary::is_binary(bytes) => {

@@ -47,21 +47,6 @@ pub(super) fn read_binary(bytes: &[u8], rules: LoadRules<'_>) -> Result<Loaded> 
     read(Chunks::of(bytes)?, rules)
 }
 
-/// The size of a model without the buffers and images in it, or `None` if this is no model.
-///
-/// Instances share keyframes, and hold no geometry at all.
-pub(crate) fn size_without_data(bytes: &[u8]) -> Option<usize> {
-    use crate::format::{Foreign, text};
-    let json = match Foreign::of_magic(bytes) {
-        Some(Foreign::Glb(bytes)) => Chunks::of(bytes).ok()?.json,
-        _ => str::from_utf8(bytes)
-            .ok()
-            .filter(|json| matches!(text::identify(json), Ok(Some(Foreign::Gltf(_)))))?,
-    };
-    let data = json.split('"').filter(|string| string.starts_with("data:"));
-    Some(json.len() - data.map(str::len).sum::<usize>())
-}
-
 fn read(chunks: Chunks<'_>, rules: LoadRules<'_>) -> Result<Loaded> {
     read_json(chunks.json, rules, |draft, top| translate(draft, top, chunks, rules))
 }
