@@ -30,7 +30,6 @@ pub(crate) fn dot<const N: usize>(a: Vector<N>, b: Vector<N>) -> f64 {
     a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
 
-#[cfg(feature = "gltf")]
 pub(crate) fn cross(a: Vector, b: Vector) -> Vector {
     from_fn(|axis| {
         let (next, last) = ((axis + 1) % 3, (axis + 2) % 3);
@@ -89,10 +88,18 @@ pub(crate) fn normalise(quaternion: Quaternion) -> Quaternion {
     }
 }
 
+/// Where a rotation of length 1 turns x, y and z.
+pub(crate) fn to_axes([x, y, z, w]: Quaternion) -> [Vector; 3] {
+    [
+        [1.0 - 2.0 * (y * y + z * z), 2.0 * (x * y + z * w), 2.0 * (x * z - y * w)],
+        [2.0 * (x * y - z * w), 1.0 - 2.0 * (x * x + z * z), 2.0 * (y * z + x * w)],
+        [2.0 * (x * z + y * w), 2.0 * (y * z - x * w), 1.0 - 2.0 * (x * x + y * y)],
+    ]
+}
+
 /// The rotation that has these axes.
 ///
 /// Each row of the table is the quaternion times one of its parts. The largest is the most exact.
-#[cfg(any(feature = "bevy-0_20", feature = "hecs-0_11", feature = "import"))]
 pub(crate) fn from_axes([x, y, z]: [Vector; 3]) -> Quaternion {
     let rows = [
         [1.0 + x[0] - y[1] - z[2], x[1] + y[0], z[0] + x[2], y[2] - z[1]],

@@ -25,6 +25,10 @@ impl Listing<'_> {
     pub fn print(&self, patch: &Patch, console: &mut Console) {
         let mut current = None;
         for change in &patch.changes {
+            // Such an edit only says what the patch expects.
+            if matches!(change, Change::Edit { edit, .. } if edit.old == edit.new) {
+                continue;
+            }
             let verb = change.verb();
             let is_announced = current.replace(change.node()) == Some(change.node());
             let mut heading =

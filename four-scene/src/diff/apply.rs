@@ -175,7 +175,12 @@ impl Check<'_> {
         poses::round_for_edits(&mut node, edits);
         let record = self.edited(Some(id), record::of_node(&node), edits);
         match record::to_node(id, record, &self.host.limits) {
-            Ok(node) => self.plan.edited.push((slot, node)),
+            Ok(mut edited) => {
+                if node.pose().matrix.is_some() {
+                    edited.set_pose(poses::edited(&node.pose(), edits));
+                }
+                self.plan.edited.push((slot, edited));
+            }
             Err(problem) => self.report(id, problem),
         }
     }

@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use super::edits::edits;
 use super::level::Level;
 use super::sequence::displaced;
-use super::{Change, Placement, record};
+use super::{Change, Placement, poses, record};
 use crate::host::{Host, Tree};
 use crate::id::Slot;
 
@@ -39,8 +39,9 @@ pub(crate) fn changes(old: &Host, new: &Host) -> Vec<Change> {
             changes.push(Change::Move { node: node.id, from: from[&former], to: to[&slot] });
         }
         if !old.node(former).says_the_same(node) {
-            let found =
+            let mut found =
                 edits(Level::Node, &record::of_node(old.node(former)), &record::of_node(node));
+            found.extend(poses::holding_the_matrix(&old.node(former).pose(), &node.pose()));
             changes
                 .extend(found.into_iter().map(|edit| Change::Edit { node: Some(node.id), edit }));
         }

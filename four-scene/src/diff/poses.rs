@@ -1,10 +1,30 @@
 //! What a patch does to a node's pose, beyond setting its keys.
 
 use super::Edit;
-use crate::host::{Node, PoseKey};
-use crate::json::Json;
+use crate::host::{Node, Pose, PoseKey};
 use crate::json::decimal::says_more;
 use crate::json::number::Float;
+use crate::json::{Json, Members};
+use crate::prefab::overridden_pose;
+
+/// `before` after the edits. As with an override, they move a node that has a matrix, unless one
+/// of them is of that matrix.
+pub(super) fn edited(before: &Pose, edits: &[&Edit]) -> Pose {
+    let key = |edit: &&Edit| {
+        let key = pose_key(edit)?;
+        Some((key.name().into(), edit.new.clone().unwrap_or_else(|| Pose::default().to_json(key))))
+    };
+    overridden_pose(before, &edits.iter().filter_map(key).collect::<Members>())
+}
+
+/// An edit that sets a matrix to itself, if the keys beside it have changed and so must not move it.
+pub(super) fn holding_the_matrix(old: &Pose, new: &Pose) -> Option<Edit> {
+    let matrix = PoseKey::Matrix;
+    let is_needed = new.matrix.is_some() && new.agrees_on(matrix, old) && !new.says_the_same(old);
+    let value = is_needed.then(|| new.to_json(matrix))?;
+    let path = vec![matrix.name().into()];
+    Some(Edit { path, old: Some(value.clone()), new: Some(value), after: None })
+}
 
 /// Version 0.1 rounded poses to `f32` in its patches, and those still have to fit the files that
 /// they were made from. So an edit with no further digits is compared with the floats alone.

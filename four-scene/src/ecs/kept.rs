@@ -77,10 +77,11 @@ impl Rest {
         if self.is_loaded && !is_still_loaded {
             node.set_other_key(INSTANCE, None);
         }
-        match self.pose {
-            Some([own, shown]) if is_same(&shown, &node.transform) => node.transform = own,
-            Some(_) => pose::adopt_edit(node),
-            None => {}
+        if let Some([own, shown]) = self.pose {
+            let current = std::mem::replace(&mut node.transform, own);
+            if !current.has_bits_of(&shown) {
+                pose::adopt_edit(node, current);
+            }
         }
         if node.payloads().next().is_some() {
             let live: Vec<_> = host.rows(slot).map(|(column, _)| column.info).collect();
@@ -92,12 +93,4 @@ impl Rest {
             }
         }
     }
-}
-
-/// Compares bits, so that a NaN does not count as an edit.
-fn is_same(a: &Transform, b: &Transform) -> bool {
-    let bits = |it: &Transform| {
-        (it.position.map(f32::to_bits), it.rotation.map(f32::to_bits), it.scale.map(f32::to_bits))
-    };
-    bits(a) == bits(b)
 }

@@ -179,10 +179,12 @@ impl<'s> Saver<'s> {
         for slot in
             self.host.tree.slots_with_extra().filter(|slot| self.places[slot.index()] != NOT_SAVED)
         {
-            let extra = self.host.tree.node(slot).extra();
+            let node = self.host.tree.node(slot);
+            let (extra, digits) = (node.extra(), node.pose().carried_digits());
             extra
                 .unknown_keys
                 .iter()
+                .chain(&digits)
                 .for_each(|(key, json)| check(&|| Site::node(slot), Some(key), json));
             for (name, payload) in &extra.payloads {
                 check(&|| Site::component(slot, name), None, &payload.json);

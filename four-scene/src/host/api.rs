@@ -238,12 +238,16 @@ macro_rules! node_api {
             ///
             /// Matrices are column-major, with the translation in elements 12 to 14.
             impl $ty {
-                /// A node's position, rotation and scale, relative to its parent.
+                /// A node's position, rotation and scale, relative to its parent. They do not
+                /// say where a node is that has a [matrix](Self::set_matrix).
                 pub fn transform(&self, id: NodeId) -> Option<&Transform> {
-                    self.node(id).map(|node| &node.transform)
+                    self.node(id).map(Node::saved_transform)
                 }
 
                 /// A node's transform, to change it.
+                ///
+                /// For a node with a [matrix](Self::set_matrix), this is the transform that the
+                /// matrix amounts to. A change moves the node, which keeps a matrix only if it shears.
                 pub fn transform_mut(&mut self, id: NodeId) -> Option<&mut Transform> {
                     self.host.tree.slot(id).map(|slot| self.host.tree.transform_mut(slot))
                 }
@@ -253,26 +257,25 @@ macro_rules! node_api {
                     self.node(id).map(|node| node.extra().pivot)
                 }
 
-                /// Sets the point that a node scales and rotates about.
+                /// Sets the point that a node scales and rotates about. A node with a matrix is
+                /// edited as by [`transform_mut`](Self::transform_mut).
                 pub fn set_pivot(&mut self, id: NodeId, pivot: [f32; 3]) -> Result<()> {
-                    self.node_mut(id).map(|node| node.edit_extra(|extra| extra.pivot = pivot))
+                    self.node_mut(id).map(|node| node.set_pivot(pivot))
                 }
 
-                /// The matrix that [`set_matrix`](Self::set_matrix) gave a node, if any.
+                /// The matrix that poses a node in place of its transform, if any.
                 pub fn matrix(&self, id: NodeId) -> Option<[f32; 16]> {
-                    self.node(id)?.extra().matrix.as_deref().copied()
+                    self.node(id)?.pose().matrix
                 }
 
-                /// Poses a node by a matrix, which can also shear. While it has one, its transform and
-                /// pivot are saved but have no effect.
+                /// Poses a node by a matrix, which can also shear. It takes the place of the transform
+                /// and the pivot that the node has, until one of those is edited.
                 pub fn set_matrix(
                     &mut self,
                     id: NodeId,
                     matrix: impl Into<Option<[f32; 16]>>,
                 ) -> Result<()> {
-                    self.node_mut(id).map(|node| {
-                        node.edit_extra(|extra| extra.matrix = matrix.into().map(Box::new))
-                    })
+                    self.node_mut(id).map(|node| node.set_matrix(matrix.into()))
                 }
 
                 /// The matrix from a node's space to the world's. It takes as long as the node is deep.

@@ -11,6 +11,7 @@ mod digits;
 mod footprint;
 mod held_state;
 mod instance;
+mod matrix;
 mod mesh_keys;
 mod meta;
 mod node;

@@ -6,6 +6,7 @@ use smol_str::SmolStr;
 
 use super::Transform;
 use super::digits::Digits;
+use super::pose::Lent;
 use super::transform::{Matrix, unless_equal};
 use crate::component::Payload;
 use crate::id::NodeId;
@@ -25,6 +26,8 @@ pub(crate) struct Extra {
     pub pivot: [f32; 3],
     /// Takes the place of the transform and the pivot.
     pub matrix: Option<Box<Matrix>>,
+    /// An edit of the matrix, which only [`Node::pose`] takes into account.
+    pub(super) lent: Option<Box<Lent>>,
     pub digits: Digits,
     pub is_hidden: bool,
     /// The link of a prefab instance, and the node keys that this build does not know.
@@ -36,6 +39,7 @@ pub(crate) struct Extra {
 static NO_EXTRA: Extra = Extra {
     pivot: [0.0; 3],
     matrix: None,
+    lent: None,
     digits: Digits::NONE,
     is_hidden: false,
     unknown_keys: Vec::new(),
@@ -109,8 +113,10 @@ impl Node {
     }
 
     pub fn local_matrix(&self) -> Matrix {
-        let extra = self.extra();
-        extra.matrix.as_deref().copied().unwrap_or_else(|| self.transform.to_matrix(extra.pivot))
+        match self.extra() {
+            Extra { matrix: None, pivot, .. } => self.transform.to_matrix(*pivot),
+            _ => self.pose().to_matrix(),
+        }
     }
 
     /// Whether both would be saved alike, live components apart.

@@ -40,7 +40,18 @@ pub(crate) struct Pose {
     pub(super) digits: Digits,
 }
 
+/// The transform that a node's matrix amounts to, which a caller has been given to edit.
+#[derive(Clone, Debug)]
+pub(super) struct Lent {
+    given: Transform,
+    current: Transform,
+}
+
 impl Pose {
+    pub fn to_matrix(&self) -> Matrix {
+        self.matrix.unwrap_or_else(|| self.transform.to_matrix(self.pivot))
+    }
+
     /// There are none for a matrix that is not there.
     pub fn floats(&self, key: PoseKey) -> &[f32] {
         match key {
@@ -68,6 +79,18 @@ impl Pose {
         self.digits = digits;
     }
 
+    /// Takes one key, with its digits, from `other`.
+    pub fn copy_key(&mut self, key: PoseKey, other: &Self) {
+        match key {
+            PoseKey::Position => self.transform.position = other.transform.position,
+            PoseKey::Rotation => self.transform.rotation = other.transform.rotation,
+            PoseKey::Scale => self.transform.scale = other.transform.scale,
+            PoseKey::Pivot => self.pivot = other.pivot,
+            PoseKey::Matrix => self.matrix = other.matrix,
+        }
+        self.keep_digits(key, other.digits(key).unwrap_or(&Json::Null));
+    }
+
     /// The key's value, also at its default.
     pub fn to_json(&self, key: PoseKey) -> Json {
         match (self.digits(key), self.floats(key)) {
@@ -93,12 +116,58 @@ impl Pose {
 impl Node {
     pub fn pose(&self) -> Pose {
         let extra = self.extra();
-        Pose {
+        let pose = Pose {
             transform: self.transform,
             pivot: extra.pivot,
             matrix: extra.matrix.as_deref().copied(),
             digits: extra.digits.clone(),
+        };
+        match self.edit_of_matrix() {
+            Some(&transform) => pose.refolded(Pose { transform, ..pose.unfolded() }),
+            None => pose,
         }
+    }
+
+    /// The transform as a file would have it.
+    #[inline]
+    pub fn saved_transform(&self) -> &Transform {
+        self.edit_of_matrix().unwrap_or(&self.transform)
+    }
+
+    /// The transform that moves this node: its own, or the one that its matrix amounts to.
+    #[inline]
+    pub fn transform_mut(&mut self) -> &mut Transform {
+        if self.extra().matrix.is_some() { self.lend() } else { &mut self.transform }
+    }
+
+    /// No call tells when an edit is over, so it stays beside the matrix until the next one.
+    #[cold]
+    fn lend(&mut self) -> &mut Transform {
+        if self.edit_of_matrix().is_some() {
+            self.set_pose(self.pose());
+        }
+        if self.extra().matrix.is_none() {
+            return &mut self.transform;
+        }
+        let given = self.pose().unfolded().transform;
+        &mut self.extra_mut().lent.insert(Box::new(Lent { given, current: given })).current
+    }
+
+    #[inline]
+    fn edit_of_matrix(&self) -> Option<&Transform> {
+        let Lent { given, current } = self.extra().lent.as_deref()?;
+        (!current.has_bits_of(given)).then_some(current)
+    }
+
+    pub fn set_pivot(&mut self, pivot: [f32; 3]) {
+        let pose = self.pose();
+        if pose.pivot.map(f32::to_bits) != pivot.map(f32::to_bits) {
+            self.set_pose(pose.refolded(Pose { pivot, ..pose.unfolded() }));
+        }
+    }
+
+    pub fn set_matrix(&mut self, matrix: Option<Matrix>) {
+        self.set_pose(Pose { matrix, ..self.pose() });
     }
 
     pub fn set_pose(&mut self, pose: Pose) {
@@ -109,6 +178,7 @@ impl Node {
         if self.extra.is_some() || !is_plain {
             self.edit_extra(|extra| {
                 (extra.pivot, extra.matrix, extra.digits) = (pivot, matrix.map(Box::new), digits);
+                extra.lent = None;
             });
         }
     }

@@ -44,6 +44,18 @@ impl Transform {
         )
     }
 
+    /// Compares bits, so that a NaN does not count as an edit.
+    pub(crate) fn has_bits_of(&self, other: &Self) -> bool {
+        let bits = |it: &Self| {
+            (
+                it.position.map(f32::to_bits),
+                it.rotation.map(f32::to_bits),
+                it.scale.map(f32::to_bits),
+            )
+        };
+        bits(self) == bits(other)
+    }
+
     /// Scales and rotates about `pivot`, then translates.
     pub(crate) fn to_matrix(self, pivot: [f32; 3]) -> Matrix {
         let [x, y, z, w] = self.rotation;

@@ -100,7 +100,7 @@ impl Tree {
 
     #[inline]
     pub fn transform_mut(&mut self, slot: Slot) -> &mut Transform {
-        &mut self.nodes[slot.index()].transform
+        self.nodes[slot.index()].transform_mut()
     }
 
     pub fn rename(&mut self, slot: Slot, name: &str) {

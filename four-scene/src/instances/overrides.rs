@@ -262,8 +262,12 @@ impl Scene {
                 );
             }
             OverridePart::Key(key) => {
-                let result =
-                    Instance::new(loader, slot, &template).reset_key(index, member_slot, key);
+                let result = Instance::new(loader, slot, &template).reset_key(
+                    index,
+                    member_slot,
+                    key,
+                    entry,
+                );
                 result.unwrap_or_else(|problem| {
                     loader.findings.error(Site::node(member_slot), problem)
                 });

@@ -8,11 +8,11 @@ use smol_str::SmolStr;
 use super::expand::in_link;
 use super::link::set_member;
 use super::update::{Updated, Updater, is_spelled_as_today, lost_pin, update};
-use super::{Change, Entry, Instance, Link, node_keys};
+use super::{Change, Entry, Instance, Link, node_keys, pose_keys};
 use crate::component::{Claim, join_key, split_key};
 use crate::error::Place;
 use crate::format::{Loader, Site};
-use crate::host::{Base, INSTANCE, Member};
+use crate::host::{Base, INSTANCE, Member, PoseKey};
 use crate::id::Slot;
 use crate::json::Json;
 use crate::wire::{Decoder, Problem};
@@ -30,7 +30,15 @@ impl Instance<'_, '_> {
                 self.loader.findings.error(Site::node(self.slot), problem);
             }
         }
+        if member.node.extra().matrix.is_some() {
+            self.pose(member, slot, entry);
+        }
         self.components(member, slot, entry, &|_| true);
+    }
+
+    fn pose(&mut self, member: &Member, slot: Slot, entry: &Entry) {
+        let pose = pose_keys::overridden(&member.node.pose(), &entry.keys);
+        self.loader.host.tree.node_mut(slot).set_pose(pose);
     }
 
     /// Makes an override of a placeholder's link go by the same names as the prefab's link does.
@@ -210,8 +218,18 @@ impl Instance<'_, '_> {
         self.components(&self.template.members[index], slot, entry, &|other| other == name);
     }
 
-    /// Gives a live member one of its node keys as the prefab has it.
-    pub fn reset_key(self, index: usize, slot: Slot, key: &str) -> Result<(), Problem> {
+    /// Gives a live member one of its node keys as the prefab has it. `entry` has its other edits.
+    pub fn reset_key(
+        mut self,
+        index: usize,
+        slot: Slot,
+        key: &str,
+        entry: &Entry,
+    ) -> Result<(), Problem> {
+        if PoseKey::named(key).is_some() {
+            self.pose(&self.template.members[index], slot, entry);
+            return Ok(());
+        }
         let (base, node) = (
             self.template.members[index].node_in(&self.scope),
             self.loader.host.tree.node_mut(slot),

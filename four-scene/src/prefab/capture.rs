@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use smol_str::SmolStr;
 
 use super::update::struct_fields;
-use super::{Change, Entry, Link, node_keys};
+use super::{Change, Entry, Link, node_keys, pose_keys};
 use crate::component::{Codec, Column, Columns, ComponentInfo, Payload, TypeTable, split_key};
 use crate::error::{DiagnosticKind, FieldPath, Place};
 use crate::format::{Findings, Site};
@@ -137,11 +137,14 @@ impl<'c> Capturer<'c> {
         before: Entry,
     ) -> Entry {
         let node = self.host.tree.node(slot);
-        let overridden = node_keys::OVERRIDABLE_KEYS
-            .into_iter()
-            .filter(|key| before.has_key(key) || node_keys::differs(node, &member.node, key));
-        let mut keys: Members =
-            overridden.map(|key| (key.into(), node_keys::read(node, key))).collect();
+        let overridden = |key: &str| {
+            let is_overridden = before.has_key(key) || node_keys::differs(node, &member.node, key);
+            is_overridden.then(|| (key.into(), node_keys::read(node, key)))
+        };
+        let mut keys = Members::from_iter(overridden("name"));
+        let is_pinned = |key: &str| before.has_key(key);
+        keys.extend(pose_keys::differences(&member.node.pose(), &node.pose(), is_pinned));
+        keys.extend(overridden("visible"));
         if node.link().is_some() || member.node.link().is_some() {
             keys.extend(self.inner_link(slot).map(|link| (INSTANCE.into(), link)));
         }

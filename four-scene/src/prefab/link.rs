@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use smol_str::SmolStr;
 
+use super::pose_keys;
 use crate::error::Place;
 use crate::json::{Json, Members, reserved};
 use crate::wire::Problem;
@@ -151,7 +152,7 @@ impl Link {
         for (member, outer) in outer.overrides {
             let entry = self.overrides.entry(member).or_default();
             entry.is_removed |= outer.is_removed;
-            outer.keys.into_iter().for_each(|(key, value)| entry.set_key(&key, value));
+            pose_keys::overlay(&mut entry.keys, outer.keys);
             if !outer.children.is_empty() {
                 entry.children = outer.children;
             }
@@ -200,7 +201,7 @@ impl Link {
         for (member, entry) in &mut self.overrides {
             let Some(inner) = inner.overrides.get(member) else { continue };
             entry.is_removed &= !inner.is_removed;
-            entry.keys.retain(|key| !inner.keys.contains(key));
+            pose_keys::subtract(&mut entry.keys, &inner.keys);
             if entry.children == inner.children {
                 entry.children.clear();
             }

@@ -14,6 +14,7 @@ mod library;
 mod link;
 mod loaded_links;
 mod node_keys;
+mod pose_keys;
 mod sources;
 mod template;
 mod update;
@@ -28,6 +29,7 @@ pub(crate) use library::Library;
 pub(crate) use library::unreadable;
 pub(crate) use link::{Change, Entry, Link, set_member};
 pub(crate) use node_keys::{OVERRIDABLE_KEYS, read as read_node_key, write as write_node_key};
+pub(crate) use pose_keys::overridden as overridden_pose;
 pub(crate) use sources::{rebase, sources_of};
 pub(crate) use update::Updater;
 #[cfg(feature = "import")]

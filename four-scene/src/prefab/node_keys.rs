@@ -58,7 +58,7 @@ pub(crate) fn write(node: &mut Node, key: &str, value: &Json) -> Result<(), Prob
     Ok(())
 }
 
-fn write_pose(pose: &mut Pose, key: PoseKey, value: &Json) -> Result<(), Problem> {
+pub(super) fn write_pose(pose: &mut Pose, key: PoseKey, value: &Json) -> Result<(), Problem> {
     match key {
         PoseKey::Position => pose.transform.position = decode(value)?,
         PoseKey::Rotation => pose.transform.rotation = decode(value)?,

@@ -8,6 +8,7 @@ mod components;
 mod hierarchy;
 mod instances;
 mod patch;
+mod poses;
 mod reloader;
 mod report;
 mod sections;

@@ -9,14 +9,14 @@ use super::components::{Components, Planner};
 use super::hierarchy::Hierarchy;
 use super::instances::{Expander, Outcome, Templates};
 use super::version::untyped;
-use super::{ReloadReport, sections};
+use super::{ReloadReport, poses, sections};
 use crate::diff::{Change, changes};
 use crate::error::{Diagnostic, DiagnosticKind, Result};
 use crate::format::{LoadRules, Loader};
 use crate::host::{Host, INSTANCE, Node, Sections};
 use crate::id::{NodeId, Slot};
 use crate::io::load_rules;
-use crate::prefab::{OVERRIDABLE_KEYS, read_node_key, write_node_key};
+use crate::prefab::{read_node_key, write_node_key};
 use crate::replace::Preparer;
 use crate::rig::Rigs;
 use crate::scene::Scene;
@@ -85,6 +85,10 @@ impl Update {
         hierarchy.check_members(live, &typed, &changes)?;
         live.limits.check_nodes(live.tree.len() + report.added.len() - report.removed.len())?;
         let edited = edited_nodes(live, &new, &hierarchy, &changes, &mut report);
+
+        if !is_patch {
+            report.warnings.extend(edited.iter().filter_map(|&id| overruled(&old, &new, id)));
+        }
 
         (preparer.assets_of, preparer.changed_assets) = (Some(&typed), changed_assets.into());
         let (warnings, planned) = (&mut report.warnings, Components::default());
@@ -191,9 +195,19 @@ fn edited_nodes(
     edited
 }
 
+/// The node stays where a load of the file would put it, which whoever edited that may not expect.
+fn overruled(old: &Host, new: &Host, id: NodeId) -> Option<Diagnostic> {
+    let key = poses::overruled_key(&node(old, id)?.pose(), &node(new, id)?.pose())?.name();
+    let message =
+        format!("the file changes its {key}, but its matrix poses it; edit or remove the matrix");
+    Some(conflict(new, id, &message))
+}
+
 /// `old` is `None` for a node that the file adds.
 fn edit_keys(live: &mut Node, old: Option<&Node>, new: &Node) {
-    for key in OVERRIDABLE_KEYS {
+    let pose = old.map_or(new.pose(), |old| poses::merged(&old.pose(), &live.pose(), &new.pose()));
+    live.set_pose(pose);
+    for key in ["name", "visible"] {
         let value = read_node_key(new, key);
         if old.is_none_or(|old| read_node_key(old, key) != value) {
             write_node_key(live, key, &value).expect("a node's key reads back");

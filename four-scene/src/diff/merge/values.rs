@@ -96,6 +96,17 @@ impl<'v, 'j> Values<'v, 'j> {
         let key = |key: &str| nodes.map(|node| node.and_then(|node| node.get(key)));
         let has_matrix =
             key(MATRIX).map(|matrix| matrix.is_some_and(|matrix| *matrix != Json::Null));
+        if has_matrix.base && !has_matrix.favoured && !has_matrix.other {
+            // Each key then holds a part of the matrix, whether or not that side edited it.
+            let differs = |name| !is_same_or_absent(key(name).favoured, key(name).other);
+            let collides = POSE.into_iter().any(differs);
+            if collides {
+                self.path.push(MATRIX.into());
+                self.conflict("both sides put another transform in its place".to_owned());
+                self.path.pop();
+            }
+            return collides;
+        }
         if has_matrix.base || has_matrix.favoured == has_matrix.other {
             return false;
         }
