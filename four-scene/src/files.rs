@@ -41,11 +41,14 @@ impl Drop for Content {
 }
 
 impl<'r> Reading<'r> {
-    /// That of a top scene, with a budget of its own. `path` is its file, if it has one.
-    pub fn new(options: &'r LoadOptions, home: &'r Home, path: Option<&Path>) -> Self {
-        let name = path.and_then(Path::file_name).and_then(|name| name.to_str());
-        let budget = Budget::new(&options.limits);
-        Self { options, home, source: name.unwrap_or_default().into(), budget }
+    /// That of a top scene, with a budget of its own.
+    pub fn new(options: &'r LoadOptions, home: &'r Home) -> Self {
+        Self { options, home, source: home.name.clone(), budget: Budget::new(&options.limits) }
+    }
+
+    /// For the prefabs that a scene reads once it is loaded. They may include its own file.
+    pub fn later(options: &'r LoadOptions, home: &'r Home) -> Self {
+        Self { source: SmolStr::default(), ..Self::new(options, home) }
     }
 
     /// This, with the credit of a file of `size` bytes.

@@ -153,6 +153,7 @@ impl LoadOptions {
         let mut home = Home::default();
         if let Some(path) = path {
             home.folder = path.parent().map(absolute);
+            home.name = path.file_name().and_then(|name| name.to_str()).unwrap_or_default().into();
             home.open_around(path);
             home.add_own_file(real(path));
         }

@@ -2,11 +2,14 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod disk;
 mod evolution;
 mod hard_cases;
 mod instances;
+mod needed_files;
 mod overrides;
 mod project;
+mod reach;
 mod rigs;
 mod sources;
 mod streaming;

@@ -203,8 +203,6 @@ fn a_scene_is_not_saved_over_a_prefab_that_it_needs() {
         problems(town.save(&lamp)),
         ["the scene holds an instance of this very file, so saving here would make a cycle"]
     );
-    town.save_with(&lamp, &four_scene::SaveOptions::new().subtree(id("s/l"))).unwrap();
-    assert_eq!(outline(&Scene::load(lamp).unwrap()), "post(bulb switch)");
 }
 
 #[test]

@@ -67,7 +67,7 @@ fn check(
     if has_links {
         // That has loaded the file's own instances. Each prefab answers for the lazy ones that it has.
         let (graph, home) = (Graph::of(input, options)?, input.shown_home(options));
-        let reading = Reading { budget: budget.clone(), ..input.reading(options, &home) };
+        let reading = Reading { budget: budget.clone(), ..Reading::new(options, &home) };
         for file in graph.files[1..].iter().filter(|file| file.has_lazy_links) {
             let options = file.as_scene(options);
             let loaded = file

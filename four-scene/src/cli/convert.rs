@@ -1,7 +1,7 @@
 //! `convert`: from any format that loads to text or binary, with no types needed.
 
 use std::io::{self, IsTerminal};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 
@@ -10,9 +10,11 @@ use super::input::{Input, is_standard_stream};
 use super::output::{deliver_from, encode_binary};
 use super::types::{Types, lossless, saving};
 use crate::document::Document;
-use crate::error::{DiagnosticKind, Error, Result};
+use crate::error::{Diagnostic, DiagnosticKind, Error, Result};
 use crate::format::binary::Compression;
-use crate::io::SaveReport;
+use crate::host::Host;
+use crate::id::Slot;
+use crate::io::{SaveReport, check_replaceable, out_of_reach};
 use crate::options::{Format, LoadOptions, SaveOptions};
 use crate::prefab::{Link, rebase};
 
@@ -54,15 +56,25 @@ impl Convert {
             return Ok(());
         };
         let input = Input::read(&self.input, options.limits)?;
+        let file = Some(&*self.output).filter(|path| !is_standard_stream(path));
+        // What the input needs has to stay too, even if the output is expanded and does without it.
+        let check_output = |host: &Host| match file {
+            Some(file) => check_replaceable(host, Slot::SCENE, file).map_err(|it| it.in_file(file)),
+            None => Ok(()),
+        };
         let mut document = match self.expand {
-            true => expanded(&input, &lossless(options), console)?,
-            false => input.document_with(options)?,
+            true => expanded(&input, &lossless(options), check_output, console)?,
+            false => {
+                input.document_with(options).and_then(|it| check_output(&it.host).map(|()| it))?
+            }
         };
         console.warnings(document.warnings());
-        // A stream is in no folder, and a resolver's sources are not paths.
-        if input.folder.is_some() && !is_standard_stream(&self.output) && options.resolver.is_none()
-        {
-            input.named(rebase(&mut document.host, self.output.parent()))?;
+        if let Some(file) = file {
+            console.warnings(&unreadable_links(&document.host, file));
+        }
+        // A stream is in no folder.
+        if input.folder.is_some() {
+            input.named(rebase(&mut document.host, file.and_then(Path::parent)))?;
         }
         let (bytes, report) = input.named(self.encode(&document, format, options))?;
         console.warnings(&input.save_warnings(&report));
@@ -112,9 +124,26 @@ impl Convert {
     }
 }
 
+/// The warnings about links that no command could follow from `file`.
+fn unreadable_links(host: &Host, file: &Path) -> Vec<Diagnostic> {
+    let mut next = host.prefabs.home.after_saving(Some(file), None);
+    next.open(Path::new("."));
+    let found = out_of_reach(host, host.links().map(|(slot, _)| slot), &next).into_iter();
+    let mut warnings: Vec<_> =
+        found.map(|(slot, it)| host.diagnostic(Some(slot), None, it)).collect();
+    Diagnostic::name_file(&mut warnings, file);
+    warnings
+}
+
 /// The file with the members of its eager instances as ordinary nodes.
-fn expanded(input: &Input, options: &LoadOptions, console: &mut Console) -> Result<Document> {
+fn expanded(
+    input: &Input,
+    options: &LoadOptions,
+    check_output: impl Fn(&Host) -> Result<()>,
+    console: &mut Console,
+) -> Result<Document> {
     let mut scene = Types::of(options)?.load(input, options)?;
+    check_output(&scene.host)?;
     let (unapplied, harmless): (Vec<_>, Vec<_>) = scene
         .warnings()
         .iter()

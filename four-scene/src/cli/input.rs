@@ -106,13 +106,9 @@ impl Input {
         home
     }
 
-    pub fn reading<'r>(&self, options: &'r LoadOptions, home: &'r Home) -> Reading<'r> {
-        Reading::new(options, home, self.path())
-    }
-
     fn load(&self, options: &LoadOptions, budget: &Budget, read: Read) -> Result<Loaded> {
         let home = self.home(options);
-        let reading = Reading { budget: budget.clone(), ..self.reading(options, &home) };
+        let reading = Reading { budget: budget.clone(), ..Reading::new(options, &home) };
         let mut loaded = self.named(load_bytes(&self.bytes, &reading, read))?;
         Diagnostic::name_file(&mut loaded.warnings, &self.name);
         Ok(loaded)

@@ -46,7 +46,7 @@ impl Graph {
     /// Fails only if `input` itself does not parse, or the files together go beyond the budget.
     pub fn of(input: &Input, options: &LoadOptions) -> Result<Self> {
         let home = input.shown_home(options);
-        let reading = &input.reading(options, &home);
+        let reading = &Reading::new(options, &home);
         let mut graph = Self { files: vec![File { path: input.name.clone(), ..File::default() }] };
         let mut places = HashMap::from([(identity(&input.name, options), 0)]);
         graph.add_content(

@@ -49,7 +49,6 @@ impl<'s> Foreign<'s> {
     }
 
     /// What messages put before "document".
-    #[cfg(any(feature = "cli", not(feature = "gltf")))]
     pub fn description(self) -> &'static str {
         match self {
             Self::FourJs(_) => "a fourJS",

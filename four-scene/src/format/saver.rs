@@ -6,12 +6,13 @@ use smol_str::SmolStr;
 use super::{Findings, Site};
 use crate::component::{Column, Payload, TypeTable};
 use crate::error::{Diagnostic, DiagnosticKind, Place, Result};
-use crate::host::{Host, Node, Reference, Typed};
+use crate::host::{Host, MESH, Node, Reference, Typed, move_mesh_keys};
 use crate::id::{NodeId, Slot};
 use crate::json::Json;
 use crate::limits::Limits;
 use crate::prefetch::{DISTANCE, prefetch};
 use crate::rig::Rigs;
+use crate::sources::Relocation;
 use crate::wire::{Context, Encoder, Fault, Problem};
 
 #[derive(Clone, Copy)]
@@ -33,10 +34,14 @@ pub(crate) struct SaveRules<'r> {
 pub(crate) struct Folded {
     /// By slot, or empty if there are no members. Members have no place in the file.
     pub is_member: Vec<bool>,
+    /// The instances that are saved, be they members or not.
+    pub instances: Vec<Slot>,
     /// The instances' nodes, with their links as they are to be written.
     pub nodes: HashMap<Slot, Node>,
     /// Those that the members hold.
     pub references: Vec<NodeId>,
+    /// How paths change, if the file goes to another folder.
+    pub relocation: Option<Relocation>,
 }
 
 impl Folded {
@@ -243,10 +248,31 @@ impl<'s> Saver<'s> {
         self.findings.error(Site::component(column.holders()[row], column.info.name()), fault);
     }
 
+    /// Whether some of a column's components have to be written by way of [`Self::payload`].
+    #[inline]
+    pub fn has_untyped_rows(&self, column: &Column) -> bool {
+        column.has_residues() || self.relocation_of(column).is_some()
+    }
+
+    /// Whether this is such a component: it has unknown data, or a path that has to be rewritten.
+    #[inline]
+    pub fn is_untyped_row(&self, column: &Column, row: usize) -> bool {
+        (column.has_residues() && column.has_residue(column.holders()[row]))
+            || self.relocation_of(column).is_some()
+    }
+
+    #[inline]
+    fn relocation_of(&self, column: &Column) -> Option<&'s Relocation> {
+        self.folded.relocation.as_ref().filter(|_| column.info.name() == MESH)
+    }
+
     /// A live component as a payload, with the unknown data that it was loaded with.
     pub fn payload(&mut self, column: &Column, row: usize) -> Option<Payload> {
         let result = column.payload(row, &mut self.encoder, &self.host.tree.labels);
-        let (payload, lost) = result.map_err(|fault| self.failed(column, row, fault)).ok()?;
+        let (mut payload, lost) = result.map_err(|fault| self.failed(column, row, fault)).ok()?;
+        if let Some(relocation) = self.relocation_of(column) {
+            move_mesh_keys(&mut payload.json, &|source| relocation.apply(source));
+        }
         if payload.json.nesting() > self.limits.nesting {
             self.failed(column, row, Fault::too_deep(self.limits.nesting));
         }

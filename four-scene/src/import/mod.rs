@@ -16,6 +16,8 @@ mod keyframes;
 mod plain;
 mod source;
 
+#[cfg(feature = "gltf")]
+pub(crate) use self::gltf::named_files;
 use draft::Draft;
 use source::{Source, Value};
 

@@ -191,8 +191,7 @@ impl Scene {
     ) -> Result<()> {
         let (options, home) = (self.current_options(), self.host.prefabs.home.clone());
         let registry = Registry::given_or_linked(&options.registry)?;
-        let reading =
-            Reading { options: &options, home: &home, source: Default::default(), budget };
+        let reading = Reading { budget, ..Reading::later(&options, &home) };
         let library =
             Library::new(&reading, parse_prefab, std::mem::take(&mut self.host.prefabs.templates));
         let mut loader =

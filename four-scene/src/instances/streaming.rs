@@ -43,7 +43,7 @@ impl SubtreeReader {
     ///
     /// If one of them cannot be loaded.
     pub fn read(self) -> Result<PreparedSubtree> {
-        let reading = Reading::new(&self.options, &self.home, None);
+        let reading = Reading::later(&self.options, &self.home);
         let library = Library::new(&reading, parse_prefab, self.templates);
         let warnings = library.read(&self.source)?;
         Ok(PreparedSubtree {

@@ -63,7 +63,7 @@ macro_rules! file_api {
 
             /// As [`from_bytes`](Self::from_bytes), with options.
             pub fn from_bytes_with(bytes: &[u8], options: &LoadOptions) -> Result<Self> {
-                load::bytes(bytes, &Reading::new(options, &options.home(None), None), load::$kind)
+                load::bytes(bytes, &Reading::new(options, &options.home(None)), load::$kind)
                     .map(|loaded| Self::of_loaded(loaded, options))
             }
         }
@@ -80,8 +80,8 @@ macro_rules! file_api {
             ///
             /// # Errors
             ///
-            /// If the name has another ending, the file cannot be written or is one of the scene's own
-            /// prefabs, and otherwise as [`to_json`](Self::to_json).
+            /// If the name has another ending, the file cannot be written or is a prefab or a model that the
+            /// scene needs, and otherwise as [`to_json`](Self::to_json).
             pub fn save(&self, path: impl AsRef<Path>) -> Result<SaveReport> {
                 self.save_with(path, &SaveOptions::new())
             }

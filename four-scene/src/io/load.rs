@@ -93,7 +93,7 @@ pub(crate) type Read = fn(Source<'_>, &Reading<'_>) -> Result<Loaded>;
 /// Loads the file at `path`, and names it in all that is reported.
 pub(super) fn file(path: &Path, options: &LoadOptions, read: Read) -> Result<Loaded> {
     let loaded = read_file(path, &options.limits).and_then(|content| {
-        bytes(&content, &Reading::new(options, &options.home(Some(path)), Some(path)), read)
+        bytes(&content, &Reading::new(options, &options.home(Some(path))), read)
     });
     let mut loaded = loaded.map_err(|error| error.in_file(path))?;
     Diagnostic::name_file(&mut loaded.warnings, path);
@@ -107,7 +107,7 @@ pub(crate) fn bytes(bytes: &[u8], reading: &Reading<'_>, read: Read) -> Result<L
 
 pub(super) fn text(text: &str, options: &LoadOptions, read: Read) -> Result<Loaded> {
     let source = Source::of_text(text, &options.limits)?;
-    read(source, &Reading::new(options, &options.home(None), None).of_size(text.len()))
+    read(source, &Reading::new(options, &options.home(None)).of_size(text.len()))
 }
 
 /// The rules for content that is in memory already.
@@ -169,7 +169,7 @@ pub(super) fn of_document(document: &Document, options: &LoadOptions) -> Result<
     let registry = Registry::given_or_linked(&options.registry)?;
     let mut home = document.host.prefabs.home.clone();
     options.apply_to(&mut home);
-    let reading = Reading::new(options, &home, None).of_size(document.host.content_size());
+    let reading = Reading::later(options, &home).of_size(document.host.content_size());
     with_prefabs(&reading, |prefabs| {
         migrate_and_decode(
             document.clone(),

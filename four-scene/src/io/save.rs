@@ -3,12 +3,15 @@
 use std::path::Path;
 
 use super::atomic::replace_file;
+use super::needs::check_replaceable;
+use super::reach::out_of_reach;
 use crate::error::{Diagnostic, Result};
-use crate::format::{Output, SaveRules, Saver, binary, text};
+use crate::format::{Output, SaveRules, Saver, Site, binary, text};
 use crate::host::Host;
 use crate::options::{Format, SaveOptions};
-use crate::prefab::{check_not_own_prefab, fold};
+use crate::prefab::fold;
 use crate::registry::Registry;
+use crate::sources::real;
 
 /// What a save that succeeded had to say.
 ///
@@ -68,12 +71,14 @@ impl<'j> Job<'j> {
             limits: self.options.limits.unwrap_or(self.host.limits),
             context: self.options.context.as_ref().unwrap_or(&self.host.context),
         };
-        let (folded, findings) = fold(
-            self.host,
-            &rules,
-            self.options.folder.as_deref().or(file.and_then(Path::parent)),
-        )?;
-        file.map_or(Ok(()), |file| check_not_own_prefab(self.host, &folded, file))?;
+        let (host, folder) = (self.host, self.options.folder.as_deref());
+        let (folded, mut findings) = fold(host, &rules, folder.or(file.and_then(Path::parent)))?;
+        if !folded.instances.is_empty() && (file.is_some() || folder.is_some()) {
+            let next = host.prefabs.home.after_saving(file, folder);
+            for (slot, problem) in out_of_reach(host, folded.instances.iter().copied(), &next) {
+                findings.warning(Site::node(slot), problem);
+            }
+        }
         write(Saver::new(self.host, rules, &folded, findings)?)
     }
 
@@ -116,7 +121,15 @@ impl<'j> Job<'j> {
         };
         let save = || {
             let format = self.options.format.map_or_else(|| Format::of_path(path), Ok)?;
-            self.run(Some(path), |saver| write(format, saver))
+            let top = self.host.tree.existing_or_scene(self.options.subtree)?;
+            let backup = self.options.keeps_backup.then(|| real(path).with_added_extension("bak"));
+            let replaced = || [path].into_iter().chain(backup.as_deref());
+            replaced().try_for_each(|file| check_replaceable(self.host, top, file))?;
+            let warnings = self.run(Some(path), |saver| write(format, saver))?;
+            if self.options.subtree.is_none() {
+                replaced().for_each(|file| self.host.prefabs.home.add_own_file(real(file)));
+            }
+            Result::<_>::Ok(warnings)
         };
         let mut warnings = save().map_err(|error| error.in_file(path))?;
         Diagnostic::name_file(&mut warnings, path);

@@ -2,12 +2,10 @@
 
 use std::path::Path;
 
-use foldhash::HashSet;
-
-use super::{Capturer, Link, sources};
-use crate::error::{DiagnosticKind, Error, Result};
+use super::{Capturer, sources};
+use crate::error::Result;
 use crate::format::{Findings, Folded, SaveRules, Site};
-use crate::host::{Host, INSTANCE, Node};
+use crate::host::{Host, INSTANCE};
 use crate::id::Slot;
 use crate::sources::Relocation;
 use crate::wire::Fault;
@@ -28,7 +26,7 @@ pub(crate) fn fold(
     let mut capturer =
         Capturer::new(host, rules.types, rules.context, Findings::new(rules.is_strict));
     let meshes = folder.map(|_| host.slots_with_mesh_keys()).unwrap_or_default();
-    let has_paths = !instances.is_empty() || !meshes.is_empty();
+    let has_paths = !instances.is_empty() || !meshes.is_empty() || host.has_live_meshes();
     let relocation = Relocation::of(&host.prefabs.home, folder.filter(|_| has_paths))?;
     for &slot in &instances {
         let id = tree.node(slot).id;
@@ -43,7 +41,7 @@ pub(crate) fn fold(
             members.for_each(|member| folded.is_member[member.index()] = true);
         }
     }
-    for slot in instances {
+    for &slot in &instances {
         let node = tree.node(slot);
         let link = match host.prefabs.loaded.contains_key(&node.id) {
             _ if folded.is_member(slot) => None,
@@ -69,27 +67,7 @@ pub(crate) fn fold(
             }
         }
     }
-    folded.references = capturer.references;
+    folded.instances = instances;
+    (folded.references, folded.relocation) = (capturer.references, relocation);
     Ok((folded, capturer.findings))
-}
-
-/// Refuses to save over a prefab that the file itself would need in order to load.
-pub(crate) fn check_not_own_prefab(host: &Host, folded: &Folded, file: &Path) -> Result<()> {
-    let (Some(folder), Ok(file)) = (&host.prefabs.home.folder, file.canonicalize()) else {
-        return Ok(());
-    };
-    let is_eager = |node: &&Node| node.link().is_some_and(|link| !Link::is_lazy_in(link));
-    let expansions =
-        folded.nodes.values().filter(is_eager).filter_map(|node| host.prefabs.loaded.get(&node.id));
-    let sources: HashSet<_> =
-        expansions.flat_map(|expansion| &expansion.template.sources).collect();
-    let mut relative = sources.into_iter().filter(|source| !source.starts_with('/'));
-    if relative.any(|source| {
-        folder.join(source.as_str()).canonicalize().is_ok_and(|prefab| prefab == file)
-    }) {
-        let message =
-            "the scene holds an instance of this very file, so saving here would make a cycle";
-        return Err(Error::new(DiagnosticKind::Structure, message));
-    }
-    Ok(())
 }

@@ -23,14 +23,14 @@ mod weight;
 pub(crate) use capture::Capturer;
 pub(crate) use collapse::collapse;
 pub(crate) use expand::Instance;
-pub(crate) use fold::{check_not_own_prefab, fold};
+pub(crate) use fold::fold;
 pub(crate) use library::Library;
 #[cfg(feature = "import")]
 pub(crate) use library::unreadable;
 pub(crate) use link::{Change, Entry, Link, set_member};
 pub(crate) use node_keys::{OVERRIDABLE_KEYS, read as read_node_key, write as write_node_key};
 pub(crate) use pose_keys::overridden as overridden_pose;
-pub(crate) use sources::{rebase, sources_of};
+pub(crate) use sources::{rebase, sources_in, sources_of};
 pub(crate) use update::Updater;
 #[cfg(feature = "import")]
 pub(crate) use {

@@ -49,7 +49,7 @@ pub(crate) fn sources_of(host: &Host) -> Vec<(&str, bool)> {
 }
 
 /// As [`sources_of`], for these links and those in their overrides.
-fn sources_in(mut links: Vec<&Json>) -> Vec<(&str, bool)> {
+pub(crate) fn sources_in(mut links: Vec<&Json>) -> Vec<(&str, bool)> {
     let mut sources = Vec::new();
     links.reverse();
     while let Some(link) = links.pop() {
@@ -63,11 +63,11 @@ fn sources_in(mut links: Vec<&Json>) -> Vec<(&str, bool)> {
 
 /// Rewrites a host's links and mesh keys so that they hold from `folder`.
 pub(crate) fn rebase(host: &mut Host, folder: Option<&Path>) -> Result<()> {
-    let has_paths = host.links().next().is_some() || !host.slots_with_mesh_keys().is_empty();
+    let has_paths = host.links().next().is_some()
+        || host.has_live_meshes()
+        || !host.slots_with_mesh_keys().is_empty();
     if let Some(relocation) = Relocation::of(&host.prefabs.home, folder.filter(|_| has_paths))? {
-        for slot in host.slots_with_mesh_keys() {
-            host.tree.node_mut(slot).move_mesh_key(&|source| relocation.apply(source));
-        }
+        host.move_mesh_keys(&|source| relocation.apply(source));
         rewrite_all(host, &|source| relocation.apply(source));
     }
     Ok(())

@@ -198,7 +198,7 @@ impl Expander<'_, '_> {
         if !self.templates.contains_key(&source) {
             let mut home = self.live.prefabs.home.clone();
             home.join(&self.new.host.prefabs.home);
-            let reading = Reading::new(self.options, &home, None);
+            let reading = Reading::later(self.options, &home);
             let library = Library::new(&reading, parse_prefab, take(&mut self.templates));
             let result = library.read(&source);
             self.templates = library.into_templates();

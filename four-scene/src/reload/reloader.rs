@@ -129,12 +129,10 @@ impl Reloader {
         live: &Home,
     ) -> Result<(Version, Loaded)> {
         let (path, home) = (self.path.as_deref(), self.home(options, live));
-        Version::load(bytes, path, &Reading::new(options, &home, path)).map_err(
-            |error| match path {
-                Some(path) => error.in_file(path),
-                None => error,
-            },
-        )
+        Version::load(bytes, path, &Reading::new(options, &home)).map_err(|error| match path {
+            Some(path) => error.in_file(path),
+            None => error,
+        })
     }
 
     /// Starts the trail anew. After a failure the scene still depends on the files that it had.
@@ -163,7 +161,7 @@ impl Reloader {
     fn adopt(&mut self, scene: &mut Scene, bytes: &[u8]) -> Result<()> {
         let (path, options) = (self.path.as_deref(), scene.current_options());
         let home = self.home(&options, &scene.host.prefabs.home);
-        let mut saved = Version::of_own_save(bytes, path, &Reading::new(&options, &home, path))?;
+        let mut saved = Version::of_own_save(bytes, path, &Reading::new(&options, &home))?;
         as_seen_from(scene, &mut self.version)?;
         as_seen_from(scene, &mut saved)?;
         adopt_links(&mut scene.host, &self.version.host, &saved.host);

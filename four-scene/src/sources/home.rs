@@ -20,6 +20,8 @@ pub(crate) struct Home {
     pub confinement: Option<PathBuf>,
     /// Whether sources are names for a resolver, and not paths.
     pub has_resolver: bool,
+    /// The name of the file that it was loaded from, which is in `folder`.
+    pub name: SmolStr,
     /// The real folders whose prefabs may be read, beside the asset root.
     project: BTreeSet<PathBuf>,
     /// Real files that were out of reach when the scene named them, and stay so as the project grows.
@@ -218,19 +220,24 @@ impl Home {
         self.own_files.lock().unwrap_or_else(PoisonError::into_inner).insert(file);
     }
 
-    #[expect(dead_code, reason = "saving does not call it yet")]
     pub fn is_own_file(&self, file: &Path) -> bool {
         self.own_files.lock().unwrap_or_else(PoisonError::into_inner).contains(file)
     }
 
-    /// That of the scene when it is next loaded from `file`, with the same options.
-    #[expect(dead_code, reason = "saving does not call it yet")]
-    pub fn after_saving_to(&self, file: &Path, folder: Option<&Path>) -> Self {
+    /// That of the scene when it is next loaded, from `file` or with `folder`. Its other options are
+    /// taken to stay as they are.
+    pub fn after_saving(&self, file: Option<&Path>, folder: Option<&Path>) -> Self {
         let (asset_root, confinement) = (self.asset_root.clone(), self.confinement.clone());
-        let folder = folder.or(file.parent()).map(Path::to_owned);
+        let folder = folder.or(file.and_then(Path::parent)).map(Path::to_owned);
         let mut home = Self { folder, asset_root, confinement, ..Self::default() };
-        home.open_around(file);
+        file.inspect(|file| home.open_around(file));
         home.project.extend(home.folder.as_deref().map(real));
         home
+    }
+
+    /// Where sources lead once the scene is saved into `folder`. Without a folder of its own it has
+    /// its sources written as they are.
+    pub fn or_in(&self, folder: Option<&Path>) -> Self {
+        Self { folder: self.folder.clone().or(folder.map(Path::to_owned)), ..self.clone() }
     }
 }

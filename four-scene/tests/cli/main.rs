@@ -8,8 +8,11 @@ mod diff;
 mod fmt;
 mod folders;
 mod imports;
+#[cfg(target_os = "linux")]
+mod memory;
 mod merge;
 mod prefabs;
+mod reach;
 mod schema;
 mod snapshots;
 mod streams;

@@ -125,9 +125,9 @@ impl BinaryWriter<'_, '_, '_> {
     fn typed_column(&mut self, column: &Column) -> Result<()> {
         let mut entries = std::mem::take(&mut self.entries);
         self.list_entries(column, &mut entries);
-        if column.has_residues() {
+        if self.saver.has_untyped_rows(column) {
             entries.retain(|entry| {
-                !self.set_aside_with_residue(column, entry.gap as usize, entry.row as usize)
+                !self.set_aside_untyped(column, entry.gap as usize, entry.row as usize)
             });
         }
         let mut next_place = 0;
@@ -175,13 +175,13 @@ impl BinaryWriter<'_, '_, '_> {
     }
 
     /// Unknown fields have no place in the type's layout, so such a component is written untyped.
-    fn set_aside_with_residue(&mut self, column: &Column, place: usize, row: usize) -> bool {
-        let has_residue = column.has_residue(column.holders()[row]);
-        if has_residue && let Some(payload) = self.saver.payload(column, row) {
+    fn set_aside_untyped(&mut self, column: &Column, place: usize, row: usize) -> bool {
+        let is_untyped = self.saver.is_untyped_row(column, row);
+        if is_untyped && let Some(payload) = self.saver.payload(column, row) {
             let payloads = self.untyped.entry(payload.key(column.info.name())).or_default();
             payloads.push((place, payload.json.to_compact()));
         }
-        has_residue
+        is_untyped
     }
 
     fn values(&mut self, column: &Column, mut entries: &[Spaced]) -> Result<()> {

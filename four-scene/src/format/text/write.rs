@@ -237,7 +237,7 @@ impl TextWriter<'_, '_> {
     #[inline]
     fn live(&mut self, is_first: bool, column: usize, row: usize) {
         let LiveColumn { column, ref key, unpacker } = self.columns[column];
-        if column.has_residues() && column.has_residue(column.holders()[row]) {
+        if self.saver.is_untyped_row(column, row) {
             if let Some(payload) = self.saver.payload(column, row) {
                 self.payload(is_first, column.info.name(), &payload);
             }

@@ -16,6 +16,7 @@ mod ids;
 mod matrix;
 mod meshopt;
 mod model;
+mod named_files;
 mod node;
 mod parts;
 mod rigs;
@@ -26,6 +27,7 @@ use authored::Names;
 use container::Chunks;
 use hierarchy::Hierarchy;
 use model::Model;
+pub(crate) use named_files::named_files;
 use parts::Parts;
 use rigs::Rigs;
 
