@@ -20,3 +20,11 @@ fn digits_that_an_older_build_carried_come_back_unless_it_edited_their_key() {
     let expected = original.replace("[6378137.123, 0.0, 0.0]", "[6378137.0, 5.0, 0.0]");
     assert_eq!((scene.warnings(), scene.to_json().unwrap()), (&[][..], expected));
 }
+
+#[test]
+fn the_digits_of_skins_and_clips_come_back() {
+    for scene in in_both_formats("v1-rig-digits") {
+        let clip = scene.clip("wave".parse().unwrap()).unwrap();
+        assert_eq!((scene.warnings(), &*clip.channels[0].times), (&[][..], &[0.0, 1.0 / 3.0][..]));
+    }
+}

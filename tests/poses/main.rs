@@ -5,3 +5,4 @@ mod common;
 mod digits;
 mod matrices;
 mod support;
+mod vanishing;

@@ -2,8 +2,7 @@
 
 use super::Edit;
 use crate::host::{Node, Pose, PoseKey};
-use crate::json::decimal::says_more;
-use crate::json::number::Float;
+use crate::json::decimal::says_more_than_f32;
 use crate::json::{Json, Members};
 use crate::prefab::overridden_pose;
 
@@ -31,7 +30,7 @@ pub(super) fn holding_the_matrix(old: &Pose, new: &Pose) -> Option<Edit> {
 pub(super) fn round_for_edits(node: &mut Node, edits: &[&Edit]) {
     for edit in edits {
         if let Some(key) = pose_key(edit)
-            && !edit.old.iter().chain(&edit.new).any(has_digits)
+            && !edit.old.iter().chain(&edit.new).any(says_more_than_f32)
         {
             node.keep_digits(key, &Json::Null);
         }
@@ -50,10 +49,4 @@ fn pose_key(edit: &Edit) -> Option<PoseKey> {
         [key] => PoseKey::named(key),
         _ => None,
     }
-}
-
-fn has_digits(list: &Json) -> bool {
-    let Json::Array(numbers) = list else { return false };
-    let mut texts = numbers.iter().filter_map(Json::number_text);
-    texts.any(|text| f32::from_number(text).is_some_and(|float| says_more(text, float)))
 }

@@ -72,7 +72,9 @@ fn section<T: Entry>(
 ) -> Option<(SmolStr, Json)> {
     let valid = table.own.iter().map(|(id, entry)| {
         let mut entry = entry.clone();
-        let floats = if bulk.is_some() { entry.take_floats() } else { Floats::new() };
+        // Raw floats have no room for further digits.
+        let floats =
+            if bulk.is_some() && !entry.has_digits() { entry.take_floats() } else { Floats::new() };
         let mut json = encode_json(&entry, labels, &Context::new(), ENTRY_NESTING)
             .expect("no codec of an entry can fail");
         entry.restore_unknown(&mut json);
@@ -115,8 +117,10 @@ impl Saver<'_> {
             }
         }
         for key in &self.rigs.assets().displaced {
+            let is_prefabs = self.host.sections.rigs.assets().ever_inherited.contains(key);
+            let other = if is_prefabs { "a prefab" } else { "another scene" };
             let message = format!(
-                "a prefab embedded another asset as {}; only this scene's is saved",
+                "{other} embedded another asset as {}; only this scene's is saved",
                 quote(key)
             );
             self.findings.warning(Site::default(), Problem::new(DiagnosticKind::NotKept, message));
@@ -207,11 +211,17 @@ fn decode<T: Entry>(
     floats: Floats,
     labels: &mut Labels,
 ) -> Result<(T, Vec<Problem>), Vec<Problem>> {
-    let (mut entry, warnings) = decode_json::<T>(json, labels, &Context::new(), ENTRY_NESTING)?;
-    if !floats.is_empty() && entry.put_floats(floats).is_none() {
+    let (mut entry, mut warnings) = decode_json::<T>(json, labels, &Context::new(), ENTRY_NESTING)?;
+    // Those are of numbers too small for a float, whose digits an entry does keep.
+    warnings.retain(|warning| warning.kind != DiagnosticKind::NotKept);
+    let has_bulk = !floats.is_empty();
+    if has_bulk && entry.put_floats(floats).is_none() {
         return Err(vec![Fault::damaged("its lists of numbers do not fit this entry").into()]);
     }
     entry.check().map_err(|problem| vec![problem])?;
     entry.keep_unknown(json);
+    if has_bulk {
+        entry.drop_stale_digits();
+    }
     Ok((entry, warnings))
 }

@@ -1,6 +1,8 @@
 //! The exact value of a number's text, which no float has rounded.
 
+use super::Json;
 use super::number::Float;
+use super::scan_number::is_surely_as_written;
 
 /// Whether two JSON numbers have the same exact value, as `1` and `1.0` have.
 pub(crate) fn is_same_number(a: &str, b: &str) -> bool {
@@ -13,6 +15,23 @@ pub(crate) fn says_more(text: &str, float: impl Float) -> bool {
     // Every float holds six digits, and every whole number of seven.
     let is_short = text.len() <= 7 && !text.contains(['e', 'E']);
     !is_short && !is_same_number(text, zmij::Buffer::new().format_finite(float))
+}
+
+/// Whether a number, or any number within a list, [`says_more`] than the `f32` that it reads as.
+pub(crate) fn says_more_than_f32(json: &Json) -> bool {
+    match json {
+        Json::Array(items) => items.iter().any(says_more_than_f32),
+        _ => json.number_text().is_some_and(|text| {
+            !is_surely_as_written(text)
+                && f32::from_number(text).is_some_and(|float| says_more(text, float))
+        }),
+    }
+}
+
+/// Whether the number `text` reads as a `float` of 0 only because it is too small.
+pub(crate) fn vanishes(text: &str, float: impl Float) -> bool {
+    let mut significand = text.bytes().take_while(|byte| !matches!(byte, b'e' | b'E'));
+    float.into() == 0.0 && significand.any(|digit| matches!(digit, b'1'..=b'9'))
 }
 
 /// 0.`digits` times ten to the `exponent`.

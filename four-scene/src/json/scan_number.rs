@@ -1,7 +1,7 @@
 //! Shortcuts for reading the short numbers that scenes are full of. Each is exact, or declines.
 
 use super::Scanner;
-use super::decimal::says_more;
+use super::decimal::{says_more, vanishes};
 use super::number::{Float, Integer};
 
 /// Up to this many digits, both they and their power of ten are exact in an `f64`.
@@ -24,7 +24,8 @@ impl Scanner<'_> {
     #[inline(never)]
     pub fn float<F: Float>(&mut self) -> Option<F> {
         self.peek();
-        F::from_number(self.number().ok()?)
+        let text = self.number().ok()?;
+        F::from_number(text).filter(|&float| !vanishes(text, float))
     }
 
     /// As [`Self::float`].
@@ -111,6 +112,14 @@ fn whole_part(window: &Window) -> Option<(bool, u64, usize)> {
     let (whole, count) = eight_digits(window, start);
     let is_plain = (1..8).contains(&count) & ((count == 1) | (window[start] != b'0'));
     is_plain.then_some((start == 1, whole, start + count))
+}
+
+/// As [`ShortDecimal::is_as_written`], for the text of one number.
+pub(super) fn is_surely_as_written(text: &str) -> bool {
+    let mut window: Window = [b' '; _];
+    let Some(start) = window.get_mut(..text.len()) else { return false };
+    start.copy_from_slice(text.as_bytes());
+    short_decimal(&window).is_some_and(|decimal| decimal.is_as_written())
 }
 
 /// A number such as `-12.345`.

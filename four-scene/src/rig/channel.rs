@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::digits::ExactList;
 use super::entry::{Unknown, check_finite, invalid};
 use crate::SceneValue;
 use crate::error::Place::{Index, Key};
@@ -56,6 +57,14 @@ pub struct Channel {
     pub values: Arc<[f32]>,
     #[scene(transient)]
     pub(super) unknown: Unknown,
+    #[scene(transient)]
+    pub(super) digits: ChannelDigits,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct ChannelDigits {
+    pub times: ExactList,
+    pub values: ExactList,
 }
 
 impl Channel {
@@ -68,8 +77,8 @@ impl Channel {
         values: impl Into<Arc<[f32]>>,
     ) -> Self {
         let (times, values) = (times.into(), values.into());
-        let (target_name, unknown) = Default::default();
-        Self { target, target_name, property, interpolation, times, values, unknown }
+        let (target_name, unknown, digits) = Default::default();
+        Self { target, target_name, property, interpolation, times, values, unknown, digits }
     }
 
     /// How many values and tangents there are in all.

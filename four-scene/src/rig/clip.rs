@@ -3,6 +3,7 @@
 use std::mem::take;
 use std::sync::Arc;
 
+use super::digits::ExactList;
 use super::entry::{Unknown, Visit};
 use super::{Channel, Entry, Floats, Rigs, Table};
 use crate::SceneValue;
@@ -105,18 +106,32 @@ impl Entry for Clip {
         if let Some(Json::Array(items)) = read.get(CHANNELS) {
             for (channel, item) in self.channels.iter_mut().zip(items) {
                 channel.unknown = Unknown::of::<Channel>(item);
+                channel.digits.times = ExactList::of(item.get("times"));
+                channel.digits.values = ExactList::of(item.get("values"));
             }
         }
     }
 
     fn restore_unknown(&self, written: &mut Json) {
         if let Some(Json::Array(items)) = written.get_mut(CHANNELS) {
-            self.channels
-                .iter()
-                .zip(items)
-                .for_each(|(channel, item)| channel.unknown.restore(item));
+            for (channel, item) in self.channels.iter().zip(items) {
+                channel.digits.times.restore(item.get_mut("times"));
+                channel.digits.values.restore(item.get_mut("values"));
+                channel.unknown.restore(item);
+            }
         }
         self.unknown.restore(written);
+    }
+
+    fn has_digits(&self) -> bool {
+        self.channels.iter().any(|it| !(it.digits.times.is_empty() && it.digits.values.is_empty()))
+    }
+
+    fn drop_stale_digits(&mut self) {
+        for channel in &mut self.channels {
+            channel.digits.times.keep_if_fits(&channel.times);
+            channel.digits.values.keep_if_fits(&channel.values);
+        }
     }
 
     fn take_floats(&mut self) -> Floats {

@@ -34,8 +34,13 @@ pub(crate) trait Entry: SceneValue + Clone + PartialEq {
     /// Notes that all of this entry's scene now hangs under `parent`.
     fn move_under(&mut self, _parent: NodeId) {}
 
+    /// Holds on to what the fields do not: unknown keys, and digits beyond an `f32`.
     fn keep_unknown(&mut self, read: &Json);
     fn restore_unknown(&self, written: &mut Json);
+
+    fn has_digits(&self) -> bool;
+    /// Forgets the digits of the lists that have been edited.
+    fn drop_stale_digits(&mut self);
 
     /// Leaves the lists empty.
     fn take_floats(&mut self) -> Floats;

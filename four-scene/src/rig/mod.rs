@@ -2,6 +2,7 @@
 
 mod channel;
 mod clip;
+mod digits;
 mod entry;
 mod footprint;
 mod id;

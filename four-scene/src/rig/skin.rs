@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::digits::ExactList;
 use super::entry::{Unknown, Visit, check_finite, invalid};
 use super::{Entry, Floats, Rigs, Table};
 use crate::SceneValue;
@@ -28,6 +29,8 @@ pub struct Skin {
     pub inverse_bind_matrices: Arc<[[f32; 16]]>,
     #[scene(transient)]
     unknown: Unknown,
+    #[scene(transient)]
+    digits: ExactList,
 }
 
 impl Skin {
@@ -39,6 +42,7 @@ impl Skin {
             joints: joints.into(),
             inverse_bind_matrices: Arc::default(),
             unknown: Unknown::default(),
+            digits: ExactList::default(),
         }
     }
 }
@@ -84,10 +88,20 @@ impl Entry for Skin {
 
     fn keep_unknown(&mut self, read: &Json) {
         self.unknown = Unknown::of::<Self>(read);
+        self.digits = ExactList::of(read.get(MATRICES));
     }
 
     fn restore_unknown(&self, written: &mut Json) {
+        self.digits.restore(written.get_mut(MATRICES));
         self.unknown.restore(written);
+    }
+
+    fn has_digits(&self) -> bool {
+        !self.digits.is_empty()
+    }
+
+    fn drop_stale_digits(&mut self) {
+        self.digits.keep_if_fits(self.inverse_bind_matrices.as_flattened());
     }
 
     fn take_floats(&mut self) -> Floats {

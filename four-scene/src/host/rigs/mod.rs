@@ -58,14 +58,16 @@ impl Placed for Clip {
 }
 
 impl Host {
-    pub fn add_entry<T: Entry>(&mut self, entry: T) -> Result<RigId> {
+    pub fn add_entry<T: Entry>(&mut self, mut entry: T) -> Result<RigId> {
+        entry.drop_stale_digits();
         entry.check().map_err(|problem| in_section(problem, &[]))?;
         let id = self.mint_rig_id::<T>(|_| false);
         T::table_mut(&mut self.sections.rigs).own.insert(id, entry);
         Ok(id)
     }
 
-    pub fn replace_entry<T: Entry>(&mut self, id: RigId, entry: T) -> Result<()> {
+    pub fn replace_entry<T: Entry>(&mut self, id: RigId, mut entry: T) -> Result<()> {
+        entry.drop_stale_digits();
         self.check_is_own::<T>(id)?;
         entry.check().map_err(|problem| {
             let spelled = T::table(&self.sections.rigs).labels.spell(id.0);

@@ -13,6 +13,7 @@ use super::in_order::MAX_OPTIONS_IN_A_ROW;
 use super::{Int, Leftover, Problem, Put, Shape};
 use crate::error::{DiagnosticKind, FieldPath, Place, quote};
 use crate::id::Labels;
+use crate::json::decimal::vanishes;
 use crate::json::number::{Float, Integer};
 use crate::json::{Json, reserved};
 
@@ -116,14 +117,14 @@ impl<'j> Conformer<'_, 'j> {
             }
             (Shape::Char, _) => return self.mismatch("a string of one character", value),
             (Shape::Int(int), _) => return self.integer(*int, value),
-            (Shape::F32, _) => match f32::from_json(value) {
-                Ok(float) => self.bytes().put_floats(&[float]),
-                Err(message) => return self.fail(message),
-            },
-            (Shape::F64, _) => match f64::from_json(value) {
-                Ok(float) => self.bytes().extend(float.to_le_bytes()),
-                Err(message) => return self.fail(message),
-            },
+            (Shape::F32, _) => {
+                let float: f32 = self.float(value)?;
+                self.bytes().put_floats(&[float]);
+            }
+            (Shape::F64, _) => {
+                let float: f64 = self.float(value)?;
+                self.bytes().extend(float.to_le_bytes());
+            }
             (Shape::Node, _) => return self.reference(value),
             (Shape::Asset, _) => match value.wrapped(reserved::ASSET).and_then(Json::as_str) {
                 Some(key) => self.bytes().put_str(key),
@@ -132,6 +133,16 @@ impl<'j> Conformer<'_, 'j> {
             _ => unreachable!("the shape is a scalar's"),
         }
         Some(())
+    }
+
+    fn float<F: Float>(&mut self, value: &Json) -> Option<F> {
+        let float = F::from_json(value).map_or_else(|message| self.fail(message), Some)?;
+        if value.number_text().is_some_and(|text| vanishes(text, float)) {
+            let message =
+                format!("{} is too small for an {}, and reads as 0", value.describe(), F::NAME);
+            self.result.warnings.push(self.problem(DiagnosticKind::NotKept, message));
+        }
+        Some(float)
     }
 
     fn integer(&mut self, int: Int, value: &Json) -> Option<()> {
