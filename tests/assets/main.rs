@@ -6,6 +6,8 @@ mod copies;
 mod embedded;
 mod inherited;
 mod keys;
+mod moved_handles;
+mod rig_digits;
 mod rig_files;
 mod sampling;
 #[allow(dead_code, reason = "shared with the behaviour tests")]

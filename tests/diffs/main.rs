@@ -7,6 +7,7 @@ mod merge_nodes;
 mod merge_sections;
 mod merge_values;
 mod patch_files;
+mod patch_versions;
 mod patches;
 mod properties;
 mod random_edits;

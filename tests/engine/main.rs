@@ -1,5 +1,6 @@
 //! The shipped components, and `engine::step`.
 
+mod authority;
 mod kinematic;
 mod motion;
 mod physics;

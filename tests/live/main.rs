@@ -14,6 +14,7 @@ mod reload_files;
 mod reload_imports;
 mod reload_migrations;
 mod reload_nodes;
+mod reload_pins;
 mod reload_prefabs;
 mod reload_sections;
 mod shapes;

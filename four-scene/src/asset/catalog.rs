@@ -45,6 +45,7 @@ pub struct AssetCatalog {
 struct Shelves {
     by_type: HashMap<TypeId, Box<dyn Any + Send>>,
     has_loaders: bool,
+    has_loaded_embedded: bool,
 }
 
 type Load<H> = dyn Fn(&AssetSource<'_>) -> Result<H, BoxError> + Send + Sync;
@@ -144,6 +145,11 @@ impl AssetCatalog {
         self.lock().has_loaders
     }
 
+    /// Whether any handle may have been made of what a file embeds.
+    pub(crate) fn has_loaded_embedded(&self) -> bool {
+        self.lock().has_loaded_embedded
+    }
+
     fn lock(&self) -> MutexGuard<'_, Shelves> {
         self.shelves.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -219,6 +225,7 @@ where
     let handle =
         load(&AssetSource::new(key, origin.as_deref(), &context.clone().with(needs.clone()))?)
             .map_err(|reason| format!("cannot load {}: {reason}", quote(key)))?;
+    catalog.lock().has_loaded_embedded |= origin.is_some();
     catalog.with_shelf(|shelf: &mut Shelf<H>| {
         if let Some(from_another_thread) = shelf.find(key, &origin) {
             return Ok(from_another_thread);

@@ -47,10 +47,12 @@ pub(crate) struct EmbeddedAssets {
     inherited: IdMap<ByKey>,
     /// For each inherited key, the instances that have it.
     heirs: BTreeMap<SmolStr, BTreeSet<NodeId>>,
-    /// The keys under which a prefab's asset was to become the scene's, which had another.
+    /// The keys under which another file's asset was to become the scene's, which had another.
     pub displaced: BTreeSet<SmolStr>,
     /// Every key that has been inherited, since a handle can outlive its instance.
     pub ever_inherited: BTreeSet<SmolStr>,
+    /// The own keys that have been edited or removed. An older handle must not bring its asset back.
+    pub superseded: BTreeSet<SmolStr>,
 }
 
 impl EmbeddedAssets {

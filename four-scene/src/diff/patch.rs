@@ -1,10 +1,13 @@
 //! The public face of diffing.
 
 use super::apply::apply;
-use super::{Change, changes, patch_file};
+use super::record::META;
+use super::{Change, Edit, changes, patch_file};
 use crate::document::Document;
 use crate::error::Result;
+use crate::host::SAVE_VERSION;
 use crate::id::{Labels, NodeId};
+use crate::json::Json;
 use crate::limits::Limits;
 
 /// The changes that turn one [`Document`] into another.
@@ -72,6 +75,7 @@ impl Document {
     /// The patch that turns this document into `new`. Nodes match by id.
     pub fn diff(&self, new: &Self) -> Patch {
         let mut patch = Patch { changes: changes(&self.host, &new.host), ..Patch::default() };
+        patch.changes.extend(holding_the_save_version(self, &patch.changes));
         for id in patch.changes.iter().flat_map(named_nodes) {
             if let Some(label) = new.host.tree.labels.get(id).or(self.host.tree.labels.get(id)) {
                 patch.labels.learn(id, label.into());
@@ -89,6 +93,22 @@ impl Document {
     pub fn apply_patch(&mut self, patch: &Patch) -> Result<()> {
         apply(&mut self.host, patch)
     }
+}
+
+/// An edit that sets `save_version` to itself. No migration reaches what a patch adds, so the patch
+/// must not fit a document at another version.
+fn holding_the_save_version(old: &Document, changes: &[Change]) -> Option<Change> {
+    let path = vec![META.into(), SAVE_VERSION.into()];
+    let sets_it = |change: &Change| matches!(change, Change::Edit { node: None, edit } if path.starts_with(&edit.path));
+    if changes.is_empty() || changes.iter().any(sets_it) {
+        return None;
+    }
+    let version = old.host.sections.save_version.filter(|&version| version > 1)?;
+    let value = Some(Json::Number(version.to_string().into()));
+    Some(Change::Edit {
+        node: None,
+        edit: Edit { path, old: value.clone(), new: value, after: None },
+    })
 }
 
 fn named_nodes(change: &Change) -> impl Iterator<Item = NodeId> {

@@ -13,6 +13,7 @@
 //!
 //! Times are in seconds and angles in radians. Quaternions are x, y, z, w.
 
+mod authority;
 mod check;
 mod collider;
 mod command;
@@ -33,11 +34,13 @@ pub use shape::ColliderShape;
 pub use spline::CatmullRom;
 pub use trajectory::{Circle, CubicBezier, Line, Parametric, Trajectory};
 
-use crate::{Result, Scene};
+use crate::{Result, Scene, SceneComponent, Transform};
 
 /// Advances every [`Motion`], and then every [`KinematicController`], by `dt` seconds.
 ///
-/// On a node that has both, a command therefore has the last word for as long as it runs.
+/// On a node that has both, a command therefore has the last word for as long as it runs. A node
+/// from fourJS stays as it is, components and all, while it is not `enabled` or its
+/// `transformAuthority` names another system.
 ///
 /// ```
 /// use four_scene::Scene;
@@ -56,9 +59,18 @@ use crate::{Result, Scene};
 /// If `dt` is negative or not finite. Nothing has changed then.
 pub fn step(scene: &mut Scene, dt: f32) -> Result<()> {
     check::not_negative("dt", dt).map_err(check::bad_argument)?;
-    scene.for_each_with_transform(|_, motion: &mut Motion, transform| motion.step(transform, dt));
-    scene.for_each_with_transform(|_, controller: &mut KinematicController, transform| {
-        controller.step(transform, dt);
+    advance(scene, |motion: &mut Motion, transform| motion.step(transform, dt));
+    advance(scene, |controller: &mut KinematicController, transform| {
+        controller.step(transform, dt)
     });
     Ok(())
+}
+
+fn advance<T: SceneComponent>(scene: &mut Scene, step: impl Fn(&mut T, &mut Transform)) {
+    let frozen = authority::frozen::<T>(&scene.host);
+    scene.for_each_with_transform(|id, component, transform| {
+        if !frozen.contains(&id) {
+            step(component, transform);
+        }
+    });
 }

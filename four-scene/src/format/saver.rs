@@ -4,6 +4,7 @@ use foldhash::HashMap;
 use smol_str::SmolStr;
 
 use super::{Findings, Site};
+use crate::asset::Trace;
 use crate::component::{Column, Payload, TypeTable};
 use crate::error::{Diagnostic, DiagnosticKind, Place, Result};
 use crate::host::{Host, MESH, Node, Reference, Typed, move_mesh_keys};
@@ -124,11 +125,17 @@ impl<'s> Saver<'s> {
         };
         saver.choose_columns(rules);
         saver.check_untyped_nesting();
+        let in_state = Trace::default();
         match rules.is_snapshot && rules.types.is_some() {
-            true => saver.gather_state(),
+            true => {
+                saver.encoder.context = rules.context.clone().with(in_state.clone());
+                saver.gather_state();
+                saver.encoder.context = rules.context.clone();
+            }
             false => saver.warn_of_held_state(),
         }
-        let borrowed = host.borrowed_assets(rules.context, |slot| saver.is_included(slot));
+        let borrowed =
+            host.borrowed_assets(rules.context, |slot| saver.is_included(slot), &in_state);
         if !borrowed.is_empty() {
             saver.rigs.assets_mut().make_own(borrowed);
         }

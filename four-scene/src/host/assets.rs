@@ -22,7 +22,15 @@ impl Host {
     pub fn edit_embedded(&mut self, key: &str, edit: impl FnOnce(&mut Embedded)) {
         let assets = self.sections.rigs.assets_mut();
         assets.displaced.remove(key);
+        assets.superseded.extend(assets.own.contains_key(key).then(|| key.into()));
         edit(Arc::make_mut(assets.own.entry(key.into()).or_default()));
+    }
+
+    pub fn remove_embedded(&mut self, key: &str) -> bool {
+        let assets = self.sections.rigs.assets_mut();
+        let was_there = assets.own.remove(key).is_some();
+        assets.superseded.extend(was_there.then(|| key.into()));
+        was_there
     }
 
     pub fn embed_value<T: SceneValue>(&mut self, key: &str, value: &T) -> Result<()> {
@@ -60,21 +68,23 @@ impl Host {
         found
     }
 
-    /// The assets of prefabs that the `included` slots hold handles to, and could not load again since
-    /// they are not members that inherit them. A file has to embed these itself.
+    /// The embedded assets of prefabs and other scenes that the `included` slots hold handles to,
+    /// and could not load again since they do not inherit them. A file has to embed these itself.
+    /// `in_state` has the handles of a snapshot's state.
     pub fn borrowed_assets(
         &self,
         context: &Context,
         included: impl Fn(Slot) -> bool,
+        in_state: &Trace,
     ) -> Vec<(SmolStr, Arc<Embedded>)> {
-        let (assets, trace, mut found) =
-            (self.sections.rigs.assets(), Trace::default(), Vec::new());
-        if assets.ever_inherited.is_empty() || !context.get().is_some_and(AssetCatalog::has_loaders)
-        {
+        if !context.get().is_some_and(AssetCatalog::has_loaded_embedded) {
             return Vec::new();
         }
+        let (assets, trace, mut found) =
+            (self.sections.rigs.assets(), Trace::default(), in_state.take());
+        found.retain(|handle| assets.get(&handle.key) != Some(&handle.asset));
         let mut encoder = Encoder::new(context.clone().with(trace.clone()), self.limits.nesting);
-        for column in &self.columns.all {
+        for column in self.columns.all.iter().filter(|it| it.info.layout().has_assets()) {
             for (row, &slot) in column.holders().iter().enumerate().filter(|&(_, &it)| included(it))
             {
                 encoder.clear();
@@ -83,11 +93,16 @@ impl Host {
                 found.extend(trace.take().into_iter().filter(|handle| {
                     let owner = self.owner(self.tree.node(slot).id);
                     let inherited = owner.and_then(|(it, _)| assets.inherited_by(it, &handle.key));
-                    assets.ever_inherited.contains(&handle.key) && inherited != Some(&handle.asset)
+                    inherited != Some(&handle.asset)
                 }));
             }
         }
-        Provenance::assets(found)
+        let is_wanted =
+            |key: &SmolStr| assets.ever_inherited.contains(key) || !assets.superseded.contains(key);
+        found.retain(|handle| is_wanted(&handle.key));
+        let mut borrowed = Provenance::assets(found);
+        borrowed.retain(|(key, _)| is_wanted(key));
+        borrowed
     }
 }
 
@@ -144,7 +159,7 @@ macro_rules! asset_api {
 
             /// Removes an asset that this file embeds, and says whether there was one.
             pub fn remove_embedded(&mut self, key: &str) -> bool {
-                self.host.sections.rigs.assets_mut().own.remove(key).is_some()
+                self.host.remove_embedded(key)
             }
         }
     };

@@ -126,6 +126,12 @@ impl Expander<'_, '_> {
         // The scene's own link has the pins, but none of the edits that a save has captured.
         let goes_by_file = is_edited || matches!(self.mode, Mode::Patch);
 
+        let is_reloaded = matches!(self.mode, Mode::Reload { .. }) && expansion.is_some();
+        let [old, new] = match is_reloaded && is_edited && source(&new) == source(&live) {
+            true if is_linked_as_filed => self.with_pins(id, [old, new], &live),
+            _ => [old, new],
+        };
+
         if let Some(Expansion { template, .. }) = expansion {
             let link = if goes_by_file && is_linked_as_filed { &old } else { &live };
             expand(&mut self.old, id, link.as_ref(), template);
@@ -157,6 +163,26 @@ impl Expander<'_, '_> {
             _ => live,
         };
         Ok(Some(Outcome { id, link, expansion: fresh }))
+    }
+
+    /// The file's old and new link, each with what the scene has pinned or reverted and not saved.
+    fn with_pins(
+        &mut self,
+        id: NodeId,
+        filed: [Option<Json>; 2],
+        live: &Option<Json>,
+    ) -> [Option<Json>; 2] {
+        let ([Some(old), Some(new)], Some(live)) = (&filed, live) else { return filed };
+        let updater = Updater::of(self.new.rules);
+        let [(old, _), (live, _), (new, lost)] = [old, live, new].map(|it| updater.updated(it));
+        if old == live {
+            return filed;
+        }
+        let slot = self.live.tree.slot(id);
+        self.warnings.extend(lost.into_iter().map(|it| self.live.diagnostic(slot, None, it)));
+        let after = merged(Level::Link, [Some(&old), Some(&live), Some(&new)]);
+        let before = merged(Level::Link, [Some(&new), after.as_ref(), Some(&old)]);
+        [before, after]
     }
 
     /// The old, the live and the new link. Expanding brings links up to this build's names and

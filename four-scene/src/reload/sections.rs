@@ -27,6 +27,7 @@ pub(super) fn apply_to_assets(live: &mut Rigs, old: &Rigs, new: &Rigs) {
     if old != new {
         let live = live.assets_mut();
         live.displaced.retain(|key| old.get(key) == new.get(key));
+        live.superseded.extend(old.keys().filter(|&key| old.get(key) != new.get(key)).cloned());
         apply_to_entries(&mut live.own, old, new);
     }
 }

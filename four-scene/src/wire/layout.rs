@@ -77,6 +77,14 @@ impl Layout {
         self.definitions.iter().chain([&self.root]).any(within)
     }
 
+    /// Whether a value can name an asset.
+    pub fn has_assets(&self) -> bool {
+        fn within(form: &Form) -> bool {
+            matches!(form, Form::Asset) || form.parts().into_iter().any(within)
+        }
+        self.definitions.iter().chain([&self.root]).any(within)
+    }
+
     /// The most levels of text that a value can have, unless the type recurses.
     fn finite_nesting(&self) -> Option<usize> {
         let mut known = vec![None; self.definitions.len()];

@@ -5,6 +5,7 @@ mod concurrency;
 mod convert;
 mod corpus;
 mod diff;
+mod digits;
 mod fmt;
 mod folders;
 mod imports;

@@ -3,6 +3,7 @@
 mod claims;
 mod ids;
 mod kept;
+mod poses;
 mod prefabs;
 mod quickload;
 mod references;

@@ -313,3 +313,12 @@ fn a_file_does_not_take_over_the_overrides_of_a_prefab_that_is_upgraded_later() 
     assert!(text.contains(r#""count": 5"#) && !text.contains("health"), "{text}");
     folder.run(ALIASES_DELETED, "check --strict a.json").gives(0, "a.json: ok, 2 nodes\n", "");
 }
+
+#[test]
+fn upgrading_keeps_a_positions_digits() {
+    let far = |hero: &str| hero.replacen('{', r#"{"position":[6378137.123,0,0],"#, 1);
+    let folder = Folder::with(&[("a.json", &scene(&far(OLD_HERO)))]);
+    assert_eq!(folder.run(WITH_ALIASES, "upgrade a.json").code, Some(0));
+    assert_eq!(folder.text("a.json"), canonical(&stamped(&far(NEW_HERO))));
+    assert!(folder.text("a.json").contains("6378137.123"));
+}

@@ -119,7 +119,10 @@ impl Host {
         parent: Slot,
         all_ids: &IdMap<NodeId>,
     ) {
-        if other.is_empty() && other.assets().ever_inherited.is_empty() {
+        if other.is_empty()
+            && other.assets().ever_inherited.is_empty()
+            && other.assets().superseded.is_empty()
+        {
             return;
         }
         let parent = parent.as_node().map(|slot| self.tree.node(slot).id);
@@ -129,6 +132,7 @@ impl Host {
         assets.own.extend(other.assets().own.clone());
         assets.displaced.extend(other.assets().displaced.clone());
         assets.ever_inherited.extend(other.assets().ever_inherited.clone());
+        assets.superseded.extend(other.assets().superseded.clone());
         assets.copy_inherited(Some(other.assets()), all_ids);
     }
 
