@@ -18,7 +18,8 @@ pub use crate::ecs::bevy::access::Probe;
 pub use crate::error::Place;
 pub use crate::registry::SaveVersion;
 pub use crate::value::{
-    Bridge, Carry, FieldDefault, SceneValue, SerdeField, TransientDefault, TypeDefault, Via,
+    Bridge, Carry, Comparable, FieldDefault, SceneValue, SerdeField, TransientDefault, TypeDefault,
+    Via,
 };
 pub use crate::wire::{
     Body, Decoder, Discard, Encoder, Enum, Fault, Field, Link, Named, Shape, Variant,

@@ -52,11 +52,9 @@ fn encode_fields(
     outer: Option<&Variant<'_>>,
     values: impl Iterator<Item = impl ToTokens>,
 ) -> TokenStream {
-    let (codecs, places) = (body.saved().map(field::codec), places(body, outer));
-    quote! {
-        #(__four::attempt!(#codecs::__encode_at(#values, __encoder, #places));)*
-        __four::Ok(())
-    }
+    let fields = body.saved().zip(values).zip(places(body, outer));
+    let writes = fields.map(|((field, value), place)| field::encode(field, value, place));
+    quote!(#(#writes)* __four::Ok(()))
 }
 
 /// The body of `__decode`.

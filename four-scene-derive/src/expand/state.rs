@@ -57,8 +57,8 @@ fn shape(container: &Container<'_>, fields: &[&Field<'_>]) -> TokenStream {
 
 fn encode(fields: &[&Field<'_>]) -> TokenStream {
     let writes = fields.iter().map(|field| {
-        let (codec, member, place) = (field::codec(field), &field.member, place(field));
-        quote!(__four::attempt!(#codec::__encode_at(&self.#member, __encoder, #place));)
+        let member = &field.member;
+        field::encode(field, quote!(&self.#member), place(field))
     });
     quote!(#(#writes)* __four::Ok(()))
 }

@@ -83,8 +83,8 @@ impl<'g, W: Ecs> Gatherer<'g, W> {
         let ids: Arc<[_]> = settle_ids(&census, &forest, host).into();
         let mut codec = host.codec();
         let (rows, dangling) = (forest.rows.clone(), memory.dangling.clone());
-        codec.encoder.context =
-            codec.encoder.context.with(Leaving { rows, ids: ids.clone(), dangling });
+        let leaving = Leaving { rows, ids: ids.clone(), dangling };
+        codec.encoder.context = codec.encoder.context.with(leaving.is_entity::<W>()).with(leaving);
         let findings = Findings::new(options.is_strict);
         let (slots, copier) = (vec![None; ids.len()], Copier { options, scene, codec, findings });
         Ok(Self { world, memory, bindings, census, forest, ids, slots, copier })

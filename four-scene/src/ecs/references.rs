@@ -9,9 +9,9 @@ use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 use foldhash::HashMap;
 
 use super::rows::Rows;
-use super::world::Bits;
+use super::world::{Bits, Ecs};
 use crate::id::{IdMap, NodeId};
-use crate::value::SceneValue;
+use crate::value::{IsEntity, SceneValue};
 use crate::wire::{Decoder, Encoder, Fault};
 
 /// In the context of an encoder whose values are in a world.
@@ -21,6 +21,15 @@ pub(super) struct Leaving {
     pub ids: Arc<[NodeId]>,
     /// The dead entities that stand for the dangling references of loaded files.
     pub dangling: HashMap<Bits, NodeId>,
+}
+
+impl Leaving {
+    pub fn is_entity<W: Ecs>(&self) -> IsEntity {
+        let (rows, is_valid): (_, fn(Bits) -> bool) = (self.rows.clone(), W::is_valid);
+        IsEntity(Box::new(move |bits| {
+            is_valid(Bits(bits)) && rows.find(Bits(bits)).get().is_some()
+        }))
+    }
 }
 
 /// In the context of a decoder whose values go into a world. It has every id that they name.

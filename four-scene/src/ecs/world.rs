@@ -71,6 +71,9 @@ pub(super) trait Ecs {
 
     fn entity(bits: Bits) -> Self::Entity;
 
+    /// Whether any entity could have these bits.
+    fn is_valid(bits: Bits) -> bool;
+
     /// As [`Resident::index`].
     fn index(entity: Bits) -> u32;
 

@@ -6,7 +6,7 @@
 use serde_json::{Number, Value};
 
 use super::Json;
-use super::number::{Float, Integer};
+use super::number::Float;
 
 impl Json {
     /// A number that no `Value` can hold, such as `1e999` or a `u128`, becomes a string.
@@ -29,22 +29,27 @@ impl Json {
         match value {
             Value::Bool(value) => Self::Bool(*value),
             Value::String(text) => Self::String(text.into()),
-            Value::Number(number) => match (integer_of(number), number.as_f64()) {
-                (Some(integer), _) => Self::Number(integer.to_text()),
-                (None, Some(float)) => float.to_json(),
-                (None, None) => Self::Number(number.to_string().into()),
-            },
+            Value::Number(number) => Self::of_number(number),
             _ => Self::Null,
+        }
+    }
+
+    /// With `arbitrary_precision` a number may have digits that no `f64` holds, and those are kept.
+    pub fn of_number(number: &Number) -> Self {
+        match number.as_f64().filter(|&float| Number::from_f64(float).as_ref() == Some(number)) {
+            Some(float) => float.to_json(),
+            None => Self::Number(number.to_string().into()),
         }
     }
 }
 
-fn integer_of(number: &Number) -> Option<Integer> {
-    let integer = number.as_i64().map(i128::from).or(number.as_u64().map(i128::from))?;
-    Some(integer.into())
+/// The number that is spelled just so, if a `Number` can hold it.
+pub(crate) fn parse_exactly(text: &str) -> Option<Number> {
+    text.parse().ok().filter(|number: &Number| number.to_string() == text)
 }
 
-fn parse_number(text: &str) -> Option<Number> {
+/// The number as a `u64`, an `i64` or an `f64`, unless it is an integer that none of them holds.
+pub(crate) fn parse_number(text: &str) -> Option<Number> {
     if let Ok(unsigned) = text.parse::<u64>() {
         return Some(unsigned.into());
     }

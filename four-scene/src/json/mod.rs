@@ -15,6 +15,7 @@ mod syntax_error;
 
 use smol_str::SmolStr;
 
+pub(crate) use interop::{parse_exactly, parse_number};
 pub(crate) use key::Key;
 pub(crate) use locate::{Target, locate, positions};
 pub(crate) use print::Printer;

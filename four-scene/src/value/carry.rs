@@ -22,7 +22,7 @@ type Packed = Option<Vec<u8>>;
 pub struct Carry {
     pub(crate) encoder: Encoder,
     /// Each new `serde` field as it would be saved and as it was read. The two differ where the type
-    /// has an order of its own, as a `HashMap` has.
+    /// spells a value in more than one way.
     pub(super) respelled: HashSet<(Json, Json)>,
     /// The keys that lead to other assets now. A part that names one is not unchanged.
     pub(crate) changed_assets: Arc<[SmolStr]>,

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use foldhash::HashSet;
+
 use super::order::{Order, compare, in_entry};
 use super::{Context, Fault, Link, Put, Shape};
 use crate::error::Place;
@@ -15,6 +17,8 @@ pub struct Encoder {
     pub(crate) references: Vec<NodeId>,
     pub(crate) context: Context,
     pub(crate) max_nesting: usize,
+    /// The places in the types of `serde` fields that have been shown to have no random order.
+    pub(crate) steady_orders: HashSet<u64>,
     /// Through how many more boxes and collections a value may lead.
     indirections_left: usize,
 }
@@ -31,6 +35,7 @@ impl Encoder {
             references: Vec::new(),
             context,
             max_nesting,
+            steady_orders: HashSet::default(),
             indirections_left: max_indirections(max_nesting),
         }
     }

@@ -15,5 +15,6 @@ macro_rules! plain_components {
 
 mod adapter;
 mod hierarchy;
+mod serde_fields;
 #[path = "../shared/mod.rs"]
 mod shared;

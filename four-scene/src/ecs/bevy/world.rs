@@ -73,6 +73,10 @@ impl Ecs for World {
         entity(bits)
     }
 
+    fn is_valid(bits: Bits) -> bool {
+        Entity::try_from_bits(bits.0).is_some()
+    }
+
     fn index(bits: Bits) -> u32 {
         entity(bits).index_u32()
     }

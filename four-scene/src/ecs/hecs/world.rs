@@ -64,6 +64,10 @@ impl Ecs for World {
         entity(bits)
     }
 
+    fn is_valid(bits: Bits) -> bool {
+        Entity::from_bits(bits.0).is_some()
+    }
+
     fn index(bits: Bits) -> u32 {
         entity(bits).id()
     }

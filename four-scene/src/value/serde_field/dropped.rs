@@ -1,13 +1,13 @@
 //! Finding the keys that a type skipped out of our sight, by comparing with what it would save.
 
-use std::cell::Cell;
-
 use foldhash::HashMap;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use smol_str::SmolStr;
 
-use super::{FromJson, Skips, ToJson};
+use super::describe::describe;
+use super::from_json;
+use super::part::IntegerKeys;
 use crate::json::{Json, reserved};
 
 /// Each takes another reading of the value. Beyond this many, a key counts as dropped.
@@ -23,7 +23,7 @@ pub(super) fn dropped_key<T: Serialize + DeserializeOwned>(
     value: &T,
     max_nesting: usize,
 ) -> Option<SmolStr> {
-    let save = |value: &T| value.serialize(ToJson::new(max_nesting, &Cell::new(false))).ok();
+    let save = |value: &T| describe(value, max_nesting).ok()?.to_json(IntegerKeys::InObject).ok();
     let (saved, mut counts) = (save(value)?, Counts::default());
     count(read, 0, &mut counts);
     count(&saved, 1, &mut counts);
@@ -34,7 +34,7 @@ pub(super) fn dropped_key<T: Serialize + DeserializeOwned>(
     let matters = |key| {
         let mut reduced = read.clone();
         remove(&mut reduced, key);
-        let other = T::deserialize(FromJson::new(&reduced, &Skips::default())).ok();
+        let other = from_json::read::<T>(&reduced).ok().map(|(other, _)| other);
         other.as_ref().and_then(save).is_none_or(|other| digest(&other) != digest(&saved))
     };
     let mut suspects = suspects.into_iter().enumerate();

@@ -1,54 +1,86 @@
 //! A serde deserializer that reads [`Json`].
 
-use std::cell::Cell;
+use std::any::type_name;
+use std::cell::RefCell;
 
-use serde::de::{self, DeserializeSeed, Error as _, Visitor};
+use serde::de::{self, DeserializeOwned, DeserializeSeed, Error as _, Visitor};
 use smol_str::SmolStr;
 
-use super::SerdeError;
+use super::from_key::FromKey;
+use super::{HOLDS_A_REFERENCE, SERDE_JSON_NUMBER, SerdeError};
 use crate::error::Place;
 use crate::json::number::{Float, Integer};
-use crate::json::{Json, reserved};
+use crate::json::{Json, parse_exactly, parse_number, reserved};
 
 type Result<T> = std::result::Result<T, SerdeError>;
 
 /// More options and newtypes in a row than any real type has. They take no level of JSON, so a
 /// type that recurses through them alone would never stop.
-const MAX_WRAPPERS: u8 = 64;
+pub(super) const MAX_WRAPPERS: u8 = 64;
 
-/// What reading shows of the keys that a type has no use for.
+/// The newtype that serde_json's `RawValue` asks for. It then expects the map that it serialized as.
+const SERDE_JSON_RAW_VALUE: &str = "$serde_json::private::RawValue";
+
+/// What reading shows of a type.
 #[derive(Default)]
-pub(super) struct Skips {
+pub(super) struct Seen {
     /// The key of a member that the type skipped.
-    pub key: Cell<Option<SmolStr>>,
+    pub skipped_key: Option<SmolStr>,
     /// Whether it asked for a value of any kind. Tagged, untagged and flattened types do, and then
     /// skip keys out of our sight.
-    pub may_be_unseen: Cell<bool>,
+    pub may_skip_unseen: bool,
+    pub has_untagged_enum: bool,
+    was_given_bytes: bool,
+}
+
+pub(super) fn read<T: DeserializeOwned>(json: &Json) -> Result<(T, Seen)> {
+    let attempt = |gives_bytes| {
+        let seen = RefCell::default();
+        let (role, wrappers, is_buffered) = (Role::Item, 0, false);
+        let reader =
+            FromJson { value: json, role, wrappers, is_buffered, gives_bytes, seen: &seen };
+        (T::deserialize(reader), seen.into_inner())
+    };
+    let (value, seen): (_, Seen) = attempt(true);
+    match value {
+        // A visitor that was written for serde_json may ask for bytes, and only take a list.
+        Err(error) if seen.was_given_bytes => {
+            let (value, seen) = attempt(false);
+            Ok((value.map_err(|_| error)?, seen))
+        }
+        value => Ok((value?, seen)),
+    }
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct FromJson<'j> {
+struct FromJson<'j> {
     value: &'j Json,
     role: Role<'j>,
     wrappers: u8,
-    skips: &'j Skips,
+    /// Whether the value goes into serde's buffer, as part of one that is tagged or flattened.
+    is_buffered: bool,
+    gives_bytes: bool,
+    seen: &'j RefCell<Seen>,
 }
 
 #[derive(Clone, Copy)]
 enum Role<'j> {
     Item,
-    /// The key of an object, where an integer is spelled as a string.
-    Key,
     Member(&'j str),
 }
 
-impl<'j> FromJson<'j> {
-    pub fn new(value: &'j Json, skips: &'j Skips) -> Self {
-        Self { value, role: Role::Item, wrappers: 0, skips }
-    }
+/// Whether `T` is what serde's derives read a value into before they know its type.
+fn is_buffer<T>() -> bool {
+    type_name::<T>().starts_with("serde") && type_name::<T>().contains("::Content")
+}
 
+impl<'j> FromJson<'j> {
     fn part(self, value: &'j Json, role: Role<'j>) -> Self {
         Self { value, role, wrappers: 0, ..self }
+    }
+
+    fn read<S: DeserializeSeed<'j>>(self, seed: S) -> Result<S::Value> {
+        seed.deserialize(Self { is_buffered: is_buffer::<S::Value>(), ..self })
     }
 
     fn unwrapped(self) -> Result<Self> {
@@ -62,20 +94,11 @@ impl<'j> FromJson<'j> {
         SerdeError::custom(self.value.mismatch(expected))
     }
 
-    fn key<'de, S: DeserializeSeed<'de>>(self, spelled: &str, seed: S) -> Result<S::Value> {
-        let name = reserved::unescape(spelled)
-            .ok_or_else(|| SerdeError::custom("a serde or JSON field cannot hold a reference"))?;
-        let key = Json::String(name.into());
-        seed.deserialize(FromJson { role: Role::Key, ..FromJson::new(&key, self.skips) })
-    }
-
-    fn integer<'de, V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        let integer = match (self.value.wrapped(reserved::NUMBER).unwrap_or(self.value), self.role)
-        {
-            (Json::Number(text), _) => Integer::from_number(text),
-            (Json::String(text), Role::Key) => Integer::from_digits(text),
-            // Other strings are integers only where a file has to spell them so.
-            (Json::String(text), _) => Integer::from_digits(text).filter(|_| text.len() > 15),
+    fn integer<V: Visitor<'j>>(self, visitor: V) -> Result<V::Value> {
+        let integer = match self.value.wrapped(reserved::NUMBER).unwrap_or(self.value) {
+            Json::Number(text) => Integer::from_number(text),
+            // Strings are integers only where a file has to spell them so.
+            Json::String(text) => Integer::from_digits(text).filter(|_| text.len() > 15),
             _ => None,
         };
         match integer {
@@ -84,11 +107,11 @@ impl<'j> FromJson<'j> {
         }
     }
 
-    fn as_it_is<'de, V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+    fn as_it_is<V: Visitor<'j>>(self, visitor: V) -> Result<V::Value> {
         match (self.value, self.value.sole_member()) {
             (Json::Null, _) => visitor.visit_unit(),
             (Json::Bool(flag), _) => visitor.visit_bool(*flag),
-            (Json::String(text), _) => visitor.visit_str(text),
+            (Json::String(text), _) => visitor.visit_borrowed_str(text),
             (Json::Number(text), _) => match (text.parse::<u64>(), text.parse::<i64>()) {
                 (Ok(unsigned), _) => visitor.visit_u64(unsigned),
                 (_, Ok(signed @ ..0)) => visitor.visit_i64(signed),
@@ -113,6 +136,11 @@ impl<'j> FromJson<'j> {
         }
     }
 
+    fn as_bytes(self) -> Option<Vec<u8>> {
+        let Json::Array(items) = self.value else { return None };
+        items.iter().map(|item| item.as_u32()?.try_into().ok()).collect()
+    }
+
     fn float<F: Float>(self) -> Result<F> {
         F::from_json(self.value).map_err(SerdeError::custom)
     }
@@ -122,7 +150,10 @@ impl<'j> FromJson<'j> {
     }
 }
 
-fn visit_integer<'de, V: Visitor<'de>>(integer: Integer, visitor: V) -> Result<V::Value> {
+pub(super) fn visit_integer<'de, V: Visitor<'de>>(
+    integer: Integer,
+    visitor: V,
+) -> Result<V::Value> {
     match (integer.to_unsigned(), integer.to_signed()) {
         (Some(wide), _) => match u64::try_from(wide) {
             Ok(narrow) => visitor.visit_u64(narrow),
@@ -152,7 +183,7 @@ macro_rules! as_it_is {
     )*};
 }
 
-impl<'de> de::Deserializer<'de> for FromJson<'_> {
+impl<'de> de::Deserializer<'de> for FromJson<'de> {
     type Error = SerdeError;
 
     integers!(deserialize_i8 deserialize_i16 deserialize_i32 deserialize_i64 deserialize_i128);
@@ -160,15 +191,36 @@ impl<'de> de::Deserializer<'de> for FromJson<'_> {
 
     as_it_is! {
         deserialize_bool() deserialize_char() deserialize_str() deserialize_string()
-        deserialize_bytes() deserialize_byte_buf() deserialize_identifier() deserialize_seq()
+        deserialize_identifier() deserialize_seq()
         deserialize_unit() deserialize_unit_struct(&'static str) deserialize_tuple(usize)
         deserialize_tuple_struct(&'static str, usize)
         deserialize_struct(&'static str, &'static [&'static str])
     }
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        self.skips.may_be_unseen.set(true);
+        self.seen.borrow_mut().may_skip_unseen = true;
+        self.seen.borrow_mut().has_untagged_enum |= is_buffer::<V::Value>() && !self.is_buffered;
+        // With `arbitrary_precision`, serde_json's own types hold more digits than an `f64`.
+        if let Json::Number(text) = self.value
+            && type_name::<V::Value>().starts_with("serde_json::")
+            && parse_exactly(text).is_some_and(|exact| Some(exact) != parse_number(text))
+        {
+            let number = std::iter::once((SERDE_JSON_NUMBER, text.as_str()));
+            return visitor.visit_map(de::value::MapDeserializer::new(number));
+        }
         self.as_it_is(visitor)
+    }
+
+    fn deserialize_bytes<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        let Some(bytes) = self.as_bytes().filter(|_| self.gives_bytes) else {
+            return self.as_it_is(visitor);
+        };
+        self.seen.borrow_mut().was_given_bytes = true;
+        visitor.visit_byte_buf(bytes)
+    }
+
+    fn deserialize_byte_buf<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        self.deserialize_bytes(visitor)
     }
 
     fn deserialize_f32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
@@ -189,10 +241,13 @@ impl<'de> de::Deserializer<'de> for FromJson<'_> {
 
     fn deserialize_newtype_struct<V: Visitor<'de>>(
         self,
-        _: &'static str,
+        name: &'static str,
         visitor: V,
     ) -> Result<V::Value> {
-        visitor.visit_newtype_struct(self.unwrapped()?)
+        match name {
+            SERDE_JSON_RAW_VALUE => self.as_it_is(visitor),
+            _ => visitor.visit_newtype_struct(self.unwrapped()?),
+        }
     }
 
     fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
@@ -209,7 +264,9 @@ impl<'de> de::Deserializer<'de> for FromJson<'_> {
         visitor: V,
     ) -> Result<V::Value> {
         match (self.value, self.value.sole_member()) {
-            (Json::String(name), _) => visitor.visit_enum(de::value::StrDeserializer::new(name)),
+            (Json::String(name), _) => {
+                visitor.visit_enum(de::value::BorrowedStrDeserializer::new(name))
+            }
             (_, Some(_)) => {
                 visitor.visit_enum(de::value::MapAccessDeserializer::new(self.entries()))
             }
@@ -219,7 +276,7 @@ impl<'de> de::Deserializer<'de> for FromJson<'_> {
 
     fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         if let Role::Member(key) = self.role {
-            self.skips.key.set(Some(key.into()));
+            self.seen.borrow_mut().skipped_key = Some(key.into());
         }
         visitor.visit_unit()
     }
@@ -240,10 +297,10 @@ impl<'j> Entries<'j> {
         self.whole.value.as_object()?.get(self.next)
     }
 
-    fn half_of_pair<'de, S: DeserializeSeed<'de>>(&self, half: usize, seed: S) -> Result<S::Value> {
+    fn half_of_pair<S: DeserializeSeed<'j>>(&self, half: usize, seed: S) -> Result<S::Value> {
         let result = match self.item() {
             Some(Json::Array(pair)) if pair.len() == 2 => {
-                seed.deserialize(self.whole.part(&pair[half], Role::Item))
+                self.whole.part(&pair[half], Role::Item).read(seed)
             }
             _ => Err(SerdeError::custom("expected a [key, value] pair")),
         };
@@ -251,24 +308,28 @@ impl<'j> Entries<'j> {
     }
 }
 
-impl<'de> de::SeqAccess<'de> for Entries<'_> {
+impl<'de> de::SeqAccess<'de> for Entries<'de> {
     type Error = SerdeError;
 
     fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
         let Some(item) = self.item() else { return Ok(None) };
-        let value = seed.deserialize(self.whole.part(item, Role::Item));
+        let value = self.whole.part(item, Role::Item).read(seed);
         let value = value.map_err(|error| error.within(Place::Index(self.next)))?;
         self.next += 1;
         Ok(Some(value))
     }
 }
 
-impl<'de> de::MapAccess<'de> for Entries<'_> {
+impl<'de> de::MapAccess<'de> for Entries<'de> {
     type Error = SerdeError;
 
     fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
         match (self.member(), self.item()) {
-            (Some((key, _)), _) => self.whole.key(key, seed).map(Some),
+            (Some((key, _)), _) => {
+                let name =
+                    reserved::unescape(key).ok_or_else(|| SerdeError::custom(HOLDS_A_REFERENCE))?;
+                seed.deserialize(FromKey::new(name)).map(Some)
+            }
             (_, Some(_)) => self.half_of_pair(0, seed).map(Some),
             _ => Ok(None),
         }
@@ -276,8 +337,7 @@ impl<'de> de::MapAccess<'de> for Entries<'_> {
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value> {
         let value = match self.member() {
-            Some((key, member)) => seed
-                .deserialize(self.whole.part(member, Role::Member(key)))
+            Some((key, member)) => (self.whole.part(member, Role::Member(key)).read(seed))
                 .map_err(|error| error.within(Place::Key(key))),
             None => self.half_of_pair(1, seed),
         };
