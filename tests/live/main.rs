@@ -9,6 +9,7 @@ mod patches;
 mod properties;
 mod random_edits;
 mod reload_components;
+mod reload_defaults;
 mod reload_files;
 #[cfg(feature = "import")]
 mod reload_imports;

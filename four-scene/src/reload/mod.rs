@@ -12,6 +12,7 @@ mod poses;
 mod reloader;
 mod report;
 mod sections;
+mod steady;
 mod three_way;
 mod update;
 mod version;

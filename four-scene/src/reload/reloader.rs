@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use super::ReloadReport;
 use super::instances::{Templates, adopt_links};
+use super::steady::steady;
 use super::update::{Mode, Update};
 use super::version::Version;
 use crate::error::{Error, Result};
@@ -159,14 +160,18 @@ impl Reloader {
 
     /// What the scene has saved is no news to it, and it may have moved on since.
     fn adopt(&mut self, scene: &mut Scene, bytes: &[u8]) -> Result<()> {
-        let (path, options) = (self.path.as_deref(), scene.current_options());
-        let home = self.home(&options, &scene.host.prefabs.home);
-        let mut saved = Version::of_own_save(bytes, path, &Reading::new(&options, &home))?;
+        let saved = self.without_prefabs(scene, bytes)?;
         as_seen_from(scene, &mut self.version)?;
-        as_seen_from(scene, &mut saved)?;
         adopt_links(&mut scene.host, &self.version.host, &saved.host);
         self.version.host = saved.host;
         Ok(())
+    }
+
+    fn without_prefabs(&self, scene: &Scene, bytes: &[u8]) -> Result<Version> {
+        let (path, options) = (self.path.as_deref(), scene.current_options());
+        let home = self.home(&options, &scene.host.prefabs.home);
+        let mut version = Version::without_prefabs(bytes, path, &Reading::new(&options, &home))?;
+        as_seen_from(scene, &mut version).map(|()| version)
     }
 
     /// `bytes` is `None` where only the prefabs can have changed.
@@ -185,6 +190,9 @@ impl Reloader {
         }
         as_seen_from(scene, &mut self.version)?;
         let old = &self.version;
+        if let Some((new, bytes)) = new.as_mut().zip(bytes) {
+            steady(&old.host, &mut new.host, || Ok(self.without_prefabs(scene, bytes)?.host))?;
+        }
         let mode = Mode::Reload { were_missing: &old.missing };
         let new_host = new.as_ref().unwrap_or(old).host.without_columns();
         let update = Update::prepare(scene, mode, old.host.without_columns(), new_host, templates)?;

@@ -57,8 +57,12 @@ impl Version {
         Ok((Self { host, missing }, loaded))
     }
 
-    /// Reads what a scene has saved, and none of its prefabs.
-    pub fn of_own_save(bytes: &[u8], path: Option<&Path>, reading: &Reading<'_>) -> Result<Self> {
+    /// Reads a file that is known to load, and none of its prefabs.
+    pub fn without_prefabs(
+        bytes: &[u8],
+        path: Option<&Path>,
+        reading: &Reading<'_>,
+    ) -> Result<Self> {
         let options = &reading.options.clone().strict(false).keep_invalid(true);
         read(bytes, path, &Reading { options, ..reading.clone() }, None)
             .map(|(host, _)| Self { host, ..Self::default() })

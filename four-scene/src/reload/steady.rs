@@ -1,0 +1,85 @@
+//! Telling an edit of the file from a value that comes out differently on each load, as a random
+//! default does.
+
+use foldhash::HashMap;
+use smol_str::SmolStr;
+
+use crate::error::Result;
+use crate::host::Host;
+use crate::id::Slot;
+use crate::json::Json;
+
+/// Gives `new` the `old` value of whatever is not the same when its file is loaded again. That is
+/// only done if a component differs. All three hosts are untyped.
+pub(super) fn steady(
+    old: &Host,
+    new: &mut Host,
+    load_again: impl FnOnce() -> Result<Host>,
+) -> Result<()> {
+    let mut changed: Vec<(Slot, SmolStr, &Json)> = Vec::new();
+    for slot in new.tree.slots_with_extra() {
+        for (name, payload) in new.tree.node(slot).payloads() {
+            let former = counterpart(old, new, slot, name).filter(|&it| *it != payload.json);
+            changed.extend(former.map(|former| (slot, name.into(), former)));
+        }
+    }
+    if changed.is_empty() {
+        return Ok(());
+    }
+    let again = load_again()?;
+    for (slot, name, former) in changed {
+        if let Some(again) = counterpart(&again, new, slot, &name)
+            && let Some(payload) = new.tree.node_mut(slot).extra_mut().payloads.get_mut(&name)
+        {
+            steady_value(former, &mut payload.json, again);
+        }
+    }
+    Ok(())
+}
+
+/// The component in `other` that `host` has at `slot`.
+fn counterpart<'o>(other: &'o Host, host: &Host, slot: Slot, name: &str) -> Option<&'o Json> {
+    let id = slot.as_node().map(|slot| host.tree.node(slot).id);
+    let slot = id.map_or(Some(Slot::SCENE), |id| other.tree.slot(id))?;
+    other.tree.node(slot).extra().payloads.get(name).map(|payload| &payload.json)
+}
+
+fn steady_value(old: &Json, new: &mut Json, again: &Json) {
+    if new == again {
+        return;
+    }
+    // Items that are shuffled on each load cannot be matched by their places.
+    if let Some(items) = unordered(new).filter(|items| Some(items) == unordered(again).as_ref()) {
+        if Some(items) == unordered(old) {
+            new.clone_from(old);
+        }
+        return;
+    }
+    match (old, &mut *new, again) {
+        (Json::Object(old), Json::Object(new), Json::Object(again)) => {
+            let [old, again] = [old, again]
+                .map(|members| HashMap::from_iter(members.iter().map(|(key, value)| (key, value))));
+            for (key, new) in new {
+                if let Some((old, again)) = old.get(key).zip(again.get(key)) {
+                    steady_value(old, new, again);
+                }
+            }
+        }
+        (Json::Array(old), Json::Array(new), Json::Array(again)) if new.len() == again.len() => {
+            // Once the file has added or removed items, places no longer tell which is which.
+            if old.len() == new.len() {
+                let items = old.iter().zip(new).zip(again);
+                items.for_each(|((old, new), again)| steady_value(old, new, again));
+            }
+        }
+        _ => new.clone_from(old),
+    }
+}
+
+/// The items of a list, sorted.
+fn unordered(json: &Json) -> Option<Vec<String>> {
+    let Json::Array(items) = json else { return None };
+    let mut items: Vec<_> = items.iter().map(Json::to_compact).collect();
+    items.sort_unstable();
+    Some(items)
+}
