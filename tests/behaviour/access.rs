@@ -172,35 +172,42 @@ mod linux {
         assert_eq!((nodes_in(path), names_in(folder.path())), (1, vec!["a.scene.json".into()]));
     }
 
-    #[test]
-    #[ignore = "needs root, to make other users' files"]
-    fn root_keeps_the_owner() {
-        let (_folder, path) = saved_by(OTHER, TEAM, 0o2640).unwrap();
-        assert_kept(&path, access);
-    }
+    mod as_root {
+        use super::*;
 
-    #[test]
-    #[ignore = "needs root, to make other users' files"]
-    fn a_teams_file_stays_the_teams_and_lends_no_rights() {
-        let (_folder, path) = saved_by(OTHER, TEAM, 0o4660).unwrap();
-        save_as_player(&path).unwrap();
-        assert_eq!((nodes_in(&path), access(&path)), (2, (PLAYER, TEAM, 0o660, None)));
-    }
+        #[test]
+        #[ignore = "needs root, to make other users' files"]
+        fn the_owner_is_kept() {
+            let (_folder, path) = saved_by(OTHER, TEAM, 0o2640).unwrap();
+            assert_kept(&path, access);
+        }
 
-    #[test]
-    #[ignore = "needs root, to make other users' files"]
-    fn a_groups_rights_never_pass_to_another_group() {
-        let (folder, path) = saved_by(PLAYER, OTHER, 0o640).unwrap();
-        assert_eq!(
-            problems(save_as_player(&path)),
-            ["cannot write the file: this user is not in its group, 1202, \
+        #[test]
+        #[ignore = "needs root, to make other users' files"]
+        fn a_teams_file_stays_the_teams_and_lends_no_rights() {
+            let (_folder, path) = saved_by(OTHER, TEAM, 0o4660).unwrap();
+            save_as_player(&path).unwrap();
+            assert_eq!((nodes_in(&path), access(&path)), (2, (PLAYER, TEAM, 0o660, None)));
+        }
+
+        #[test]
+        #[ignore = "needs root, to make other users' files"]
+        fn a_groups_rights_never_pass_to_another_group() {
+            let (folder, path) = saved_by(PLAYER, OTHER, 0o640).unwrap();
+            assert_eq!(
+                problems(save_as_player(&path)),
+                ["cannot write the file: this user is not in its group, 1202, \
               so saving would change who has access to it"]
-        );
-        assert_eq!((nodes_in(&path), names_in(folder.path())), (1, vec!["a.scene.json".into()]));
+            );
+            assert_eq!(
+                (nodes_in(&path), names_in(folder.path())),
+                (1, vec!["a.scene.json".into()])
+            );
 
-        // Here the group has no rights of its own.
-        set_mode(&path, 0o644);
-        save_as_player(&path).unwrap();
-        assert_eq!(access(&path), (PLAYER, PLAYER, 0o644, None));
+            // Here the group has no rights of its own.
+            set_mode(&path, 0o644);
+            save_as_player(&path).unwrap();
+            assert_eq!(access(&path), (PLAYER, PLAYER, 0o644, None));
+        }
     }
 }
