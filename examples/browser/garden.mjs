@@ -3,7 +3,7 @@ const KEY = "garden";
 // Starts the module with the garden that `storage` holds. Rejects if that does not load.
 export async function openGarden(moduleBytes, storage) {
   const wasm = (await WebAssembly.instantiate(moduleBytes)).instance.exports;
-  wasm.add_randomness(crypto.getRandomValues(new BigUint64Array(1))[0]);
+  wasm.start(crypto.getRandomValues(new BigUint64Array(1))[0]);
 
   function buffer(length) {
     // This may grow the memory, so it comes first.

@@ -43,6 +43,26 @@ fn everything_works(profile: &str) {
     );
     assert_eq!(node("embedded/platform.mjs", profile, ""), PLATFORM_FACTS);
     assert_eq!(node("embedded/main.mjs", profile, "clash"), CLASHES);
+    #[cfg(feature = "lz4")]
+    files_cross_between_32_and_64_bits(profile);
+}
+
+#[cfg(feature = "lz4")]
+fn files_cross_between_32_and_64_bits(profile: &str) {
+    use four_scene::{Compression, Document, SaveOptions};
+
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name| folder.path().join(name);
+    let ours = Document::from_json(include_str!("../golden/files/v1.scene.json")).unwrap();
+    ours.save_with(path("host.bin"), &SaveOptions::new().compression(Compression::Lz4)).unwrap();
+
+    let mut cargo = build(profile);
+    cargo.args(["--features", "lz4"]);
+    let mut node = Command::new("node");
+    node.arg(source("embedded/compression.mjs")).arg(module(cargo, profile, "embedded"));
+    run(node.current_dir(&folder));
+    assert_eq!(std::fs::read(path("plain.bin")).unwrap(), ours.to_bytes().unwrap());
+    assert_eq!(Document::load(path("compressed.bin")).unwrap(), ours);
 }
 
 #[test]

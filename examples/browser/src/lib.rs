@@ -18,9 +18,19 @@ thread_local! {
     static BUFFER: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
 }
 
+/// The page calls this first, and once.
 #[unsafe(no_mangle)]
-pub extern "C" fn add_randomness(bits: u64) {
-    NodeId::add_randomness(bits);
+pub extern "C" fn start(randomness: u64) {
+    #[cfg(target_family = "wasm")]
+    {
+        unsafe extern "C" {
+            fn __wasm_call_ctors();
+        }
+        // This registers the components. Without it the linker would do so in every call.
+        // SAFETY: the linker defines the function, and no constructor has run yet.
+        unsafe { __wasm_call_ctors() };
+    }
+    NodeId::add_randomness(randomness);
 }
 
 /// Loads the scene that is in the buffer.
