@@ -114,8 +114,43 @@ impl Encoder {
         key: Link,
         order: Order,
         entries: impl ExactSizeIterator<Item = T>,
-        mut encode: impl FnMut(T, &mut Self) -> Result<(), Fault>,
+        encode: impl FnMut(T, &mut Self) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
+        let spans = self.entries(key, entries, encode)?;
+        self.arrange(key(), order, spans)
+    }
+
+    /// Writes the items of a heap, which come in its layout. They are sorted unless that would load
+    /// as another layout.
+    ///
+    /// `load` takes the places of the items in sorted order, and gives them in the layout that a
+    /// load would make of that, or `None` if the layout makes no difference.
+    pub(crate) fn heap<T>(
+        &mut self,
+        item: Link,
+        items: impl ExactSizeIterator<Item = T>,
+        encode: impl FnMut(T, &mut Self) -> Result<(), Fault>,
+        load: impl FnOnce(&[usize]) -> Option<Vec<usize>>,
+    ) -> Result<(), Fault> {
+        let spans = self.entries(item, items, encode)?;
+        let packed = |place: usize| &self.bytes[spans[place].clone()];
+        let mut sorted = Vec::from_iter(0..spans.len());
+        sorted.sort_by(|&a, &b| compare(item(), packed(a), packed(b)));
+        let is_as_it_is =
+            |loaded: Vec<usize>| loaded.into_iter().map(packed).eq((0..spans.len()).map(packed));
+        if load(&sorted).is_none_or(is_as_it_is) {
+            self.rewrite(&Vec::from_iter(sorted.into_iter().map(|place| spans[place].clone())));
+        }
+        Ok(())
+    }
+
+    /// Writes a count and the entries, and returns where each of those lies.
+    fn entries<T>(
+        &mut self,
+        key: Link,
+        entries: impl ExactSizeIterator<Item = T>,
+        mut encode: impl FnMut(T, &mut Self) -> Result<(), Fault>,
+    ) -> Result<Vec<Range<usize>>, Fault> {
         self.bytes.put_count(entries.len());
         let mut spans = Vec::with_capacity(entries.len());
         self.indirect(|encoder| {
@@ -127,17 +162,15 @@ impl Encoder {
                 Ok(())
             })
         })?;
-        self.arrange(key(), order, spans)
+        Ok(spans)
     }
 
-    /// `spans` lie side by side at the end of the buffer.
     fn arrange(
         &mut self,
         key: &Shape,
         order: Order,
         mut spans: Vec<Range<usize>>,
     ) -> Result<(), Fault> {
-        let [Range { start, .. }, _, ..] = *spans else { return Ok(()) };
         let by_key = |a: &Range<usize>, b: &Range<usize>| {
             compare(key, &self.bytes[a.clone()], &self.bytes[b.clone()])
         };
@@ -146,17 +179,23 @@ impl Encoder {
         }
         spans.sort_by(by_key);
         // Keys can differ in a transient field alone, or in what a `via` codec leaves out.
-        if order != Order::SortedWithRepeats && !spans.is_sorted_by(|a, b| by_key(a, b).is_lt()) {
+        if !spans.is_sorted_by(|a, b| by_key(a, b).is_lt()) {
             return Err(Fault::invalid(
                 "two keys or items are the same once saved, so they would not load",
             ));
         }
-        if order != Order::Own {
-            let unsorted = self.bytes.split_off(start);
-            for span in spans {
-                self.bytes.extend_from_slice(&unsorted[span.start - start..span.end - start]);
-            }
+        if order == Order::Sorted {
+            self.rewrite(&spans);
         }
         Ok(())
+    }
+
+    /// Puts `spans`, which together are the end of the buffer, in the order given.
+    fn rewrite(&mut self, spans: &[Range<usize>]) {
+        let Some(start) = spans.iter().map(|span| span.start).min() else { return };
+        let before = self.bytes.split_off(start);
+        for span in spans {
+            self.bytes.extend_from_slice(&before[span.start - start..span.end - start]);
+        }
     }
 }

@@ -8,13 +8,12 @@ use smol_str::SmolStr;
 use super::{Body, Fault, Reader, Shape};
 use crate::error::Place;
 
-/// How the entries of a map, a set or a heap are saved.
+/// How the entries of a map or a set are saved.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Order {
     /// As the collection has them, since that means something.
     Own,
     Sorted,
-    SortedWithRepeats,
 }
 
 /// Orders two entries by the `key` that each starts with, as a derived `Ord` would.
