@@ -43,10 +43,15 @@ impl Project {
 
     /// What the test prints if it passes, or its panic's message.
     fn test(&self, request: &str) -> Result<String, String> {
+        self.test_with(request, "")
+    }
+
+    fn test_with(&self, request: &str, ci: &str) -> Result<String, String> {
         let output = Command::new(std::env::current_exe().unwrap())
             .args(["--ignored", "--exact", "users_test"])
             .current_dir(self.0.path())
             .envs([("RUN_USERS_TEST", "1"), ("FOUR_SCENE_LOCK", request), ("RUST_BACKTRACE", "0")])
+            .env("CI", ci)
             .env_remove("RUST_TEST_NOCAPTURE")
             .output()
             .unwrap();
@@ -83,6 +88,17 @@ fn a_safe_change_passes_with_a_reminder_unless_the_lock_must_be_exact() {
     assert_eq!(project.test("").unwrap(), format!("{reminder}\n"));
     assert_eq!(project.test("exact").unwrap_err(), reminder);
     assert_eq!(project.lock(), before);
+}
+
+#[test]
+fn in_ci_a_safe_change_fails_until_it_is_recorded() {
+    let project = Project::with_locked_field("current: u16");
+    for ci in ["true", "1", "woodpecker"] {
+        assert!(project.test_with("", ci).unwrap_err().contains("does not record yet"));
+    }
+    assert!(project.test_with("", "false").is_ok());
+    project.test_with("update", "true").unwrap();
+    assert_eq!(project.test_with("", "true").unwrap(), "");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The lock as one line in a test.
 
 use std::collections::BTreeSet;
+use std::ffi::OsStr;
 use std::io::Write;
 use std::path::Path;
 
@@ -21,13 +22,14 @@ const VARIABLE: &str = "FOUR_SCENE_LOCK";
 /// four_scene::assert_compatible("scene-schema.lock");
 /// ```
 ///
-/// Safe changes pass, with a reminder to record them: the lock only guards what it records. The file
-/// is written only when `FOUR_SCENE_LOCK` asks.
+/// The lock only guards what it records. So a safe change passes with a reminder to record it, and
+/// where the `CI` environment variable is set it fails until it is recorded. The file is written only
+/// when `FOUR_SCENE_LOCK` asks.
 ///
 /// | `FOUR_SCENE_LOCK` | Effect |
 /// |---|---|
 /// | `update` | Creates the lock, or records the safe changes. Breaks still fail |
-/// | `exact` | Also fails on safe changes that are not recorded. For CI and releases |
+/// | `exact` | Also fails on safe changes that are not recorded. The default where `CI` is set |
 /// | `accept:NAME,NAME` | As `update`, but gives up on saved values of the named components |
 ///
 /// [`Registry::check_lock`] and [`Registry::update_lock`] do the same for any registry.
@@ -39,11 +41,18 @@ const VARIABLE: &str = "FOUR_SCENE_LOCK";
 #[track_caller]
 pub fn assert_compatible(path: impl AsRef<Path>) {
     let request = std::env::var_os(VARIABLE).unwrap_or_default();
+    let request = if request.is_empty() && is_in_ci() { "exact".into() } else { request };
     match run(path.as_ref(), &request.to_string_lossy()) {
         // Not `eprint!`, whose output the test harness hides when a test passes.
         Ok(notice) => _ = std::io::stderr().write_all(notice.as_bytes()),
         Err(Failure(report)) => panic!("{}", report.trim_end()),
     }
+}
+
+/// What is tested there may ship, and a field that ships unrecorded can be renamed unnoticed.
+fn is_in_ci() -> bool {
+    let is_off = |value: &OsStr| ["", "0", "false"].iter().any(|it| value.eq_ignore_ascii_case(it));
+    std::env::var_os("CI").is_some_and(|value| !is_off(&value))
 }
 
 struct Failure(String);
