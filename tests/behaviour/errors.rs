@@ -143,6 +143,15 @@ fn a_flood_of_problems_is_counted() {
 }
 
 #[test]
+fn direction_marks_and_invisible_characters_are_shown() {
+    let name = "a\u{200e}\u{200f}\u{61c}\u{206e}\u{200b}\u{feff}\u{e0041}\u{200c}é";
+    let scene = Scene::from_json(&file_with(&format!(r#""{name}": 1"#))).unwrap();
+    let shown = concat!(r"a\u{200e}\u{200f}\u{61c}\u{206e}\u{200b}\u{feff}\u{e0041}", "\u{200c}é");
+    let line = scene.warnings()[0].to_string();
+    assert!(line.contains(&format!(r#"component "{shown}""#)), "{line}");
+}
+
+#[test]
 fn names_from_a_file_cannot_steer_a_terminal() {
     let evil = r"\u001b[2J\u009b\u202e\n";
     let text = file(&format!(

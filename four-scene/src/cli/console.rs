@@ -65,16 +65,11 @@ impl Console {
         });
     }
 
-    /// Prints JSON text, escaped if that is to a terminal.
-    pub fn json(&mut self, text: &str) {
-        match io::stdout().is_terminal() {
-            true => self.content(escape_for_terminal(text).as_bytes()),
-            false => self.content(text.as_bytes()),
-        }
-    }
-
-    /// Prints the content of a file, as it is.
+    /// Prints the content of a file: as it is, unless it is text for a terminal.
     pub fn content(&mut self, bytes: &[u8]) {
+        let text = io::stdout().is_terminal().then(|| str::from_utf8(bytes).ok()).flatten();
+        let escaped = text.map(escape_for_terminal);
+        let bytes = escaped.as_ref().map_or(bytes, String::as_bytes);
         self.write(|results| results.write_all(bytes));
     }
 
@@ -167,9 +162,10 @@ pub(super) fn counted(count: usize, noun: &str) -> String {
 pub(super) fn escape_for_terminal(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for c in text.chars() {
-        match c == '\n' || Printable::lets_through(c) {
+        match matches!(c, '\n' | '\t') || Printable::lets_through(c) {
             true => escaped.push(c),
-            false => escaped += &format!("\\u{:04x}", u32::from(c)),
+            false => escaped
+                .extend(c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}"))),
         }
     }
     escaped
@@ -181,5 +177,7 @@ mod tests {
     fn text_for_a_terminal_has_no_controls_but_line_breaks() {
         let escaped = super::escape_for_terminal("[\n\"é\u{7f}\u{9b}2J\u{202e}\"]");
         assert_eq!(escaped, "[\n\"é\\u007f\\u009b2J\\u202e\"]");
+        let marks = super::escape_for_terminal("\u{200e}\u{200f}\u{61c}\u{e0041}");
+        assert_eq!(marks, r"\u200e\u200f\u061c\udb40\udc41");
     }
 }

@@ -84,7 +84,7 @@ impl Diff {
         let (old, new) = (old.document_with(options)?, new.document_with(options)?);
         let patch = old.diff(&new);
         match self.json {
-            true => console.json(&patch.to_json()),
+            true => console.content(patch.to_json().as_bytes()),
             false => Listing {
                 old: &old.host.tree,
                 new: &new.host.tree,

@@ -7,13 +7,21 @@ const LONGEST_NAME: usize = 80;
 const LONGEST_KEPT_NAME: usize = 400;
 const MOST_CHOICES: usize = 12;
 
-/// Prints text with everything escaped that could steer a terminal or reorder a line.
+/// Prints text with everything escaped that could steer a terminal, reorder a line or hide in it.
 pub(crate) struct Printable<'a>(pub &'a str);
 
 impl Printable<'_> {
     pub fn lets_through(c: char) -> bool {
-        let moves_text = matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        !c.is_control() && !moves_text
+        let moves_text = matches!(
+            c,
+            '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{206f}'
+        );
+        // The two joiners, U+200C and U+200D, are part of ordinary words and emoji.
+        let is_invisible = matches!(
+            c,
+            '\u{ad}' | '\u{180e}' | '\u{200b}' | '\u{2060}'..='\u{2064}' | '\u{feff}' | '\u{fff9}'..='\u{fffb}' | '\u{e0000}'..='\u{e007f}'
+        );
+        !c.is_control() && !moves_text && !is_invisible
     }
 }
 
