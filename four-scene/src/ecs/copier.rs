@@ -2,8 +2,12 @@
 //!
 //! They stay where they are. Each is copied by encoding and decoding it, as a duplicate's is.
 
+use std::any::TypeId;
+
+use foldhash::HashMap;
+
 use super::binding::{Binding, Bindings, Fate};
-use super::world::{Bits, Ecs, HeldType};
+use super::world::{Ecs, HeldType};
 use crate::component::{Codec, Copied};
 use crate::error::DiagnosticKind;
 use crate::format::{Findings, Site};
@@ -17,9 +21,8 @@ use crate::wire::Problem;
 pub(super) struct Plan<A> {
     /// Each with its place among the scene's columns.
     saved: Vec<(Binding, A, usize)>,
-    /// The types that no codec claims, an entity that has them, and the slots that have gone without.
+    /// The types that no codec claims, and the slots that have gone without.
     unclaimed: Vec<HeldType>,
-    sample: Bits,
     incomplete: Vec<Slot>,
 }
 
@@ -28,13 +31,14 @@ pub(super) struct Copier<'c> {
     pub scene: Scene,
     pub codec: Codec,
     pub findings: Findings,
+    /// Finding the name of a type may take a search of the world.
+    pub type_names: HashMap<TypeId, String>,
 }
 
 impl Copier<'_> {
     pub fn plan<W: Ecs>(
         &mut self,
         bindings: &Bindings,
-        sample: Bits,
         mut types: Vec<HeldType>,
         is_global: bool,
     ) -> Plan<W::Access> {
@@ -43,7 +47,7 @@ impl Copier<'_> {
             |(binding, access): (Binding, _)| (binding, access, columns.index_of(binding.info));
         let saved = bindings.saved::<W>(&types, is_global).into_iter().map(placed).collect();
         types.retain(|held| matches!(bindings.fate::<W>(held), Fate::Unclaimed));
-        Plan { saved, unclaimed: types, sample, incomplete: Vec::new() }
+        Plan { saved, unclaimed: types, incomplete: Vec::new() }
     }
 
     pub fn copy<W: Ecs>(&mut self, plan: &mut Plan<W::Access>, entity: W::View<'_>, slot: Slot) {
@@ -71,8 +75,11 @@ impl Copier<'_> {
 
     /// Comes after the copying, since naming a type may need the world mutably.
     pub fn report_unclaimed<W: Ecs>(&mut self, world: &mut W, plan: &Plan<W::Access>) {
-        let mut names: Vec<_> =
-            plan.unclaimed.iter().map(|held| world.describe(plan.sample, held)).collect();
+        let describe = |held: &HeldType| match held.id {
+            Some(id) => self.type_names.entry(id).or_insert_with(|| world.describe(held)).clone(),
+            None => world.describe(held),
+        };
+        let mut names: Vec<_> = plan.unclaimed.iter().map(describe).collect();
         names.sort_unstable();
         for &slot in &plan.incomplete {
             names.iter().for_each(|name| self.report(Site::node(slot), name));

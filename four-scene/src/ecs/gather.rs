@@ -86,7 +86,10 @@ impl<'g, W: Ecs> Gatherer<'g, W> {
         let leaving = Leaving { rows, ids: ids.clone(), dangling };
         codec.encoder.context = codec.encoder.context.with(leaving.is_entity::<W>()).with(leaving);
         let findings = Findings::new(options.is_strict);
-        let (slots, copier) = (vec![None; ids.len()], Copier { options, scene, codec, findings });
+        let (slots, copier) = (
+            vec![None; ids.len()],
+            Copier { options, scene, codec, findings, type_names: Default::default() },
+        );
         Ok(Self { world, memory, bindings, census, forest, ids, slots, copier })
     }
 
@@ -109,9 +112,9 @@ impl<'g, W: Ecs> Gatherer<'g, W> {
             }
             let slot = *slots[row].insert(copier.scene.host.tree.store(W::node(view, ids[row])));
             if need_components(&copier.scene.host, ids[row]) {
-                let plan = plans.entry(resident.archetype).or_insert_with(|| {
-                    copier.plan::<W>(bindings, entity, world.types(entity), false)
-                });
+                let plan = plans
+                    .entry(resident.archetype)
+                    .or_insert_with(|| copier.plan::<W>(bindings, world.types(entity), false));
                 copier.copy::<W>(plan, view, slot);
             }
             if let Some(Kept { rest: Some(rest), .. }) = &resident.kept {
@@ -138,7 +141,7 @@ impl<'g, W: Ecs> Gatherer<'g, W> {
     fn add_globals(&mut self) {
         let Self { world, bindings, memory, copier, .. } = self;
         for (holder, held) in world.globals() {
-            let mut plan = copier.plan::<W>(bindings, holder, vec![held], true);
+            let mut plan = copier.plan::<W>(bindings, vec![held], true);
             world.view(holder).inspect(|&view| copier.copy::<W>(&mut plan, view, Slot::SCENE));
             copier.report_unclaimed(*world, &plan);
         }

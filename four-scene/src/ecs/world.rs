@@ -100,7 +100,7 @@ pub(super) trait Ecs {
     fn globals(&self) -> Vec<(Bits, HeldType)>;
 
     /// Names a type for a message, as well as the ECS allows.
-    fn describe(&mut self, _holder: Bits, held: &HeldType) -> String {
+    fn describe(&mut self, held: &HeldType) -> String {
         format!("`{}`", held.name.as_deref().unwrap_or_default())
     }
 

@@ -25,6 +25,7 @@
 //! # Ok::<(), four_scene::BoxError>(())
 //! ```
 
+mod type_names;
 mod world;
 
 use hecs_0_11::{Entity, World};

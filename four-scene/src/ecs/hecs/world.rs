@@ -1,10 +1,9 @@
 //! How the shared code reaches into a hecs world.
 
 use std::any::{Any, TypeId};
-use std::mem::ManuallyDrop;
 use std::sync::Arc;
 
-use hecs_0_11::{Component, DynamicBundle, Entity, EntityBuilder, EntityRef, World};
+use hecs_0_11::{Component, Entity, EntityBuilder, EntityRef, World};
 
 use super::{Name, Parent, Transient};
 use crate::ecs::binding::{Binding, take};
@@ -122,19 +121,10 @@ impl Ecs for World {
         find_globals(self).map(Bits::from).into_iter().flat_map(held).collect()
     }
 
-    /// hecs knows the names of types only in a debug build, and only shows them in the `Debug` of
-    /// what a taken entity lists. The entity stays in its world unless that is dropped.
-    fn describe(&mut self, holder: Bits, held: &HeldType) -> String {
-        let types = self.take(entity(holder)).map(|taken| ManuallyDrop::new(taken).type_info());
-        let info = types.unwrap_or_default().into_iter().find(|info| Some(info.id()) == held.id);
-        let debug = format!("{info:?}");
-        match debug.split_once("type_name: \"").and_then(|(_, rest)| rest.rsplit_once('"')) {
-            Some((name, _)) => format!("`{name}`"),
-            None => {
-                let size = info.map_or(0, |info| info.layout().size());
-                format!("a type of {size} bytes, which hecs can name only in a debug build")
-            }
-        }
+    fn describe(&mut self, held: &HeldType) -> String {
+        held.id
+            .and_then(|id| super::type_names::describe(self, id))
+            .unwrap_or_else(|| "a type".to_owned())
     }
 
     fn view(&self, holder: Bits) -> Option<EntityRef<'_>> {
