@@ -72,7 +72,8 @@ impl Document {
             (self.host.tree.node(slot).extra().payloads.get(name), self.host.limits.nesting);
         let version =
             former.filter(|_| name == key).map_or(stated_version, |former| former.version);
-        let json = former.map_or(&Json::Null, |former| &former.json).updated(value, limit);
+        let json =
+            self.host.updated(former.map_or(&Json::Null, |former| &former.json), value, limit);
         let json =
             json.ok_or_else(|| self.host.error(slot, name, Fault::too_deep(limit).into()))?;
         self.host

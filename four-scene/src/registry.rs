@@ -181,10 +181,10 @@ impl Registry {
         self.save_version.is_some()
     }
 
-    /// Runs the application's migrations on a document. Returns a warning if it is newer than they.
-    pub(crate) fn migrate(&self, document: &mut Document) -> Result<Option<Diagnostic>> {
+    /// Runs the application's migrations on a document. Returns the warnings.
+    pub(crate) fn migrate(&self, document: &mut Document) -> Result<Vec<Diagnostic>> {
         let Some(SaveVersion { version: current, migrate, .. }) = self.save_version else {
-            return Ok(None);
+            return Ok(Vec::new());
         };
         let sections = &document.host.sections;
         let Some(version) = save_version_in(sections.meta.as_ref())
@@ -196,6 +196,7 @@ impl Registry {
         };
         // Overrides and reloads know a node by its id, so one that is added gets the same on every load.
         document.host.tree.deriving = Some(Namesakes::default());
+        document.host.remember_spellings();
         for from in version..current {
             migrate(from, document).map_err(|reason| {
                 let message = format!(
@@ -206,11 +207,14 @@ impl Registry {
             })?;
         }
         document.host.tree.deriving = None;
+        let guess = document.host.forget_spellings().map(|it| Diagnostic::new(it.kind, it.message));
         let sections = &mut document.host.sections;
         sections.save_version = Some(version.max(current));
         sections.meta = sections.stamped_meta(sections.meta.as_ref(), current)?;
         let newer =
             || format!("the file has save version {version}, newer than this build's {current}");
-        Ok((version > current).then(|| Diagnostic::new(DiagnosticKind::NewerVersion, newer())))
+        let newer =
+            (version > current).then(|| Diagnostic::new(DiagnosticKind::NewerVersion, newer()));
+        Ok(newer.into_iter().chain(guess).collect())
     }
 }

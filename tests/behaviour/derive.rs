@@ -170,10 +170,6 @@ fn names_can_be_chosen_and_former_ones_are_read() {
         r#""game:torch":{"burnTime":1,"$$beam":"wide"}"#
     );
     assert_eq!(load::<Torch>(r#""lamp": {"$$beam": "Broad", "fuel": 1}"#), torch());
-    assert_eq!(
-        load_problems(r#""lamp": {"fuel": 1, "burnTime": 2, "$$beam": "wide"}"#),
-        [r#"burnTime: "fuel" is another name for this field; keep one"#]
-    );
 }
 
 #[test]

@@ -92,6 +92,21 @@ fn saving_reports_the_keys_that_had_no_place_left() {
 }
 
 #[test]
+fn and_a_value_under_a_former_name_that_differed() {
+    #[derive(SceneValue)]
+    struct Renamed {
+        #[scene(alias = "name")]
+        title: String,
+    }
+    let mut scene = Scene::from_json(&file(r#""meta": {"name": "old", "title": "new"}"#)).unwrap();
+    let meta: Renamed = scene.meta().unwrap().unwrap();
+    scene.set_meta(&meta).unwrap();
+    assert_eq!(scene.meta::<Value>().unwrap(), Some(json!({"title": "new"})));
+    let (_, report) = scene.to_bytes_with(&Default::default()).unwrap();
+    assert_eq!(report.warnings()[0].field(), Some("meta.name"));
+}
+
+#[test]
 fn unknown_keys_stay_although_the_rest_does_not_fit() {
     let meta = r#""meta": {"last": {"title": "a", "thumbnail": "a.png"}}"#;
     let mut scene = Scene::from_json(&file(meta)).unwrap();

@@ -6,9 +6,11 @@ mod builds;
 #[path = "../common/mod.rs"]
 mod common;
 mod documents;
+mod former_names;
 mod invalid;
 mod lenient;
 mod migrations;
+mod moved_values;
 mod reshaping;
 #[allow(dead_code, reason = "shared with the behaviour tests")]
 #[path = "../behaviour/support.rs"]

@@ -4,6 +4,7 @@
 mod common;
 mod disk;
 mod evolution;
+mod former_names;
 mod hard_cases;
 mod instances;
 mod needed_files;

@@ -126,8 +126,8 @@ fn structs() {
 
     agree!(
         Größe,
-        [{"width": 1}, {"w": 1, "h": 2}, {"width": 1, "old": []}],
-        [{}, {"width": 1, "w": 1}, {"w": 1, "h": 1, "height": 1}, {"w": 1, "hieght": 1}, {"w": ""}]
+        [{"width": 1}, {"w": 1, "h": 2}, {"width": 1, "old": []}, {"width": 1, "w": 1}, {"w": 1, "h": 1, "height": 1}],
+        [{}, {"w": 1, "hieght": 1}, {"w": ""}]
     );
     agree!(Open, [{"any": 1}], [[]]);
     agree!(Grown, [[1], [1, 2]], [[], [1, 2, 3]]);

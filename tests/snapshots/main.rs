@@ -5,6 +5,8 @@ mod common;
 mod controller;
 mod evolution;
 mod fields;
+mod former_names;
+mod heaps;
 mod ids_and_order;
 mod malformed;
 mod section;

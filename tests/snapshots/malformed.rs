@@ -25,10 +25,10 @@ fn a_malformed_section_fails_the_load_unless_invalid_data_is_let_in() {
 
 #[test]
 fn state_that_is_given_twice_is_an_error() {
-    let text = file_with(KILN, r#""kiln": {"heat": 1}, "oven": {"heat": 2}"#);
+    let text = file_with(KILN, r#""kiln": {"heat": 1}, "kiln@2": {"heat": 2}"#);
     assert_eq!(
         summary(Scene::from_json(&text).unwrap_err().diagnostics()),
-        ["Structure state: this state is given twice, perhaps under a former name; keep one"]
+        ["Structure state: this state is given twice; keep one"]
     );
 }
 

@@ -41,9 +41,14 @@ impl Column {
         labels: &mut Labels,
     ) -> Result<Vec<Problem>, Vec<Problem>> {
         let info = self.info;
+        let mut migration_warning = None;
         let current = match payload.version < info.version() {
-            true => migrate(info, payload.version, &payload.json, codec.decoding.max_nesting)
-                .map(Cow::Owned),
+            true => migrate(info, payload.version, &payload.json, codec.decoding.max_nesting).map(
+                |migrated| {
+                    migration_warning = migrated.warning;
+                    Cow::Owned(migrated.json)
+                },
+            ),
             false => Ok(Cow::Borrowed(&payload.json)),
         };
         let mut decoded = match current {
@@ -52,6 +57,7 @@ impl Column {
             Err(problem) if info.is_lenient => self.decode_defaults(slot, vec![problem], codec),
             Err(problem) => Err(vec![problem]),
         }?;
+        decoded.warnings.extend(migration_warning);
         if payload.version > info.version() {
             self.note_newer_version(payload, &mut decoded);
         }

@@ -2,8 +2,13 @@
 
 use super::ComponentInfo;
 use crate::error::DiagnosticKind;
-use crate::json::Json;
+use crate::json::{Json, Spellings};
 use crate::wire::{Fault, Problem};
+
+pub(crate) struct Migrated {
+    pub json: Json,
+    pub warning: Option<Problem>,
+}
 
 /// Runs every step from `version` on. What the steps leave alone or move keeps its order and digits.
 pub(crate) fn migrate(
@@ -11,7 +16,7 @@ pub(crate) fn migrate(
     version: u32,
     payload: &Json,
     max_nesting: usize,
-) -> Result<Json, Problem> {
+) -> Result<Migrated, Problem> {
     let mut data = payload.to_value();
     if let Some(step) = info.migrate {
         for from in version..info.version() {
@@ -22,5 +27,9 @@ pub(crate) fn migrate(
             })?;
         }
     }
-    payload.updated(&data, max_nesting).ok_or_else(|| Fault::too_deep(max_nesting).into())
+    let mut spellings = Spellings::default();
+    let json = spellings
+        .updated(payload, &data, max_nesting)
+        .ok_or_else(|| Fault::too_deep(max_nesting))?;
+    Ok(Migrated { json, warning: spellings.has_guessed_an_order.then(Problem::guessed_order) })
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use smol_str::SmolStr;
 
-use super::{ComponentInfo, Registration};
+use super::{ComponentInfo, Payload, Registration};
 use crate::error::{Diagnostic, DiagnosticKind, quote};
 
 #[derive(Clone, Copy, Debug)]
@@ -35,6 +35,25 @@ impl Claim {
 }
 
 impl TypeTable {
+    /// The name among `payloads` that counts in place of `name`, if that is a former one of its type.
+    pub fn outranking(
+        &self,
+        name: &str,
+        payloads: &BTreeMap<SmolStr, Payload>,
+    ) -> Option<&'static str> {
+        let Claim::Type(info) = self.get(name)? else { return None };
+        info.names().take_while(|&other| other != name).find(|&other| payloads.contains_key(other))
+    }
+
+    /// 0 for a current name, and then 1, 2, … for a type's aliases. Where a file has a component
+    /// under several names, the lowest counts.
+    pub fn precedence(&self, name: &str) -> usize {
+        match self.get(name) {
+            Some(Claim::Type(info)) => info.names().position(|it| it == name).unwrap_or_default(),
+            _ => 0,
+        }
+    }
+
     /// Everything that was registered at link time, and the clashes among it.
     pub fn linked() -> (Self, Vec<Diagnostic>) {
         let mut registrations: Vec<_> = inventory::iter::<Registration>.into_iter().collect();

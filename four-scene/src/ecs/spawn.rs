@@ -155,6 +155,11 @@ fn add_missing_sections(sections: &mut Sections, new: &Sections, findings: &mut 
     {
         differs("meta");
     }
+    for path in &new.lost_from_meta {
+        if !sections.lost_from_meta.contains(path) {
+            sections.lost_from_meta.push(path.clone());
+        }
+    }
     for (key, json) in &new.others {
         match sections.others.iter().find(|(known, _)| known == key) {
             Some((_, known)) if known != json && key != "$schema" => differs(key),

@@ -43,7 +43,7 @@ macro_rules! by_name_api {
                     return Ok(None);
                 };
                 let name = self.host.current_name(slot, name);
-                Ok(self.host.payload(slot, name)?.map(|payload| payload.json.to_value()))
+                Ok(self.host.payload(slot, name)?.map(|payload| self.host.lend(&payload.json)))
             }
 
             /// A part of a component.
@@ -61,7 +61,9 @@ macro_rules! by_name_api {
                 let component = self.host.current_name(slot, component);
                 let (mut draft, path) = (self.host.draft(slot, component)?, path::parse(path)?);
                 let part = reach(&mut draft.payload.json, draft.kind, &path, Absent::Refuse);
-                Ok(part.map_err(|problem| self.host.error(slot, component, problem))?.to_value())
+                Ok(self
+                    .host
+                    .lend(part.map_err(|problem| self.host.error(slot, component, problem))?))
             }
 
             /// Sets a part of a component. All else stays as it is, transient fields too.

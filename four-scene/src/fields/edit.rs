@@ -65,7 +65,7 @@ impl Host {
         let (mut payload, limit) = (draft.payload.clone(), self.limits.nesting);
         let part = reach(&mut payload.json, draft.kind.clone(), path, Absent::Add);
         let part = part.map_err(|problem| self.error(slot, name, problem))?;
-        *part = (part.updated(value, limit.saturating_sub(path.len())))
+        *part = (self.updated(part, value, limit.saturating_sub(path.len())))
             .ok_or_else(|| self.error(slot, name, Fault::too_deep(limit).into()))?;
         Ok(payload)
     }

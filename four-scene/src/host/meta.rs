@@ -3,7 +3,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::{Host, SAVE_VERSION, save_version_in};
-use crate::error::{Place, Result};
+use crate::error::{DiagnosticKind, Place, Result};
 use crate::id::Labels;
 use crate::json::Json;
 use crate::value::{SceneValue, decode_section, encode_json, in_section};
@@ -25,21 +25,22 @@ impl Host {
             .map_err(|problem| in_section(problem, META).into())
     }
 
-    /// What the present `meta` holds beyond a `T`, even if the rest of it does not make one.
-    fn meta_leftover<T: SceneValue>(&self) -> Option<Leftover> {
-        let (meta, labels) = (self.sections.meta.as_ref()?, &mut Labels::default());
+    /// What the present `meta` holds beyond a `T`, even if the rest of it does not make one, and the
+    /// warnings of reading it.
+    fn meta_leftover<T: SceneValue>(&self, meta: &Json) -> (Option<Leftover>, Vec<Problem>) {
+        let labels = &mut Labels::default();
         let (mut state, mut loaded) =
             (DecodeState::new(self.context.clone(), self.limits.nesting), None);
         let decoded =
             decode_keeping(T::__shape(), meta, false, labels, &mut state, &mut |decoder| {
                 T::__decode(decoder).map(|value| loaded = self.encode_meta(&value).ok())
             });
-        let Some((decoded, loaded)) = decoded.ok().zip(loaded) else {
-            return conform(T::__shape(), meta, false, &HashMap::default(), labels).leftover;
+        let Some((mut decoded, loaded)) = decoded.ok().zip(loaded) else {
+            let conformed = conform(T::__shape(), meta, false, &HashMap::default(), labels);
+            return (conformed.leftover, conformed.warnings);
         };
-        let mut leftover = decoded.leftover?;
-        leftover.anchor(&loaded, decoded.is_faithful);
-        Some(leftover)
+        decoded.leftover.iter_mut().for_each(|it| it.anchor(&loaded, decoded.is_faithful));
+        (decoded.leftover, decoded.warnings)
     }
 
     /// What a save has to say of the unknown data that `meta` no longer has.
@@ -53,8 +54,12 @@ impl Host {
             self.sections.save_version =
                 save_version_in(Some(&meta)).or(self.sections.save_version);
         }
-        if let Some(leftover) = self.meta_leftover::<T>() {
-            self.sections.lost_from_meta.extend(leftover.restore(&mut meta));
+        if let Some(former) = &self.sections.meta {
+            let (leftover, warnings) = self.meta_leftover::<T>(former);
+            let dropped = warnings.into_iter().filter(|it| it.kind == DiagnosticKind::NotKept);
+            let lost = &mut self.sections.lost_from_meta;
+            lost.extend(dropped.map(|warning| warning.path));
+            lost.extend(leftover.into_iter().flat_map(|leftover| leftover.restore(&mut meta)));
         }
         // A `meta` that is not a `T` may still have keys that belong to someone else.
         if let (

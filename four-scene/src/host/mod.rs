@@ -11,6 +11,7 @@ mod digits;
 mod footprint;
 mod held_state;
 mod instance;
+mod lending;
 mod matrix;
 mod mesh_keys;
 mod meta;
@@ -38,9 +39,12 @@ pub(crate) use sections::{SAVE_VERSION, Sections, save_version_in};
 pub use transform::Transform;
 pub(crate) use tree::Tree;
 
+use std::sync::Mutex;
+
 use crate::component::{Codec, Column, Columns, ComponentInfo, Payload};
 use crate::error::{Diagnostic, Error, Result, bounded};
 use crate::id::Slot;
+use crate::json::Spellings;
 use crate::limits::Limits;
 use crate::wire::{Context, Problem};
 
@@ -53,6 +57,8 @@ pub(crate) struct Host {
     pub context: Context,
     /// Those of the load, which go on bounding what is done in memory.
     pub limits: Limits,
+    /// What a migration of the whole document has read, while it runs.
+    pub spellings: Option<Mutex<Spellings>>,
 }
 
 impl Host {
@@ -66,6 +72,7 @@ impl Host {
             tree: self.tree.clone(),
             columns: Columns::default(),
             sections: self.sections.clone(),
+            spellings: None,
             prefabs: Prefabs { home: self.prefabs.home.clone(), ..Prefabs::default() },
             context: self.context.clone(),
             limits: self.limits,

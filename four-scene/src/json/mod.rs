@@ -19,6 +19,7 @@ pub(crate) use interop::{parse_exactly, parse_number};
 pub(crate) use key::Key;
 pub(crate) use locate::{Target, locate, positions};
 pub(crate) use print::Printer;
+pub(crate) use respell::Spellings;
 pub(crate) use scan::{RepeatedKey, Scan, Scanner};
 pub(crate) use syntax_error::{SyntaxError, is_conflict_marker};
 

@@ -1,10 +1,9 @@
 //! Giving an edited `serde_json::Value` back the key order and the digits that it was read with.
 //!
-//! An edit may move a value anywhere, so each part looks for a *model* in the original: a value that
-//! is equal, or else the one in its place. A model only lends its spelling, never its content.
+//! An edit may move a value anywhere, so each part looks for a *model* among what was read: a value
+//! that is equal, or else the one in its place. A model only lends its spelling, never its content.
 
-use std::hash::BuildHasher;
-use std::ptr::from_ref;
+use std::hash::{BuildHasher, Hash, Hasher};
 
 use foldhash::HashMap;
 use foldhash::fast::RandomState;
@@ -19,73 +18,118 @@ impl Json {
     ///
     /// `None` if it nests more than `max_nesting` levels.
     pub fn updated(&self, edited: &Value, max_nesting: usize) -> Option<Self> {
-        if !nests_within(edited, max_nesting) {
-            return None;
-        }
-        let mut original = Original::default();
-        original.index(self, &self.to_value());
-        Some(original.respell(edited, self))
+        Spellings::default().updated(self, edited, max_nesting)
     }
 }
 
+/// The spelling of every value that has been lent out as a `Value`.
 #[derive(Default)]
-struct Original<'j> {
+pub(crate) struct Spellings {
     hasher: RandomState,
-    /// The first value of each content.
-    by_content: HashMap<u64, &'j Json>,
-    contents: HashMap<*const Json, u64>,
-    /// The first object that has each key.
-    by_key: HashMap<&'j str, &'j Json>,
-    /// Each object's members, with their places.
-    members: HashMap<(*const Json, &'j str), (usize, &'j Json)>,
+    /// Each value comes after its parts.
+    models: Vec<Model>,
+    /// The first model of each content, in the latest value that has one.
+    by_content: HashMap<u64, usize>,
+    /// Likewise, the first object that has each key.
+    by_key: HashMap<SmolStr, usize>,
+    /// Each object's members: their places in it, and their models.
+    members: HashMap<(usize, SmolStr), (usize, usize)>,
+    /// Whether a moved object had equal models that differ in the order of their keys.
+    pub has_guessed_an_order: bool,
 }
 
-impl<'j> Original<'j> {
-    fn index(&mut self, json: &'j Json, value: &Value) {
-        let content = self.hasher.hash_one(value);
-        self.by_content.entry(content).or_insert(json);
-        self.contents.insert(json, content);
-        if let Json::Array(items) = json {
-            items.iter().enumerate().for_each(|(at, item)| self.index(item, &value[at]));
-        }
-        for (at, (key, member)) in json.as_object().unwrap_or_default().iter().enumerate() {
-            self.by_key.entry(key).or_insert(json);
-            self.members.insert((json, key), (at, member));
-            self.index(member, &value[key.as_str()]);
-        }
+struct Model {
+    content: u64,
+    /// A hash of the order of its keys, at every depth.
+    order: u64,
+    /// Whether the same value held an equal one in another order.
+    has_rival: bool,
+    digits: Option<SmolStr>,
+    items: Box<[usize]>,
+}
+
+impl Spellings {
+    /// `json` as a `Value`, whose parts can later be put anywhere and keep their spelling.
+    pub fn lend(&mut self, json: &Json) -> Value {
+        let value = json.to_value();
+        self.learn(json, &value, self.models.len());
+        value
     }
 
-    fn respell(&self, edited: &Value, in_place: &'j Json) -> Json {
+    /// As [`Json::updated`], where `edited` may also hold parts of what was lent.
+    pub fn updated(&mut self, former: &Json, edited: &Value, max_nesting: usize) -> Option<Json> {
+        nests_within(edited, max_nesting).then(|| {
+            let in_place = self.learn(former, &former.to_value(), self.models.len());
+            self.respell(edited, Some(in_place))
+        })
+    }
+
+    /// Adds the models of a value, and returns its own. Those before `first` are of earlier values.
+    fn learn(&mut self, json: &Json, value: &Value, first: usize) -> usize {
+        let items = if let Json::Array(items) = json { &items[..] } else { &[] };
+        let items: Box<[_]> = items
+            .iter()
+            .enumerate()
+            .map(|(at, item)| self.learn(item, &value[at], first))
+            .collect();
+        let members = json.as_object().unwrap_or_default().iter();
+        let members: Vec<_> =
+            members.map(|(key, it)| (key, self.learn(it, &value[key.as_str()], first))).collect();
+
+        let (model, content) = (self.models.len(), self.hasher.hash_one(value));
+        let mut order = self.hasher.build_hasher();
+        items.iter().for_each(|&item| self.models[item].order.hash(&mut order));
+        for (at, (key, member)) in members.into_iter().enumerate() {
+            (key, self.models[member].order).hash(&mut order);
+            self.members.insert((model, key.clone()), (at, member));
+            prefer_latest(self.by_key.entry(key.clone()).or_insert(model), model, first);
+        }
+        let digits = if let Json::Number(digits) = json { Some(digits.clone()) } else { None };
+        let order = order.finish();
+        self.models.push(Model { content, order, has_rival: false, digits, items });
+        let chosen = prefer_latest(self.by_content.entry(content).or_insert(model), model, first);
+        self.models[chosen].has_rival |= self.models[chosen].order != order;
+        model
+    }
+
+    fn respell(&mut self, edited: &Value, in_place: Option<usize>) -> Json {
         let content = self.hasher.hash_one(edited);
-        let equal = match self.contents.get(&from_ref(in_place)) == Some(&content) {
-            true => Some(in_place),
-            false => self.by_content.get(&content).copied(),
-        };
+        let equal = in_place.filter(|&model| self.models[model].content == content).or_else(|| {
+            let moved = *self.by_content.get(&content)?;
+            self.has_guessed_an_order |= self.models[moved].has_rival;
+            Some(moved)
+        });
         match edited {
             Value::Array(items) => {
-                let model = equal.unwrap_or(in_place);
-                let before = if let Json::Array(before) = model { &before[..] } else { &[] };
-                let respelled =
-                    |(at, item)| self.respell(item, before.get(at).unwrap_or(&Json::Null));
+                let model = equal.or(in_place);
+                let respelled = |(at, item)| {
+                    let before =
+                        model.and_then(|model| self.models[model].items.get::<usize>(at).copied());
+                    self.respell(item, before)
+                };
                 Json::Array(items.iter().enumerate().map(respelled).collect())
             }
             Value::Object(members) => {
-                self.object(members, equal.unwrap_or_else(|| self.most_like(members, in_place)))
+                self.object(members, equal.or_else(|| self.most_like(members, in_place)))
             }
             _ => {
                 // Compared as text, since `Value` holds 0.0 and -0.0 equal.
                 let plain = Json::scalar(edited);
-                let agrees = |it: &&Json| it.is_scalar() && Json::scalar(&it.to_value()) == plain;
-                equal.filter(agrees).cloned().unwrap_or(plain)
+                let digits = equal.and_then(|model| self.models[model].digits.clone());
+                let agrees = |number: &Json| Json::scalar(&number.to_value()) == plain;
+                digits.map(Json::Number).filter(agrees).unwrap_or(plain)
             }
         }
     }
 
-    fn object(&self, edited: &Map<String, Value>, model: &'j Json) -> Json {
+    fn member(&self, model: Option<usize>, key: &str) -> Option<(usize, usize)> {
+        self.members.get(&(model?, key.into())).copied()
+    }
+
+    fn object(&mut self, edited: &Map<String, Value>, model: Option<usize>) -> Json {
         let with_place = |(key, value): (&String, _)| {
-            let found = self.members.get(&(from_ref(model), key.as_str())).copied();
-            let (at, before) = found.unwrap_or((usize::MAX, &Json::Null));
-            (at, key.into(), self.respell(value, before))
+            let (at, before) = self.member(model, key).unzip();
+            (at.unwrap_or(usize::MAX), key.into(), self.respell(value, before))
         };
         let mut members: Vec<(_, SmolStr, _)> = edited.iter().map(with_place).collect();
         members.sort_unstable_by(|a, b| (a.0, &a.1).cmp(&(b.0, &b.1)));
@@ -93,18 +137,24 @@ impl<'j> Original<'j> {
     }
 
     /// For an object that has been edited and may have moved: the one that has most of its keys.
-    fn most_like(&self, edited: &Map<String, Value>, in_place: &'j Json) -> &'j Json {
-        let shared = |model: &Json| {
-            let has = |key: &&String| self.members.contains_key(&(from_ref(model), key.as_str()));
-            edited.keys().filter(has).count()
+    fn most_like(&self, edited: &Map<String, Value>, in_place: Option<usize>) -> Option<usize> {
+        let shared = |&model: &usize| {
+            edited.keys().filter(|key| self.member(Some(model), key).is_some()).count()
         };
         let mut keys: Vec<_> = edited.keys().collect();
         keys.sort_unstable();
         let holders = keys.into_iter().filter_map(|key| self.by_key.get(key.as_str()).copied());
         // Of equals the last wins. A few keys are enough to find it, and keep the time linear.
-        let candidates = holders.take(8).chain([in_place]);
-        candidates.max_by_key(|model| shared(model)).unwrap_or(in_place)
+        holders.take(8).chain(in_place).max_by_key(shared)
     }
+}
+
+/// Replaces a model of an earlier value, since a move mostly follows the reading of what it moves.
+fn prefer_latest(chosen: &mut usize, model: usize, first_of_latest: usize) -> usize {
+    if *chosen < first_of_latest {
+        *chosen = model;
+    }
+    *chosen
 }
 
 fn nests_within(value: &Value, levels: usize) -> bool {

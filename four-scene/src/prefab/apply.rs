@@ -7,7 +7,7 @@ use smol_str::SmolStr;
 
 use super::expand::in_link;
 use super::link::set_member;
-use super::update::{Updated, Updater, is_spelled_as_today, lost_pin, update};
+use super::update::{Updated, Updater, by_precedence, is_spelled_as_today, lost_pin, update};
 use super::{Change, Entry, Instance, Link, node_keys, pose_keys};
 use crate::component::{Claim, join_key, split_key};
 use crate::error::Place;
@@ -66,8 +66,8 @@ impl Instance<'_, '_> {
         wanted: &dyn Fn(&str) -> bool,
     ) {
         let mut settled: HashSet<SmolStr> = HashSet::default();
-        // Newest first: an older one beside it is one that was only being kept.
-        for (key, change) in std::mem::take(&mut entry.components).into_iter().rev() {
+        let changes = std::mem::take(&mut entry.components);
+        for (key, change) in by_precedence(changes, self.loader.rules.types) {
             let name: SmolStr =
                 match self.loader.rules.types.and_then(|types| types.get(split_key(&key).0)) {
                     Some(Claim::Retired) => continue,

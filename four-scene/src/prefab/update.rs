@@ -49,8 +49,7 @@ impl<'t> Updater<'t> {
         let claim = |key: &str| self.types?.get(split_key(key).0);
         changes.retain(|key, _| !matches!(claim(key), Some(Claim::Retired)));
         let (mut settled, mut lost_pins) = (Vec::new(), Vec::new());
-        // Newest first, as when they are applied: an older one beside it is only being kept.
-        for (key, change) in changes.clone().into_iter().rev() {
+        for (key, change) in by_precedence(changes.clone(), self.types) {
             let Some(Claim::Type(info)) = claim(&key) else { continue };
             let current = match change {
                 Change::Removed => info.name().into(),
@@ -78,8 +77,8 @@ impl<'t> Updater<'t> {
         match change {
             Change::Removed => Ok(Some(change)),
             Change::Value(json) if version <= info.version() => {
-                let json = migrate(info, version, &json, self.max_nesting).map_err(drop)?;
-                Ok(Some(Change::Value(json)))
+                let migrated = migrate(info, version, &json, self.max_nesting).map_err(drop)?;
+                Ok(Some(Change::Value(migrated.json)))
             }
             Change::Set { fields, base } => {
                 let versions = [version, info.version()];
@@ -96,6 +95,17 @@ impl<'t> Updater<'t> {
             Change::Value(_) | Change::Unknown(_) => Err(()),
         }
     }
+}
+
+/// Overrides in the order in which they are tried. Of several for one component, the one under its
+/// current name comes first, and then the newest. The others are only being kept.
+pub(super) fn by_precedence(
+    changes: BTreeMap<SmolStr, Change>,
+    types: Option<&TypeTable>,
+) -> Vec<(SmolStr, Change)> {
+    let mut changes = Vec::from_iter(changes.into_iter().rev());
+    changes.sort_by_key(|(key, _)| types.map(|types| types.precedence(split_key(key).0)));
+    changes
 }
 
 pub(super) fn lost_pin(field: &str) -> Problem {
@@ -171,7 +181,7 @@ pub(super) fn update(
     fields.iter().for_each(|(key, value)| set_member(&mut overridden, key, value.clone()));
     let migrated = |payload: &Json| {
         migrate(info, theirs, payload, max_nesting)
-            .map(|json| rename(&json))
+            .map(|migrated| rename(&migrated.json))
             .map_err(|problem| problem.message)
     };
     let (without, with) = (migrated(old_base)?, migrated(&Json::Object(overridden))?);
@@ -200,10 +210,11 @@ pub(super) fn update(
 /// Replaces aliases, and drops the fields that the type discards.
 fn current_names(info: Option<&ComponentInfo>, members: &Members) -> Members {
     let Some((named, fields)) = info.and_then(struct_fields) else { return members.clone() };
+    let has = |name: &str| members.iter().any(|(key, _)| key == name);
     let renamed = members.iter().filter_map(|(key, value)| {
         match fields.iter().find(|field| field.answers_to(key)) {
-            // Beside its current name, a former one is left for decoding to refuse.
-            Some(field) if members.iter().all(|(other, _)| other != field.name) => {
+            // A name that another outranks is left for decoding to report.
+            Some(field) if field.names().find(|name| has(name)) == Some(key) => {
                 Some((field.name.into(), value.clone()))
             }
             None if named.discard.drops(key) => None,

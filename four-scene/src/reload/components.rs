@@ -39,10 +39,23 @@ impl Planner<'_> {
     /// `old` is blank for a node that the file adds.
     pub fn node(&mut self, holder: Holder, old: &Node, new: &Node) -> Result<()> {
         let (before, now) = (&old.extra().payloads, &new.extra().payloads);
-        for (name, payload) in now.iter().filter(|&(name, it)| before.get(name) != Some(it)) {
-            self.put(holder, name, before.get(name), payload)?;
+        let types = &self.preparer.registry.clone().types;
+        for (name, payload) in now {
+            let former = before.get(name).filter(|_| types.outranking(name, before).is_none());
+            match types.outranking(name, now) {
+                None if former == Some(payload) => {}
+                None => self.put(holder, name, former, payload)?,
+                Some(used) if now.get(used) == Some(payload) => {}
+                Some(used) => {
+                    let slot = self.live.tree.existing_or_scene(holder).ok();
+                    let warning = self.live.diagnostic(slot, Some(name), Problem::outranked(used));
+                    self.warnings.push(warning);
+                }
+            }
         }
-        for name in before.keys().filter(|&name| !now.contains_key(name)) {
+        let is_gone =
+            |name: &&SmolStr| !now.contains_key(*name) && types.outranking(name, before).is_none();
+        for name in before.keys().filter(is_gone) {
             if self.planned.touched.insert((holder, self.current_name(name))) {
                 self.planned.removed.push((holder, name.clone()));
             }

@@ -1,6 +1,6 @@
 //! What goes wrong within one value, before it is known which node holds that value.
 
-use crate::error::{BoxError, DiagnosticKind, Error, FieldPath, Place, damaged};
+use crate::error::{BoxError, DiagnosticKind, Error, FieldPath, Place, damaged, quote};
 use crate::json::Json;
 use crate::limits::too_deep;
 
@@ -51,6 +51,23 @@ impl Problem {
         let message = "the loaded file had data here that this build does not know; \
                        it is not saved, because the value that held it has changed";
         Self { path, ..Self::new(DiagnosticKind::NotKept, message) }
+    }
+
+    /// The warning for a value under a former name, when the one under `used` differs from it.
+    #[cold]
+    pub fn outranked(used: &str) -> Self {
+        let message = format!(
+            "this is a former name, and {} is there too, with another value; this one is dropped",
+            quote(used)
+        );
+        Self::new(DiagnosticKind::NotKept, message).about_key()
+    }
+
+    #[cold]
+    pub fn guessed_order() -> Self {
+        let message = "a migration moves objects that differ only in the order of their keys, \
+                       and cannot be told apart; each gets the order of the first";
+        Self::new(DiagnosticKind::NotKept, message)
     }
 
     pub fn about_key(mut self) -> Self {

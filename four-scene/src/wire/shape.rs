@@ -180,6 +180,11 @@ impl Body {
 }
 
 impl Field {
+    /// The name, then the aliases. Of several that a file has, the first counts.
+    pub(crate) fn names(&self) -> impl Iterator<Item = &'static str> + use<> {
+        [self.name].into_iter().chain(self.aliases.iter().copied())
+    }
+
     pub(crate) fn answers_to(&self, name: &str) -> bool {
         self.name == name || self.aliases.contains(&name)
     }

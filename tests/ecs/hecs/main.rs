@@ -15,6 +15,8 @@ macro_rules! plain_components {
 
 mod adapter;
 mod hierarchy;
+mod meta;
 mod serde_fields;
 #[path = "../shared/mod.rs"]
 mod shared;
+mod type_names;

@@ -1,6 +1,8 @@
 //! Applying the `state` section to the scene that was loaded with it.
 
-use foldhash::{HashMap, HashSet};
+use std::collections::hash_map::Entry;
+
+use foldhash::HashMap;
 
 use super::{COMPONENTS, GLOBALS, ID, MINT, NODES, ORDER, RESERVED, STATE};
 use crate::component::{Claim, ComponentInfo, Payload, TypeTable, split_key};
@@ -20,7 +22,7 @@ impl Loader<'_> {
             loader: self,
             types,
             path: vec![Place::Key(STATE)],
-            restored: HashSet::default(),
+            restored: HashMap::default(),
             notes: Vec::new(),
             targets: Vec::new(),
         };
@@ -51,8 +53,8 @@ struct Restorer<'a, 'r, 'j> {
     types: &'r TypeTable,
     /// From the top of the file to the value at hand.
     path: Vec<Place<'j>>,
-    /// The components that have been given state, by their current names.
-    restored: HashSet<(Slot, &'j str)>,
+    /// The components that have been given state, by their current names, with its key and value.
+    restored: HashMap<(Slot, &'j str), (&'j str, &'j Json)>,
     notes: Vec<Note>,
     /// Where each note is.
     targets: Vec<Target>,
@@ -78,7 +80,12 @@ impl<'j> Restorer<'_, '_, 'j> {
         // Before any state is set, since reordering resets it.
         let mut orders = HashMap::default();
         self.member(section, ORDER, |this, all| {
-            this.members(all, |this, name, ids| orders.extend(this.order(name, ids)));
+            this.members(all, |this, name, ids| {
+                let Some((current, slots)) = this.order(name, ids) else { return };
+                if name == current || !orders.contains_key(current) {
+                    orders.insert(current, slots);
+                }
+            });
         });
         self.reorder_columns(&orders);
         self.member(section, GLOBALS, |this, states| this.components(Slot::SCENE, states));
@@ -143,19 +150,33 @@ impl<'j> Restorer<'_, '_, 'j> {
     }
 
     fn components(&mut self, slot: Slot, states: &'j Json) {
-        self.members(states, |this, key, state| this.component(slot, key, state));
+        let Json::Object(states) = states else { return self.mismatch("an object", states) };
+        let mut states = Vec::from_iter(states);
+        states.sort_by_key(|(key, _)| self.types.precedence(split_key(key).0));
+        for (key, state) in states {
+            self.at(Place::Key(key), |this| this.component(slot, key, state));
+        }
     }
 
-    fn component(&mut self, slot: Slot, key: &'j str, json: &Json) {
+    fn component(&mut self, slot: Slot, key: &'j str, json: &'j Json) {
         let (name, version) = split_key(key);
         let info = match self.types.get(name) {
             Some(Claim::Retired) => return,
             Some(Claim::Type(info)) => Some(info),
             None => None,
         };
-        if !self.restored.insert((slot, info.map_or(name, |info| info.name()))) {
-            let message = "this state is given twice, perhaps under a former name; keep one";
-            return self.about(slot, key, Problem::new(DiagnosticKind::Structure, message), true);
+        match self.restored.entry((slot, info.map_or(name, |info| info.name()))) {
+            Entry::Vacant(entry) => _ = entry.insert((key, json)),
+            Entry::Occupied(entry) => {
+                let (used_key, used) = *entry.get();
+                if split_key(used_key).0 == name {
+                    let message = "this state is given twice; keep one";
+                    self.about(slot, key, Problem::new(DiagnosticKind::Structure, message), true);
+                } else if used != json {
+                    self.about(slot, key, Problem::outranked(used_key), false);
+                }
+                return;
+            }
         }
         let host = &mut self.loader.host;
         let node = host.tree.node(slot);

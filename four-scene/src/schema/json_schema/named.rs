@@ -32,13 +32,14 @@ impl Definitions {
         for field in fields {
             let schema = self.field(field);
             properties.extend(
-                names(field.name, field.aliases)
+                field
+                    .names()
                     .map(|name| (name.into(), under_name(schema.clone(), name, field.name))),
             );
-            if !field.aliases.is_empty() {
-                rules.push(under_one_name(field));
-            } else if !field.is_optional() {
-                required.push(field.name);
+            match field.aliases {
+                _ if field.is_optional() => {}
+                [] => required.push(field.name),
+                _ => rules.push(under_some_name(field)),
             }
         }
         if let Discard::Named(names) = named.discard {
@@ -104,12 +105,7 @@ fn names<'n>(name: &'n str, aliases: &'n [&'n str]) -> impl Iterator<Item = &'n 
     [name].into_iter().chain(aliases.iter().copied())
 }
 
-/// A field that has aliases appears under exactly one of its names, or if optional under none.
-fn under_one_name(field: &Field) -> Json {
-    let mut cases: Vec<_> =
-        names(field.name, field.aliases).map(|name| object! { "required" => vec![name] }).collect();
-    if field.is_optional() {
-        cases.push(object! { "not" => any_of(cases.clone()) });
-    }
-    object! { "oneOf" => cases }
+/// A required field that has aliases appears under at least one of its names.
+fn under_some_name(field: &Field) -> Json {
+    any_of(field.names().map(|name| object! { "required" => vec![name] }).collect())
 }

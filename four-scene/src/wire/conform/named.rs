@@ -1,13 +1,14 @@
 //! Structs and enums: matching fields and variants by name, and falling back on defaults.
 
+use foldhash::HashMap;
 use smol_str::SmolStr;
 
-use super::Conformer;
 use super::collections::list_of;
+use super::{Conformer, conform};
 use crate::error::{DiagnosticKind, Place, nearest, one_of, quote, suggestion};
 use crate::json::Json;
 use crate::wire::leftover::{InObject, UnknownMember};
-use crate::wire::{Body, Enum, Field, Leftover, Named, Put, Shape, Variant};
+use crate::wire::{Body, Enum, Field, Leftover, Named, Problem, Put, Shape, Variant};
 
 type Members<'j> = &'j [(SmolStr, Json)];
 
@@ -100,22 +101,18 @@ impl<'j> Conformer<'_, 'j> {
         let mut leftover = InObject::default();
         let mut matched = usize::from(tag.is_some());
         for field in fields {
-            let mut found = members.iter().filter(|(key, _)| field.answers_to(key));
-            match (found.next(), found.next()) {
-                (Some((key, value)), None) => {
+            match field.names().find_map(|name| members.iter().find(|(key, _)| key == name)) {
+                Some((key, value)) => {
                     matched += 1;
+                    let start = self.result.bytes.len();
                     let inner = self.at(Place::Key(key), |conformer| conformer.field(field, value));
                     leftover.inner.extend(inner.map(|inner| (field.name.into(), inner)));
+                    if !field.aliases.is_empty() {
+                        self.report_former_values(field, (key, value), start, members);
+                    }
                 }
-                (Some((first, _)), Some((second, _))) => {
-                    self.or_default(field.is_optional(), |conformer| {
-                        let message =
-                            format!("{} is another name for this field; keep one", quote(first));
-                        conformer.at(Place::Key(second), |conformer| conformer.fail(message))
-                    });
-                }
-                (None, _) if field.is_optional() => self.absent(),
-                (None, _) => {
+                None if field.is_optional() => self.absent(),
+                None => {
                     let others =
                         members.iter().map(|(key, _)| key.as_str()).filter(|key| !is_known(key));
                     self.missing(field, others);
@@ -137,6 +134,30 @@ impl<'j> Conformer<'_, 'j> {
             }
         }
         leftover.into_leftover(tag)
+    }
+
+    /// Warns of each other value that `members` has for a field, unless it says the same as the one
+    /// that has been packed from `start` on. An older build writes its own name for a field, and
+    /// keeps the newer one as unknown data.
+    fn report_former_values(
+        &mut self,
+        field: &Field,
+        (used_key, used): (&str, &Json),
+        start: usize,
+        members: Members<'j>,
+    ) {
+        let others = members.iter().filter(|(key, _)| key != used_key && field.answers_to(key));
+        for (key, value) in others.filter(|(_, value)| value != used) {
+            let former = conform((field.shape)(), value, false, &HashMap::default(), self.labels);
+            let packed = self.result.bytes.get(start + usize::from(field.has_default)..);
+            if !former.errors.is_empty()
+                || former.leftover.is_some()
+                || packed != Some(&former.bytes)
+            {
+                let warning = Problem::outranked(used_key).within(&[Place::Key(key)]);
+                self.result.warnings.push(warning.within(&self.path));
+            }
+        }
     }
 
     #[cold]
