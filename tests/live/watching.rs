@@ -164,7 +164,7 @@ fn it_follows_a_prefab_that_a_reload_adds_even_before_its_folder_exists() {
 }
 
 #[test]
-fn it_follows_a_folder_that_is_replaced() {
+fn it_follows_a_folder_that_is_deleted_and_made_again() {
     let level = nodes(&instance("a", "art/props/lamp", ""));
     let folder = Folder::with(&[("level", &level), ("art/props/lamp", &lamp(1, 40))]);
     let mut watched = folder.watch("level");
@@ -172,7 +172,13 @@ fn it_follows_a_folder_that_is_replaced() {
         fs::remove_dir_all(folder.path("art")).unwrap();
         folder.write("art/props/lamp", content);
     });
-    watched.assert_follows("a/bulb", |content| {
+}
+
+#[test]
+fn it_follows_a_folder_that_is_renamed_and_made_again() {
+    let level = nodes(&instance("a", "art/props/lamp", ""));
+    let folder = Folder::with(&[("level", &level), ("art/props/lamp", &lamp(1, 40))]);
+    folder.watch("level").assert_follows("a/bulb", |content| {
         _ = fs::remove_dir_all(folder.path("old"));
         folder.rename("art/props", "old");
         folder.write("art/props/lamp", content);
