@@ -145,6 +145,8 @@ fn limits_hold() {
     let limits = Limits::new().max_expanded_size(1000);
     let channel = Model::rigged().json["animations"][0]["channels"][0].clone();
     let repeated = Model::rigged().with("/animations/0/channels", json!(vec![channel; 100]));
-    assert_eq!(load(&Model::rigged(), limits), None);
+    assert_eq!([load(&Model::rigged(), limits), load(&repeated, limits)], [None, None]);
+    // Each channel has a copy of its target's name.
+    let repeated = repeated.with("/nodes/1/name", json!("arm".repeat(10_000)));
     assert_eq!(load(&repeated, limits), Some(DiagnosticKind::Limit));
 }

@@ -64,7 +64,8 @@ fn two_foxes_play_different_clips_and_pose_the_same_after_save_and_load() {
     let folder = tempfile::tempdir().unwrap();
     for name in ["foxes.scene.json", "foxes.scene.bin"] {
         scene.save(folder.path().join(name)).unwrap();
-        let mut loaded = Scene::load(folder.path().join(name)).unwrap();
+        let options = LoadOptions::new().confine_sources(corpus());
+        let mut loaded = Scene::load_with(folder.path().join(name), &options).unwrap();
         assert_eq!(loaded.warnings(), []);
         assert!(foxes.map(|(name, _)| pose(&loaded, node(&loaded, name))) == posed);
         assert!(play(&mut loaded, 0.6) == later);

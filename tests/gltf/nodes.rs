@@ -52,11 +52,9 @@ fn a_matrix_that_was_rounded_becomes_a_transform() {
 
 #[test]
 fn a_rounded_matrix_is_kept_beside_its_transform() {
-    let matrix = json!([0.7071, 0.7071, 0, 0, -0.7071, 0.7071, 0, 0, 0, 0, 0.999, 0, 0, 0, 0, 1]);
-    let model = Model::new(json!({"nodes": [{"name": "a", "matrix": matrix}]}));
-    let model = model.with("/nodes/0/matrix/0", json!(0.7072));
-    let kept = json!({"/matrix": model.json["nodes"][0]["matrix"]});
-    assert_eq!(component(&model.import(), "a", "gltf:node"), kept);
+    let matrix = json!([0.866, 0.5, 0, 0, -0.5, 0.866, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]);
+    let scene = Model::new(json!({"nodes": [{"name": "a", "matrix": matrix}]})).import();
+    assert_eq!(component(&scene, "a", "gltf:node"), json!({"/matrix": matrix}));
 }
 
 #[test]

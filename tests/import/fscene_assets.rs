@@ -1,8 +1,10 @@
 //! The resources, payloads, views, skins and animations of `.fscene` documents.
 
+use std::io;
+
 use four_scene::serde_json::{self, Value, json};
 use four_scene::{AssetCatalog, AssetKey, AssetRef, Context, DiagnosticKind, Limits, LoadOptions};
-use four_scene::{NodeId, Scene, SceneComponent};
+use four_scene::{Document, NodeId, Scene, SceneComponent};
 
 use crate::support::*;
 
@@ -188,6 +190,20 @@ fn the_bytes_of_a_text_come_from_its_payload_source() {
         error.unwrap_err().to_string(),
         "in the `payloadSource` \"data/rig.fsceneb\": the file is damaged: its header is cut short"
     );
+}
+
+#[test]
+fn a_payload_source_or_a_prefab_that_is_refused_fails_the_load() {
+    let refuse = |_: &str| Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is private"));
+    let options = LoadOptions::new().resolver(refuse);
+    let texts = [
+        format!(r#""payloadSource": "../rig.fsceneb", {RIG}"#),
+        r##""roots": ["#A"], "nodes": {"#A": {"instance": {"source": "../lamp"}}}"##.to_owned(),
+    ];
+    for text in texts {
+        let error = Document::from_json_with(&fscene(&text), &options).unwrap_err();
+        assert!(error.to_string().ends_with(": it is private"), "{error}");
+    }
 }
 
 #[test]

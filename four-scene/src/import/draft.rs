@@ -1,9 +1,11 @@
 //! The host that an importer is building, and what it has to say.
 
+use super::cost::Spending;
 use super::source::Source;
+use crate::budget::small_string;
 use crate::error::{DiagnosticKind, Result};
 use crate::format::{Findings, LoadRules, Loaded, Loader, Site};
-use crate::host::{Host, Node};
+use crate::host::{Host, NODE_COST, Node};
 use crate::id::Slot;
 use crate::json::Json;
 use crate::limits::Limits;
@@ -13,7 +15,7 @@ pub(super) struct Draft {
     pub host: Host,
     pub findings: Findings,
     pub limits: Limits,
-    pub expanded: u64,
+    pub spending: Spending,
     /// The values that a repeated key has replaced, until they join the document's extras.
     pub replaced: Vec<Json>,
 }
@@ -28,13 +30,15 @@ impl Draft {
             let problem = Problem::new(DiagnosticKind::Structure, message);
             findings.warning(Site::default().at(repeated.offset), problem);
         }
-        Self { host, findings, limits: rules.limits, expanded: 0, replaced: source.replaced() }
+        let spending = Spending::new(rules.budget.clone(), source.top().document_size());
+        Self { host, findings, limits: rules.limits, spending, replaced: source.replaced() }
     }
 
     /// Adds a last child. If another node has its id, the caller must report that.
     pub fn add_node(&mut self, node: Node, parent: Slot) -> Result<Slot> {
         let tree = &mut self.host.tree;
         self.limits.check_nodes(tree.slot_count())?;
+        self.spending.budget.charge_content(NODE_COST + small_string(node.name.len()))?;
         if tree.slot(node.id).is_none() {
             return Ok(tree.add(node, parent));
         }
@@ -44,7 +48,18 @@ impl Draft {
         Ok(slot)
     }
 
-    pub fn finish(self, text: &str, rules: LoadRules<'_>) -> Result<Loaded> {
+    /// `translated` is what the importer has returned.
+    pub fn finish(
+        mut self,
+        translated: Result<()>,
+        text: &str,
+        rules: LoadRules<'_>,
+    ) -> Result<Loaded> {
+        if self.spending.is_refusal_placed {
+            return Err(self.findings.into_error(&self.host, Some(text)));
+        }
+        translated?;
+        self.spending.release();
         Loader::of_untyped_with(self.host, rules, self.findings)?.finish(Some(text))
     }
 }

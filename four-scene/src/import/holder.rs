@@ -5,12 +5,13 @@ use std::ops::RangeInclusive;
 
 use smol_str::{SmolStr, format_smolstr};
 
-use super::Draft;
 use super::digits::PoseDigits;
 use super::flaw::Flaw;
 use super::source::Value;
+use super::{Draft, cost};
+use crate::budget::entry_of;
 use crate::component::Payload;
-use crate::error::{DiagnosticKind, Step, quote, suggestion};
+use crate::error::{DiagnosticKind, Step, bounded, quote, suggestion};
 use crate::format::Site;
 use crate::host::{Node, PoseKey};
 use crate::id::Slot;
@@ -56,9 +57,24 @@ impl<'d, 's> Holder<'d, 's> {
         if json.nesting() > limit {
             return self.error(origin, DiagnosticKind::Limit, too_deep(limit));
         }
-        let payload = Payload { version: 1, json };
+        if self.charge(origin, cost::of_json(&json)).is_some() {
+            self.add_payload(name, Payload { version: 1, json }, origin);
+        }
+    }
+
+    /// Adds a component whose JSON has been charged for.
+    pub fn add_payload(
+        &mut self,
+        name: SmolStr,
+        payload: Payload,
+        origin: Value<'s>,
+    ) -> Option<()> {
+        let table = self.node().cost_of_another_payload();
+        self.pay(origin, |spending| spending.add_to_tables(table))?;
+        self.charge(origin, entry_of::<(Slot, SmolStr, usize)>() + cost::of_text(&name))?;
         self.draft.findings.set_origin(self.slot, payload.key(&name), origin.offset());
         self.node().extra_mut().payloads.insert(name, payload);
+        Some(())
     }
 
     /// Our name for a type of the other tool's, unless that name is in use or is set aside.
@@ -79,10 +95,14 @@ impl<'d, 's> Holder<'d, 's> {
             let replaced = std::mem::take(&mut self.draft.replaced);
             self.add_extra(REPLACED, Json::Array(replaced));
         }
-        let extras = std::mem::take(&mut self.extras);
-        if !extras.is_empty() {
+        let mut extras = std::mem::take(&mut self.extras);
+        extras.shrink_to_fit();
+        let (extras, limit) = (Json::Object(extras), self.draft.limits.nesting);
+        if extras.nesting() > limit {
+            self.error(self.source, DiagnosticKind::Limit, too_deep(limit));
+        } else if extras != Json::Object(Members::new()) {
             let name = format_smolstr!("{}:{role}", self.namespace);
-            self.add_component(name, Json::Object(extras), self.source);
+            self.add_payload(name, Payload { version: 1, json: extras }, self.source);
         }
     }
 }
@@ -90,7 +110,10 @@ impl<'d, 's> Holder<'d, 's> {
 /// # Keeping
 impl<'s> Holder<'_, 's> {
     pub fn add_extra(&mut self, key: &str, json: Json) {
-        self.extras.push((reserved::escape(key).into(), json));
+        let member = 2 * size_of::<(SmolStr, Json)>() as u64 + cost::of_text(key);
+        if self.charge(self.source, member + cost::of_json(&json)).is_some() {
+            self.extras.push((reserved::escape(key).into(), json));
+        }
     }
 
     /// Keeps a value of any depth among the extras, under the JSON Pointer to where it was.
@@ -100,6 +123,9 @@ impl<'s> Holder<'_, 's> {
 
     /// As [`Self::keep`], for a value that has been converted to `json`.
     pub fn keep_as(&mut self, value: Value<'s>, json: Json) {
+        if self.draft.spending.is_over() {
+            return;
+        }
         let mut pointer = String::new();
         for step in value.path_from(self.source).0 {
             _ = match step {
@@ -178,7 +204,13 @@ impl<'s> Holder<'_, 's> {
     }
 
     fn problem(&self, value: Value<'s>, kind: DiagnosticKind, message: String) -> Problem {
-        Problem { path: value.path_from(self.source), ..Problem::new(kind, message) }
+        let mut path = value.path_from(self.source);
+        for step in &mut path.0 {
+            if let Step::Key(key) = step {
+                *key = bounded(key).into();
+            }
+        }
+        Problem { path, ..Problem::new(kind, message) }
     }
 }
 

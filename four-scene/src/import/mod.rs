@@ -45,7 +45,9 @@ fn read_json(
     translate: impl FnOnce(&mut Draft, Value<'_>) -> Result<()>,
 ) -> Result<Loaded> {
     let source = Source::parse(text).map_err(|error| error.into_error(text))?;
+    rules.budget.charge_content(source.top().index_size())?;
     let mut draft = Draft::new(&source, rules);
-    translate(&mut draft, source.top())?;
-    draft.finish(text, rules)
+    let translated = translate(&mut draft, source.top());
+    drop(source);
+    draft.finish(translated, text, rules)
 }

@@ -24,10 +24,18 @@ pub(super) fn map_children<'s>(
 ) -> Json {
     let Some(nesting) = max_nesting.checked_sub(1) else { return Json::Array(Vec::new()) };
     if value.is_list() {
-        return Json::Array(value.items().map(|item| convert(None, item, nesting)).collect());
+        let items = value.items().map(|item| convert(None, item, nesting));
+        return Json::Array(exactly(value.items().count(), items));
     }
     let member = |(key, child)| (reserved::escape(key).into(), convert(Some(key), child, nesting));
-    Json::Object(value.members().map(member).collect())
+    Json::Object(exactly(value.members().count(), value.members().map(member)))
+}
+
+/// `collect` would leave room to spare, which no budget has been charged for.
+fn exactly<T>(count: usize, items: impl Iterator<Item = T>) -> Vec<T> {
+    let mut list = Vec::with_capacity(count);
+    list.extend(items);
+    list
 }
 
 pub(super) fn number(text: SmolStr) -> Json {

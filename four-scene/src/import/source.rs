@@ -6,6 +6,7 @@
 use foldhash::HashMap;
 use smol_str::{SmolStr, ToSmolStr};
 
+use crate::budget::block_of;
 use crate::error::{DiagnosticKind, FieldPath, Position, Step};
 use crate::json::{Json, RepeatedKey, Scan, Scanner, SyntaxError, positions};
 
@@ -75,6 +76,7 @@ impl<'t> Source<'t> {
             }
         }
         scanner.expect_end()?;
+        entries.shrink_to_fit();
         let mut keys = Vec::from_iter(keys);
         keys.sort_unstable_by_key(|&(_, place)| place);
         let keys = keys.into_iter().map(|(key, _)| key).collect();
@@ -175,6 +177,16 @@ pub(super) struct Value<'s> {
 impl<'s> Value<'s> {
     pub fn offset(self) -> usize {
         self.source.entry(self.index).offset as usize
+    }
+
+    /// The length of the whole text that this is in.
+    pub fn document_size(self) -> usize {
+        self.source.text.len()
+    }
+
+    /// The memory that the index of that text takes. It is less than the text's credit.
+    pub fn index_size(self) -> u64 {
+        block_of::<Entry>(self.source.entries.len()) + block_of::<SmolStr>(self.source.keys.len())
     }
 
     /// Where the key starts, if this is a member of an object.

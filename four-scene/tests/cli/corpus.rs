@@ -8,6 +8,11 @@ use crate::support::{Folder, Run};
 
 const ENDINGS: [&str; 5] = [".four.json", ".fscene", ".fsceneb", ".gltf", ".glb"];
 
+/// Converted files lie elsewhere, and may read their prefabs only if this is the asset root.
+fn top() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/corpus")
+}
+
 fn files(path: PathBuf) -> Vec<PathBuf> {
     if !path.is_dir() {
         return vec![path];
@@ -18,11 +23,11 @@ fn files(path: PathBuf) -> Vec<PathBuf> {
 #[test]
 #[ignore = "reads ../shared/corpus, which is not part of the repository"]
 fn every_valid_scene_converts_checks_and_survives_binary() {
-    let files = files(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/corpus"));
+    let files = files(top());
     let folder = Folder::with(&[]);
     let run = |command: &str, file: &Path, output: Option<&str>| {
         let mut command = folder.command(command);
-        command.arg(file).args(output);
+        command.arg(file).args(output).arg("--asset-root").arg(top());
         Run::from(command)
     };
     for ending in ENDINGS {

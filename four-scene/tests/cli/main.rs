@@ -11,6 +11,8 @@ mod folders;
 mod imports;
 #[cfg(target_os = "linux")]
 mod memory;
+#[cfg(target_os = "linux")]
+mod memory_imports;
 mod merge;
 mod prefabs;
 mod reach;

@@ -14,6 +14,7 @@ use super::present;
 use crate::asset::{Embedded, VALUE};
 use crate::error::{DiagnosticKind, Error, Result, quote};
 use crate::format::LoadRules;
+use crate::import::cost;
 use crate::import::holder::Holder;
 use crate::import::source::Value;
 use crate::json::Json;
@@ -110,17 +111,17 @@ impl<'s> Assets<'s> {
             && let Some(source) = document.expect(value, "a path", Value::string)
             && !missing(&bytes).is_empty()
         {
-            match rules.location.read(&source) {
-                Ok(file) => {
-                    let limits = &rules.limits;
-                    let blobs = (limits.check_file_size(file.len() as u64))
-                        .and_then(|()| Container::parse(&file)?.blobs(limits));
+            match document.read_file(rules.location, value, "`payloadSource`", &source) {
+                None => return Ok(bytes),
+                Some(Ok(file)) => {
+                    let spending = &document.draft.spending;
+                    let blobs = Container::parse(&file).and_then(|it| it.blobs(spending));
                     let mut found = blobs.map_err(|error| in_sidecar(&source, &error))?.by_id;
                     let wanted = missing(&bytes).into_iter();
                     bytes.extend(wanted.filter_map(|(id, _)| found.remove_entry(&id)));
                     reason = format!("{} lacks them", quote(&source));
                 }
-                Err(error) => reason = format!("{} cannot be read: {error}", quote(&source)),
+                Some(Err(error)) => reason = format!("{} cannot be read: {error}", quote(&source)),
             }
         }
         if let missing @ [(_, first), ..] = &missing(&bytes)[..] {
@@ -141,7 +142,8 @@ impl<'s> Assets<'s> {
         names: &Names,
         container: &Container<'_>,
     ) -> Result<Bytes> {
-        let Blobs { by_id: mut undescribed, unused } = container.blobs(&document.draft.limits)?;
+        let Blobs { by_id: mut undescribed, unused } = container.blobs(&document.draft.spending)?;
+        document.draft.spending.embed(container.surplus.len() as u64)?;
         let described = self.payloads.iter().filter_map(|(id, _)| undescribed.remove_entry(id));
         let described = described.collect();
         let mut keep = |key: SmolStr, bytes, what: String| {
@@ -196,7 +198,8 @@ fn embed_value<'s>(
     if json.nesting() + VALUE_DEPTH > limit {
         return document.error(source, DiagnosticKind::Limit, too_deep(limit));
     }
-    if document.object(source).is_some() {
+    if document.object(source).is_some() && document.charge(source, cost::of_json(&json)).is_some()
+    {
         let embedded = Embedded { members: vec![(VALUE.into(), json)], bytes };
         document.draft.host.edit_embedded(&key, |asset| *asset = embedded);
     }

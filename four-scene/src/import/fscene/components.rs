@@ -2,14 +2,17 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
+use std::rc::Rc;
 
 use smol_str::{SmolStr, format_smolstr};
 
 use super::form::PROPERTIES;
 use super::names::Ids;
 use super::{NAMESPACE, present};
+use crate::budget::{block_of, table_of};
 use crate::host::Node;
 use crate::id::Scope;
+use crate::import::cost;
 use crate::import::holder::Holder;
 use crate::import::source::Value;
 use crate::json::Json;
@@ -55,7 +58,8 @@ pub(super) fn read<'s>(
     Some((Kind::of(&name), json))
 }
 
-type ByKind = BTreeMap<Kind, Vec<Json>>;
+/// A component is shared with its base until it is edited.
+type ByKind = BTreeMap<Kind, Vec<Rc<Json>>>;
 
 #[derive(Clone)]
 pub(super) struct Components {
@@ -77,7 +81,8 @@ impl Components {
         let payloads = &node.extra().payloads;
         let firsts = payloads.keys().filter(|name| !name.contains('#'));
         let with_all = |kind: Kind| {
-            let all = (0..).map_while(|index| Some(payloads.get(&kind.name(index))?.json.clone()));
+            let all =
+                (0..).map_while(|index| Some(payloads.get(&kind.name(index))?.json.clone().into()));
             (kind.clone(), all.collect())
         };
         Self::unedited(firsts.cloned().map(Kind).map(with_all).collect())
@@ -85,8 +90,9 @@ impl Components {
 
     /// What an instance gets of these, which are a prefab's.
     pub fn within(mut self, scope: &Scope) -> Self {
+        self.base.clear();
         for json in self.now.values_mut().flatten() {
-            json.redirect_references(&|member| Some(scope.spell(member)));
+            Rc::make_mut(json).redirect_references(&|member| Some(scope.spell(member)));
         }
         Self::unedited(self.now)
     }
@@ -95,26 +101,27 @@ impl Components {
     pub fn prepend(&mut self, others: Self) {
         for (kind, mut all) in others.now {
             if kind == Kind::EXTRAS {
-                let extras = all.iter().filter_map(Json::as_object).flatten();
+                let extras = all.iter().filter_map(|json| json.as_object()).flatten();
                 extras.for_each(|(key, value)| self.set_extra(key, value.clone()));
             } else {
                 all.extend(self.now.remove(&kind).unwrap_or_default());
-                self.replace(kind, all);
+                self.replaced.insert(kind.clone());
+                self.now.insert(kind, all);
             }
         }
     }
 
     pub fn append(&mut self, kind: Kind, json: Json) {
-        self.now.entry(kind).or_default().push(json);
+        self.now.entry(kind).or_default().push(json.into());
     }
 
-    pub fn replace(&mut self, kind: Kind, all: Vec<Json>) {
+    pub fn replace(&mut self, kind: Kind, only: Option<Json>) {
         self.replaced.insert(kind.clone());
-        self.now.insert(kind, all);
+        self.now.insert(kind, only.into_iter().map(Rc::new).collect());
     }
 
     pub fn set_extra(&mut self, key: &str, value: Json) {
-        self.now.entry(Kind::EXTRAS).or_insert_with(|| vec![Json::Object(Vec::new())]);
+        self.now.entry(Kind::EXTRAS).or_insert_with(|| vec![Json::Object(Vec::new()).into()]);
         _ = self.set(Kind::EXTRAS, key, &[], value);
     }
 
@@ -126,8 +133,8 @@ impl Components {
         steps: &[SmolStr],
         value: Json,
     ) -> Result<(), &'static str> {
-        let Some([Json::Object(fields), ..]) = self.now.get_mut(&kind).map(Vec::as_mut_slice)
-        else {
+        let first = self.now.get_mut(&kind).and_then(|all| all.first_mut());
+        let Some(Json::Object(fields)) = first.map(Rc::make_mut) else {
             return Err("the node has no such component");
         };
         if steps.is_empty() {
@@ -141,6 +148,18 @@ impl Components {
         Ok(())
     }
 
+    /// What setting a field of this kind is about to copy.
+    pub fn cost_of_setting(&self, kind: &Kind) -> u64 {
+        let first = self.now.get(kind).and_then(|all| all.first());
+        first.filter(|&json| Rc::strong_count(json) > 1).map_or(0, |json| cost::of_json(json))
+    }
+
+    /// What one copy of these takes.
+    pub fn cost(&self) -> u64 {
+        let each = self.now.values().flatten().map(|it| cost::of_json(it) + block_of::<Json>(2));
+        2 * table_of::<(Kind, Vec<Json>)>(self.now.len()) + each.sum::<u64>()
+    }
+
     /// The overrides that make these of the base, by name.
     pub fn changes(&self) -> BTreeMap<SmolStr, Change> {
         let mut changes = BTreeMap::new();
@@ -152,7 +171,7 @@ impl Components {
                     (Some(json), Some(base)) if !self.replaced.contains(kind) => {
                         self.overridden_fields(kind, json, base).filter(|_| index == 0)
                     }
-                    (Some(json), _) => Some(Change::Value(json.clone())),
+                    (Some(json), _) => Some(Change::Value(Json::clone(json))),
                 };
                 changes.extend(change.map(|change| (kind.name(index), change)));
             }

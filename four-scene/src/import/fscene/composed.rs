@@ -8,8 +8,11 @@ use smol_str::SmolStr;
 
 use super::components::Components;
 use super::decompose::{decompose, product};
+use super::id::LocalId;
+use crate::budget::{block_of, entry_of};
 use crate::host::{Node, PoseKey, Transform};
 use crate::id::Scope;
+use crate::import::cost;
 use crate::import::digits::PoseDigits;
 use crate::json::Json;
 use crate::prefab::{Entry, OVERRIDABLE_KEYS, node_key_differs, read_node_key};
@@ -88,6 +91,14 @@ impl Composed {
         root.components.prepend(self.components);
         self.levels.append(&mut root.levels);
         Self { components: root.components, ..self }
+    }
+
+    /// What one copy of this takes.
+    pub fn cost(&self) -> u64 {
+        let level = |it: &Level| it.node.footprint(0) + cost::of_text(&it.spelled);
+        let levels = block_of::<Level>(self.levels.len().max(4));
+        let levels = levels + self.levels.iter().map(level).sum::<u64>();
+        entry_of::<(LocalId, Self)>() + levels + self.components.cost()
     }
 
     pub fn rename(&mut self, name: SmolStr) {

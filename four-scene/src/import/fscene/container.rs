@@ -1,14 +1,14 @@
 //! The `.fsceneb` container: a header, then chunks that hold the text and the bytes of its payloads.
 
 use std::collections::BTreeMap;
-use std::io::Read;
+use std::io::{BufRead, BufReader};
 use std::sync::Arc;
 
 use flate2::bufread::MultiGzDecoder;
 
 use super::id::LocalId;
 use crate::error::{DiagnosticKind, Error, Result};
-use crate::limits::Limits;
+use crate::import::cost::{self, Spending};
 
 const MAGIC: &[u8; 4] = b"FSCB";
 const NEWEST_VERSION: u32 = 2;
@@ -66,17 +66,14 @@ impl<'b> Container<'b> {
         Ok(Self { text, chunks, surplus: &bytes[total..] })
     }
 
-    pub fn blobs(&self, limits: &Limits) -> Result<Blobs<'b>> {
-        let (mut blobs, mut origins, mut expanded) = (Blobs::default(), BTreeMap::new(), 0);
+    pub fn blobs(&self, spending: &Spending) -> Result<Blobs<'b>> {
+        let (mut blobs, mut origins) = (Blobs::default(), BTreeMap::new());
         for &chunk in &self.chunks {
+            spending.budget.charge_content(cost::ENTRY)?;
+            spending.embed(chunk.data.len() as u64)?;
             let (id, bytes) = match chunk.kind {
                 BLOB => chunk.blob(chunk.data)?,
-                GZIPPED_BLOB => {
-                    let data = chunk.gunzip(limits.expanded_size - expanded)?;
-                    expanded += data.len() as u64;
-                    limits.check_expanded_size(expanded)?;
-                    chunk.blob(&data)?
-                }
+                GZIPPED_BLOB => chunk.blob(&chunk.gunzip(spending)?)?,
                 _ => {
                     blobs.unused.push(chunk);
                     continue;
@@ -130,17 +127,19 @@ impl<'b> Chunk<'b> {
         })
     }
 
-    /// Stops one byte past `limit`.
-    fn gunzip(self, limit: u64) -> Result<Vec<u8>> {
-        let mut data = Vec::new();
-        let result =
-            MultiGzDecoder::new(self.data).take(limit.saturating_add(1)).read_to_end(&mut data);
-        result.map(|_| data).map_err(|error| {
-            Error::damaged(format!(
-                "the chunk at byte {} cannot be decompressed: {error}",
-                self.offset
-            ))
-        })
+    fn gunzip(self, spending: &Spending) -> Result<Vec<u8>> {
+        let (mut data, mut stream) = (Vec::new(), BufReader::new(MultiGzDecoder::new(self.data)));
+        let damaged = |error| {
+            let offset = self.offset;
+            Error::damaged(format!("the chunk at byte {offset} cannot be decompressed: {error}"))
+        };
+        while let part @ [_, ..] = stream.fill_buf().map_err(damaged)? {
+            let length = part.len();
+            spending.embed_expanded(length as u64)?;
+            data.extend_from_slice(part);
+            stream.consume(length);
+        }
+        Ok(data)
     }
 }
 

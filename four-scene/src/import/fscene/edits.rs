@@ -30,6 +30,12 @@ pub(super) const EDITS: [&str; 6] = [
 ];
 const NO_SUCH_NODE: &str = "the prefab has no such node";
 
+/// Charges for a copy of a node. A refusal ends the edits once the current one is done.
+fn charged(holder: &mut Holder<'_, '_>, composed: Composed) -> Composed {
+    holder.charge(holder.source, composed.cost());
+    composed
+}
+
 /// What an override does to its target.
 enum Setting {
     Name(SmolStr),
@@ -63,13 +69,17 @@ impl<'e, 's> Editor<'e, '_, 's> {
         });
         self.each("removedComponentTypes", |this, entry| {
             let name = this.holder.expect(entry, "the name of a type", Value::string)?;
-            this.own().components.replace(Kind::of(&name), Vec::new());
+            this.own().components.replace(Kind::of(&name), None);
             Some(())
         });
     }
 
     fn each(&mut self, key: &str, mut edit: impl FnMut(&mut Self, Value<'s>) -> Option<()>) {
-        self.holder.items(self.instance.source, key).for_each(|entry| _ = edit(self, entry));
+        for entry in self.holder.items(self.instance.source, key) {
+            if self.holder.charge(entry, 0).is_some() {
+                edit(self, entry);
+            }
+        }
     }
 
     fn ids(&self) -> Ids<'e> {
@@ -82,7 +92,9 @@ impl<'e, 's> Editor<'e, '_, 's> {
         let key = if is_merged { self.instance.id } else { id.in_instance(self.instance.id) };
         Some(match self.edited.entry(key) {
             Entry::Occupied(entry) => entry.into_mut(),
-            Entry::Vacant(entry) => entry.insert(self.prefab.composed_in(self.instance.id, id)?),
+            Entry::Vacant(entry) => {
+                entry.insert(charged(self.holder, self.prefab.composed_in(self.instance.id, id)?))
+            }
         })
     }
 
@@ -90,7 +102,8 @@ impl<'e, 's> Editor<'e, '_, 's> {
         Some(match self.edited.entry(id) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => {
-                entry.insert(unedited(self.names, &self.holder.draft.host.tree, id)?)
+                let composed = unedited(self.names, &self.holder.draft.host.tree, id)?;
+                entry.insert(charged(self.holder, composed))
             }
         })
     }
@@ -123,7 +136,7 @@ impl<'e, 's> Editor<'e, '_, 's> {
         let (kind, json) = components::read(self.holder, self.ids(), component)?;
         self.holder.keep_all_but(entry, &["member", "component"]);
         match self.target(member) {
-            Some(member) => member.components.replace(kind, vec![json]),
+            Some(member) => member.components.replace(kind, Some(json)),
             None => self.skip(entry, NO_SUCH_NODE),
         }
         Some(())
@@ -136,6 +149,13 @@ impl<'e, 's> Editor<'e, '_, 's> {
         let setting =
             self.holder.required(entry, "value").and_then(|it| self.setting(&path, it))?;
         self.holder.keep_all_but(entry, &["target", "path", "value"]);
+        let kind = match &setting {
+            Setting::Field(kind, ..) => Some(kind.clone()),
+            Setting::Extra(..) => Some(Kind::EXTRAS),
+            _ => None,
+        };
+        let copy = kind.and_then(|it| Some(self.target(target)?.components.cost_of_setting(&it)));
+        self.holder.charge(entry, copy.unwrap_or(0))?;
         let outcome = self.target(target).ok_or(NO_SUCH_NODE.to_owned()).and_then(|target| {
             match setting {
                 Setting::Name(name) => target.rename(name),

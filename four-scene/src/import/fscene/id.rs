@@ -5,6 +5,7 @@ use std::fmt;
 use smol_str::{SmolStr, format_smolstr};
 
 use crate::error::{DiagnosticKind, quote};
+use crate::import::cost;
 use crate::import::holder::Holder;
 use crate::import::source::Value;
 
@@ -106,6 +107,8 @@ impl<'s> Holder<'_, 's> {
     /// The entries of one of the document's pools, in the order of the file.
     pub(super) fn pool(&mut self, name: &str) -> Vec<(LocalId, Value<'s>)> {
         let pool = super::present(self.source, name).and_then(|pool| self.object(pool));
+        let cost = |pool: Value<'_>| cost::ENTRY * pool.members().count() as u64;
+        let pool = pool.filter(|&pool| self.charge(pool, cost(pool)).is_some());
         let (mut entries, mut places) = (Vec::new(), foldhash::HashMap::default());
         for (key, source) in pool.into_iter().flat_map(Value::members) {
             let Some(id) = LocalId::parse(key) else {

@@ -1,9 +1,11 @@
 //! A document's prefab instances: finding their prefabs, and giving their nodes links of ours.
 
 use std::collections::BTreeMap;
+use std::io::ErrorKind;
 use std::rc::Rc;
 
 use foldhash::HashMap;
+use smol_str::SmolStr;
 
 use super::components::Kind;
 use super::composed::Composed;
@@ -13,16 +15,17 @@ use super::names::Names;
 use super::pool::Pool;
 use super::prefabs::{Found, Prefab, Prefabs};
 use super::{NAMESPACE, Role, present};
+use crate::budget::{block_of, entry_of, table_of};
 use crate::component::Payload;
 use crate::error::{DiagnosticKind, Result, quote};
 use crate::format::Site;
 use crate::host::{INSTANCE, Node, Tree};
 use crate::id::{NodeId, Slot};
-use crate::import::Draft;
 use crate::import::holder::Holder;
 use crate::import::source::Value;
+use crate::import::{Draft, cost};
 use crate::json::{Json, Members};
-use crate::prefab::{Change, Entry, Link, set_member, write_node_key};
+use crate::prefab::{Change, Entry, Link, set_member, unreadable, write_node_key};
 use crate::wire::Fault;
 
 /// The extras that are about a node's components, and so go where those do.
@@ -74,6 +77,11 @@ impl<'s> Instance<'s> {
             Found::Prefab(_) => return Some(()),
             Found::Opaque if !has_edits(self.source) => return None,
             Found::Opaque => "it is not an .fscene document".to_owned(),
+            Found::Unreadable(error) if error.kind() == ErrorKind::PermissionDenied => {
+                let problem = unreadable(&self.link.source, error);
+                holder.error(path, problem.kind, problem.message);
+                return None;
+            }
             Found::Unreadable(error) => error.to_string(),
         };
         let message = format!(
@@ -97,14 +105,19 @@ pub(super) fn link(
     draft: &mut Draft,
     names: &Names,
     instances: &[Instance<'_>],
-) -> HashMap<LocalId, Composed> {
-    let merge = |(&id, prefab): (&LocalId, &Rc<Prefab>)| {
-        let root = prefab.composed_in(id, prefab.only_root?)?;
-        Some((id, take_for_merging(&mut draft.host.tree, id).merge(root)))
-    };
-    let mut edited: HashMap<_, _> = names.instances.iter().filter_map(merge).collect();
+) -> Result<HashMap<LocalId, Composed>> {
+    let (budget, mut edited) = (draft.spending.budget.clone(), HashMap::default());
+    for (&id, prefab) in &names.instances {
+        let Some(root) = prefab.only_root.and_then(|root| prefab.composed_in(id, root)) else {
+            continue;
+        };
+        let merged = take_for_merging(&mut draft.host.tree, id).merge(root);
+        budget.charge_content(merged.cost())?;
+        edited.insert(id, merged);
+    }
     let (mut links, mut extras) = (BTreeMap::new(), Vec::new());
     for instance in instances {
+        budget.charge_content(cost::ENTRY)?;
         let slot = slot_of(&draft.host.tree, &instance.id.label());
         let mut holder = Holder::new(draft, NAMESPACE, slot, instance.node);
         if let Some((_, prefab)) = instance.check(&mut holder).zip(instance.prefab()) {
@@ -116,6 +129,7 @@ pub(super) fn link(
 
     let tree = &mut draft.host.tree;
     for (spelled, entry) in edited.values().flat_map(Composed::entries) {
+        budget.charge_content(cost_of(&entry))?;
         match spelled.split_once('/') {
             Some((instance, member)) => {
                 let (_, link) = links.get_mut(instance).expect("a member is an instance's");
@@ -137,7 +151,21 @@ pub(super) fn link(
         }
         node.set_other_key(INSTANCE, Some(link));
     }
-    edited
+    Ok(edited)
+}
+
+fn cost_of(entry: &Entry) -> u64 {
+    let of_members = |members: &Members| -> u64 {
+        let each = members.iter().map(|(key, json)| cost::of_text(key) + cost::of_copy(json));
+        block_of::<(SmolStr, Json)>(members.len()) + each.sum::<u64>()
+    };
+    let changes = entry.components.values().map(|change| match change {
+        Change::Set { fields, base } => of_members(fields) + base.as_ref().map_or(0, cost::of_copy),
+        Change::Value(json) => cost::of_copy(json),
+        Change::Removed | Change::Unknown(_) => 0,
+    });
+    let tables = table_of::<(SmolStr, Change)>(entry.components.len()) + entry_of::<Entry>();
+    tables + of_members(&entry.keys) + changes.sum::<u64>()
 }
 
 fn slot_of(tree: &Tree, label: &str) -> Slot {

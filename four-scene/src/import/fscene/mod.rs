@@ -29,6 +29,7 @@ use prefabs::{Prefab, Prefabs};
 use rigs::Rigs;
 use smol_str::SmolStr;
 
+use super::cost::Spending;
 use super::holder::Holder;
 use super::source::Value;
 use super::{Draft, plain, read_json};
@@ -74,6 +75,11 @@ fn translate(
     prefabs: &mut Prefabs<'_>,
     role: Role<'_>,
 ) -> Result<Option<Prefab>> {
+    if let Role::Prefab = role {
+        let budget = draft.spending.budget.for_file(top.document_size());
+        budget.charge_content(top.index_size())?;
+        draft.spending = Spending::new(budget, top.document_size());
+    }
     let mut document = Holder::new(draft, NAMESPACE, Slot::SCENE, top);
     let Some(version) = document.version("fscene", 1..=NEWEST_VERSION) else { return Ok(None) };
     let pool = Pool::read(&mut document);
@@ -91,13 +97,17 @@ fn translate(
     document.finish();
 
     add_nodes(draft, &pool, &hierarchy, &names)?;
-    let edited = instances::link(draft, &names, &instances);
+    let edited = instances::link(draft, &names, &instances)?;
+    if let Role::Prefab = role {
+        // Any other error would only make the prefab count as unreadable.
+        draft.spending.budget.check()?;
+    }
     let only_root = hierarchy.only_root().map(|root| pool.nodes[root].0);
     Ok(Some(Prefab { names, only_root, tree: Tree::default(), edited, weight, depth }))
 }
 
 fn names<'s>(document: &mut Holder<'_, 's>, pool: &Pool<'s>, instances: &[Instance<'s>]) -> Names {
-    let mut names = Names::default();
+    let mut names = Names::new(document.draft.spending.budget.clone());
     names.document = present(document.source, "documentId")
         .and_then(|id| document.expect(id, "an id of 26 base-32 digits", DocumentId::of));
     names.nodes = pool.nodes.iter().map(|&(id, _)| id).collect();
@@ -112,8 +122,10 @@ fn measure(
     LoadRules { limits, budget, .. }: &LoadRules<'_>,
 ) -> Result<(Weight, usize)> {
     let prefabs = || names.instances.values();
-    let own = Weight { nodes: names.nodes.len() as u64, bytes: 0 };
-    let weight = prefabs().fold(own, |sum, prefab| sum.plus(prefab.weight));
+    let own = names.nodes.len() as u64;
+    let nodes = prefabs().fold(own, |sum, prefab| sum.saturating_add(prefab.weight.nodes));
+    // What is made of them is charged as it is made.
+    let weight = Weight { nodes, bytes: 0 };
     match prefabs().map(|prefab| prefab.depth + 1).max() {
         None => Ok((weight, 0)),
         Some(depth) if depth > limits.prefab_depth => Err(nested_too_deep(limits)),

@@ -4,13 +4,13 @@ use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::{HashMap, HashMapExt, HashSet};
 use smol_str::{SmolStr, format_smolstr};
 
 use super::id::{DocumentId, LocalId};
 use super::prefabs::Prefab;
+use crate::budget::{Budget, entry_of};
 
-#[derive(Default)]
 pub(super) struct Names {
     pub document: Option<DocumentId>,
     pub nodes: HashSet<LocalId>,
@@ -21,6 +21,8 @@ pub(super) struct Names {
     /// A derived id is a hash, so finding one takes a table of them all. Few documents need it.
     members: OnceCell<HashMap<LocalId, Member>>,
     shared_assets: OnceCell<HashMap<(AssetPool, LocalId), SmolStr>>,
+    /// Pays for those tables. They stay empty once it has refused, and the load has failed.
+    budget: Budget,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -43,6 +45,11 @@ pub(super) enum End {
 }
 
 impl Names {
+    pub fn new(budget: Budget) -> Self {
+        let (document, nodes, assets, instances, members, shared_assets) = Default::default();
+        Self { document, nodes, assets, instances, members, shared_assets, budget }
+    }
+
     /// Ids are unique only within a document, and an instance's assets join those of the scene.
     pub fn asset_key(&self, name: impl std::fmt::Display) -> SmolStr {
         match self.document {
@@ -76,12 +83,19 @@ impl Names {
 
     fn members(&self) -> &HashMap<LocalId, Member> {
         self.members.get_or_init(|| {
+            let counts = self.instances.values().map(|prefab| prefab.weight.nodes);
+            let count = counts.fold(0, u64::saturating_add);
+            if self.budget.charge(count.saturating_mul(entry_of::<(LocalId, Member)>())).is_err() {
+                return HashMap::default();
+            }
+            let mut table = HashMap::with_capacity(count as usize);
             let members = self.instances.iter().flat_map(|(&instance, prefab)| {
                 let ids = prefab.names.nodes.iter().chain(prefab.names.members().keys());
                 let ids = ids.filter(|&&id| Some(id) != prefab.only_root);
                 ids.map(move |&id| (id.in_instance(instance), Member { instance, in_prefab: id }))
             });
-            members.collect()
+            table.extend(members);
+            table
         })
     }
 
@@ -91,7 +105,13 @@ impl Names {
             for prefab in self.instances.values().filter(|&prefab| seen.insert(Rc::as_ptr(prefab)))
             {
                 let Some(document) = prefab.names.document else { continue };
-                let assets = prefab.names.assets.iter().chain(prefab.names.shared_assets());
+                let (own, inherited) = (&prefab.names.assets, prefab.names.shared_assets());
+                // The table is copied as it grows.
+                let entry = 2 * entry_of::<((AssetPool, LocalId), SmolStr)>();
+                if self.budget.charge(entry * (own.len() + inherited.len()) as u64).is_err() {
+                    return HashMap::default();
+                }
+                let assets = own.iter().chain(inherited);
                 shared.extend(
                     assets.map(|(&(pool, id), key)| ((pool, id.shared_by(document)), key.clone())),
                 );

@@ -14,6 +14,7 @@ use super::present;
 use crate::error::{DiagnosticKind, quote};
 use crate::host::Transform;
 use crate::id;
+use crate::import::cost;
 use crate::import::flaw::Attempt;
 use crate::import::holder::Holder;
 use crate::import::keyframes::{part_times, repeated_time, warn_of_repeated_time};
@@ -116,6 +117,7 @@ impl Rigs<'_> {
             End::Outermost
         };
         let target = self.node(document, target, end, source)?;
+        document.charge(source, cost::ENTRY)?;
         // Each channel has its own copy of a payload that several share.
         document.charge_floats(source, (times.len() + values.len()) as u64)?;
         let (mut times, values) = (floats(times), floats(values));
@@ -158,7 +160,7 @@ impl Rigs<'_> {
         source: Value<'s>,
     ) -> Option<id::NodeId> {
         let spelled = self.names.node(id, end).unwrap_or_else(|| id.label());
-        document.charge_text(source, spelled.len())?;
+        document.charge(source, cost::of_reference(&spelled))?;
         let id = document.draft.host.tree.labels.read(&spelled);
         id.map_err(|message| document.error(source, DiagnosticKind::Structure, message)).ok()
     }

@@ -31,6 +31,19 @@ struct Decoded {
     floats: Arc<[f32]>,
 }
 
+/// A place that names an accessor.
+#[derive(Clone, Copy)]
+pub(super) struct Reference<'s> {
+    pub source: Value<'s>,
+    index: usize,
+}
+
+impl<'s> Reference<'s> {
+    pub fn of(holder: &mut Holder<'_, 's>, model: &Model<'s>, source: Value<'s>) -> Option<Self> {
+        Some(Self { source, index: model.accessors.index(holder, source)? })
+    }
+}
+
 impl<'m, 's> Accessors<'m, 's> {
     pub fn of(model: &'m Model<'s>) -> Self {
         let decoded = vec![None; model.accessors.items.len()];
@@ -42,19 +55,18 @@ impl<'m, 's> Accessors<'m, 's> {
     pub fn floats(
         &mut self,
         holder: &mut Holder<'_, 's>,
-        reference: Value<'s>,
+        reference: Reference<'s>,
         kind: Type,
         needed: u64,
     ) -> Option<Arc<[f32]>> {
-        let index = self.model.accessors.index(holder, reference)?;
-        let found = self.get(holder, reference, index, needed)?;
+        let found = self.get(holder, reference, needed)?;
         if found.kind != kind {
             let [kind, found] = [kind, found.kind].map(|it| format!("{it:?}").to_uppercase());
             let message = format!("expected an accessor of {kind}, found one of {found}");
-            return invalid(holder, reference, message);
+            return invalid(holder, reference.source, message);
         }
         if found.are_whole {
-            return not_floats(holder, self.model.accessors.items[index]);
+            return not_floats(holder, self.model.accessors.items[reference.index]);
         }
         Some(found.floats)
     }
@@ -68,10 +80,12 @@ impl<'m, 's> Accessors<'m, 's> {
         key: &str,
         kept: &mut Json,
     ) -> Option<()> {
-        let reference = user.get(key)?;
-        let index = self.model.accessors.find(reference)?;
-        let floats = holder.attempt(|holder| self.get(holder, reference, index, 0)).ok()?.floats;
-        holder.charge(reference, (floats.len() as u64) * size_of::<Json>() as u64)?;
+        let source = user.get(key)?;
+        let read = |holder: &mut _| {
+            let reference = Reference::of(holder, self.model, source)?;
+            self.get(holder, reference, 0)
+        };
+        let floats = holder.attempt(read).ok()?.floats;
         *kept.get_mut(key)? = Json::Array(floats.iter().map(|float| float.to_json()).collect());
         Some(())
     }
@@ -79,13 +93,12 @@ impl<'m, 's> Accessors<'m, 's> {
     fn get(
         &mut self,
         holder: &mut Holder<'_, 's>,
-        reference: Value<'s>,
-        index: usize,
+        Reference { source: user, index }: Reference<'s>,
         needed: u64,
     ) -> Option<Decoded> {
         if let Some(Ok(known)) = &self.decoded[index] {
             // A saved file spells them out for each user.
-            holder.charge_floats(reference, known.floats.len() as u64)?;
+            holder.charge_floats(user, known.floats.len() as u64)?;
         } else if self.decoded[index].is_none() {
             let source = self.model.accessors.items[index];
             self.decoded[index] = Some(holder.attempt(|it| self.decode(it, source, needed)));

@@ -10,12 +10,13 @@ use smol_str::{SmolStr, ToSmolStr};
 use super::hierarchy::Hierarchy;
 use super::model::{Model, invalid, name_of};
 use super::parts::Parts;
+use crate::budget::OverBudget;
 use crate::component::{Payload, TypeTable, split_key};
 use crate::error::{DiagnosticKind, quote};
 use crate::id::{Labels, NodeId};
 use crate::import::holder::{Holder, mismatch};
-use crate::import::plain;
 use crate::import::source::Value;
+use crate::import::{Draft, cost, plain};
 use crate::json::{Json, Members, Scanner, reserved};
 
 const COMPONENTS: &str = "components";
@@ -95,22 +96,24 @@ impl<'n> Names<'n> {
         Ok(Json::wrap(reserved::ASSET, Json::String(self.parts.mesh_key(index))))
     }
 
-    fn link(&self, json: &mut Json, labels: &Labels) -> Result<(), String> {
+    fn link(&self, json: &mut Json, draft: &Draft) -> Result<(), String> {
+        let labels = &draft.host.tree.labels;
         *json = match (json.as_node_reference(), data_block(json)) {
             (Some(named), _) => plain::node_reference(self.node(named, labels)?),
             (_, Some(("Object", name))) => plain::node_reference(self.object(name, labels)?),
             (_, Some(("Mesh", name))) => self.mesh(name)?,
             _ => {
                 return match json {
-                    Json::Array(items) => items.iter_mut().try_for_each(|it| self.link(it, labels)),
+                    Json::Array(items) => items.iter_mut().try_for_each(|it| self.link(it, draft)),
                     Json::Object(members) => {
-                        members.iter_mut().try_for_each(|(_, it)| self.link(it, labels))
+                        members.iter_mut().try_for_each(|(_, it)| self.link(it, draft))
                     }
                     _ => Ok(()),
                 };
             }
         };
-        Ok(())
+        // A short name can stand for a long label or path.
+        draft.spending.budget.charge_content(cost::of_json(json)).map_err(OverBudget::message)
     }
 }
 
@@ -219,14 +222,14 @@ fn add<'s>(
     if let Some(text) = json.as_str().filter(|text| text.trim_start().starts_with('{')) {
         json = embedded(text, holder.draft.limits.nesting)?;
     }
-    names.link(&mut json, &holder.draft.host.tree.labels)?;
+    names.link(&mut json, holder.draft)?;
     let is_set_aside = ["gltf:node", "gltf:document"].contains(&name);
     if is_set_aside || holder.node().extra().payloads.contains_key(name) {
         return Err(format!("the name {} is in use already", quote(name)));
     }
-    let payload = Payload { version, json };
-    holder.draft.findings.set_origin(holder.slot, payload.key(name), origin.offset());
-    holder.node().extra_mut().payloads.insert(name.to_smolstr(), payload);
+    if holder.charge(origin, cost::of_json(&json)).is_some() {
+        holder.add_payload(name.to_smolstr(), Payload { version, json }, origin);
+    }
     Ok(())
 }
 

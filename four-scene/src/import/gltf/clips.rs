@@ -2,10 +2,12 @@
 
 use gltf::json::accessor::Type;
 
+use super::accessor::Reference;
 use super::ids::Print;
-use super::model::{List, extension, invalid, keep_rest, name_of};
+use super::model::{List, Model, extension, invalid, keep_rest, name_of};
 use super::rigs::{Rigs, title};
 use crate::error::DiagnosticKind;
+use crate::import::cost;
 use crate::import::flaw::Attempt;
 use crate::import::holder::Holder;
 use crate::import::keyframes::{part_times, repeated_time, warn_of_repeated_time};
@@ -26,6 +28,7 @@ impl<'s> Rigs<'_, 's> {
         source: Value<'s>,
         index: usize,
     ) -> Option<(Clip, Print)> {
+        document.charge(source, cost::ENTRY)?;
         let title = title::<Clip>(source, index);
         let channels = document.attempt(|document| {
             let channels = document.object(source).and_then(|it| document.required(it, "channels"));
@@ -34,7 +37,7 @@ impl<'s> Rigs<'_, 's> {
         let keep = |flaw| document.keep_flawed(source, document.plain(source), &title, flaw);
         let channels = channels.map_err(|flaw| flaw.map(keep)).ok()?;
         keep_rest(document, source, &["channels", "samplers"]);
-        let mut samplers = Samplers::of(document, source);
+        let mut samplers = Samplers::of(document, self.model, source);
         let (mut clip, mut print) = (Clip::new(name_of(source), []), Print::default());
         for (index, source) in channels.items().enumerate() {
             match document.attempt(|it| self.channel(it, source, &samplers)) {
@@ -93,13 +96,13 @@ impl<'s> Rigs<'_, 's> {
         let mut times = self.accessors.floats(document, sampler.input, Type::Scalar, 0)?;
         let repeated = repeated_time(&times);
         if repeated.is_some() {
-            document.charge(sampler.input, size_of_val(&*times) as u64)?;
+            document.charge(sampler.input.source, size_of_val(&*times) as u64)?;
             part_times(&mut times);
         }
         // A spline has two tangents beside each value.
         let needed = (3 * times.len() as u64).saturating_mul(elements);
         let values = self.accessors.floats(document, sampler.output, kind, needed)?;
-        document.charge_text(source, target.name.len())?;
+        document.charge(source, cost::ENTRY + cost::of_text(&target.name))?;
         let mut channel = Channel::new(id, aim.property, sampler.interpolation, times, values);
         channel.target_name = target.name.to_string();
         if let Err(problem) = channel.check() {
@@ -112,7 +115,9 @@ impl<'s> Rigs<'_, 's> {
                 format!("it has {found} weights a keyframe, for {expected} morph targets");
             return invalid(document, source, message);
         }
-        repeated.into_iter().for_each(|at| warn_of_repeated_time(document, sampler.input, at));
+        repeated
+            .into_iter()
+            .for_each(|at| warn_of_repeated_time(document, sampler.input.source, at));
         Some((channel, aim))
     }
 
@@ -183,9 +188,9 @@ struct Samplers<'s> {
 }
 
 impl<'s> Samplers<'s> {
-    fn of(document: &mut Holder<'_, 's>, animation: Value<'s>) -> Self {
+    fn of(document: &mut Holder<'_, 's>, model: &Model<'s>, animation: Value<'s>) -> Self {
         let list = List::optional(document, Some(animation), "samplers");
-        let read = |&source: &Value<'s>| document.attempt(|it| Sampler::of(it, source));
+        let read = |&source: &Value<'s>| document.attempt(|it| Sampler::of(it, model, source));
         let read = list.items.iter().map(read).collect();
         Self { is_kept: vec![false; list.items.len()], list, read }
     }
@@ -200,13 +205,13 @@ impl<'s> Samplers<'s> {
 #[derive(Clone, Copy)]
 struct Sampler<'s> {
     source: Value<'s>,
-    input: Value<'s>,
-    output: Value<'s>,
+    input: Reference<'s>,
+    output: Reference<'s>,
     interpolation: Interpolation,
 }
 
 impl<'s> Sampler<'s> {
-    fn of(document: &mut Holder<'_, 's>, source: Value<'s>) -> Option<Self> {
+    fn of(document: &mut Holder<'_, 's>, model: &Model<'s>, source: Value<'s>) -> Option<Self> {
         let named = |name: Value<'_>| match name.string()?.as_str() {
             "STEP" => Some(Interpolation::Step),
             "LINEAR" => Some(Interpolation::Linear),
@@ -219,8 +224,11 @@ impl<'s> Sampler<'s> {
             }
             None => Interpolation::Linear,
         };
-        let (input, output) =
-            (document.required(source, "input")?, document.required(source, "output")?);
+        let mut accessor = |key| {
+            let index = document.required(source, key)?;
+            Reference::of(document, model, index)
+        };
+        let (input, output) = (accessor("input")?, accessor("output")?);
         Some(Self { source, input, output, interpolation })
     }
 }

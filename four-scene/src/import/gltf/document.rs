@@ -11,8 +11,8 @@ use super::node::VISIBILITY;
 use crate::error::{DiagnosticKind, quote};
 use crate::id::NodeId;
 use crate::import::holder::Holder;
-use crate::import::plain;
 use crate::import::source::Value;
+use crate::import::{cost, plain};
 use crate::json::Json;
 
 const KEPT: [&str; 4] = ["asset", "extensionsUsed", "extensionsRequired", "extras"];
@@ -63,6 +63,9 @@ pub(super) fn read<'s>(
     }
     let mut scenes = Vec::new();
     for (index, (&source, roots)) in model.scenes.items.iter().zip(&hierarchy.scenes).enumerate() {
+        if document.charge(source, cost::ENTRY).is_none() {
+            return;
+        }
         let is_default = hierarchy.default_scene == Some(index);
         let roots = roots.iter().map(|&root| reference(document, source, ids[root])).collect();
         let mut scene = vec![
@@ -90,9 +93,18 @@ pub(super) fn read<'s>(
 
 /// The reference to a node that `cause` makes.
 pub(super) fn reference<'s>(document: &mut Holder<'_, 's>, cause: Value<'s>, node: NodeId) -> Json {
-    let charged = document.charge_reference(cause, node);
+    let charged = charge_reference(document, cause, node);
     let spelled = charged.map(|()| document.draft.host.tree.labels.spell(node));
     spelled.map(plain::node_reference).unwrap_or_default()
+}
+
+pub(super) fn charge_reference<'s>(
+    document: &mut Holder<'_, 's>,
+    cause: Value<'s>,
+    node: NodeId,
+) -> Option<()> {
+    let label = document.draft.host.tree.labels.get(node).unwrap_or_default();
+    document.charge(cause, cost::of_reference(label))
 }
 
 fn warn_of_required_extensions(document: &mut Holder<'_, '_>) {

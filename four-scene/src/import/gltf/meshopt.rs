@@ -38,7 +38,7 @@ pub(super) fn decode<'s>(
         let message = format!("{} bytes of meshopt data cannot hold {length}", stream.len());
         return invalid(holder, compression, message);
     }
-    holder.charge(compression, length)?;
+    holder.pay(compression, |spending| spending.hold(length))?;
     let [count, stride] = [count, stride].map(|it| it.try_into().unwrap_or(usize::MAX));
     // The load's own limit has been applied.
     let mut workspace = Workspace::new(Limits { max_bytes: usize::MAX, max_work: u64::MAX });

@@ -65,6 +65,7 @@ fn translate(
     }
     let model = Model::of(&mut document, chunks, rules.location);
     document.draft.limits.check_nodes(model.nodes.items.len())?;
+    document.draft.spending.budget.check()?;
     let Some(hierarchy) = Hierarchy::of(&mut document, &model) else { return Ok(()) };
     let parts = Parts::of(&mut document, &model);
     let ids = ids::of_nodes(&mut document, &model, &hierarchy, &parts);

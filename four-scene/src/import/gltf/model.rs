@@ -6,13 +6,18 @@ use smol_str::SmolStr;
 use super::authored::components_in;
 use super::clips::POINTER;
 use super::container::Chunks;
-use crate::error::DiagnosticKind;
+use crate::error::{DiagnosticKind, bounded};
 use crate::format::Location;
 use crate::import::holder::Holder;
 use crate::import::source::Value;
 use crate::json::number::Integer;
 
 pub(super) const LIGHTS: &str = "KHR_lights_punctual";
+
+/// What a node takes in the tables of the hierarchy, the ids and the names, and to be hidden.
+const NODE_TABLES: u64 = 448;
+/// What any other item of a list takes in the tables of what has been read.
+const ITEM_TABLES: u64 = 160;
 
 pub(super) struct Model<'s> {
     pub chunks: Chunks<'s>,
@@ -65,7 +70,8 @@ pub(super) struct List<'s> {
 
 impl<'s> List<'s> {
     fn of(holder: &mut Holder<'_, 's>, owner: Option<Value<'s>>, key: &'static str) -> Self {
-        Self { key, items: items_of(holder, owner.and_then(|owner| owner.get(key))).collect() }
+        let list = owner.and_then(|owner| owner.get(key)).and_then(|list| holder.list(list));
+        Self::paid_for(holder, list, key, NODE_TABLES)
     }
 
     /// A list that the model can do without. It is empty if the file has something else there.
@@ -74,7 +80,21 @@ impl<'s> List<'s> {
         owner: Option<Value<'s>>,
         key: &'static str,
     ) -> Self {
-        Self { key, items: optional_items(holder, owner.and_then(|it| it.get(key))).collect() }
+        let list = owner.and_then(|owner| owner.get(key));
+        let list = list.and_then(|list| holder.optional(list, |holder| holder.list(list)));
+        Self::paid_for(holder, list, key, ITEM_TABLES)
+    }
+
+    /// It is empty if the budget has no room for `tables` bytes an item.
+    fn paid_for(
+        holder: &mut Holder<'_, 's>,
+        list: Option<Value<'s>>,
+        key: &'static str,
+        tables: u64,
+    ) -> Self {
+        let list =
+            list.filter(|&it| holder.charge(it, tables * it.items().count() as u64).is_some());
+        Self { key, items: list.into_iter().flat_map(Value::items).collect() }
     }
 
     /// The index that `reference` holds, if this list has such an item.
@@ -113,7 +133,8 @@ pub(super) fn parse<'s, T: DeserializeOwned>(
     holder.object(object)?;
     // An accessor's `sparse.indices` is as deep as these go.
     let parsed = serde_json::from_value(for_serde(object, 3));
-    parsed.map_or_else(|error| invalid(holder, object, error.to_string()), Some)
+    // serde quotes a string of any length.
+    parsed.map_or_else(|error| invalid(holder, object, bounded(&error.to_string())), Some)
 }
 
 /// glTF lets an integer be spelled `2.0` or `2e0`, which serde would refuse.

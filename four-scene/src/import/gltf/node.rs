@@ -5,8 +5,10 @@ use super::ids::GIVEN_ID;
 use super::matrix::{self, Fit};
 use super::model::{LIGHTS, List, Model, extension, keep_rest};
 use super::parts::{self, Part, Parts, light_of};
+use crate::component::Payload;
 use crate::error::DiagnosticKind;
 use crate::host::{MESH, PoseKey, Transform};
+use crate::import::cost;
 use crate::import::digits::{PoseDigits, exceeds_f32};
 use crate::import::holder::Holder;
 use crate::import::source::Value;
@@ -88,7 +90,7 @@ fn add_part<'s>(
         holder.keep(reference);
         return None;
     };
-    holder.charge(reference, part.size)?;
+    holder.charge(reference, cost::of_copy(payload))?;
     let mut payload = payload.clone();
     // Only a mesh has these, and the node's own take the place of the mesh's.
     if let Some(Json::Array(weights)) = payload.get_mut("weights")
@@ -96,8 +98,7 @@ fn add_part<'s>(
     {
         *weights = own.into_iter().map(f32::to_json).collect();
     }
-    holder.add_component(name.into(), payload, reference);
-    Some(())
+    holder.add_payload(name.into(), Payload { version: 1, json: payload }, reference)
 }
 
 fn pose(holder: &mut Holder<'_, '_>) {

@@ -13,6 +13,7 @@ use crate::SceneValue;
 use crate::asset::AssetKey;
 use crate::error::DiagnosticKind;
 use crate::id::Labels;
+use crate::import::cost;
 use crate::import::holder::{Holder, mismatch};
 use crate::import::source::Value;
 use crate::json::Json;
@@ -60,8 +61,6 @@ enum LightKind {
 pub(super) struct Part {
     /// `None` if it is only kept among the extras.
     pub payload: Option<Json>,
-    /// About how many bytes each copy of the payload is.
-    pub size: u64,
     print: Print,
 }
 
@@ -175,8 +174,7 @@ fn part(source: Value<'_>, value: Option<impl SceneValue>) -> Part {
         encode_json(&value, &Labels::default(), &Context::new(), usize::from(u8::MAX))
             .expect("no codec of a part can fail")
     });
-    let size = payload.as_ref().map_or(0, |payload| payload.to_compact().len() as u64);
-    Part { payload, size, print: Print::default().text(&name_of(source)) }
+    Part { payload, print: Print::default().text(&name_of(source)) }
 }
 
 fn camera<'s>(document: &mut Holder<'_, 's>, source: Value<'s>) -> Option<Camera> {
@@ -247,7 +245,9 @@ fn read_used<'s, T: SceneValue>(
             document.set_aside(source, DiagnosticKind::UnknownData, "no node uses this");
             return part(source, None::<T>);
         }
-        part(source, document.optional(source, |document| read(document, source, index)))
+        let mut part = part(source, document.optional(source, |it| read(it, source, index)));
+        part.payload.take_if(|payload| document.charge(source, cost::of_json(payload)).is_none());
+        part
     };
     list.items.iter().enumerate().map(read_item).collect()
 }

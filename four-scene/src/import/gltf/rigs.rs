@@ -3,7 +3,7 @@
 use smol_str::SmolStr;
 
 use super::accessor::Accessors;
-use super::document::reference;
+use super::document::{charge_reference, reference};
 use super::ids::{self, Candidate, Print};
 use super::model::{Model, name_of};
 use super::parts::Parts;
@@ -56,7 +56,7 @@ impl<'m, 's> Rigs<'m, 's> {
         index: usize,
     ) -> Option<NodeId> {
         let id = self.targets[index].id;
-        document.charge_reference(cause, id).map(|()| id)
+        charge_reference(document, cause, id).map(|()| id)
     }
 
     /// In a part that is only kept, makes a reference of a node's index, which would mean nothing.

@@ -2,11 +2,13 @@
 
 use gltf::json::accessor::Type;
 
-use super::document::reference;
+use super::accessor::Reference;
+use super::document::{charge_reference, reference};
 use super::ids::Print;
 use super::model::{invalid, keep_rest, name_of};
 use super::rigs::{Rigs, title};
 use crate::id::NodeId;
+use crate::import::cost;
 use crate::import::holder::Holder;
 use crate::import::source::Value;
 use crate::json::Json;
@@ -30,6 +32,7 @@ impl<'s> Rigs<'_, 's> {
             match document.attempt(|document| self.skin(document, source)) {
                 Ok(mut skin) => {
                     self.keep_rest_of_skin(document, source);
+                    nodes.iter().for_each(|&node| _ = charge_reference(document, source, node));
                     skin.nodes = nodes;
                     let print = print_of(&skin);
                     skins.push((skin, print));
@@ -45,6 +48,7 @@ impl<'s> Rigs<'_, 's> {
     }
 
     fn skin(&mut self, document: &mut Holder<'_, 's>, source: Value<'s>) -> Option<Skin> {
+        document.charge(source, cost::ENTRY)?;
         let joints = document.object(source).and_then(|it| document.required(it, "joints"))?;
         let joints = document.list(joints)?.items().map(|joint| {
             let index = self.model.nodes.index(document, joint)?;
@@ -53,7 +57,8 @@ impl<'s> Rigs<'_, 's> {
         let mut skin = Skin::new(name_of(source), joints.collect::<Option<Vec<_>>>()?);
         if let Some(accessor) = source.get(MATRICES) {
             let joints = skin.joints.len();
-            let floats = self.accessors.floats(document, accessor, Type::Mat4, joints as u64)?;
+            let reference = Reference::of(document, self.model, accessor)?;
+            let floats = self.accessors.floats(document, reference, Type::Mat4, joints as u64)?;
             // There may be more than there are joints.
             let matrices = floats.as_chunks().0;
             let matrices = &matrices[..joints.min(matrices.len())];

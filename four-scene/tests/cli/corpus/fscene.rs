@@ -24,7 +24,7 @@ const LOSSES: [&str; 8] = [
 ];
 
 fn corpus(suffix: &str) -> Vec<PathBuf> {
-    let top = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/corpus/fscene");
+    let top = super::top().join("fscene");
     let entries = ["public", "samples"].map(|name| top.join(name).read_dir().unwrap());
     let paths = entries.into_iter().flatten().map(|entry| entry.unwrap().path());
     let paths: Vec<_> = paths.filter(|path| path.to_string_lossy().ends_with(suffix)).collect();
@@ -35,7 +35,7 @@ fn corpus(suffix: &str) -> Vec<PathBuf> {
 #[track_caller]
 fn run(folder: &Folder, before: &str, path: &Path, after: &str) {
     let mut command = folder.command(before);
-    command.arg(path).args(after.split_whitespace());
+    command.arg(path).args(after.split_whitespace()).arg("--asset-root").arg(super::top());
     let run = Run::from(command);
     assert_eq!(run.code, Some(0), "{before} {}: {}", path.display(), run.stderr);
 }
