@@ -405,6 +405,38 @@ fn serde_jsons_features_change_no_byte() {
 }
 
 #[test]
+fn a_map_of_your_own_that_holds_json_values_is_not_sorted() {
+    #[derive(Debug)]
+    struct Properties(Vec<(String, Value)>);
+    impl Serialize for Properties {
+        fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
+            use serde::ser::SerializeMap;
+            let mut map = output.serialize_map(None)?;
+            self.0.iter().try_for_each(|(key, value)| map.serialize_entry(key, value))?;
+            map.end()
+        }
+    }
+    impl<'de> Visitor<'de> for Properties {
+        type Value = Self;
+        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            f.write_str("a map")
+        }
+        fn visit_map<A: serde::de::MapAccess<'de>>(self, mut map: A) -> Result<Self, A::Error> {
+            std::iter::from_fn(|| map.next_entry().transpose()).collect::<Result<_, _>>().map(Self)
+        }
+    }
+    impl<'de> Deserialize<'de> for Properties {
+        fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+            input.deserialize_map(Self(Vec::new()))
+        }
+    }
+    holder!(Panel, Properties);
+    assert_comes_back(Panel {
+        it: Properties(vec![("b".into(), json!(1)), ("a".into(), json!(2))]),
+    });
+}
+
+#[test]
 fn a_json_number_keeps_all_the_digits_that_it_has() {
     let numbers = "[1.10, -0, 0.12345678901234567890123, 340282366920938463463374607431768211455,
                     12345678901234567890123456789012345678901234567890]";

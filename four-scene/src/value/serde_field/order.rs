@@ -6,6 +6,7 @@
 use std::any::type_name;
 
 use foldhash::{HashMap, HashSet};
+use serde_json::{Map, Value};
 use smol_str::SmolStr;
 
 use super::part::{Collection, Entry, Form, IntegerKeys, Order, Part, hash, key_name};
@@ -37,17 +38,28 @@ pub(super) fn by_name(collection: &str, holder: &str) -> Order {
     }
 }
 
-/// Whether the entries are those of a `serde_json::Map`, which may be flattened into a struct. It is
-/// sorted or not by a feature that any other crate in a build can turn on.
+/// Whether the entries are those of a `serde_json::Map`. It is sorted unless `preserve_order` is on,
+/// a feature that any other crate in a build can turn on.
 pub(super) fn is_json_object(map: &Collection) -> bool {
-    let (path, mut entries) = (path_of(map.name), map.entries.iter().filter(|it| !it.is_field()));
-    (path.starts_with("serde_json::") || !path.ends_with("Map"))
-        && map.order == Order::Unknown
-        && entries.clone().next().is_some()
-        && entries.all(|Entry { key, value }| {
-            key.as_ref().is_some_and(|key| key.rust_type == type_name::<String>())
-                && value.rust_type == type_name::<serde_json::Value>()
-        })
+    let is_member = |Entry { key, value }: &Entry| {
+        key.as_ref().is_some_and(|key| key.rust_type == type_name::<String>())
+            && value.rust_type == type_name::<Value>()
+    };
+    let is_json = |path: &str| path.starts_with("serde_json::");
+    // Where it is flattened into a struct, only the types of its entries show.
+    let may_be_flattened = || map.entries.iter().any(Entry::is_field) && preserves_order();
+    let pointee = map.name.trim_start_matches('&');
+    let pointee =
+        ["alloc::boxed::Box<", "alloc::sync::Arc<"].iter().find_map(|it| pointee.strip_prefix(it));
+    map.order == Order::Unknown
+        && map.entries.iter().any(is_member)
+        && map.entries.iter().all(|entry| entry.is_field() || is_member(entry))
+        && (is_json(path_of(pointee.unwrap_or(map.name))) || may_be_flattened())
+}
+
+fn preserves_order() -> bool {
+    let map = Map::from_iter(["b", "a"].map(|key| (key.to_owned(), Value::Null)));
+    !map.keys().is_sorted()
 }
 
 /// Sorts the collections whose types are known to have no order.
