@@ -8,6 +8,8 @@ mod diff;
 mod digits;
 mod fmt;
 mod folders;
+#[cfg(unix)]
+mod git;
 mod imports;
 #[cfg(target_os = "linux")]
 mod memory;
