@@ -52,7 +52,7 @@ fn a_matrix_that_was_rounded_becomes_a_transform() {
 
 #[test]
 fn a_rounded_matrix_is_kept_beside_its_transform() {
-    let matrix = json!([0.866, 0.5, 0, 0, -0.5, 0.866, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]);
+    let matrix = json!([0.8192, 0.5736, 0, 0, -0.5735, 0.8192, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]);
     let scene = Model::new(json!({"nodes": [{"name": "a", "matrix": matrix}]})).import();
     assert_eq!(component(&scene, "a", "gltf:node"), json!({"/matrix": matrix}));
 }

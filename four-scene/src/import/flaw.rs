@@ -31,6 +31,7 @@ impl<'s> Holder<'_, 's> {
     }
 
     /// Goes on from an earlier attempt, as if its reader had just run. Parts share what they read.
+    #[cfg(feature = "gltf")]
     pub fn resume<'a, T>(&mut self, attempt: &'a Attempt<'s, T>) -> Option<&'a T> {
         if let Err(Some(Flaw { value, kind, message })) = attempt {
             self.error(*value, *kind, message.clone());
