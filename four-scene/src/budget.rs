@@ -109,8 +109,13 @@ impl Budget {
 
     /// As [`Self::require`], for content.
     pub fn require_content(&self, bytes: u64) -> Result<(), OverBudget> {
-        let credit = self.0.as_ref().map_or(0, |account| account.credit.get());
-        self.require(bytes.saturating_sub(credit))
+        self.require(bytes.saturating_sub(self.credit()))
+    }
+
+    /// Refuses what is known to be beyond all that is left.
+    #[cold]
+    pub fn exhaust(&self) -> OverBudget {
+        self.0.as_ref().map_or(OverBudget { limit: u64::MAX }, |account| account.refuse())
     }
 
     /// Fails if any charge has been refused.
@@ -122,17 +127,28 @@ impl Budget {
     pub fn left(&self) -> u64 {
         self.0.as_ref().map_or(u64::MAX, |account| account.pool.left.get().unwrap_or(0))
     }
+
+    /// The most that [`Self::charge_content`] would take.
+    pub fn left_for_content(&self) -> u64 {
+        self.left().saturating_add(self.credit())
+    }
+
+    fn credit(&self) -> u64 {
+        self.0.as_ref().map_or(0, |account| account.credit.get())
+    }
 }
 
 impl Account {
     fn charge(&self, bytes: u64) -> Result<(), OverBudget> {
         let left = self.pool.left.get().and_then(|left| left.checked_sub(bytes));
-        self.pool.left.set(left);
-        if left.is_none() {
-            self.credit.set(0);
-            return Err(OverBudget { limit: self.pool.limit });
-        }
+        self.pool.left.set(Some(left.ok_or_else(|| self.refuse())?));
         Ok(())
+    }
+
+    fn refuse(&self) -> OverBudget {
+        self.pool.left.set(None);
+        self.credit.set(0);
+        OverBudget { limit: self.pool.limit }
     }
 }
 

@@ -92,7 +92,9 @@ impl<'s> Preparer<'s> {
         let Loader { host: mut scratch, findings, codec, .. } = loader;
         let warnings = findings.finish(&scratch, None);
         let warnings = warnings.map_err(|error| self.placed_error(node, &error))?;
-        let kept = scratch.tree.node_mut(Slot::SCENE).extra_mut().payloads.pop_first();
+        let kept = std::mem::take(&mut scratch.tree.node_mut(Slot::SCENE).extra_mut().payloads)
+            .into_entries()
+            .next();
         let live = scratch.columns.all.pop().filter(|column| !column.holders().is_empty());
         Ok(Prepared {
             name: name.into(),

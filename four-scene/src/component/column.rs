@@ -215,7 +215,7 @@ impl Column {
         let start = encoder.bytes.len();
         let json = self.encode(row, encoder).and_then(|()| {
             let unpacker = Unpacker::new(self.info.layout(), labels, encoder.max_nesting);
-            unpacker.json(&mut Reader::new(&encoder.bytes[start..]))
+            unpacker.within(&encoder.budget).json(&mut Reader::new(&encoder.bytes[start..]))
         });
         encoder.bytes.truncate(start);
         json

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use smol_str::SmolStr;
 
-use super::{ComponentInfo, Payload, Registration};
+use super::{ComponentInfo, Payloads, Registration};
 use crate::error::{Diagnostic, DiagnosticKind, quote};
 
 #[derive(Clone, Copy, Debug)]
@@ -36,11 +36,7 @@ impl Claim {
 
 impl TypeTable {
     /// The name among `payloads` that counts in place of `name`, if that is a former one of its type.
-    pub fn outranking(
-        &self,
-        name: &str,
-        payloads: &BTreeMap<SmolStr, Payload>,
-    ) -> Option<&'static str> {
+    pub fn outranking(&self, name: &str, payloads: &Payloads) -> Option<&'static str> {
         let Claim::Type(info) = self.get(name)? else { return None };
         info.names().take_while(|&other| other != name).find(|&other| payloads.contains_key(other))
     }

@@ -1,11 +1,9 @@
 //! A node, or all of a scene but its nodes, as one JSON object.
 
-use std::collections::BTreeMap;
-
 use smol_str::SmolStr;
 
 use crate::asset::ASSETS;
-use crate::component::{Payload, split_key};
+use crate::component::{Payload, Payloads, split_key};
 use crate::error::{Diagnostic, DiagnosticKind, Place, Result};
 use crate::host::{Host, Node, save_version_in};
 use crate::id::{NodeId, Slot};
@@ -121,8 +119,8 @@ fn in_section(problem: Problem) -> Diagnostic {
     Host::default().diagnostic(None, None, problem)
 }
 
-fn payloads(components: Json, limits: &Limits) -> Result<BTreeMap<SmolStr, Payload>, Problem> {
-    let mut payloads = BTreeMap::new();
+fn payloads(components: Json, limits: &Limits) -> Result<Payloads, Problem> {
+    let mut payloads = Payloads::new();
     for (key, json) in members(components)? {
         let here = |problem: Problem| problem.within(&[Place::Key(&key)]);
         let refuse = |message| Err(here(Problem::new(DiagnosticKind::Structure, message)));

@@ -113,7 +113,7 @@ fn warn_of_shear(host: &Host, census: &Census, change: &Change, findings: &mut F
         let node = host.tree.node(slot);
         if pose::is_sheared(node) && !(change.only_rearranges && census.has(node.id)) {
             let message = "its matrix shears, which a transform cannot show; \
-                           the matrix is saved until the transform is edited";
+                           the shear is kept for saving";
             findings.warning(Site::node(slot), Problem::new(DiagnosticKind::NotKept, message));
         }
     }

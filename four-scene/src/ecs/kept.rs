@@ -54,7 +54,7 @@ impl Rest {
 
     /// Adds the node's kept components, in place of any of their names.
     pub fn keep_payloads(&mut self, node: &Node) {
-        for (name, payload) in &node.extra().payloads {
+        for (name, payload) in node.extra().payloads.iter() {
             self.extra.get_or_insert_default().payloads.insert(name.clone(), payload.clone());
         }
     }

@@ -1,18 +1,16 @@
 //! What every reader shares: deciding what becomes of each component, and the final checks.
 
-use std::collections::btree_map::Entry;
-
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use smol_str::SmolStr;
 
 use super::sections::SCHEMA;
 use super::state::STATE;
 use super::{Findings, Site};
-use crate::budget::{Budget, small_string};
+use crate::budget::{Budget, entry_of, small_string};
 use crate::component::{Claim, Codec, ComponentInfo, Payload, TypeTable, split_key};
 use crate::error::{Diagnostic, DiagnosticKind, Error, Place, Result, quote, suggestion};
-use crate::host::{Host, INSTANCE, MESH, Node, Typed, move_mesh_keys, save_version_in};
-use crate::id::Slot;
+use crate::host::{Host, INSTANCE, MESH, Node, Reference, Typed, move_mesh_keys, save_version_in};
+use crate::id::{NodeId, Slot};
 use crate::json::{Json, Scan, Scanner};
 use crate::limits::Limits;
 use crate::wire::{Context, Decoder, Problem, pack_in_order};
@@ -61,6 +59,9 @@ pub(crate) struct Loaded {
 
 pub(super) const TOP_LEVEL_KEYS: [&str; 5] = ["format", "version", "meta", "globals", "nodes"];
 
+/// Noting the target of a dangling reference, which the scene then reserves.
+const DANGLING_COST: u64 = 2 * entry_of::<NodeId>();
+
 /// The components that the importers add. They are ours and have no type, so they are not unknown.
 const IMPORT_EXTRAS: [&str; 9] = [
     "fourjs:document",
@@ -100,7 +101,8 @@ impl<'r> Loader<'r> {
     pub fn of_host(mut host: Host, rules: LoadRules<'r>) -> Self {
         (host.context, host.limits) = (rules.context.clone(), rules.limits);
         let mut codec = host.codec();
-        codec.decoding.budget = rules.budget.clone();
+        (codec.decoding.budget, codec.encoder.budget) =
+            (rules.budget.clone(), rules.budget.clone());
         Self {
             codec,
             host,
@@ -124,7 +126,7 @@ impl<'r> Loader<'r> {
         for slot in loader.host.tree.slots_with_extra().collect::<Vec<_>>() {
             let node = loader.host.tree.node_mut(slot);
             let payloads = node.edit_extra(|extra| std::mem::take(&mut extra.payloads));
-            for (name, payload) in payloads {
+            for (name, payload) in payloads.into_entries() {
                 loader.payload(slot, &payload.key(&name), payload.json);
             }
         }
@@ -263,9 +265,10 @@ impl<'r> Loader<'r> {
         if self.rules.budget.charge_content(cost).is_err() {
             return;
         }
-        match self.host.tree.node_mut(slot).extra_mut().payloads.entry(split_key(key).0.into()) {
-            Entry::Vacant(entry) => _ = entry.insert(payload),
-            Entry::Occupied(_) => self.repeated(slot, key),
+        let payloads = &mut self.host.tree.node_mut(slot).extra_mut().payloads;
+        match split_key(key).0 {
+            name if payloads.contains_key(name) => self.repeated(slot, key),
+            name => _ = payloads.insert(name.into(), payload),
         }
     }
 
@@ -361,12 +364,15 @@ impl<'r> Loader<'r> {
             true => Typed::Search,
             false => Typed::AreSound,
         };
-        for reference in
-            self.host.dangling_references(typed, &mut self.codec.encoder, |_| true, is_missing)
-        {
-            self.host.tree.reserved.insert(reference.target);
-            self.findings.dangling(reference, "not in the file");
-        }
+        let (mut targets, budget) = (HashSet::default(), self.rules.budget);
+        let note = &mut |reference: Reference| {
+            if budget.charge_content(DANGLING_COST).is_ok() {
+                targets.insert(reference.target);
+                self.findings.dangling(reference, "not in the file");
+            }
+        };
+        self.host.visit_dangling(typed, &mut self.codec.encoder, |_| true, is_missing, note);
+        self.host.tree.reserved.extend(targets);
     }
 }
 

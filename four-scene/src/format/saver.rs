@@ -198,7 +198,7 @@ impl<'s> Saver<'s> {
                 .iter()
                 .chain(&digits)
                 .for_each(|(key, json)| check(&|| Site::node(slot), Some(key), json));
-            for (name, payload) in &extra.payloads {
+            for (name, payload) in extra.payloads.iter() {
                 check(&|| Site::component(slot, name), None, &payload.json);
             }
         }
@@ -291,15 +291,10 @@ impl<'s> Saver<'s> {
         Some(payload)
     }
 
-    pub(super) fn warn_of_dangling(&mut self, reference: Reference) {
-        let exists = self.host.tree.slot(reference.target).is_some();
-        let absent = if exists { "outside the saved subtree" } else { "not in the scene" };
-        self.findings.dangling(reference, absent);
-    }
-
     /// Returns the warnings, once every component has been encoded.
     pub fn finish(mut self) -> Result<Vec<Diagnostic>> {
         let references = std::mem::take(&mut self.encoder.references);
+        let mut findings = std::mem::replace(&mut self.findings, Findings::new(false));
         let is_missing = |id| !self.host.tree.slot(id).is_some_and(|slot| self.is_included(slot));
         let typed = match references.iter().chain(&self.folded.references).any(|&id| is_missing(id))
         {
@@ -308,9 +303,9 @@ impl<'s> Saver<'s> {
         };
         let mut encoder = Encoder::new(self.encoder.context.clone(), self.limits.nesting);
         let included = |slot| self.is_included(slot);
-        for reference in self.host.dangling_references(typed, &mut encoder, included, is_missing) {
-            self.warn_of_dangling(reference);
-        }
+        let note = &mut |reference| warn_of_dangling(self.host, &mut findings, reference);
+        self.host.visit_dangling(typed, &mut encoder, included, is_missing, note);
+        self.findings = findings;
         self.host.meta_losses().for_each(|loss| self.findings.warning(Site::default(), loss));
         if self.host.sections.had_comments {
             let message = "the loaded file had comments, which are not saved";
@@ -349,4 +344,10 @@ impl<'s> Saver<'s> {
         untyped.sections.save_version = crate::host::save_version_in(self.meta.as_ref());
         Ok((untyped, self.finish()?))
     }
+}
+
+pub(super) fn warn_of_dangling(host: &Host, findings: &mut Findings, reference: Reference) {
+    let exists = host.tree.slot(reference.target).is_some();
+    let absent = if exists { "outside the saved subtree" } else { "not in the scene" };
+    findings.dangling(reference, absent);
 }

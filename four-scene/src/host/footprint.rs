@@ -4,8 +4,8 @@ use smol_str::SmolStr;
 
 use super::tree::Links;
 use super::{Extra, Host, Node};
-use crate::budget::{block_of, entry_of, small_string, table_of};
-use crate::component::Payload;
+use crate::budget::{block_of, entry_of, small_string};
+use crate::component::Payloads;
 use crate::id::{NodeId, Slot};
 use crate::json::members_footprint;
 
@@ -24,14 +24,14 @@ impl Node {
             + block_of::<[f32; 16]>(usize::from(extra.matrix.is_some()))
             + small_string(self.name.len())
             + members_footprint(&extra.unknown_keys)
-            + table_of::<(SmolStr, Payload)>(payloads)
+            + Payloads::footprint(payloads)
     }
 
     /// What one more payload takes, beyond its JSON.
     pub fn cost_of_another_payload(&self) -> u64 {
         let count = self.extra().payloads.len();
         block_of::<Extra>(usize::from(self.extra.is_none()))
-            + (table_of::<(SmolStr, Payload)>(count + 1) - table_of::<(SmolStr, Payload)>(count))
+            + (Payloads::footprint(count + 1) - Payloads::footprint(count))
     }
 }
 

@@ -63,6 +63,8 @@ pub(crate) struct Footprint {
     pub spellings: u64,
     pub spelled_bytes: u64,
     pub longest_spelling: usize,
+    /// The most parts that `/` divides one into.
+    pub most_levels: u64,
 }
 
 pub(crate) struct Member {

@@ -1,14 +1,12 @@
 //! What a node holds besides its live components and its place in the tree.
 
-use std::collections::BTreeMap;
-
 use smol_str::SmolStr;
 
 use super::Transform;
 use super::digits::Digits;
 use super::pose::Lent;
 use super::transform::{Matrix, unless_equal};
-use crate::component::Payload;
+use crate::component::{Payload, Payloads};
 use crate::id::NodeId;
 use crate::json::{Json, Members};
 
@@ -33,7 +31,7 @@ pub(crate) struct Extra {
     /// The link of a prefab instance, and the node keys that this build does not know.
     pub unknown_keys: Members,
     /// Components that are not live, by name.
-    pub payloads: BTreeMap<SmolStr, Payload>,
+    pub payloads: Payloads,
 }
 
 static NO_EXTRA: Extra = Extra {
@@ -43,7 +41,7 @@ static NO_EXTRA: Extra = Extra {
     digits: Digits::NONE,
     is_hidden: false,
     unknown_keys: Vec::new(),
-    payloads: BTreeMap::new(),
+    payloads: Payloads::new(),
 };
 
 impl Node {

@@ -30,22 +30,23 @@ pub(crate) enum Typed {
 }
 
 impl Host {
-    /// The references to nodes that are `missing`, from the slots that are `included`.
-    pub fn dangling_references(
+    /// Gives `found` each reference to a node that is `missing`, from the slots that are `included`.
+    pub fn visit_dangling(
         &self,
         typed: Typed,
         encoder: &mut Encoder,
         included: impl Fn(Slot) -> bool,
         missing: impl Fn(NodeId) -> bool,
-    ) -> Vec<Reference> {
-        let mut found = self.dangling_in_rigs(&included, &missing);
+        found: &mut dyn FnMut(Reference),
+    ) {
+        self.visit_dangling_in_rigs(&included, &missing, found);
         let mut search = |holder, component: Option<SmolStr>, key: Option<&str>, json: &Json| {
             json.visit_references(&mut |path, spelled| {
                 let target = NodeId::spelled(spelled);
                 if missing(target) {
                     let mut path = FieldPath::of(path);
                     path.prefix(key.map(Place::Key).as_slice());
-                    found.push(Reference {
+                    found(Reference {
                         holder,
                         component: component.clone(),
                         path,
@@ -69,7 +70,7 @@ impl Host {
                 .unknown_keys
                 .iter()
                 .for_each(|(key, value)| search(Some(slot), None, Some(key), value));
-            for (name, payload) in &extra.payloads {
+            for (name, payload) in extra.payloads.iter() {
                 search(Some(slot), Some(payload.key(name)), None, &payload.json);
             }
         }
@@ -93,7 +94,6 @@ impl Host {
             }
         }
         encoder.clear();
-        found
     }
 
     /// Keeps every id that a node has or a reference names from being minted, even after a despawn.
@@ -102,12 +102,9 @@ impl Host {
         let ids: Vec<_> = slots.map(|slot| self.tree.node(slot).id).collect();
         self.tree.reserved.extend(ids);
         let is_missing = |id| self.tree.slot(id).is_none();
-        let dangling = self.dangling_references(
-            Typed::Search,
-            &mut self.codec().encoder,
-            |_| true,
-            is_missing,
-        );
-        self.tree.reserved.extend(dangling.iter().map(|reference| reference.target));
+        let mut targets = Vec::new();
+        let note = &mut |reference: Reference| targets.push(reference.target);
+        self.visit_dangling(Typed::Search, &mut self.codec().encoder, |_| true, is_missing, note);
+        self.tree.reserved.extend(targets);
     }
 }

@@ -99,7 +99,7 @@ impl<'i, 'r> Instance<'i, 'r> {
     /// Charges the members, and the copy of the prefab's payload that each override is applied to.
     fn charge(&self, link: &Link) -> Result<(), OverBudget> {
         let (template, rules) = (self.template, &self.loader.rules);
-        rules.budget.charge(template.weight(self.scope.spell("").len()).bytes)?;
+        rules.budget.charge(template.weight(&self.loader.host.tree.labels.spell(self.id)).bytes)?;
         for (spelled, entry) in &link.overrides {
             let Some(&index) = template.index.get(&NodeId::spelled(spelled)) else { continue };
             for name in entry.components.keys().map(|key| split_key(key).0) {

@@ -213,7 +213,7 @@ impl<'l> Library<'l> {
                 && let Ok(template) =
                     self.template(&resolve("", &link.source), outer.saturating_mul(count))
             {
-                total = total.plus(template.weight(1).times(count));
+                total = total.plus(template.weight("").times(count));
                 self.check_weight(total.times(outer))?;
             }
         }

@@ -13,9 +13,6 @@ use crate::id::{IdMap, NodeId, Scope, Slot};
 use crate::json::Json;
 use crate::wire::{DecodeState, Fault};
 
-/// A packed byte can become an item of a list, which is printed and then parsed into a list that grows.
-const MOST_JSON_PER_BYTE: u64 = 80;
-
 /// `file` is the identity of `source`. The template is charged to `budget` as that file's content.
 pub(super) fn build(host: &Host, source: &str, file: PathBuf, budget: &Budget) -> Result<Template> {
     let count = host.tree.len();
@@ -36,6 +33,7 @@ pub(super) fn build(host: &Host, source: &str, file: PathBuf, budget: &Budget) -
         footprint: Footprint::default(),
     };
     let mut encoder = host.codec().encoder;
+    encoder.budget = budget.clone();
     for slot in host.tree.subtree(Slot::SCENE).skip(1) {
         let node = host.tree.node(slot);
         budget.charge_content(copy_cost(node))?;
@@ -48,16 +46,14 @@ pub(super) fn build(host: &Host, source: &str, file: PathBuf, budget: &Budget) -
         let count = kept.len() + host.rows(slot).count();
         budget.charge_items::<Base>(count)?;
         let mut components = Vec::with_capacity(count);
-        components.extend(kept.into_iter().map(|(name, payload)| template.base(name, payload)));
+        components.extend(kept.into_entries().map(|(name, payload)| template.base(name, payload)));
         for (column, row) in host.rows(slot) {
             let failed = |fault: Fault| host.error(slot, column.info.name(), fault.into());
             encoder.clear();
-            column.encode(row, &mut encoder).map_err(failed)?;
-            // Its JSON is measured once it is made, so the most that it can take has to fit first.
-            budget.require_content(MOST_JSON_PER_BYTE * encoder.bytes.len() as u64)?;
             let (payload, _) =
                 column.payload(row, &mut encoder, &host.tree.labels).map_err(failed)?;
-            budget.charge_content(3 * payload.json.footprint() / 2 + block(encoder.bytes.len()))?;
+            column.encode(row, &mut encoder).map_err(failed)?;
+            budget.charge_content(block(encoder.bytes.len()))?;
             let packed = (!column.has_residue(slot)).then(|| encoder.bytes.clone());
             components.push(Base {
                 info: Some(column.info),

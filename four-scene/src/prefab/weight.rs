@@ -7,6 +7,9 @@ use crate::host::{Footprint, LABEL_COST, NODE_COST, Template};
 use crate::json::Json;
 use crate::limits::Limits;
 
+/// More levels than real prefabs give an id.
+const FREE_LEVELS: u64 = 8;
+
 /// What a file amounts to once its own instances are expanded.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Weight {
@@ -41,14 +44,17 @@ impl Weight {
 }
 
 impl Template {
-    /// That of an instance whose own id is spelled in `id_length` bytes.
-    pub(super) fn weight(&self, id_length: usize) -> Weight {
-        let Footprint { bytes, spellings, spelled_bytes, longest_spelling } = self.footprint;
-        let spelled = match small_string(id_length + 1 + longest_spelling) {
+    /// That of an instance whose own id is spelled `instance`.
+    pub(super) fn weight(&self, instance: &str) -> Weight {
+        let Footprint { bytes, spellings, spelled_bytes, longest_spelling, most_levels } =
+            self.footprint;
+        let spelled = match small_string(instance.len() + 1 + longest_spelling) {
             0 => 0,
             longest => spellings * (longest - longest_spelling as u64) + spelled_bytes,
         };
-        Weight { nodes: self.members.len() as u64, bytes: bytes + spelled }
+        // Finding the instance that an id lies in hashes each way to split the id.
+        let splits = (levels(instance) + most_levels).saturating_sub(FREE_LEVELS).pow(2);
+        Weight { nodes: self.members.len() as u64, bytes: bytes + spelled + 4 * spellings * splits }
     }
 }
 
@@ -82,11 +88,16 @@ impl Footprint {
         self.spellings += 1;
         self.spelled_bytes += id.len() as u64;
         self.longest_spelling = self.longest_spelling.max(id.len());
+        self.most_levels = self.most_levels.max(levels(id));
     }
 
     fn spell_references(&mut self, json: &Json) {
         json.visit_references(&mut |_, spelled| self.spell(spelled));
     }
+}
+
+fn levels(id: &str) -> u64 {
+    id.split('/').count() as u64
 }
 
 pub(crate) fn nested_too_deep(limits: &Limits) -> Error {

@@ -40,7 +40,7 @@ impl Planner<'_> {
     pub fn node(&mut self, holder: Holder, old: &Node, new: &Node) -> Result<()> {
         let (before, now) = (&old.extra().payloads, &new.extra().payloads);
         let types = &self.preparer.registry.clone().types;
-        for (name, payload) in now {
+        for (name, payload) in now.iter() {
             let former = before.get(name).filter(|_| types.outranking(name, before).is_none());
             match types.outranking(name, now) {
                 None if former == Some(payload) => {}

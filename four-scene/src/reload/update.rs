@@ -10,6 +10,7 @@ use super::hierarchy::Hierarchy;
 use super::instances::{Expander, Outcome, Templates};
 use super::version::untyped;
 use super::{ReloadReport, poses, sections};
+use crate::budget::Budget;
 use crate::diff::{Change, changes};
 use crate::error::{Diagnostic, DiagnosticKind, Result};
 use crate::format::{LoadRules, Loader};
@@ -157,7 +158,7 @@ fn share_assets(
 
 /// Sections are compared entry by entry, which spares spelling their bulk as JSON.
 fn nodes_of(host: &Host) -> Result<Host> {
-    Ok(Host { sections: Sections::default(), ..untyped(host)? })
+    Ok(Host { sections: Sections::default(), ..untyped(host, Budget::UNLIMITED)? })
 }
 
 fn node(host: &Host, id: NodeId) -> Option<&Node> {

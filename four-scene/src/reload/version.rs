@@ -5,6 +5,7 @@ use std::path::Path;
 
 use foldhash::HashSet;
 
+use crate::budget::Budget;
 use crate::error::{Diagnostic, Result};
 use crate::files::Reading;
 use crate::format::{Expand, Loaded, Loader};
@@ -30,7 +31,7 @@ struct Interceptor<'i> {
 
 impl Expand for Interceptor<'_> {
     fn expand(&self, loader: &mut Loader<'_>) {
-        self.own.set(Some(untyped(&loader.host)));
+        self.own.set(Some(untyped(&loader.host, loader.rules.budget)));
         self.library.inspect(|library| library.expand(loader));
     }
 }
@@ -85,8 +86,9 @@ fn read(
 }
 
 /// A copy whose components are all payloads. Unlike a document, it has the members of instances.
-pub(super) fn untyped(host: &Host) -> Result<Host> {
+pub(super) fn untyped(host: &Host, budget: &Budget) -> Result<Host> {
     let (mut copy, mut encoder) = (host.without_columns(), host.codec().encoder);
+    encoder.budget = budget.clone();
     for column in &host.columns.all {
         let name = column.info.name();
         for (row, &slot) in column.holders().iter().enumerate() {

@@ -179,7 +179,7 @@ impl SceneValue for NodeId {
     fn __decode(decoder: &mut Decoder<'_>) -> Result<Self, Fault> {
         let id = decoder.input.id()?;
         let id = decoder.state.redirects.get(&id).copied().unwrap_or(id);
-        decoder.state.references.push(id);
+        decoder.state.budget.push(&mut decoder.state.references, id)?;
         Ok(id)
     }
 }

@@ -6,6 +6,7 @@ use foldhash::HashSet;
 
 use super::order::{Order, compare, in_entry};
 use super::{Context, Fault, Link, Put, Shape};
+use crate::budget::Budget;
 use crate::error::Place;
 use crate::id::NodeId;
 use crate::json::Json;
@@ -17,6 +18,8 @@ pub struct Encoder {
     pub(crate) references: Vec<NodeId>,
     pub(crate) context: Context,
     pub(crate) max_nesting: usize,
+    /// In a load, pays for the JSON that encoded values are turned into.
+    pub(crate) budget: Budget,
     /// The places in the types of `serde` fields that have been shown to have no random order.
     pub(crate) steady_orders: HashSet<u64>,
     /// Through how many more boxes and collections a value may lead.
@@ -35,6 +38,7 @@ impl Encoder {
             references: Vec::new(),
             context,
             max_nesting,
+            budget: Budget::UNLIMITED.clone(),
             steady_orders: HashSet::default(),
             indirections_left: max_indirections(max_nesting),
         }

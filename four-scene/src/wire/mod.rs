@@ -40,4 +40,4 @@ pub(crate) use leftover::Leftover;
 pub(crate) use order::Order;
 pub(crate) use shape::AXES;
 pub use shape::{Body, Discard, Enum, Field, Int, Link, Named, Shape, Untyped, Variant};
-pub(crate) use unpack::{TOO_LARGE, Unpacker, parse_stored, parse_stored_within};
+pub(crate) use unpack::{Unpacker, parse_stored};

@@ -10,9 +10,6 @@ use crate::error::DiagnosticKind;
 use crate::id::Labels;
 use crate::json::{Json, Key, Printer, reserved};
 
-/// The message of a value that goes beyond [`Unpacker::max_length`].
-pub(crate) const TOO_LARGE: &str = "the value is too large";
-
 /// Prints packed values of one layout.
 #[derive(Clone, Copy)]
 pub(crate) struct Unpacker<'u> {
@@ -20,14 +17,21 @@ pub(crate) struct Unpacker<'u> {
     pub labels: &'u Labels,
     pub max_nesting: usize,
     /// Printing stops once the text is longer than this: a few bytes can stand for a great deal.
-    pub max_length: usize,
+    max_length: usize,
     /// Pays for the JSON that is parsed on the way.
-    pub budget: &'u Budget,
+    budget: &'u Budget,
 }
 
 impl<'u> Unpacker<'u> {
     pub fn new(layout: &'u Layout, labels: &'u Labels, max_nesting: usize) -> Self {
         Self { layout, labels, max_nesting, max_length: usize::MAX, budget: Budget::UNLIMITED }
+    }
+
+    /// This, for a load: it prints no more than the budget could pay for.
+    pub fn within(self, budget: &'u Budget) -> Self {
+        // The text's buffer doubles as it grows.
+        let max_length = (budget.left_for_content() / 2).try_into().unwrap_or(usize::MAX);
+        Self { max_length, budget, ..self }
     }
 
     /// Prints the value at the front of `input`, and moves past it.
@@ -45,17 +49,13 @@ impl<'u> Unpacker<'u> {
     pub fn json(&self, input: &mut Reader<'_>) -> Result<Json, Fault> {
         let mut printer = Printer::default();
         self.print(input, &mut printer)?;
-        parse_stored(&printer.text, self.max_nesting, self.max_nesting)
+        self.budget.charge_content(printer.text.len() as u64)?;
+        parse_stored(&printer.text, self.max_nesting, self.max_nesting, self.budget)
     }
 }
 
-/// Parses JSON that was stored in, or printed from, packed bytes.
-pub(crate) fn parse_stored(text: &str, levels: usize, limit: usize) -> Result<Json, Fault> {
-    parse_stored_within(text, levels, limit, Budget::UNLIMITED)
-}
-
-/// As [`parse_stored`], and charges the value as content.
-pub(crate) fn parse_stored_within(
+/// Parses JSON that was stored in, or printed from, packed bytes, and charges it as content.
+pub(crate) fn parse_stored(
     text: &str,
     levels: usize,
     limit: usize,
@@ -66,11 +66,6 @@ pub(crate) fn parse_stored_within(
         (Ok(()), DiagnosticKind::Limit) => Fault::too_deep(limit),
         (Ok(()), _) => Fault::invalid(error.message),
     })
-}
-
-#[cold]
-fn too_large() -> Fault {
-    Fault::new(DiagnosticKind::Limit, TOO_LARGE)
 }
 
 /// How a value will print, as far as the layout around it cares.
@@ -180,7 +175,7 @@ impl<'w, 'b> Walk<'w, 'b> {
         if self.printer.text.len().saturating_add(more) <= self.setup.max_length {
             return Ok(());
         }
-        Err(too_large())
+        Err(self.setup.budget.exhaust().into())
     }
 
     /// Reads a string that there is room to print, with each control character escaped in six bytes.
@@ -248,7 +243,7 @@ impl<'w, 'b> Walk<'w, 'b> {
 
     fn any(&mut self) -> Result<(), Fault> {
         let Unpacker { max_nesting, budget, .. } = self.setup;
-        let value = parse_stored_within(self.text()?, self.levels_left(), max_nesting, budget)?;
+        let value = parse_stored(self.text()?, self.levels_left(), max_nesting, budget)?;
         self.printer.json(&value);
         Ok(())
     }
@@ -333,7 +328,7 @@ impl<'w, 'b> Walk<'w, 'b> {
             printer.before_scalar(index, length);
             printer.integer(integer.is_negative, integer.magnitude);
             if printer.text.len() > self.setup.max_length {
-                return Err(too_large());
+                return Err(self.setup.budget.exhaust().into());
             }
         }
         printer.close_scalars(length);

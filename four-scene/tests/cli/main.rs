@@ -14,6 +14,8 @@ mod imports;
 #[cfg(target_os = "linux")]
 mod memory;
 #[cfg(target_os = "linux")]
+mod memory_bombs;
+#[cfg(target_os = "linux")]
 mod memory_imports;
 mod merge;
 mod prefabs;

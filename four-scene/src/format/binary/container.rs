@@ -70,7 +70,8 @@ impl<'b> Header<'b> {
 
     fn meta(&self, max_nesting: usize) -> Result<Option<Json>> {
         let text = str::from_utf8(self.meta).map_err(|_| Error::damaged("`meta` is not UTF-8"))?;
-        let meta = (!text.is_empty()).then(|| parse_stored(text, max_nesting, max_nesting));
+        let meta = (!text.is_empty())
+            .then(|| parse_stored(text, max_nesting, max_nesting, Budget::UNLIMITED));
         Ok(meta.transpose()?)
     }
 }

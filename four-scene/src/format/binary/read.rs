@@ -16,7 +16,7 @@ use crate::format::{LoadRules, Loaded, Loader};
 use crate::host::{Extra, LABEL_COST, NODE_COST, Node, Transform};
 use crate::id::Slot;
 use crate::json::{Members, Printer, Scanner};
-use crate::wire::{Decoder, Fault, Layout, Reader, TOO_LARGE, Unpacker, parse_stored_within};
+use crate::wire::{Decoder, Fault, Layout, Reader, Unpacker, parse_stored};
 
 /// The flags, the id and the distance to the parent.
 const SMALLEST_NODE: usize = 10;
@@ -73,7 +73,7 @@ impl BinaryReader<'_, '_> {
                 return Err(Fault::damaged("a key is repeated"));
             }
             budget.charge_content(small_string(key.len()) + entry_of::<&str>())?;
-            let value = parse_stored_within(self.input.str()?, max_nesting, max_nesting, budget)?;
+            let value = parse_stored(self.input.str()?, max_nesting, max_nesting, budget)?;
             budget.push(&mut members, (key.into(), value))?;
         }
         Ok(members)
@@ -192,16 +192,10 @@ impl BinaryReader<'_, '_> {
         let text = if *layout == Layout::any() {
             self.input.str()?
         } else {
-            let unpacker = Unpacker {
-                // The text's buffer doubles as it grows.
-                max_length: (budget.left() / 2).try_into().unwrap_or(usize::MAX),
-                budget,
-                ..Unpacker::new(layout, &self.loader.host.tree.labels, limits.nesting)
-            };
+            let unpacker = Unpacker::new(layout, &self.loader.host.tree.labels, limits.nesting);
             self.printer.text.clear();
-            let result = unpacker.print(&mut self.input, &mut self.printer);
-            let is_too_large = result.as_ref().is_err_and(|fault| fault.message() == TOO_LARGE);
-            budget.charge(if is_too_large { u64::MAX } else { self.printer.text.len() as u64 })?;
+            let result = unpacker.within(budget).print(&mut self.input, &mut self.printer);
+            budget.charge(self.printer.text.len() as u64)?;
             result.map_err(|fault| self.loader.host.error(slot, key, fault.into()))?;
             &self.printer.text
         };

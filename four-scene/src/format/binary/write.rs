@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use foldhash::HashSet;
 use smol_str::SmolStr;
 
 use super::container::Packaging;
@@ -9,7 +10,7 @@ use super::{Compression, has};
 use crate::component::{Column, Spaced};
 use crate::error::Result;
 use crate::format::{Output, Saver, rigs};
-use crate::host::{Node, Transform, Typed};
+use crate::host::{Node, Reference, Transform, Typed};
 use crate::json::{Json, Printer};
 use crate::wire::{Encoder, Fault, Layout, Put, Reader, Unpacker};
 
@@ -79,14 +80,11 @@ impl BinaryWriter<'_, '_, '_> {
             let mut encoder = Encoder::new(saver.encoder.context.clone(), saver.limits.nesting);
             let (included, missing) =
                 (|slot| saver.place(slot).is_some(), |id| !saver.is_saved(id));
-            let dangling =
-                saver.host.dangling_references(Typed::Search, &mut encoder, included, missing);
-            labels.extend(
-                dangling
-                    .iter()
-                    .filter_map(|found| saver.host.tree.labels.get(found.target))
-                    .map(SmolStr::new),
-            );
+            let mut targets = HashSet::default();
+            let note = &mut |reference: Reference| _ = targets.insert(reference.target);
+            saver.host.visit_dangling(Typed::Search, &mut encoder, included, missing, note);
+            let spelled = targets.into_iter().filter_map(|id| saver.host.tree.labels.get(id));
+            labels.extend(spelled.map(SmolStr::new));
         }
         labels.sort_unstable();
         labels.dedup();

@@ -7,6 +7,7 @@ use smol_str::{SmolStr, ToSmolStr};
 use super::{COMPONENTS, GLOBALS, ID, MINT, NODES, ORDER, RESERVED, STATE};
 use crate::component::{Column, Payload, StateCodec};
 use crate::error::{DiagnosticKind, FieldPath, Place};
+use crate::format::saver::warn_of_dangling;
 use crate::format::{Saver, Site};
 use crate::host::{Host, Reference};
 use crate::id::{NodeId, Slot};
@@ -126,14 +127,18 @@ impl<'s> Saver<'s> {
             let mut path = FieldPath::of(path);
             path.prefix(&[Place::Key(STATE)]);
             let (holder, component) = (Some(slot), Some(name.into()));
-            self.warn_of_dangling(Reference {
-                holder,
-                component,
-                path,
-                target,
-                spelled: spelled.into(),
-                may_exist: self.host.is_in_unloaded_instance(spelled),
-            });
+            warn_of_dangling(
+                self.host,
+                &mut self.findings,
+                Reference {
+                    holder,
+                    component,
+                    path,
+                    target,
+                    spelled: spelled.into(),
+                    may_exist: self.host.is_in_unloaded_instance(spelled),
+                },
+            );
         });
     }
 }

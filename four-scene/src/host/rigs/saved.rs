@@ -55,19 +55,20 @@ impl Host {
         Arc::new(saved)
     }
 
-    /// As [`Self::dangling_references`], for these sections.
-    pub(in crate::host) fn dangling_in_rigs(
+    /// As [`Self::visit_dangling`], for these sections.
+    pub(in crate::host) fn visit_dangling_in_rigs(
         &self,
         included: &dyn Fn(Slot) -> bool,
         missing: &dyn Fn(NodeId) -> bool,
-    ) -> Vec<Reference> {
-        let (saved, mut found) = (self.saved_rigs(included), Vec::new());
+        found: &mut dyn FnMut(Reference),
+    ) {
+        let saved = self.saved_rigs(included);
         let mut note = |outer: &[Place<'_>], inner: &[Place<'_>], target| {
             if missing(target) {
                 let path = FieldPath::of(&[outer, inner].concat());
                 let spelled = self.tree.labels.spell(target);
                 let may_exist = self.is_in_unloaded_instance(&spelled);
-                found.push(Reference {
+                found(Reference {
                     holder: None,
                     component: None,
                     path,
@@ -84,7 +85,6 @@ impl Host {
         }
         visit_table(&saved.skins, &mut note);
         visit_table(&saved.clips, &mut note);
-        found
     }
 }
 

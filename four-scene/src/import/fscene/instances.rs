@@ -176,7 +176,7 @@ fn slot_of(tree: &Tree, label: &str) -> Slot {
 fn take_for_merging(tree: &mut Tree, id: LocalId) -> Composed {
     let node = tree.node_mut(slot_of(tree, &id.label()));
     let (mut taken, name) = (node.clone(), Kind::EXTRAS.name(0));
-    node.extra_mut().payloads.clear();
+    node.extra_mut().payloads = Default::default();
     if let Some(Payload { json: Json::Object(extras), .. }) =
         taken.extra_mut().payloads.get_mut(&name)
     {
@@ -206,10 +206,11 @@ fn apply(node: &mut Node, entry: Entry) {
 }
 
 fn set_fields(node: &mut Node, name: &str, fields: Members) {
-    let empty = Payload { version: 1, json: Json::Object(Vec::new()) };
-    if let Json::Object(members) =
-        &mut node.extra_mut().payloads.entry(name.into()).or_insert(empty).json
-    {
+    let payloads = &mut node.extra_mut().payloads;
+    if !payloads.contains_key(name) {
+        payloads.insert(name.into(), Payload { version: 1, json: Json::Object(Vec::new()) });
+    }
+    if let Some(Payload { json: Json::Object(members), .. }) = payloads.get_mut(name) {
         fields.into_iter().for_each(|(key, value)| set_member(members, &key, value));
     }
 }

@@ -87,7 +87,9 @@ impl<T: Serialize + DeserializeOwned> SerdeField for T {
 
 fn stored(decoder: &mut Decoder<'_>) -> Result<Json, Fault> {
     let max_nesting = decoder.state.max_nesting;
-    parse_stored(decoder.input.str()?, max_nesting.min(decoder.indirections_left), max_nesting)
+    let levels = max_nesting.min(decoder.indirections_left);
+    // The value's own memory cannot be seen, so that of its JSON stands for it.
+    parse_stored(decoder.input.str()?, levels, max_nesting, &decoder.state.budget)
 }
 
 fn decode<T: Serialize + DeserializeOwned>(decoder: &mut Decoder<'_>) -> Result<T, Fault> {

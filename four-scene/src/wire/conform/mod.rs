@@ -44,6 +44,16 @@ pub(crate) fn conform(
     conformer.result
 }
 
+/// A value can have millions of problems. Beyond this many, only the first of a new kind is noted.
+const MOST_PROBLEMS: usize = 10_000;
+
+fn note(problems: &mut Vec<Problem>, problem: Problem) {
+    let beyond = problems.get(MOST_PROBLEMS..).unwrap_or_default();
+    if beyond.iter().all(|noted| noted.kind != problem.kind) {
+        problems.push(problem);
+    }
+}
+
 struct Conformer<'c, 'j> {
     result: Conformed,
     labels: &'c mut Labels,
@@ -61,10 +71,16 @@ impl<'j> Conformer<'_, 'j> {
         Problem { path: FieldPath::of(&self.path), ..Problem::new(kind, message) }
     }
 
+    #[cold]
+    fn warn(&mut self, warning: Problem) {
+        note(&mut self.result.warnings, warning);
+    }
+
     /// Notes an error, after which the walk goes on to find the others.
     #[cold]
     fn fail<T>(&mut self, message: String) -> Option<T> {
-        self.result.errors.push(self.problem(DiagnosticKind::InvalidValue, message));
+        let error = self.problem(DiagnosticKind::InvalidValue, message);
+        note(&mut self.result.errors, error);
         None
     }
 
@@ -100,7 +116,7 @@ impl<'j> Conformer<'_, 'j> {
         self.bytes().put_str(&value.to_compact());
         let key = quote(self.skipped_keys.get(&self.result.bytes.len())?);
         let message = format!("unknown field {key}; it is kept while this value is unchanged");
-        self.result.warnings.push(self.problem(DiagnosticKind::UnknownData, message));
+        self.warn(self.problem(DiagnosticKind::UnknownData, message));
         Some(Leftover::whole(value))
     }
 
@@ -140,7 +156,7 @@ impl<'j> Conformer<'_, 'j> {
         if value.number_text().is_some_and(|text| vanishes(text, float)) {
             let message =
                 format!("{} is too small for an {}, and reads as 0", value.describe(), F::NAME);
-            self.result.warnings.push(self.problem(DiagnosticKind::NotKept, message));
+            self.warn(self.problem(DiagnosticKind::NotKept, message));
         }
         Some(float)
     }

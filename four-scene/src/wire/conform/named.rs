@@ -155,7 +155,7 @@ impl<'j> Conformer<'_, 'j> {
                 || packed != Some(&former.bytes)
             {
                 let warning = Problem::outranked(used_key).within(&[Place::Key(key)]);
-                self.result.warnings.push(warning.within(&self.path));
+                self.warn(warning.within(&self.path));
             }
         }
     }
@@ -174,7 +174,7 @@ impl<'j> Conformer<'_, 'j> {
         let warning = self.at(Place::Key(key), |conformer| {
             conformer.problem(DiagnosticKind::UnknownData, message)
         });
-        self.result.warnings.push(warning.about_key());
+        self.warn(warning.about_key());
     }
 
     pub(super) fn choice(
