@@ -7,7 +7,6 @@ use crate::error::Result;
 use crate::format::{Findings, Folded, SaveRules, Site};
 use crate::host::{Host, INSTANCE};
 use crate::id::Slot;
-use crate::sources::Relocation;
 use crate::wire::Fault;
 
 /// `folder` is where the file will be, if that is known.
@@ -25,9 +24,7 @@ pub(crate) fn fold(
     };
     let mut capturer =
         Capturer::new(host, rules.types, rules.context, Findings::new(rules.is_strict));
-    let meshes = folder.map(|_| host.slots_with_mesh_keys()).unwrap_or_default();
-    let has_paths = !instances.is_empty() || !meshes.is_empty() || host.has_live_meshes();
-    let relocation = Relocation::of(&host.prefabs.home, folder.filter(|_| has_paths))?;
+    let relocation = sources::relocation(host, folder)?;
     for &slot in &instances {
         let id = tree.node(slot).id;
         if let Some(expansion) = host.prefabs.loaded.get(&id) {
@@ -60,7 +57,7 @@ pub(crate) fn fold(
         folded.nodes.insert(slot, node);
     }
     if let Some(relocation) = &relocation {
-        for slot in meshes {
+        for slot in host.slots_with_mesh_keys() {
             if !folded.is_member(slot) {
                 let node = folded.nodes.entry(slot).or_insert_with(|| tree.node(slot).clone());
                 node.move_mesh_key(&|source| relocation.apply(source));

@@ -9,7 +9,7 @@ use crate::component::split_key;
 use crate::error::Result;
 use crate::host::{Host, INSTANCE, MESH, move_mesh_keys};
 use crate::json::Json;
-use crate::sources::{Home, Relocation};
+use crate::sources::{Home, Relocation, resolve};
 
 impl Link {
     /// Takes the source of `model` if both lead to one file, and says whether they do.
@@ -61,12 +61,27 @@ pub(crate) fn sources_in(mut links: Vec<&Json>) -> Vec<(&str, bool)> {
     sources
 }
 
+/// How a host's paths change if it moves to `folder`. `None` if they do not.
+pub(super) fn relocation(host: &Host, folder: Option<&Path>) -> Result<Option<Relocation>> {
+    let has_paths = || {
+        host.links().next().is_some()
+            || host.has_live_meshes()
+            || !host.slots_with_mesh_keys().is_empty()
+    };
+    // Sources that start at the asset root hold from anywhere, even from another drive.
+    let are_all_rooted = || {
+        let (links, models) = (sources_of(host), host.models());
+        let mut paths =
+            links.iter().map(|&(source, _)| source).chain(models.iter().map(|it| &**it));
+        paths.all(|path| resolve("", path).starts_with('/'))
+    };
+    Relocation::of(&host.prefabs.home, folder.filter(|_| has_paths()))
+        .or_else(|error| if are_all_rooted() { Ok(None) } else { Err(error) })
+}
+
 /// Rewrites a host's links and mesh keys so that they hold from `folder`.
 pub(crate) fn rebase(host: &mut Host, folder: Option<&Path>) -> Result<()> {
-    let has_paths = host.links().next().is_some()
-        || host.has_live_meshes()
-        || !host.slots_with_mesh_keys().is_empty();
-    if let Some(relocation) = Relocation::of(&host.prefabs.home, folder.filter(|_| has_paths))? {
+    if let Some(relocation) = relocation(host, folder)? {
         host.move_mesh_keys(&|source| relocation.apply(source));
         rewrite_all(host, &|source| relocation.apply(source));
     }

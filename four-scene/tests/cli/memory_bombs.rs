@@ -172,7 +172,8 @@ fn assert_survives(bomb: Bomb, size: usize, cap: u64, flags: &str) {
         let has_reason = run.code == Some(1) && run.stderr.contains("error: ");
         let end = run.stderr.lines().last().unwrap_or_default();
         assert!(run.code == Some(0) || has_reason, "{command}: {:?}: {end}", run.code);
-        if (command, flags) == ("check top", TIGHT) {
+        // A file of mistakes is refused for those.
+        if (command, flags) == ("check top", TIGHT) && !end.ends_with("are not listed") {
             run.is_over_budget();
         }
     }

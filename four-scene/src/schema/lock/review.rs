@@ -9,6 +9,7 @@ use super::components::compare;
 use super::describe::describe;
 use super::model::Lock;
 use crate::error::{Diagnostic, DiagnosticKind, Error, Result, quote};
+use crate::format::text;
 use crate::io::save_bytes;
 use crate::registry::Registry;
 
@@ -24,8 +25,9 @@ pub(super) struct Review<'p> {
 
 impl<'p> Review<'p> {
     pub fn of_existing(registry: &Registry, path: &'p Path) -> Result<Self> {
-        let text = fs::read_to_string(path)
-            .map_err(|error| Error::io("read the lock", error).in_file(path))?;
+        let bytes =
+            fs::read(path).map_err(|error| Error::io("read the lock", error).in_file(path))?;
+        let text = text::decode(&bytes).map_err(|error| error.in_file(path))?;
         let old = Lock::from_text(&text).map_err(|error| error.in_file(path))?;
         let mut new = describe(registry);
         let breaks = compare(&old, &mut new);
