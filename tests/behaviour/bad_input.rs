@@ -134,8 +134,6 @@ fn repeats() {
     ] {
         assert_refused(text, DiagnosticKind::Structure, message);
     }
-    assert_eq!(load_problems(r#""coins": {"count": 1}, "old-coins": {"count": 2}"#), [twice]);
-    assert_eq!(load_problems(r#""coins@2": 1, "old-coins@2": 1"#), [twice]);
 
     let many: String = (0..40).map(|key| format!("\"{key}\": 0, ")).collect();
     assert_refused(

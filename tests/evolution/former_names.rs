@@ -94,3 +94,27 @@ fn a_strict_load_refuses_only_a_difference() {
     assert!(load("Rex").is_ok());
     assert_eq!(load("Fido").unwrap_err().diagnostics()[0].field(), Some("nick"));
 }
+
+#[test]
+fn a_components_current_name_wins_and_then_its_first_alias() {
+    let (rex, fido) = (r#"{"nickname": "Rex"}"#, r#"{"nick": "Fido"}"#);
+    for (components, reported) in [
+        (format!(r#""animal": {fido}, "pet": {rex}"#), &["animal"][..]),
+        (format!(r#""pet": {{"nickname": "Rex", "tricks": []}}, "animal": {fido}"#), &["animal"]),
+        (format!(r#""beast": {fido}, "animal": {rex}"#), &["beast"]),
+        (format!(r#""animal": {{"nick": "Rex"}}, "pet": {rex}"#), &[]),
+        (format!(r#""animal@2": 1, "pet": {rex}"#), &["animal"]),
+    ] {
+        let (saved, places) = resaved(&components);
+        assert_eq!(saved, REX);
+        let names = Vec::from_iter(places.iter().filter_map(|key| key.split('@').next()));
+        assert_eq!(names, reported);
+    }
+}
+
+#[test]
+fn it_does_even_at_a_version_that_is_only_kept() {
+    let (saved, places) = resaved(r#""animal": {"nick": "Fido"}, "pet@2": 1"#);
+    assert_eq!((&*saved, &places[..]), (r#""pet@2":1"#, &["animal".to_owned()][..]));
+    assert_eq!(resaved(r#""animal@2": 1, "pet@2": 1"#), (r#""pet@2":1"#.to_owned(), Vec::new()));
+}

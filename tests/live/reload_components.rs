@@ -88,6 +88,18 @@ fn an_edit_under_former_names_and_versions_reaches_the_field_of_today() {
 }
 
 #[test]
+fn a_former_name_beside_the_current_one_changes_nothing() {
+    let tank = r#""tank@2": {"litres": 100, "pressure": 5}"#;
+    let mut game = Game::new(&with(tank));
+    let report = game.edit(&with(&format!(r#""boiler": {{"barrels": 2, "psi": 9}}, {tank}"#)));
+    assert_eq!(game.scene.get(id("n")), Some(&Tank { litres: 100, pressure: 5, slosh: 0 }));
+    assert_eq!(report.warnings()[0].component(), Some("boiler"));
+
+    game.edit(&with(tank));
+    assert_eq!(game.scene.get(id("n")), Some(&Tank { litres: 100, pressure: 5, slosh: 0 }));
+}
+
+#[test]
 fn an_upgrade_of_the_file_is_no_change() {
     let mut game = Game::new(&with(r#""boiler": {"barrels": 1, "psi": 5}"#));
     game.scene.insert(id("n"), Tank { litres: 7, pressure: 6, slosh: 1 }).unwrap();

@@ -70,7 +70,7 @@ fn a_renamed_component_needs_an_alias_for_good() {
     assert_eq!(
         breaks(&[&registry!(Energy, Stamina), &aliased]),
         [
-            r#"component "stamina": loads as `It`, and so does "energy": a node that has both would fail; retire one name, and join the two in a `save_version!` migration"#
+            r#"component "stamina": loads as `It`, and so does "energy": a node that has both would lose one; retire one name, and join the two in a `save_version!` migration"#
         ]
     );
 }

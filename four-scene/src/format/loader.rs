@@ -3,6 +3,7 @@
 use foldhash::{HashMap, HashSet};
 use smol_str::SmolStr;
 
+use super::former_names::FormerKeys;
 use super::sections::SCHEMA;
 use super::state::STATE;
 use super::{Findings, Site};
@@ -85,10 +86,11 @@ pub(crate) struct Loader<'r> {
     pub rules: LoadRules<'r>,
     pub findings: Findings,
     pub codec: Codec,
-    /// The column for each key that names a type at its current version.
+    /// The column for each key that has a type's current name and version.
     current_keys: HashMap<Box<str>, usize>,
     /// The warning for each unknown name, since finding the nearest known one takes a while.
     unknown_names: HashMap<SmolStr, String>,
+    pub(super) former_keys: FormerKeys,
     packed: Vec<u8>,
 }
 
@@ -110,6 +112,7 @@ impl<'r> Loader<'r> {
             findings: Findings::new(rules.is_strict),
             current_keys: HashMap::default(),
             unknown_names: HashMap::default(),
+            former_keys: FormerKeys::default(),
             packed: Vec::new(),
         }
     }
@@ -144,7 +147,8 @@ impl<'r> Loader<'r> {
             return None;
         }
         let Claim::Type(info) = self.rules.types?.get(name)? else { return None };
-        let column = (version == info.version()).then(|| self.host.columns.index_of(info))?;
+        let is_current = name == info.name() && version == info.version();
+        let column = is_current.then(|| self.host.columns.index_of(info))?;
         self.current_keys.insert(key.into(), column);
         Some(column)
     }
@@ -225,10 +229,10 @@ impl<'r> Loader<'r> {
         if self.rules.budget.require_content(copies * payload.json.footprint()).is_err() {
             return;
         }
-        let column = self.host.columns.get_or_add(info);
-        if column.row(slot).is_some() {
-            return self.repeated(slot, key);
+        if !self.make_way(slot, key, info, &payload) {
+            return;
         }
+        let column = self.host.columns.get_or_add(info);
         match column.decode_payload(slot, &payload, &mut self.codec, &mut self.host.tree.labels) {
             Ok(warnings) => {
                 warnings.into_iter().for_each(|warning| self.findings.warning(site(), warning))
@@ -342,20 +346,7 @@ impl<'r> Loader<'r> {
         for (key, _) in node.extra().unknown_keys.iter().filter(|(key, _)| key != INSTANCE) {
             self.findings.warning(Site::node(slot), unknown_key("node key", key, &Node::KEYS));
         }
-        let Some(types) = self.rules.types else { return };
-        let is_twice = |name: &str| {
-            let Some(Claim::Type(info)) = types.get(name) else { return false };
-            self.host.columns.get(info.rust_type()).is_some_and(|column| column.row(slot).is_some())
-                || info
-                    .names()
-                    .take_while(|&other| other != name)
-                    .any(|other| node.extra().payloads.contains_key(other))
-        };
-        let twice = node
-            .payloads()
-            .filter(|(name, _)| is_twice(name))
-            .map(|(name, payload)| payload.key(name));
-        twice.collect::<Vec<_>>().iter().for_each(|key| self.repeated(slot, key));
+        self.settle_kept_names(slot);
     }
 
     fn check_references(&mut self) {

@@ -7,6 +7,7 @@ mod assets;
 pub(crate) mod binary;
 mod findings;
 mod foreign;
+mod former_names;
 mod loader;
 mod output;
 mod rigs;

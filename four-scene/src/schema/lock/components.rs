@@ -85,7 +85,7 @@ fn name_breaks(
     if let (Some(other), Some(heir)) = (fate.merged_with, fate.heir) {
         let (other, heir) = (quote(other), new[heir].rust_name());
         found.push((
-            format!("loads as {heir}, and so does {other}: a node that has both would fail"),
+            format!("loads as {heir}, and so does {other}: a node that has both would lose one"),
             vec!["retire one name, and join the two in a `save_version!` migration".to_owned()],
         ));
     }
