@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 
-use super::console::{Console, escape_for_terminal};
+use super::console::Console;
 use super::input::{Input, is_standard_stream};
 use super::output::{deliver_from, encode_binary};
 use super::types::{Types, lossless, saving};
@@ -116,7 +116,6 @@ impl Convert {
     ) -> Result<(Vec<u8>, SaveReport)> {
         if format == Format::Text {
             let (text, report) = document.to_json_with(&SaveOptions::new())?;
-            let text = if self.prints_to_terminal() { escape_for_terminal(&text) } else { text };
             return Ok((text.into_bytes(), report));
         }
         let compression = if self.compress { Compression::Lz4 } else { Compression::None };
