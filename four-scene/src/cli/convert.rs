@@ -9,9 +9,11 @@ use super::console::Console;
 use super::input::{Input, is_standard_stream};
 use super::output::{deliver_from, encode_binary};
 use super::types::{Types, lossless, saving};
+use crate::budget::Budget;
 use crate::document::Document;
 use crate::error::{Diagnostic, DiagnosticKind, Error, Result};
 use crate::format::binary::Compression;
+use crate::format::with_prefabs_expanded;
 use crate::host::Host;
 use crate::id::Slot;
 use crate::io::{SaveReport, check_replaceable, out_of_reach};
@@ -153,6 +155,10 @@ fn expanded(
         let message = "not expanded, since that would lose the overrides above; fix or remove them";
         return input.named(Err(Error::new(DiagnosticKind::UnappliedOverride, message)));
     }
+    // Instances share their keyframes, which the expanded file spells out for each.
+    let keyframes = scene.host.sections.rigs.cost_of_saving_inherited();
+    let charged = Budget::new(&options.limits).charge(keyframes);
+    input.named(charged.map_err(|refusal| with_prefabs_expanded(refusal.into())))?;
     // Outermost first. What is still a member by its turn is a lazy instance's, in a snapshot.
     let instances: Vec<_> = scene.nodes().filter(|&id| scene.is_loaded(id)).collect();
     for id in instances {

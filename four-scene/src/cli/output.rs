@@ -100,6 +100,12 @@ fn packed(
     saving: &SaveOptions,
 ) -> Option<(Vec<u8>, SaveReport)> {
     let registry = Registry::given_or_linked(&loading.registry).ok()?;
+    let tree = &document.host.tree;
+    let mut payloads = tree.slots_with_extra().flat_map(|slot| tree.node(slot).payloads());
+    // Trying takes two more copies of the document.
+    if payloads.all(|(name, _)| registry.types.get(name).is_none()) {
+        return None;
+    }
     let mut migrated = document.clone();
     registry.migrate(&mut migrated).ok()?;
     // With no library every instance stays a placeholder, whose link is saved as it came.

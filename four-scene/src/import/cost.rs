@@ -11,11 +11,10 @@ use crate::budget::{Budget, OverBudget, block_of};
 use crate::error::{DiagnosticKind, quote};
 use crate::format::Location;
 use crate::json::Json;
+use crate::rig::SAVED_FLOAT;
 
 /// A skin, a clip, a channel or an asset, apart from its lists.
 pub(super) const ENTRY: u64 = 1024;
-/// To be saved, a float of a skin or a clip becomes text, a value of JSON, and text again.
-const SAVED_FLOAT: u64 = 80;
 /// The base64 of an embedded byte, and the copies that are made of that.
 const SAVED_BYTE: u64 = 4;
 /// A byte of a string, and its copies in the buffers of a save, which double as they grow.

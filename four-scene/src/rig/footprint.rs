@@ -8,7 +8,22 @@ use crate::budget::{block, block_of, entry_of, table_of};
 use crate::id::NodeId;
 use crate::json::Json;
 
+/// To be saved, a float of a skin or a clip becomes text, a value of JSON, and text again.
+#[cfg(feature = "import")]
+pub(crate) const SAVED_FLOAT: u64 = 80;
+
 impl Rigs {
+    /// What saving the floats of the inherited skins and clips takes, once they are the scene's own.
+    #[cfg(feature = "cli")]
+    pub fn cost_of_saving_inherited(&self) -> u64 {
+        let skins = self.skins.iter().filter(|&(id, _)| self.skins.instance_of(id).is_some());
+        let clips = self.clips.iter().filter(|&(id, _)| self.clips.instance_of(id).is_some());
+        let matrices = skins.map(|(_, skin)| 16 * skin.inverse_bind_matrices.len());
+        let channels = clips.flat_map(|(_, clip)| &clip.channels);
+        let floats = matrices.chain(channels.map(|it| it.times.len() + it.values.len()));
+        floats.map(|count| SAVED_FLOAT * count as u64).sum()
+    }
+
     /// Copies share their keyframes, matrices and embedded bytes.
     pub fn footprint(&self) -> u64 {
         let skins = self.skins.iter().map(|(_, skin)| {

@@ -14,6 +14,8 @@ mod table;
 pub use channel::{Channel, Interpolation, Property};
 pub use clip::{Clip, ClipReport};
 pub(crate) use entry::{Entry, Floats};
+#[cfg(feature = "import")]
+pub(crate) use footprint::SAVED_FLOAT;
 pub use id::RigId;
 pub(crate) use rigs::Rigs;
 pub use skin::Skin;

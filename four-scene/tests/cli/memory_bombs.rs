@@ -229,6 +229,20 @@ fn a_link_to_a_file_beyond_the_size_limit_is_refused_unread() {
 }
 
 #[test]
+fn expanding_counts_the_keyframes_that_instances_share() {
+    let times = Vec::from_iter((0..2000).map(|time| time.to_string())).join(",");
+    let values = vec!["1"; 6000].join(",");
+    let channel = format!(
+        r#"{{"target":{{"$node":"a"}},"property":"scale","times":[{times}],"values":[{values}]}}"#
+    );
+    let clips = format!(r#"],"animations":{{"c":{{"channels":[{channel}]}}}}}}"#);
+    let folder = Folder::with(&[("prefab", &scene(r#"{"id":"a"}"#).replace("]}", &clips))]);
+    folder.write(TOP, links(2000, "prefab", ""));
+    assert_eq!(folder.run_capped(TIGHT_CAP, &format!("check top {TIGHT}")).code, Some(0));
+    folder.run_capped(TIGHT_CAP, &format!("convert --expand top - {TIGHT}")).is_over_budget();
+}
+
+#[test]
 fn a_count_of_nodes_that_no_bytes_back_is_refused_at_once() {
     let folder = Folder::with(&[]);
     folder.write(TOP, compressed(&[&[0, 0], &varint(4 << 20), &vec![0; 4 << 20]]));

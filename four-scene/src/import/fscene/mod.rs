@@ -85,7 +85,7 @@ fn translate(
     let pool = Pool::read(&mut document);
     let instances = Instance::all_of(&pool, prefabs, role)?;
     let mut names = names(&mut document, &pool, &instances);
-    let (weight, depth) = measure(&names, &prefabs.rules)?;
+    let (nodes, depth) = measure(&names, &prefabs.rules)?;
     let assets = Assets::name(&mut document, &mut names);
     if let Role::Top(container) = role {
         sections::read(&mut document, names.ids(), version);
@@ -103,7 +103,7 @@ fn translate(
         draft.spending.budget.check()?;
     }
     let only_root = hierarchy.only_root().map(|root| pool.nodes[root].0);
-    Ok(Some(Prefab { names, only_root, tree: Tree::default(), edited, weight, depth }))
+    Ok(Some(Prefab { names, only_root, tree: Tree::default(), edited, nodes, depth }))
 }
 
 fn names<'s>(document: &mut Holder<'_, 's>, pool: &Pool<'s>, instances: &[Instance<'s>]) -> Names {
@@ -120,16 +120,15 @@ fn names<'s>(document: &mut Holder<'_, 's>, pool: &Pool<'s>, instances: &[Instan
 fn measure(
     names: &Names,
     LoadRules { limits, budget, .. }: &LoadRules<'_>,
-) -> Result<(Weight, usize)> {
+) -> Result<(u64, usize)> {
     let prefabs = || names.instances.values();
     let own = names.nodes.len() as u64;
-    let nodes = prefabs().fold(own, |sum, prefab| sum.saturating_add(prefab.weight.nodes));
+    let nodes = prefabs().fold(own, |sum, prefab| sum.saturating_add(prefab.nodes));
     // What is made of them is charged as it is made.
-    let weight = Weight { nodes, bytes: 0 };
     match prefabs().map(|prefab| prefab.depth + 1).max() {
-        None => Ok((weight, 0)),
+        None => Ok((nodes, 0)),
         Some(depth) if depth > limits.prefab_depth => Err(nested_too_deep(limits)),
-        Some(depth) => weight.check(limits, budget).map(|()| (weight, depth)),
+        Some(depth) => Weight { nodes, bytes: 0 }.check(limits, budget).map(|()| (nodes, depth)),
     }
 }
 

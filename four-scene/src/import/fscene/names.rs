@@ -83,7 +83,7 @@ impl Names {
 
     fn members(&self) -> &HashMap<LocalId, Member> {
         self.members.get_or_init(|| {
-            let counts = self.instances.values().map(|prefab| prefab.weight.nodes);
+            let counts = self.instances.values().map(|prefab| prefab.nodes);
             let count = counts.fold(0, u64::saturating_add);
             if self.budget.charge(count.saturating_mul(entry_of::<(LocalId, Member)>())).is_err() {
                 return HashMap::default();

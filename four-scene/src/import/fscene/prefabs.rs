@@ -18,7 +18,7 @@ use crate::host::Tree;
 use crate::id::{NodeId, Scope};
 use crate::import::Draft;
 use crate::import::source::Source;
-use crate::prefab::{Weight, nested_too_deep, unreadable};
+use crate::prefab::{nested_too_deep, unreadable};
 use crate::sources::resolve;
 
 /// A document, as the instances of it see it.
@@ -28,7 +28,8 @@ pub(super) struct Prefab {
     pub tree: Tree,
     /// The nodes that its own instances have merged or edited.
     pub edited: HashMap<LocalId, Composed>,
-    pub weight: Weight,
+    /// How many nodes it has once its own instances are expanded.
+    pub nodes: u64,
     /// How many prefabs lie within each other in it.
     pub depth: usize,
 }
@@ -142,7 +143,6 @@ impl<'r> Prefabs<'r> {
         match translate(&mut draft, source.top(), self, Role::Prefab)? {
             Some(mut prefab) if !draft.findings.has_errors() => {
                 prefab.tree = draft.host.tree;
-                prefab.weight = prefab.weight.plus(Weight { nodes: 0, bytes: text.len() as u64 });
                 Ok(Found::Prefab(prefab.into()))
             }
             _ => Err(draft.findings.into_error(&draft.host, Some(text))),
