@@ -54,7 +54,7 @@ impl Planner<'_> {
             }
         }
         let is_gone =
-            |name: &&SmolStr| !now.contains_key(*name) && types.outranking(name, before).is_none();
+            |name: &&SmolStr| !now.contains_key(name) && types.outranking(name, before).is_none();
         for name in before.keys().filter(is_gone) {
             if self.planned.touched.insert((holder, self.current_name(name))) {
                 self.planned.removed.push((holder, name.clone()));

@@ -165,7 +165,7 @@ fn mint(host: &Host) -> Members {
 fn held(host: &Host, slot: Slot) -> impl Iterator<Item = (&str, &Payload)> {
     let node = host.tree.node(slot);
     let held = host.sections.held_state.components.get(&slot.as_node().map(|_| node.id));
-    let is_kept = |(name, _): &(&SmolStr, _)| node.extra().payloads.contains_key(*name);
+    let is_kept = |(name, _): &(&SmolStr, _)| node.extra().payloads.contains_key(name);
     held.into_iter().flatten().filter(is_kept).map(|(name, state)| (name.as_str(), state))
 }
 
