@@ -10,6 +10,9 @@ use crate::limits::{Limits, too_expanded};
 /// text or binary needs far less, so only `max_file_size` bounds an ordinary scene.
 const CREDIT_PER_BYTE: u64 = 64;
 
+/// How many times the limit a load may free and use again. That bounds its time.
+const REUSES: u64 = 3;
+
 /// What is left of [`Limits::max_expanded_size`] in one load. Memory is charged before it is
 /// allocated.
 ///
@@ -22,6 +25,10 @@ pub(crate) struct Budget(Option<Rc<Account>>);
 struct Account {
     /// What the file's own content may still take for free.
     credit: Cell<u64>,
+    /// The credit that the file came with.
+    full_credit: u64,
+    /// What its content has taken from the pool.
+    debt: Cell<u64>,
     pool: Rc<Pool>,
 }
 
@@ -29,6 +36,8 @@ struct Pool {
     limit: u64,
     /// `None` after a refusal.
     left: Cell<Option<u64>>,
+    /// How much may still be freed and used again.
+    reusable: Cell<u64>,
 }
 
 /// The refusal of a charge.
@@ -43,7 +52,8 @@ impl Budget {
 
     pub fn new(limits: &Limits) -> Self {
         let limit = limits.expanded_size;
-        Self::with_credit(Rc::new(Pool { limit, left: Some(limit).into() }), 0)
+        let reusable = REUSES.saturating_mul(limit).into();
+        Self::with_credit(Rc::new(Pool { limit, left: Some(limit).into(), reusable }), 0)
     }
 
     /// The same budget, for reading a file of `size` bytes.
@@ -58,7 +68,12 @@ impl Budget {
     }
 
     fn with_credit(pool: Rc<Pool>, credit: u64) -> Self {
-        Self(Some(Rc::new(Account { credit: credit.into(), pool })))
+        Self(Some(Rc::new(Account {
+            credit: credit.into(),
+            full_credit: credit,
+            debt: 0.into(),
+            pool,
+        })))
     }
 
     /// Charges an expansion: what is decompressed, spelled out or copied many times.
@@ -72,7 +87,7 @@ impl Budget {
         let Some(account) = &self.0 else { return Ok(()) };
         match account.credit.get().checked_sub(bytes) {
             Some(rest) => account.credit.set(rest),
-            None => account.charge(bytes - account.credit.take())?,
+            None => account.borrow(bytes - account.credit.take())?,
         }
         Ok(())
     }
@@ -88,7 +103,8 @@ impl Budget {
     pub fn push<T>(&self, items: &mut Vec<T>, item: T) -> Result<(), OverBudget> {
         if items.len() == items.capacity() {
             let more = items.len().max(2);
-            self.charge_items::<T>(more)?;
+            let capacity = items.len() + more;
+            self.charge_content(block_of::<T>(capacity) - block_of::<T>(items.len()))?;
             items.reserve_exact(more);
         }
         items.push(item);
@@ -100,6 +116,19 @@ impl Budget {
         if let Some(Account { pool, .. }) = self.0.as_deref() {
             pool.left.set(pool.left.get().map(|left| left + bytes));
         }
+    }
+
+    /// Gives back what content was charged for a step on the way, such as the JSON of a value that has
+    /// been decoded.
+    pub fn free(&self, bytes: u64) {
+        let Some(account) = self.0.as_deref().filter(|_| self.check().is_ok()) else { return };
+        let Account { credit, full_credit, debt, pool } = account;
+        let bytes = bytes.min(pool.reusable.get());
+        pool.reusable.set(pool.reusable.get() - bytes);
+        let repaid = bytes.min(debt.get());
+        debt.set(debt.get() - repaid);
+        self.release(repaid);
+        credit.set((credit.get() + (bytes - repaid)).min(*full_credit));
     }
 
     /// Refuses now what would be charged later, bit by bit.
@@ -143,6 +172,10 @@ impl Account {
         let left = self.pool.left.get().and_then(|left| left.checked_sub(bytes));
         self.pool.left.set(Some(left.ok_or_else(|| self.refuse())?));
         Ok(())
+    }
+
+    fn borrow(&self, bytes: u64) -> Result<(), OverBudget> {
+        self.charge(bytes).map(|()| self.debt.set(self.debt.get() + bytes))
     }
 
     fn refuse(&self) -> OverBudget {

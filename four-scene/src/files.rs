@@ -58,13 +58,13 @@ impl<'r> Reading<'r> {
 
     /// Where a source is, for messages. That is the source itself if it is not a file's.
     pub fn path_of(&self, source: &str) -> PathBuf {
-        let path = self.home.path(source).ok().filter(|_| !self.home.has_resolver);
+        let path = self.home.path(source).ok().filter(|_| self.home.resolver.is_none());
         path.unwrap_or_else(|| source.into())
     }
 
     /// Reads a source that has been resolved.
     pub fn read(&self, source: &str, need: Need<'_>) -> io::Result<Content> {
-        let Some(resolver) = &self.options.resolver else { return self.read_file(source, need) };
+        let Some(resolver) = &self.home.resolver else { return self.read_file(source, need) };
         let bytes = check_length(source).and_then(|()| resolver.read(source))?;
         let mut content = self.make_room(bytes.len() as u64)?;
         content.bytes = bytes;

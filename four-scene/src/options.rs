@@ -161,14 +161,21 @@ impl LoadOptions {
         home
     }
 
+    /// These options, with the asset root and the confinement of `home` where they name none.
+    pub(crate) fn within(&self, home: &Home) -> Self {
+        let asset_root = self.asset_root.clone().or_else(|| home.asset_root.clone());
+        let confinement = self.confinement.clone().or_else(|| home.confinement.clone());
+        Self { asset_root, confinement, ..self.clone() }
+    }
+
     /// Makes a scene find its files as these options say. Its own folders stay open to it.
     pub(crate) fn apply_to(&self, home: &mut Home) {
         if let Some(folder) = &self.folder {
             home.folder = Some(absolute(folder));
             home.open(folder);
         }
-        home.has_resolver = self.resolver.is_some();
-        home.folder.take_if(|_| home.has_resolver);
+        home.resolver.clone_from(&self.resolver);
+        home.folder.take_if(|_| self.resolver.is_some());
         home.asset_root.clone_from(&self.asset_root);
         home.confinement.clone_from(&self.confinement);
     }

@@ -121,7 +121,7 @@ impl<'s> Preparer<'s> {
             ..load_rules(&self.scene.options, Some(registry), None)
         });
         let assets = self.assets_of.unwrap_or(host).sections.rigs.assets();
-        loader.codec.decoding.context = assets.scoped(&host.context, host.limits.nesting);
+        loader.codec.decoding.context = assets.scoped(&host.context, host.limits);
         loader.codec.encoder.context = loader.codec.decoding.context.clone();
         loader.codec.decoding.respelled = Some(HashSet::default());
         loader

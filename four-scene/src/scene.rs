@@ -8,7 +8,7 @@ use crate::error::{Diagnostic, DiagnosticKind, Result};
 use crate::host::{Host, Transform, asset_api, node_api, rig_api};
 use crate::id::{NodeId, Slot};
 use crate::options::LoadOptions;
-use crate::prefab::rebase;
+use crate::prefab::{rebase, sources_of};
 use crate::wire::Context;
 
 /// A tree of nodes, each with a name, a transform and at most one component of each type.
@@ -186,6 +186,10 @@ impl Scene {
         let parent = self.host.tree.existing_or_scene(parent.into())?;
         let mut home = self.host.prefabs.home.clone();
         home.join(&other.host.prefabs.home);
+        if other.host.prefabs.home.confinement.is_some() {
+            let named = sources_of(&other.host).into_iter().map(|(source, _)| source);
+            home.keep_confined(&other.host.prefabs.home, named);
+        }
         rebase(&mut other.host, home.folder.as_deref())?;
         let displaced = other.host.displaced_data();
         let has_instances = !other.host.prefabs.loaded.is_empty();
@@ -193,6 +197,7 @@ impl Scene {
         if has_instances {
             self.options.note_unseen_reads();
         }
+        self.options = self.options.within(&home);
         self.host.prefabs.home = home;
         self.warnings.extend(other.warnings);
         let is_copied = ids.iter().any(|(old, new)| old != new);

@@ -6,6 +6,7 @@ mod api;
 mod backups;
 mod bad_input;
 mod binary_format;
+mod budget;
 #[path = "../common/mod.rs"]
 mod common;
 mod copies;

@@ -84,22 +84,93 @@ fn scenes_that_hold_each_other_lazily_are_saved_again() {
     hall.save(disk.path("hall.json")).unwrap();
     assert_refused(&disk.path("yard.json"), |path| hall.save(path));
 
-    // As a build script makes it anew, with other ids.
-    let mut rebuilt = Scene::new();
-    rebuilt.set_load_options(LoadOptions::new().folder(disk.path("")));
-    let door = rebuilt.spawn("new door");
-    rebuilt.instantiate_lazy(door, "yard.json").unwrap();
-    rebuilt.save(disk.path("hall.json")).unwrap();
-    assert_eq!(outline(&disk.load("hall.json")), "new door");
+    // As a build script makes it anew. It is the same scene if it has the same ids.
+    let rebuilt = |door: &str| {
+        let options = LoadOptions::new().asset_root(disk.path(""));
+        let list = [instance(door, "/yard.json", LAZY), r#"{"id": "new"}"#.to_owned()];
+        Scene::from_json_with(&nodes(&list.join(",")), &options).unwrap()
+    };
+    disk.write("hall.json", &instance("door", "/yard.json", LAZY));
+    assert_refused(&disk.path("hall.json"), |path| rebuilt("gate").save(path));
+    rebuilt("door").save(disk.path("hall.json")).unwrap();
+    assert!(disk.load("hall.json").contains(id("new")));
+}
+
+#[test]
+fn a_room_is_not_taken_for_the_scene_because_it_has_like_links() {
+    let room = |links: &[String]| format!(r#"{}, {{"id": "tree"}}"#, links.join(","));
+    let (sky, hall) = (instance("sky", "sky.json", ""), instance("hall", "hall.json", LAZY));
+    let disk = Disk::with(&[
+        ("sky.json", "{}"),
+        ("hall.json", &instance("yard", "yard.json", LAZY)),
+        ("yard.json", &room(&[sky.clone(), hall.clone()])),
+        ("world.json", &[sky, hall].join(",")),
+    ]);
+    assert_refused(&disk.path("yard.json"), |path| disk.load("world.json").save(path));
+}
+
+#[test]
+fn a_file_that_the_scene_was_saved_as_can_become_its_prefab() {
+    let disk = Disk::with(&[("room.json", r#"{"id": "table"}"#)]);
+    let mut scene = disk.load("room.json");
+    let door = scene.spawn("door");
+    scene.instantiate_lazy(door, "room.json").unwrap();
+    assert_refused(&disk.path("room.json"), |path| scene.save(path));
+}
+
+#[test]
+fn a_scene_is_not_saved_as_its_own_missing_prefab() {
+    let disk = Disk::with(&[("a.json", &instance("b", "b.json", ""))]);
+    let error = Document::load(disk.path("a.json")).unwrap().save(disk.path("b.json")).unwrap_err();
+    assert_eq!((error.kind(), disk.path("b.json").exists()), (DiagnosticKind::Structure, false));
+}
+
+#[test]
+fn a_prefab_that_a_resolver_reads_from_disk_is_not_replaced() {
+    let disk = town("", "");
+    let folder = disk.path("");
+    let options = LoadOptions::new().resolver(move |source: &str| fs::read(folder.join(source)));
+    let scene = Scene::load_with(disk.path("town.json"), &options).unwrap();
+    for name in ["street.json", "lamp.json"] {
+        assert_refused(&disk.path(name), |path| scene.save(path));
+    }
+    disk.write("saves/lamp.json", "{}");
+    scene.save(disk.path("saves/lamp.json")).unwrap();
+}
+
+#[test]
+fn what_cannot_be_read_may_lead_to_the_file() {
+    let disk = town("", "");
+    disk.write("levels/y.json", &instance("s", "../street.json", ""));
+    disk.write("levels/rooted.json", &instance("l", "/lamp.json", ""));
+    let save = |name: &str, path: &Path| Document::load(disk.path(name)).unwrap().save(path);
+    for name in ["levels/y.json", "levels/rooted.json"] {
+        assert_refused(&disk.path("lamp.json"), |path| save(name, path));
+        (0..2).for_each(|_| _ = save(name, &disk.path(&name.replace(".json", ".bin"))).unwrap());
+    }
+    disk.write("street.json", &format!("{},,", instance("l", "lamp.json", "")));
+    assert_refused(&disk.path("lamp.json"), |path| save("town.json", path));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_save_through_a_link_to_its_own_file_keeps_that_file_true() {
+    let disk =
+        Disk::with(&[("a/lamp.json", "{}"), ("a/street.json", &instance("l", "lamp.json", ""))]);
+    std::os::unix::fs::symlink("a/street.json", disk.path("link.json")).unwrap();
+    disk.load("a/street.json").save(disk.path("link.json")).unwrap();
+    assert_eq!(disk.load("a/street.json").prefab_source(id("l")), Some("lamp.json"));
 }
 
 #[test]
 fn a_subtree_replaces_a_prefab_only_if_its_ids_hold() {
     let disk = town("", "");
     let (mut scene, lamp) = (disk.load("town.json"), disk.path("lamp.json"));
+    scene.spawn_with_id(id("bulb"), id("s/l"), "namesake").unwrap();
     for top in ["s/l", "s"] {
         assert_refused(&lamp, |path| scene.save_with(path, &SaveOptions::new().subtree(id(top))));
     }
+    scene.despawn(id("bulb")).unwrap();
     let workbench = scene.spawn("workbench");
     scene.append(workbench, disk.load("lamp.json")).unwrap();
     scene.rename(id("bulb"), "globe").unwrap();

@@ -114,6 +114,36 @@ fn a_source_that_the_program_chooses_is_read_with_the_prefabs_beside_it() {
 }
 
 #[test]
+fn the_asset_root_goes_along_with_the_nodes() {
+    let disk = game("../private/secret.json", LAZY);
+    let options = LoadOptions::new().asset_root(disk.path(""));
+    let load = || Scene::load_with(disk.path("game/level.json"), &options).unwrap();
+    let (mut empty, mut other) = (Scene::new(), Scene::new());
+    other.set_load_options(LoadOptions::new().asset_root(disk.path("game/props")));
+    empty.append(None, load()).unwrap();
+    other.append(None, load()).unwrap();
+    for mut scene in [empty, other, Scene::from_document(&load().to_document().unwrap()).unwrap()] {
+        scene.load_subtree(id("a")).unwrap();
+        assert_eq!(outline(&scene), "a(secret)");
+    }
+}
+
+#[test]
+fn a_confinement_goes_along_with_the_links() {
+    let disk = game("../private/secret.json", LAZY);
+    let (level, options) =
+        (disk.path("game/level.json"), LoadOptions::new().confine_sources(disk.path("game")));
+    let mut joined = Scene::new();
+    joined.set_load_options(LoadOptions::new().asset_root(disk.path("")));
+    joined.append(None, Scene::load_with(&level, &options).unwrap()).unwrap();
+    let decoded = Scene::from_document(&Document::load_with(&level, &options).unwrap()).unwrap();
+    for mut scene in [joined, decoded] {
+        let error = scene.load_subtree(id("a")).unwrap_err();
+        assert!(error.to_string().ends_with("the folder that sources are confined to"), "{error}");
+    }
+}
+
+#[test]
 fn a_save_reports_a_link_that_the_next_load_would_refuse() {
     let disk = game("props/lamp.json", "");
     let (scene, slot) = (disk.load("game/level.json"), disk.path("private/slot.json"));

@@ -10,6 +10,7 @@ use smol_str::SmolStr;
 use crate::error::{Place, Result};
 use crate::id::{IdMap, NodeId};
 use crate::json::{Json, Members};
+use crate::limits::Limits;
 use crate::value::{SceneValue, decode_section};
 use crate::wire::Context;
 
@@ -30,11 +31,11 @@ impl Embedded {
         &self,
         key: &str,
         context: &Context,
-        max_nesting: usize,
+        limits: &Limits,
     ) -> Result<Option<T>> {
         let place = [ASSETS, key, VALUE].map(Place::Key);
         let value = self.members.iter().find(|(name, _)| name == VALUE);
-        value.map(|(_, json)| decode_section(json, &place, context, max_nesting)).transpose()
+        value.map(|(_, json)| decode_section(json, &place, context, limits)).transpose()
     }
 }
 
@@ -141,11 +142,11 @@ impl EmbeddedAssets {
     }
 
     /// `context`, with these assets in reach of the catalog's loaders.
-    pub fn scoped(self: &Arc<Self>, context: &Context, max_nesting: usize) -> Context {
+    pub fn scoped(self: &Arc<Self>, context: &Context, limits: Limits) -> Context {
         if self.is_empty() {
             return context.clone();
         }
-        context.clone().with(InScope { assets: self.clone(), max_nesting, seen: Mutex::default() })
+        context.clone().with(InScope { assets: self.clone(), limits, seen: Mutex::default() })
     }
 
     /// The `assets` section, with each entry's bytes as `spell` gives them.
@@ -162,7 +163,7 @@ impl EmbeddedAssets {
 /// How the embedded assets travel in a [`Context`], for one load or copy.
 pub(super) struct InScope {
     pub assets: Arc<EmbeddedAssets>,
-    pub max_nesting: usize,
+    pub limits: Limits,
     /// The handle last saved under each key. Two prefabs may embed different assets under one key,
     /// and a copy has to get the one that its original has.
     seen: Mutex<HashMap<(TypeId, SmolStr), Box<dyn Any + Send>>>,

@@ -63,7 +63,7 @@ impl<'s> AssetSource<'s> {
         let (Some(embedded), Some(scope)) = (self.embedded, self.context.get::<InScope>()) else {
             return Ok(None);
         };
-        embedded.decode(self.key, &self.context, scope.max_nesting)
+        embedded.decode(self.key, &self.context, &scope.limits)
     }
 }
 

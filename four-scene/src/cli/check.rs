@@ -10,7 +10,6 @@ use super::input::Input;
 use super::prefabs::{Graph, identity};
 use super::types::Types;
 use super::walk;
-use crate::budget::Budget;
 use crate::error::{Diagnostic, Error, Result};
 use crate::files::Reading;
 use crate::format::with_prefabs_expanded;
@@ -59,7 +58,7 @@ fn check(
     types: &mut Types,
     console: &mut Console,
 ) -> Result<()> {
-    let budget = &Budget::new(&options.limits);
+    let budget = &input.budget;
     let mut scene = types.load_with_lazy(input, options, |_| true, budget)?;
     let (mut errors, mut warnings) = (Vec::new(), std::mem::take(&mut scene.warnings));
     let (has_links, nodes) = (scene.host.links().next().is_some(), scene.len());

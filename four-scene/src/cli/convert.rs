@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 
 use super::console::Console;
+use super::cost;
 use super::input::{Input, is_standard_stream};
 use super::output::{deliver_from, encode_binary};
 use super::types::{Types, lossless, saving};
@@ -13,7 +14,6 @@ use crate::budget::Budget;
 use crate::document::Document;
 use crate::error::{Diagnostic, DiagnosticKind, Error, Result};
 use crate::format::binary::Compression;
-use crate::format::with_prefabs_expanded;
 use crate::host::Host;
 use crate::id::Slot;
 use crate::io::{SaveReport, check_replaceable, out_of_reach};
@@ -76,9 +76,12 @@ impl Convert {
         }
         // A stream is in no folder.
         if input.folder.is_some() {
-            input.named(rebase(&mut document.host, file.and_then(Path::parent)))?;
+            let home = document.host.prefabs.home.clone();
+            input.named(rebase(&mut document.host, file.and_then(|file| home.folder_for(file))))?;
         }
-        let (bytes, report) = input.named(self.encode(&document, format, options))?;
+        input.charge(cost::of_output(&document))?;
+        let (bytes, report) =
+            input.named(self.encode(&document, format, options, &input.budget))?;
         console.warnings(&input.save_warnings(&report));
         deliver_from(&input, &bytes, &self.output, console)
     }
@@ -115,13 +118,14 @@ impl Convert {
         document: &Document,
         format: Format,
         options: &LoadOptions,
+        budget: &Budget,
     ) -> Result<(Vec<u8>, SaveReport)> {
         if format == Format::Text {
             let (text, report) = document.to_json_with(&SaveOptions::new())?;
             return Ok((text.into_bytes(), report));
         }
         let compression = if self.compress { Compression::Lz4 } else { Compression::None };
-        encode_binary(document, compression, options)
+        encode_binary(document, compression, options, budget)
     }
 }
 
@@ -156,9 +160,7 @@ fn expanded(
         return input.named(Err(Error::new(DiagnosticKind::UnappliedOverride, message)));
     }
     // Instances share their keyframes, which the expanded file spells out for each.
-    let keyframes = scene.host.sections.rigs.cost_of_saving_inherited();
-    let charged = Budget::new(&options.limits).charge(keyframes);
-    input.named(charged.map_err(|refusal| with_prefabs_expanded(refusal.into())))?;
+    input.charge(scene.host.sections.rigs.cost_of_saving_inherited())?;
     // Outermost first. What is still a member by its turn is a lazy instance's, in a snapshot.
     let instances: Vec<_> = scene.nodes().filter(|&id| scene.is_loaded(id)).collect();
     for id in instances {
@@ -168,7 +170,7 @@ fn expanded(
         }
     }
     let saving = saving(options).snapshot(scene.host.sections.was_snapshot);
-    let (mut document, report) = input.named(scene.to_document_with(&saving))?;
+    let (mut document, report) = input.named(scene.to_document_within(&saving, &input.budget))?;
     document.warnings = input.save_warnings(&report);
     Ok(document)
 }

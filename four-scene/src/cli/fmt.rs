@@ -3,6 +3,7 @@
 use clap::Args;
 
 use super::console::Console;
+use super::cost;
 use super::input::{Input, Kind};
 use super::rewrite::{Rewrite, Verdict, Wording, leave_imported};
 use crate::error::Result;
@@ -45,6 +46,7 @@ impl Fmt {
         }
         let document = input.document()?;
         console.warnings(document.warnings());
+        input.charge(cost::of_output(&document))?;
         let formatted = input.with_same_line_endings(input.named(document.to_json())?)?;
         let keeps_comments = document.host.sections.had_comments && !self.rewrite.drop_comments;
         if formatted == input.bytes

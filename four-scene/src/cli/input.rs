@@ -38,6 +38,8 @@ pub(super) struct Input {
     /// `None` for standard input.
     pub folder: Option<PathBuf>,
     limits: Limits,
+    /// For what a command makes of the file: its load, and then the copies and the output.
+    pub budget: Budget,
     /// That of the scene which this is a prefab of. It may read what that may.
     user: Home,
 }
@@ -53,11 +55,13 @@ impl Input {
     }
 
     pub fn of_file(path: &Path, bytes: Vec<u8>, limits: Limits) -> Self {
+        let budget = Budget::new(&limits).for_file(bytes.len());
         Self {
             name: path.into(),
             bytes,
             folder: path.parent().map(Path::to_owned),
             limits,
+            budget,
             user: Home::default(),
         }
     }
@@ -130,7 +134,7 @@ impl Input {
 
     /// Of `options`, only where files come from applies: another tool's file may name others.
     pub fn document_with(&self, options: &LoadOptions) -> Result<Document> {
-        self.document_within(options, &Budget::new(&self.limits))
+        self.document_within(options, &self.budget)
     }
 
     /// As [`Self::document_with`], as part of a larger load.
@@ -145,6 +149,11 @@ impl Input {
     pub fn scene(&self, options: &LoadOptions, budget: &Budget) -> Result<Scene> {
         let Loaded { host, warnings } = self.load(options, budget, typed)?;
         Ok(Scene { host, warnings, options: options.clone() })
+    }
+
+    /// Charges what is about to be made of this file.
+    pub fn charge(&self, bytes: u64) -> Result<()> {
+        self.named(self.budget.charge_content(bytes).map_err(Error::from))
     }
 
     /// What saving this file's content had to say, beyond what loading it has said.

@@ -10,6 +10,7 @@ mod check;
 mod completions;
 mod console;
 mod convert;
+mod cost;
 mod deps;
 mod diff;
 mod fmt;

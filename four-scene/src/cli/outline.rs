@@ -16,7 +16,7 @@ use crate::prefab::{Library, sources_of};
 /// Every instance keeps its link, also within a prefab. The result is not fit to be saved.
 pub(super) fn expand(host: &mut Host, input: &Input, options: &LoadOptions) -> Vec<Diagnostic> {
     let home = input.shown_home(options);
-    let reading = &Reading::new(options, &home).of_size(input.bytes.len());
+    let reading = &Reading { budget: input.budget.clone(), ..Reading::new(options, &home) };
     let library = Library::new(reading, read_prefab, Default::default());
     // Reading these first keeps their problems from being hidden by one of the file's own.
     let eager = sources_of(host).into_iter().filter(|&(_, is_lazy)| !is_lazy);

@@ -4,8 +4,10 @@ use std::fs;
 use std::path::Path;
 
 use super::console::Console;
+use super::cost;
 use super::input::{Input, Kind, is_standard_stream};
 use super::types::{lossless, saving};
+use crate::budget::Budget;
 use crate::document::Document;
 use crate::error::{Diagnostic, Result};
 use crate::format::binary::Compression;
@@ -68,8 +70,11 @@ pub(super) fn encode_like(
     document: &Document,
     options: &LoadOptions,
 ) -> Result<(Vec<u8>, Vec<Diagnostic>)> {
+    input.charge(cost::of_output(document))?;
     let (bytes, report) = match input.writable_kind()? {
-        Kind::Binary(compression) => input.named(encode_binary(document, compression, options))?,
+        Kind::Binary(compression) => {
+            input.named(encode_binary(document, compression, options, &input.budget))?
+        }
         _ => {
             let (text, report) = input.named(document.to_json_with(&SaveOptions::new()))?;
             (input.with_same_line_endings(text)?, report)
@@ -84,9 +89,12 @@ pub(super) fn encode_binary(
     document: &Document,
     compression: Compression,
     options: &LoadOptions,
+    budget: &Budget,
 ) -> Result<(Vec<u8>, SaveReport)> {
     let saving = saving(options).compression(compression);
-    packed(document, &lossless(options), &saving)
+    // Packing takes two more copies of the document, and only makes the file smaller.
+    let can_afford = 2 * cost::of_copy(document) <= budget.left_for_content();
+    (can_afford.then(|| packed(document, &lossless(options), &saving)).flatten())
         .map_or_else(|| document.to_bytes_with(&saving), Ok)
 }
 
@@ -102,7 +110,6 @@ fn packed(
     let registry = Registry::given_or_linked(&loading.registry).ok()?;
     let tree = &document.host.tree;
     let mut payloads = tree.slots_with_extra().flat_map(|slot| tree.node(slot).payloads());
-    // Trying takes two more copies of the document.
     if payloads.all(|(name, _)| registry.types.get(name).is_none()) {
         return None;
     }

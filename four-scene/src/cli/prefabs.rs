@@ -1,6 +1,7 @@
 //! Following a file's instances: to the files that they name, and into those that are lazy.
 
 use std::collections::{BTreeSet, HashMap};
+use std::io::ErrorKind;
 use std::path::PathBuf;
 
 use smol_str::SmolStr;
@@ -31,6 +32,8 @@ pub(super) struct File {
     pub source: SmolStr,
     /// From the working directory.
     pub path: PathBuf,
+    /// The first file that names it.
+    pub named_by: PathBuf,
     /// Why nothing more is known of it.
     pub error: Option<Error>,
     /// The places in the graph of the prefabs that it names.
@@ -90,7 +93,8 @@ impl Graph {
             let source = resolve(written);
             let path = reading.path_of(&source);
             let prefab = *places.entry(identity(&path, reading.options)).or_insert_with(|| {
-                self.files.push(File { source, path, ..File::default() });
+                let named_by = self.files[place].path.clone();
+                self.files.push(File { source, path, named_by, ..File::default() });
                 self.files.len() - 1
             });
             self.files[place].prefabs.insert(prefab);
@@ -106,7 +110,10 @@ impl File {
     pub fn read(&self, reading: &Reading<'_>) -> Result<Input> {
         let mut content = reading.read(&self.source, Need::Prefab).map_err(|error| {
             let problem = unreadable(&self.path.to_string_lossy(), &error);
-            Error::new(problem.kind, problem.message)
+            let unread = Error::new(problem.kind, problem.message);
+            // The cure for a refusal may lie in the link.
+            let is_refused = error.kind() == ErrorKind::PermissionDenied;
+            if is_refused { unread.in_file(&self.named_by) } else { unread }
         })?;
         let bytes = std::mem::take(&mut content.bytes);
         Ok(Input::of_file(&self.path, bytes, reading.options.limits).used_by(reading.home))
@@ -151,38 +158,53 @@ pub(super) fn visit_placeholders(
     wanted: fn(&Link) -> bool,
     budget: &Budget,
 ) -> Vec<Diagnostic> {
-    let mut errors = Vec::new();
+    let mut tour = Tour { wanted, budget, errors: Vec::new(), broken: BTreeSet::new() };
     for (instance, link) in own_links(&scene.host) {
-        visit(scene, instance, &link, wanted, budget, &mut errors);
+        tour.visit(scene, instance, &link);
     }
-    errors
+    tour.errors
 }
 
-fn visit(
-    scene: &mut Scene,
-    instance: NodeId,
-    link: &Link,
+/// After this many errors no further placeholder is loaded.
+const MOST_ERRORS: usize = 1000;
+
+struct Tour<'t> {
     wanted: fn(&Link) -> bool,
-    budget: &Budget,
-    errors: &mut Vec<Diagnostic>,
-) {
-    // A budget that has run out is reported once.
-    if budget.check().is_err() || !wanted(link) || scene.prefab_source(instance).is_none() {
-        return;
-    }
-    let was_loaded = scene.is_loaded(instance);
-    if let Err(error) = scene.load_subtree_within(instance, budget.clone()) {
-        return errors.extend_from_slice(error.diagnostics());
-    }
-    for (member, inner) in inner_links(link) {
-        let member = scene.host.scope(instance).id(NodeId::spelled(member));
-        visit(scene, member, &inner, wanted, budget, errors);
-    }
-    if !was_loaded {
-        // Unloading frees the prefabs that nothing holds, and the next instance would read them again.
-        let _held = scene.host.prefabs.templates.clone();
-        if let Err(error) = scene.unload_subtree(instance) {
-            errors.extend_from_slice(error.diagnostics());
+    budget: &'t Budget,
+    errors: Vec<Diagnostic>,
+    /// The prefabs that have errors of their own, which they would only repeat.
+    broken: BTreeSet<PathBuf>,
+}
+
+impl Tour<'_> {
+    fn visit(&mut self, scene: &mut Scene, instance: NodeId, link: &Link) {
+        let is_over = self.budget.check().is_err() || self.errors.len() >= MOST_ERRORS;
+        let Some(source) =
+            scene.prefab_source(instance).filter(|_| !is_over && (self.wanted)(link))
+        else {
+            return;
+        };
+        let (source, was_loaded) = (SmolStr::new(source), scene.is_loaded(instance));
+        let identity = |scene: &Scene| scene.host.prefabs.home.identity(&source);
+        if !self.broken.is_empty() && self.broken.contains(&identity(scene)) {
+            return;
+        }
+        if let Err(error) = scene.load_subtree_within(instance, self.budget.clone()) {
+            if error.diagnostics().iter().any(|it| it.file().is_some()) {
+                self.broken.insert(identity(scene));
+            }
+            return self.errors.extend_from_slice(error.diagnostics());
+        }
+        for (member, inner) in inner_links(link) {
+            let member = scene.host.scope(instance).id(NodeId::spelled(member));
+            self.visit(scene, member, &inner);
+        }
+        if !was_loaded {
+            // Unloading frees the prefabs that nothing holds, and the next instance would read them again.
+            let _held = scene.host.prefabs.templates.clone();
+            if let Err(error) = scene.unload_subtree(instance) {
+                self.errors.extend_from_slice(error.diagnostics());
+            }
         }
     }
 }

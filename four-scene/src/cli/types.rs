@@ -56,7 +56,7 @@ impl Types {
 
     /// Loads a typed scene. Its diagnostics are fit to print.
     pub fn load(&mut self, input: &Input, options: &LoadOptions) -> Result<Scene> {
-        self.fit_to_print(input.scene(options, &Budget::new(&options.limits)))
+        self.fit_to_print(input.scene(options, &input.budget))
     }
 
     /// As [`Self::load`], and also loads and unloads the lazy instances that are `wanted`. All of

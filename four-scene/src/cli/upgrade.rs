@@ -3,11 +3,11 @@
 use clap::Args;
 
 use super::console::Console;
+use super::cost;
 use super::input::{Input, Kind};
 use super::prefabs::{inner_links, own_links};
 use super::rewrite::{Rewrite, Verdict, Wording, leave_imported, refusal};
 use super::types::{Types, lossless, saving};
-use crate::budget::Budget;
 use crate::component::{Claim, split_key};
 use crate::document::Document;
 use crate::error::{Diagnostic, DiagnosticKind, Result};
@@ -57,12 +57,11 @@ impl Upgrade {
             }
         };
         let has_overrides = |link: &Link| !link.overrides.is_empty();
-        let budget = Budget::new(&options.limits);
-        let mut scene = types.load_with_lazy(input, options, has_overrides, &budget)?;
+        let mut scene = types.load_with_lazy(input, options, has_overrides, &input.budget)?;
         // Comments have a rule of their own below. What the save reports as not kept is then data.
         scene.host.sections.had_comments = false;
         let saving = saving(options).snapshot(scene.host.sections.was_snapshot);
-        let (upgraded, report) = input.named(scene.to_document_with(&saving))?;
+        let (upgraded, report) = input.named(scene.to_document_within(&saving, &input.budget))?;
         let warnings = [scene.warnings(), &input.save_warnings(&report)].concat();
         // Content and not bytes, so that layout alone never makes a file due.
         let original = input.document()?;
@@ -82,6 +81,7 @@ impl Upgrade {
         }
         input.named(self.rewrite.guard_comments(&original, &WORDING))?;
 
+        input.charge(cost::of_output(&upgraded))?;
         let bytes = match compression {
             None => input.with_same_line_endings(input.named(upgraded.to_json())?)?,
             Some(compression) => {

@@ -14,6 +14,7 @@ use crate::error::{DiagnosticKind, Place, Result};
 use crate::format::{Findings, Site};
 use crate::host::{Host, Node, Sections};
 use crate::id::{IdMap, NodeId, Slot};
+use crate::options::LoadOptions;
 use crate::rig::Rigs;
 use crate::scene::Scene;
 use crate::wire::Problem;
@@ -102,12 +103,12 @@ fn skeleton_for(
     let options = &mut skeleton.options;
     options.registry = options.registry.take().or(former.registry);
     options.resolver = options.resolver.take().or(former.resolver);
-    options.asset_root = options.asset_root.take().or(former.asset_root);
-    options.confinement = options.confinement.take().or(former.confinement);
     let home = &mut skeleton.host.prefabs.home;
-    home.asset_root.clone_from(&options.asset_root);
-    home.confinement.clone_from(&options.confinement);
-    home.has_resolver = options.resolver.is_some();
+    *options = options.within(&scene.host.prefabs.home).within(home);
+    // The folder stays, since the sources of the world's instances start from it.
+    let former = home.clone();
+    LoadOptions { folder: None, ..options.clone() }.apply_to(home);
+    home.admit(&former);
     skeleton.host.context.extend(&scene.host.context);
     skeleton.host.limits = scene.host.limits;
     skeleton

@@ -62,7 +62,8 @@ impl Loader<'_> {
         if let Some(section) = find_section(text, max_nesting) {
             let mut assets = EmbeddedAssets::default();
             read(section, &mut assets, from_base64);
-            self.codec.decoding.context = Arc::new(assets).scoped(self.rules.context, max_nesting);
+            self.codec.decoding.context =
+                Arc::new(assets).scoped(self.rules.context, self.rules.limits);
         }
     }
 

@@ -7,7 +7,7 @@ use super::former_names::FormerKeys;
 use super::sections::SCHEMA;
 use super::state::STATE;
 use super::{Findings, Site};
-use crate::budget::{Budget, entry_of, small_string};
+use crate::budget::{Budget, entry_of, small_string, table_of};
 use crate::component::{Claim, Codec, ComponentInfo, Payload, TypeTable, split_key};
 use crate::error::{Diagnostic, DiagnosticKind, Error, Place, Result, quote, suggestion};
 use crate::host::{Host, INSTANCE, MESH, Node, Reference, Typed, move_mesh_keys, save_version_in};
@@ -224,9 +224,13 @@ impl<'r> Loader<'r> {
             }
             return self.keep(slot, key, payload);
         }
-        // Decoding copies the payload, to keep what is unknown. A migration's `Value` is larger still.
-        let copies = if payload.version < info.version() { 10 } else { 2 };
-        if self.rules.budget.require_content(copies * payload.json.footprint()).is_err() {
+        let (budget, size) = (self.rules.budget, payload.json.heap_size());
+        // Decoding copies the payload, to keep what is unknown. A migration makes a `Value` of it too.
+        let copies = match payload.version < info.version() {
+            true => 4 * size + table_of::<(String, serde_json::Value)>(1) * payload.json.objects(),
+            false => size,
+        };
+        if budget.require_content(copies).is_err() {
             return;
         }
         if !self.make_way(slot, key, info, &payload) {
@@ -235,6 +239,10 @@ impl<'r> Loader<'r> {
         let column = self.host.columns.get_or_add(info);
         match column.decode_payload(slot, &payload, &mut self.codec, &mut self.host.tree.labels) {
             Ok(warnings) => {
+                // Unknown data may hold on to all of the payload.
+                if !column.has_residue(slot) {
+                    budget.free(size);
+                }
                 warnings.into_iter().for_each(|warning| self.findings.warning(site(), warning))
             }
             Err(errors) if self.rules.keeps_invalid => {

@@ -5,9 +5,10 @@ use smol_str::SmolStr;
 
 use super::{Findings, Site};
 use crate::asset::Trace;
+use crate::budget::Budget;
 use crate::component::{Column, Payload, TypeTable};
 use crate::error::{Diagnostic, DiagnosticKind, Place, Result};
-use crate::host::{Host, MESH, Node, Reference, Typed, move_mesh_keys};
+use crate::host::{Host, LABEL_COST, MESH, Node, Reference, Typed, move_mesh_keys};
 use crate::id::{NodeId, Slot};
 use crate::json::Json;
 use crate::limits::Limits;
@@ -315,8 +316,12 @@ impl<'s> Saver<'s> {
     }
 
     /// The host that loading the file as a document would give, made without any text.
-    pub fn into_untyped(mut self) -> Result<(Host, Vec<Diagnostic>)> {
+    pub fn into_untyped(mut self, budget: &Budget) -> Result<(Host, Vec<Diagnostic>)> {
         let mut untyped = Host { limits: self.limits, ..Host::default() };
+        let copies =
+            (0..self.slots.len()).map(|place| self.node(place).cost_of_copy() + LABEL_COST);
+        budget.charge_content(copies.sum())?;
+        self.encoder.budget = budget.clone();
         untyped.tree.reserve(self.slots.len());
         for place in 1..self.slots.len() {
             untyped.tree.add(self.node(place).clone(), Slot::new(self.parent_place(place)));
@@ -326,12 +331,13 @@ impl<'s> Saver<'s> {
         }
         for column in self.columns.clone() {
             for (row, &slot) in column.holders().iter().enumerate() {
+                budget.check()?;
                 if let Some(place) = self.place(slot)
                     && let Some(payload) = self.payload(column, row)
                 {
-                    let payloads =
-                        &mut untyped.tree.node_mut(Slot::new(place)).extra_mut().payloads;
-                    payloads.insert(column.info.name().into(), payload);
+                    let node = untyped.tree.node_mut(Slot::new(place));
+                    budget.charge_content(node.cost_of_another_payload())?;
+                    node.extra_mut().payloads.insert(column.info.name().into(), payload);
                 }
             }
         }

@@ -302,7 +302,7 @@ macro_rules! node_api {
                 /// If it does not fit `T`.
                 pub fn meta<T: SceneValue>(&self) -> Result<Option<T>> {
                     let meta = self.host.sections.meta.as_ref();
-                    meta.map(|meta| decode_meta(meta, &self.host.context, self.host.limits.nesting))
+                    meta.map(|meta| decode_meta(meta, &self.host.context, &self.host.limits))
                         .transpose()
                 }
 

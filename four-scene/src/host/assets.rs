@@ -16,7 +16,7 @@ use crate::wire::{Context, Encoder};
 impl Host {
     /// What codecs see: the application's context, and the embedded assets.
     pub fn context_with_assets(&self) -> Context {
-        self.sections.rigs.assets().scoped(&self.context, self.limits.nesting)
+        self.sections.rigs.assets().scoped(&self.context, self.limits)
     }
 
     pub fn edit_embedded(&mut self, key: &str, edit: impl FnOnce(&mut Embedded)) {
@@ -148,7 +148,7 @@ macro_rules! asset_api {
                 key: &str,
             ) -> $crate::Result<Option<T>> {
                 self.host.sections.rigs.assets().get(key).map_or(Ok(None), |asset| {
-                    asset.decode(key, &self.host.context_with_assets(), self.host.limits.nesting)
+                    asset.decode(key, &self.host.context_with_assets(), &self.host.limits)
                 })
             }
 

@@ -27,6 +27,12 @@ impl Node {
             + Payloads::footprint(payloads)
     }
 
+    /// The memory that a clone takes in a tree, payloads and all.
+    pub fn cost_of_copy(&self) -> u64 {
+        let payloads = self.payloads().map(|(_, payload)| payload.json.footprint());
+        NODE_COST + self.footprint(self.extra().payloads.len()) + payloads.sum::<u64>()
+    }
+
     /// What one more payload takes, beyond its JSON.
     pub fn cost_of_another_payload(&self) -> u64 {
         let count = self.extra().payloads.len();
@@ -39,7 +45,9 @@ impl Host {
     /// About how many bytes of a file a document's nodes and payloads stand for.
     pub fn content_size(&self) -> usize {
         let nodes = self.tree.slots_with_extra().map(|slot| self.tree.node(slot));
-        let payloads = nodes.flat_map(Node::payloads).map(|(_, it)| it.json.footprint() / 32 + 8);
-        payloads.sum::<u64>().try_into().unwrap_or(usize::MAX)
+        let payloads = nodes
+            .flat_map(Node::payloads)
+            .map(|(_, it)| it.json.least_text() + size_of::<NodeId>());
+        payloads.sum()
     }
 }

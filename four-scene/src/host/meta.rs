@@ -6,6 +6,7 @@ use super::{Host, SAVE_VERSION, save_version_in};
 use crate::error::{DiagnosticKind, Place, Result};
 use crate::id::Labels;
 use crate::json::Json;
+use crate::limits::Limits;
 use crate::value::{SceneValue, decode_section, encode_json, in_section};
 use crate::wire::{Body, Context, DecodeState, Leftover, Problem, Shape, conform, decode_keeping};
 
@@ -14,9 +15,9 @@ const META: &[Place<'_>] = &[Place::Key("meta")];
 pub(crate) fn decode_meta<T: SceneValue>(
     meta: &Json,
     context: &Context,
-    max_nesting: usize,
+    limits: &Limits,
 ) -> Result<T> {
-    decode_section(meta, META, context, max_nesting)
+    decode_section(meta, META, context, limits)
 }
 
 impl Host {

@@ -10,7 +10,7 @@ use super::source::Value;
 use crate::budget::{Budget, OverBudget, block_of};
 use crate::error::{DiagnosticKind, quote};
 use crate::format::Location;
-use crate::json::Json;
+use crate::json::{Json, quoted_size};
 use crate::rig::SAVED_FLOAT;
 
 /// A skin, a clip, a channel or an asset, apart from its lists.
@@ -23,12 +23,7 @@ const TEXT: u64 = 4;
 const HELD_TO_CONVERT: u64 = 3;
 
 pub(super) fn of_text(text: &str) -> u64 {
-    let spelled = |byte| match byte {
-        ..b' ' => "\\u0000".len(),
-        b'"' | b'\\' => 2,
-        _ => 1,
-    };
-    TEXT * text.bytes().map(spelled).sum::<usize>() as u64
+    TEXT * quoted_size(text)
 }
 
 /// A reference to the node with this label.

@@ -5,6 +5,7 @@ use std::path::Path;
 use super::SaveReport;
 use super::load;
 use super::save::Job;
+use crate::budget::Budget;
 use crate::document::Document;
 use crate::error::Result;
 use crate::files::Reading;
@@ -163,6 +164,7 @@ impl Scene {
 
     /// As [`from_document`](Self::from_document), with options.
     pub fn from_document_with(document: &Document, options: &LoadOptions) -> Result<Self> {
+        let options = &options.within(&document.host.prefabs.home);
         load::of_document(document, options).map(|loaded| Self::of_loaded(loaded, options))
     }
 
@@ -177,7 +179,16 @@ impl Scene {
 
     /// As [`to_document`](Self::to_document), with options and the save's warnings.
     pub fn to_document_with(&self, options: &SaveOptions) -> Result<(Document, SaveReport)> {
-        let (host, report) = Job::typed(&self.host, options)?.untyped_host()?;
+        self.to_document_within(options, Budget::UNLIMITED)
+    }
+
+    /// As [`Self::to_document_with`], and charges the document as content.
+    pub(crate) fn to_document_within(
+        &self,
+        options: &SaveOptions,
+        budget: &Budget,
+    ) -> Result<(Document, SaveReport)> {
+        let (host, report) = Job::typed(&self.host, options)?.untyped_host(budget)?;
         Ok((Document { host, warnings: Vec::new() }, report))
     }
 }

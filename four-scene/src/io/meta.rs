@@ -47,7 +47,7 @@ pub fn load_meta_with<T: SceneValue>(
     path: impl AsRef<Path>,
     options: &LoadOptions,
 ) -> Result<Option<T>> {
-    let decode = |meta: Json| decode_meta(&meta, &options.context, options.limits.nesting);
+    let decode = |meta: Json| decode_meta(&meta, &options.context, &options.limits);
     let meta = read(path.as_ref(), &options.limits).and_then(|meta| meta.map(decode).transpose());
     meta.map_err(|error| error.in_file(path.as_ref()))
 }

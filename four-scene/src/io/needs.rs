@@ -1,45 +1,45 @@
 //! Refusing a save that would replace a file which the scene needs.
 //!
-//! An ordinary save pays little for this. A new file needs no check, and a file that the scene was
-//! loaded from or saved to is compared with its eager prefabs only.
+//! An ordinary save pays little for this. Lazy prefabs are read only to replace a file that they could
+//! lead to, and that the scene was neither loaded from nor saved to.
 
+use std::cell::OnceCell;
 use std::collections::BTreeSet;
-use std::fs::File;
-use std::io::Read;
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use smol_str::SmolStr;
 
 use super::load::{self, Source, read_file};
+use crate::budget::Budget;
 use crate::error::{DiagnosticKind, Error, Result, quote};
-use crate::files::Reading;
+use crate::files::{Content, Reading};
 use crate::format::{binary, text};
 use crate::host::Host;
-use crate::id::{NodeId, Slot};
-use crate::json::Json;
+use crate::id::Slot;
 use crate::options::LoadOptions;
-use crate::prefab::{sources_in, sources_of};
+use crate::prefab::{paths_in, sources_in, sources_of};
 use crate::sources::{Home, Need, real, resolve};
 
 /// Enough of a file to tell one that we wrote.
 const START: u64 = 1 << 10;
+const FOREIGN_ENDINGS: [&str; 4] = ["gltf", "glb", "fscene", "fsceneb"];
 
 /// Fails if saving what is below `top` as `file` would destroy a prefab or a model.
 pub(crate) fn check_replaceable(host: &Host, top: Slot, file: &Path) -> Result<()> {
-    if !file.is_file() {
-        return Ok(());
+    let (own, options) = (&host.prefabs.home, LoadOptions::new().limits(host.limits));
+    let check = |home: Home| {
+        let (budget, unread) = (Budget::new(&host.limits), OnceCell::new());
+        let check =
+            Check { host, options: &options, home: &home, target: real(file), budget, unread };
+        check.run(top)
+    };
+    // Without a folder, sources start from the working directory, and once saved from the file's.
+    if own.folder.is_none() {
+        check(own.or_in(Some(Path::new(""))))?;
     }
-    let (options, home) =
-        (LoadOptions::new().limits(host.limits), host.prefabs.home.or_in(file.parent()));
-    let check = Check { host, options: &options, home: &home, target: real(file) };
-    let is_scene = check.is_scene()?;
-    if home.has_resolver {
-        Ok(())
-    } else if is_scene {
-        check.is_no_prefab(top)
-    } else {
-        check.is_no_part_of_a_model()
-    }
+    check(own.or_in(file.parent()))
 }
 
 struct Check<'c> {
@@ -48,6 +48,9 @@ struct Check<'c> {
     home: &'c Home,
     /// The real file that would be replaced.
     target: PathBuf,
+    budget: Budget,
+    /// Why a file that the scene needs could not be read, if one could not.
+    unread: OnceCell<String>,
 }
 
 /// A source that has been resolved, and whether the link that names it is lazy.
@@ -57,7 +60,37 @@ fn refusal(message: String) -> Error {
     Error::new(DiagnosticKind::Structure, message)
 }
 
+fn cycle() -> Error {
+    refusal(
+        "the scene holds an instance of this very file, so saving here would make a cycle".into(),
+    )
+}
+
 impl Check<'_> {
+    fn run(&self, top: Slot) -> Result<()> {
+        if !fs::metadata(&self.target).is_ok_and(|found| found.is_file() && found.len() > 0) {
+            return self.is_no_missing_prefab(top);
+        }
+        if self.is_scene()? { self.is_no_prefab(top) } else { self.is_no_part_of_a_model() }?;
+        // What could not be read may lead to the target. A version of this scene is taken not to be it.
+        match self.unread.get() {
+            Some(reason) if !self.home.is_own_file(&self.target) && !self.shares_a_node() => {
+                Err(refusal(format!(
+                    "the scene may need this file, since {reason}; delete the file first if it does not"
+                )))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn shares_a_node(&self) -> bool {
+        self.former().is_some_and(|Host { tree, .. }| {
+            tree.subtree(Slot::SCENE)
+                .skip(1)
+                .any(|it| self.host.tree.slot(tree.node(it).id).is_some())
+        })
+    }
+
     /// Whether the target starts as a file of ours. Fails if it is another tool's.
     fn is_scene(&self) -> Result<bool> {
         let mut start = Vec::new();
@@ -73,7 +106,13 @@ impl Check<'_> {
                 _ => Ok(None),
             })
         });
-        match kind {
+        // A model that is damaged or too large to read still has its name.
+        let ending = self.target.extension().map(|ending| ending.to_ascii_lowercase());
+        let is_named_foreign =
+            ending.is_some_and(|it| FOREIGN_ENDINGS.iter().any(|end| it == *end));
+        match kind
+            .or_else(|error| if is_named_foreign { Ok(Some("another tool's")) } else { Err(error) })
+        {
             Ok(Some(description)) => Err(refusal(format!(
                 "this is {description} document, which a scene cannot take the place of; save \
                  under another name"
@@ -82,36 +121,25 @@ impl Check<'_> {
         }
     }
 
+    fn is_no_missing_prefab(&self, top: Slot) -> Result<()> {
+        let (saved, _) = self.links(top);
+        let is_cycle = saved.iter().any(|(source, is_lazy)| !is_lazy && self.is_target(source));
+        if is_cycle { Err(cycle()) } else { Ok(()) }
+    }
+
     fn is_no_prefab(&self, top: Slot) -> Result<()> {
         let (saved, others) = self.links(top);
         if self.any_leads_to_target(&saved, false) {
-            let message =
-                "the scene holds an instance of this very file, so saving here would make a cycle";
-            return Err(refusal(message.to_owned()));
+            return Err(cycle());
         }
-        if (saved.is_empty() && others.is_empty())
-            || (top == Slot::SCENE && self.home.is_own_file(&self.target))
-        {
-            return Ok(());
-        }
-        let former = load::file(&self.target, self.options, load::untyped).ok().map(|it| it.host);
-        if let Some(through) = self.lazy_way_to_target(&saved, former.as_ref()) {
+        if let Some(source) = self.lazy_way_to_target(&saved, top) {
             return Err(refusal(format!(
                 "the scene needs this file for its instance of {}; save under another name",
-                quote(through)
+                quote(source)
             )));
         }
-        if top == Slot::SCENE {
-            return Ok(());
-        }
-        // Overrides name a prefab's nodes by their ids, which members do not have.
-        let keeps_ids = former.is_none_or(|former| {
-            let mut saved =
-                self.host.tree.subtree(top).skip(1).map(|it| self.host.tree.node(it).id);
-            former.tree.len() == 0 || saved.any(|id| former.tree.slot(id).is_some())
-        });
-        if !keeps_ids && self.any_leads_to_target(&others, true) {
-            let message = "the scene holds instances of this file, and the subtree has none of its \
+        if top != Slot::SCENE && self.any_leads_to_target(&others, true) && !self.keeps_ids(top) {
+            let message = "the scene holds instances of this file, and the subtree does not have its \
                            ids, so their overrides would be lost; load the prefab to edit it";
             return Err(refusal(message.to_owned()));
         }
@@ -119,31 +147,54 @@ impl Check<'_> {
     }
 
     /// Scenes may hold each other lazily, so a way back to a former version of this one is no fault.
-    fn lazy_way_to_target<'s>(
-        &self,
-        saved: &'s BTreeSet<Named>,
-        former: Option<&Host>,
-    ) -> Option<&'s SmolStr> {
-        let former_links = former.map(linked_files).unwrap_or_default();
-        let is_held_already = |source: &SmolStr| {
-            self.home
-                .file(source)
-                .is_some_and(|file| former_links.iter().any(|(_, it)| *it == file))
-        };
-        let mut suspects = saved.iter().filter(|(source, _)| !is_held_already(source));
-        if let Some((source, _)) = suspects.clone().find(|(source, _)| self.is_target(source)) {
-            return Some(source);
+    fn lazy_way_to_target<'s>(&self, saved: &'s BTreeSet<Named>, top: Slot) -> Option<&'s SmolStr> {
+        let mut sources = saved.iter().map(|(source, _)| source);
+        if let Some(source) = sources.clone().find(|source| self.is_target(source)) {
+            let names_itself = |former: &Host| {
+                let names =
+                    |(source, _)| former.prefabs.home.file(source).as_ref() == Some(&self.target);
+                sources_of(former).into_iter().any(names)
+            };
+            if !self.former().is_some_and(|former| names_itself(&former)) {
+                return Some(source);
+            }
         }
-        // Another save of the same game has mostly the same instances. Its rooms need not be read.
-        let is_ours = |(id, file): &&(NodeId, PathBuf)| {
-            let source = self.host.link(*id).and_then(|link| link.get("source")?.as_str());
-            source.and_then(|source| self.home.file(source)).as_ref() == Some(file)
-        };
-        if 2 * former_links.iter().filter(is_ours).count() > former_links.len() {
+        // A resolver may be slow, and is not asked for what the scene has not loaded.
+        let is_within_reach =
+            self.home.resolver.is_none() && self.home.check(&self.target, Need::Prefab).is_ok();
+        let is_own = top == Slot::SCENE && self.home.is_own_file(&self.target);
+        if saved.is_empty() || is_own || !is_within_reach || self.has_every_former_node() {
             return None;
         }
         let mut seen = BTreeSet::new();
-        suspects.find(|(source, _)| self.leads_to_target(source, true, &mut seen)).map(|(it, _)| it)
+        sources.find(|source| self.leads_to_target(source, true, &mut seen))
+    }
+
+    fn has_every_former_node(&self) -> bool {
+        self.former().is_some_and(|Host { tree, .. }| {
+            let mut ids = tree.subtree(Slot::SCENE).skip(1).map(|slot| tree.node(slot).id);
+            tree.len() > 0 && ids.all(|id| self.host.tree.slot(id).is_some())
+        })
+    }
+
+    /// Whether the subtree is an edit of the target. Members are none, since overrides name a
+    /// prefab's nodes by the ids that they have in its file.
+    fn keeps_ids(&self, top: Slot) -> bool {
+        let (host, id) = (self.host, |slot| self.host.tree.node(slot).id);
+        let instances = std::iter::successors(Some(id(top)), |&it| Some(host.owner(it)?.0));
+        let links = instances.filter_map(|instance| host.link(instance)).collect();
+        let around = sources_in(links).into_iter().map(|(it, is_lazy)| (resolve("", it), is_lazy));
+        !self.any_leads_to_target(&around.collect(), true)
+            && self.former().is_none_or(|Host { tree, .. }| {
+                tree.len() == 0
+                    || host.tree.subtree(top).skip(1).any(|it| tree.slot(id(it)).is_some())
+            })
+    }
+
+    /// What the target holds now.
+    fn former(&self) -> Option<Host> {
+        let options = self.options.within(self.home);
+        load::file(&self.target, &options, load::untyped).ok().map(|loaded| loaded.host)
     }
 
     /// The sources of the links that would be saved, and those of the scene's other links.
@@ -172,7 +223,18 @@ impl Check<'_> {
     }
 
     fn is_target(&self, source: &str) -> bool {
-        self.home.file(source).as_ref() == Some(&self.target)
+        let Some(resolver) = &self.home.resolver else {
+            return match (self.home.file(source), source.strip_prefix('/')) {
+                (Some(file), _) => file == self.target,
+                // The asset root is not known, and could be any folder above the target.
+                (None, rooted) => rooted.is_some_and(|rest| self.target.ends_with(rest)),
+            };
+        };
+        // A resolver may read from this very folder, which shows in a file's name and content.
+        self.target.file_name() == Path::new(source).file_name()
+            && resolver
+                .read(source)
+                .is_ok_and(|it| fs::read(&self.target).is_ok_and(|own| own == it))
     }
 
     /// `lazily` says whether lazy links count.
@@ -219,7 +281,7 @@ impl Check<'_> {
                     "the scene needs this file, which would be lost; save under another name";
                 return Err(refusal(message.to_owned()));
             }
-            if seen.insert(self.home.identity(&source)) {
+            if !self.is_target(&source) && seen.insert(self.home.identity(&source)) {
                 pending.extend(self.parts_of_model(&source));
                 pending.extend(
                     self.prefab(&source).iter().flat_map(|it| named_by(it, &source, self.home)),
@@ -231,8 +293,7 @@ impl Check<'_> {
 
     #[cfg(feature = "gltf")]
     fn parts_of_model(&self, source: &str) -> Vec<SmolStr> {
-        let content = Reading::new(self.options, self.home).read(source, Need::Prefab).ok();
-        let paths = content.and_then(|content| {
+        let paths = self.content(source).and_then(|content| {
             let paths =
                 Source::with_bytes(&content.bytes, &self.options.limits, |file| match file {
                     Source::Foreign(model) => Ok(crate::import::named_files(model)),
@@ -249,26 +310,32 @@ impl Check<'_> {
         Vec::new()
     }
 
-    /// A prefab that does not load leads nowhere.
-    fn prefab(&self, source: &SmolStr) -> Option<Host> {
-        let reading = Reading { source: source.clone(), ..Reading::new(self.options, self.home) };
-        let content = reading.read(source, Need::Prefab).ok()?;
-        load::bytes(&content.bytes, &reading, load::untyped).ok().map(|loaded| loaded.host)
+    fn reading(&self, source: &str) -> Reading<'_> {
+        let (source, budget) = (source.into(), self.budget.clone());
+        Reading { options: self.options, home: self.home, source, budget }
+    }
+
+    /// A file that does not exist leads nowhere. A resolver is not asked.
+    fn content(&self, source: &str) -> Option<Content> {
+        self.home.file(source)?;
+        let content = self.reading(source).read(source, Need::Prefab);
+        let unread = |error: &io::Error| {
+            if error.kind() != ErrorKind::NotFound {
+                _ = self.unread.set(format!("{} cannot be read ({error})", quote(source)));
+            }
+        };
+        content.inspect_err(unread).ok()
+    }
+
+    fn prefab(&self, source: &str) -> Option<Host> {
+        let loaded =
+            load::bytes(&self.content(source)?.bytes, &self.reading(source), load::untyped);
+        let unread = |_: &Error| _ = self.unread.set(format!("{} does not load", quote(source)));
+        loaded.inspect_err(unread).ok().map(|loaded| loaded.host)
     }
 }
 
 /// The prefabs and models of the file `source`, whose content is `host`.
 fn named_by(host: &Host, source: &str, home: &Home) -> Vec<SmolStr> {
-    let (resolve, models) = (home.resolver_for(source), host.models());
-    let prefabs = sources_of(host).into_iter().map(|(source, _)| source);
-    let named: BTreeSet<_> = prefabs.chain(models.iter().map(SmolStr::as_str)).collect();
-    named.into_iter().map(resolve).collect()
-}
-
-/// Each instance of a document, with the real file that it links to.
-fn linked_files(host: &Host) -> Vec<(NodeId, PathBuf)> {
-    let file = |(slot, link): (Slot, &Json)| {
-        Some((host.tree.node(slot).id, host.prefabs.home.file(link.get("source")?.as_str()?)?))
-    };
-    host.links().filter_map(file).collect()
+    paths_in(host).iter().map(SmolStr::as_str).map(home.resolver_for(source)).collect()
 }

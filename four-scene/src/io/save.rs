@@ -5,6 +5,7 @@ use std::path::Path;
 use super::atomic::replace_file;
 use super::needs::check_replaceable;
 use super::reach::out_of_reach;
+use crate::budget::Budget;
 use crate::error::{Diagnostic, Result};
 use crate::format::{Output, SaveRules, Saver, Site, binary, text};
 use crate::host::Host;
@@ -72,7 +73,8 @@ impl<'j> Job<'j> {
             context: self.options.context.as_ref().unwrap_or(&self.host.context),
         };
         let (host, folder) = (self.host, self.options.folder.as_deref());
-        let (folded, mut findings) = fold(host, &rules, folder.or(file.and_then(Path::parent)))?;
+        let (folded, mut findings) =
+            fold(host, &rules, folder.or_else(|| host.prefabs.home.folder_for(file?)))?;
         if !folded.instances.is_empty() && (file.is_some() || folder.is_some()) {
             let next = host.prefabs.home.after_saving(file, folder);
             for (slot, problem) in out_of_reach(host, folded.instances.iter().copied(), &next) {
@@ -96,8 +98,8 @@ impl<'j> Job<'j> {
         })
     }
 
-    pub fn untyped_host(&self) -> Result<(Host, SaveReport)> {
-        let (mut host, warnings) = self.run(None, |saver| saver.into_untyped())?;
+    pub fn untyped_host(&self, budget: &Budget) -> Result<(Host, SaveReport)> {
+        let (mut host, warnings) = self.run(None, |saver| saver.into_untyped(budget))?;
         if let Some((own, new)) =
             host.prefabs.home.folder.as_mut().zip(self.options.folder.as_ref())
         {

@@ -11,6 +11,7 @@ pub(crate) mod reserved;
 mod respell;
 mod scan;
 mod scan_number;
+mod size;
 mod syntax_error;
 
 use smol_str::SmolStr;
@@ -21,9 +22,11 @@ pub(crate) use locate::{Target, locate, positions};
 pub(crate) use print::Printer;
 pub(crate) use respell::Spellings;
 pub(crate) use scan::{RepeatedKey, Scan, Scanner};
+pub(crate) use size::members_footprint;
+#[cfg(feature = "import")]
+pub(crate) use size::quoted_size;
 pub(crate) use syntax_error::{SyntaxError, is_conflict_marker};
 
-use crate::budget::{block_of, small_string};
 use crate::error::{clip, mismatch, quote};
 
 /// An object's members, in file order, with no key repeated.
@@ -95,19 +98,6 @@ impl Json {
         }
     }
 
-    /// The memory that a clone takes beyond itself. Clones share a long string, but it counts, since
-    /// saving spells out each.
-    pub fn footprint(&self) -> u64 {
-        match self {
-            Self::Array(items) => {
-                block_of::<Self>(items.len()) + items.iter().map(Self::footprint).sum::<u64>()
-            }
-            Self::Object(members) => members_footprint(members),
-            Self::String(text) | Self::Number(text) => small_string(text.len()),
-            Self::Null | Self::Bool(_) => 0,
-        }
-    }
-
     /// The message that this value is not what is `expected`.
     pub fn mismatch(&self, expected: &str) -> String {
         mismatch(expected, self.describe())
@@ -126,10 +116,4 @@ impl Json {
             Self::Object(_) => "an object".to_owned(),
         }
     }
-}
-
-/// As [`Json::footprint`].
-pub(crate) fn members_footprint(members: &[(SmolStr, Json)]) -> u64 {
-    let values = members.iter().map(|(key, value)| small_string(key.len()) + value.footprint());
-    block_of::<(SmolStr, Json)>(members.len()) + values.sum::<u64>()
 }

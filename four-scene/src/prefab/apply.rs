@@ -205,8 +205,8 @@ impl Instance<'_, '_> {
         if prefab.is_empty() {
             return self.loader.payload(slot, key, payload);
         }
-        let context = Arc::new(host.sections.rigs.assets().under(prefab))
-            .scoped(&host.context, host.limits.nesting);
+        let context =
+            Arc::new(host.sections.rigs.assets().under(prefab)).scoped(&host.context, host.limits);
         let usual = std::mem::replace(&mut self.loader.codec.decoding.context, context);
         self.loader.payload(slot, key, payload);
         self.loader.codec.decoding.context = usual;

@@ -30,7 +30,7 @@ pub(crate) use library::unreadable;
 pub(crate) use link::{Change, Entry, Link, set_member};
 pub(crate) use node_keys::{OVERRIDABLE_KEYS, read as read_node_key, write as write_node_key};
 pub(crate) use pose_keys::overridden as overridden_pose;
-pub(crate) use sources::{rebase, sources_in, sources_of};
+pub(crate) use sources::{paths_in, rebase, sources_in, sources_of};
 pub(crate) use update::Updater;
 #[cfg(feature = "import")]
 pub(crate) use {

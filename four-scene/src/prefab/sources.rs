@@ -1,5 +1,7 @@
 //! The paths in a host's links and mesh keys: listing them, and rewriting them when a file moves.
 
+use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use smol_str::SmolStr;
@@ -61,6 +63,17 @@ pub(crate) fn sources_in(mut links: Vec<&Json>) -> Vec<(&str, bool)> {
     sources
 }
 
+/// Each prefab and model that a host names, as it is written.
+pub(crate) fn paths_in(host: &Host) -> BTreeSet<SmolStr> {
+    let paths = RefCell::new(host.models());
+    let note = |path: &str| {
+        paths.borrow_mut().insert(path.into());
+        path.into()
+    };
+    host.links().for_each(|(_, link)| rewrite(&mut link.clone(), &note));
+    paths.into_inner()
+}
+
 /// How a host's paths change if it moves to `folder`. `None` if they do not.
 pub(super) fn relocation(host: &Host, folder: Option<&Path>) -> Result<Option<Relocation>> {
     let has_paths = || {
@@ -69,12 +82,7 @@ pub(super) fn relocation(host: &Host, folder: Option<&Path>) -> Result<Option<Re
             || !host.slots_with_mesh_keys().is_empty()
     };
     // Sources that start at the asset root hold from anywhere, even from another drive.
-    let are_all_rooted = || {
-        let (links, models) = (sources_of(host), host.models());
-        let mut paths =
-            links.iter().map(|&(source, _)| source).chain(models.iter().map(|it| &**it));
-        paths.all(|path| resolve("", path).starts_with('/'))
-    };
+    let are_all_rooted = || paths_in(host).iter().all(|path| resolve("", path).starts_with('/'));
     Relocation::of(&host.prefabs.home, folder.filter(|_| has_paths()))
         .or_else(|error| if are_all_rooted() { Ok(None) } else { Err(error) })
 }

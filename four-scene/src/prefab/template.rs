@@ -8,7 +8,7 @@ use super::conventions::Conventions;
 use crate::budget::{Budget, block, block_of, table_of};
 use crate::component::Payload;
 use crate::error::Result;
-use crate::host::{Base, Footprint, Host, INSTANCE, Member, Node, Template};
+use crate::host::{Base, Footprint, Host, INSTANCE, Member, NODE_COST, Node, Template};
 use crate::id::{IdMap, NodeId, Scope, Slot};
 use crate::json::Json;
 use crate::wire::{DecodeState, Fault};
@@ -36,7 +36,7 @@ pub(super) fn build(host: &Host, source: &str, file: PathBuf, budget: &Budget) -
     encoder.budget = budget.clone();
     for slot in host.tree.subtree(Slot::SCENE).skip(1) {
         let node = host.tree.node(slot);
-        budget.charge_content(copy_cost(node))?;
+        budget.charge_content(node.cost_of_copy() - NODE_COST + block_of::<usize>(1))?;
         let mut node = node.clone();
         let kept = if node.extra.is_some() {
             node.edit_extra(|extra| std::mem::take(&mut extra.payloads))
@@ -81,12 +81,6 @@ pub(super) fn build(host: &Host, source: &str, file: PathBuf, budget: &Budget) -
     budget.charge_content(table_of::<(NodeId, SmolStr)>(template.referenced.len()))?;
     template.footprint = Footprint::of(&template);
     Ok(template)
-}
-
-/// What a clone of a node takes, with its payloads and its place among its parent's children.
-fn copy_cost(node: &Node) -> u64 {
-    let payloads = node.payloads().map(|(_, payload)| payload.json.footprint());
-    node.footprint(0) + payloads.sum::<u64>() + block_of::<usize>(1)
 }
 
 impl Template {

@@ -9,6 +9,7 @@ use smol_str::{SmolStr, format_smolstr};
 
 use super::paths::{absolute, folder_of, follow, real, source_between};
 use super::spelling::{check_length, resolve};
+use crate::resolver::Resolver;
 
 /// Where a scene or a document lies. The default is that of one from memory, which may read nothing.
 #[derive(Clone, Debug, Default)]
@@ -18,14 +19,16 @@ pub(crate) struct Home {
     pub asset_root: Option<PathBuf>,
     /// Takes the place of every other folder that may be read.
     pub confinement: Option<PathBuf>,
-    /// Whether sources are names for a resolver, and not paths.
-    pub has_resolver: bool,
+    /// With one, sources are its names and not paths.
+    pub resolver: Option<Arc<dyn Resolver>>,
     /// The name of the file that it was loaded from, which is in `folder`.
     pub name: SmolStr,
     /// The real folders whose prefabs may be read, beside the asset root.
     project: BTreeSet<PathBuf>,
     /// Real files that were out of reach when the scene named them, and stay so as the project grows.
     barred: BTreeSet<PathBuf>,
+    /// Likewise, those that a confined scene named before it was appended. No asset root opens them.
+    confined_out: BTreeSet<PathBuf>,
     /// The real files that the scene was loaded from or saved to. Its copies share them.
     own_files: Arc<Mutex<BTreeSet<PathBuf>>>,
 }
@@ -67,25 +70,29 @@ impl Home {
     pub fn choose<'s>(&mut self, source: &str, named: impl Iterator<Item = &'s str>) {
         let Ok(path) = self.path(&resolve("", source)) else { return };
         let file = real(&path);
-        let files = BTreeSet::from_iter(named).into_iter().filter_map(|it| self.file(it));
-        let barred: Vec<_> = files.filter(|it| self.check(it, Need::Prefab).is_err()).collect();
-        self.barred.extend(barred);
+        self.barred.extend(self.out_of_reach(named));
         self.barred.remove(&file);
+        self.confined_out.remove(&file);
         self.open_around(&path);
         self.project.insert(file);
     }
 
     /// Fixes where relative sources start, so that they hold if the working directory changes.
     pub fn settle(&mut self) {
-        if !self.has_resolver {
+        if self.resolver.is_none() {
             self.folder.get_or_insert_with(|| absolute(Path::new("")));
         }
     }
 
-    /// Takes over what another scene may read, along with its nodes. Sources keep this folder, if
-    /// there is one.
+    /// Takes over what another scene may read, along with its nodes. Sources keep this folder and this
+    /// asset root. A scene that has no folder yet stands for the other's file from now on.
     pub fn join(&mut self, other: &Self) {
-        self.folder = self.folder.take().or_else(|| other.folder.clone());
+        if self.folder.is_none() {
+            (self.folder, self.name) = (other.folder.clone(), other.name.clone());
+            let theirs = other.own_files.lock().unwrap_or_else(PoisonError::into_inner).clone();
+            theirs.into_iter().for_each(|file| self.add_own_file(file));
+        }
+        self.asset_root = self.asset_root.take().or_else(|| other.asset_root.clone());
         self.admit(other);
     }
 
@@ -93,7 +100,28 @@ impl Home {
     pub fn admit(&mut self, other: &Self) {
         let barred: Vec<_> = other.barred.iter().filter(|it| !self.is_in_project(it)).collect();
         self.barred.extend(barred.into_iter().cloned());
-        self.project.extend(other.project.iter().cloned());
+        self.confined_out.extend(other.confined_out.iter().cloned());
+        match &other.confinement {
+            Some(folder) => self.open(folder),
+            None => {
+                self.project.extend(other.project.iter().cloned());
+                let root =
+                    other.asset_root.as_deref().filter(|_| other.asset_root != self.asset_root);
+                root.inspect(|root| self.open(root));
+            }
+        }
+    }
+
+    /// Keeps the sources that a confined scene has `named` within its confinement once it has joined
+    /// this one.
+    pub fn keep_confined<'s>(&mut self, other: &Self, named: impl Iterator<Item = &'s str>) {
+        self.confined_out.extend(other.out_of_reach(named));
+    }
+
+    /// The real files that these sources lead to, and that this scene may not read.
+    fn out_of_reach<'s>(&self, sources: impl Iterator<Item = &'s str>) -> Vec<PathBuf> {
+        let files = BTreeSet::from_iter(sources).into_iter().filter_map(|it| self.file(it));
+        files.filter(|file| self.check(file, Need::Prefab).is_err()).collect()
     }
 
     /// Where a resolved source leads.
@@ -119,7 +147,7 @@ impl Home {
 
     /// The real file that a source leads to, if sources are paths and this one leads anywhere.
     pub fn file(&self, source: &str) -> Option<PathBuf> {
-        let path = self.path(&resolve("", source)).ok().filter(|_| !self.has_resolver);
+        let path = self.path(&resolve("", source)).ok().filter(|_| self.resolver.is_none());
         path.as_deref().map(real)
     }
 
@@ -128,7 +156,7 @@ impl Home {
     /// A file that is linked into two folders has two, since its own sources start from each.
     pub fn identity(&self, source: &str) -> PathBuf {
         let source = resolve("", source);
-        match self.path(&source).ok().filter(|_| !self.has_resolver) {
+        match self.path(&source).ok().filter(|_| self.resolver.is_none()) {
             Some(path) => folder_of(&path).join(path.file_name().unwrap_or_default()),
             None => source.as_str().into(),
         }
@@ -146,7 +174,7 @@ impl Home {
 
     /// Another spelling of a source, if this one leads through a symbolic link to a folder.
     fn without_links(&self, source: &str) -> Option<SmolStr> {
-        let (folders, name) = source.rsplit_once('/').filter(|_| !self.has_resolver)?;
+        let (folders, name) = source.rsplit_once('/').filter(|_| self.resolver.is_none())?;
         let root = if source.starts_with('/') { "/" } else { "" };
         let (start, folder) = (real(&self.path(root).ok()?), folder_of(&self.path(source).ok()?));
         if follow(&start, folders) == folder {
@@ -161,7 +189,7 @@ impl Home {
     /// The source that starts at the asset root and leads to the same file, if that is below it.
     #[cfg(feature = "gltf")]
     pub fn rooted(&self, source: &str) -> Option<SmolStr> {
-        let root = self.asset_root.as_deref().filter(|_| !self.has_resolver)?;
+        let root = self.asset_root.as_deref().filter(|_| self.resolver.is_none())?;
         let path = self.path(source).ok()?;
         let spelled = |path: &Path| Some(PathBuf::from(&*resolve("", absolute(path).to_str()?)));
         let below =
@@ -177,12 +205,14 @@ impl Home {
     pub fn check(&self, file: &Path, need: Need<'_>) -> io::Result<()> {
         let is_in = |folder: &Path| file.starts_with(real(folder));
         let is_asset = || self.asset_root.as_deref().is_some_and(is_in);
+        let confined = || {
+            let message = "it is outside the folder that sources are confined to";
+            io::Error::new(ErrorKind::PermissionDenied, message)
+        };
         let place = match (&self.confinement, need) {
             (Some(folder), _) if is_in(folder) => return Ok(()),
-            (Some(_), _) => {
-                let message = "it is outside the folder that sources are confined to";
-                return Err(io::Error::new(ErrorKind::PermissionDenied, message));
-            }
+            (Some(_), _) => return Err(confined()),
+            (None, Need::Prefab) if self.confined_out.contains(file) => return Err(confined()),
             (None, Need::Prefab) if self.is_in_project(file) || is_asset() => return Ok(()),
             (None, Need::Bytes { named_by }) if self.is_beside(named_by, file) || is_asset() => {
                 return Ok(());
@@ -194,6 +224,9 @@ impl Home {
                 return Err(io::Error::new(ErrorKind::NotFound, message));
             }
             (None, Need::Prefab) => "the project's folders",
+            (None, Need::Bytes { named_by: "" }) if self.folder.is_none() => {
+                "any folder that a document from memory or a pipe may read"
+            }
             (None, Need::Bytes { .. }) => "the folder of the file that names it",
         };
         let message = format!(
@@ -222,6 +255,13 @@ impl Home {
 
     pub fn is_own_file(&self, file: &Path) -> bool {
         self.own_files.lock().unwrap_or_else(PoisonError::into_inner).contains(file)
+    }
+
+    /// The folder that sources are written for in `file`. That is the file's, unless it is a symbolic
+    /// link to the scene's own file, whose sources have to stay true where that lies.
+    pub fn folder_for<'f>(&'f self, file: &'f Path) -> Option<&'f Path> {
+        let is_own = || self.file(&self.name).is_some_and(|own| own == real(file));
+        self.folder.as_deref().filter(|_| file.is_symlink() && is_own()).or(file.parent())
     }
 
     /// That of the scene when it is next loaded, from `file` or with `folder`. Its other options are

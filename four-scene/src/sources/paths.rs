@@ -13,8 +13,13 @@ pub(crate) fn absolute(path: &Path) -> PathBuf {
 /// the system gives. The part of it that does not exist is taken as it is spelled.
 pub(crate) fn real(path: &Path) -> PathBuf {
     let path = Path::new(".").join(path);
-    let existing = path.ancestors().find_map(|start| Some((start, start.canonicalize().ok()?)));
-    let Some((start, mut real)) = existing else { return path };
+    if let Ok(real) = path.canonicalize() {
+        return real;
+    }
+    // A source can have thousands of parts, so the last that exists is found by halving.
+    let starts = Vec::from_iter(path.ancestors());
+    let start = starts.get(starts.partition_point(|start| !start.exists()));
+    let Some((start, Ok(mut real))) = start.map(|it| (it, it.canonicalize())) else { return path };
     for part in path.components().skip(start.components().count()) {
         match part {
             Component::ParentDir => _ = real.pop(),

@@ -3,9 +3,11 @@
 use foldhash::HashMap;
 
 use super::SceneValue;
+use crate::budget::Budget;
 use crate::error::{Diagnostic, Error, Place, Result};
 use crate::id::Labels;
 use crate::json::Json;
+use crate::limits::Limits;
 use crate::wire::{
     Context, DecodeState, Decoder, Encoder, Layout, Problem, Reader, Unpacker, conform,
 };
@@ -25,24 +27,34 @@ pub(crate) fn decode_json<T: SceneValue>(
     context: &Context,
     max_nesting: usize,
 ) -> Result<(T, Vec<Problem>), Vec<Problem>> {
+    decode_with(json, labels, DecodeState::new(context.clone(), max_nesting))
+}
+
+fn decode_with<T: SceneValue>(
+    json: &Json,
+    labels: &mut Labels,
+    mut state: DecodeState,
+) -> Result<(T, Vec<Problem>), Vec<Problem>> {
     let conformed = conform(T::__shape(), json, false, &HashMap::default(), labels);
     if !conformed.errors.is_empty() {
         return Err(conformed.errors);
     }
-    let mut state = DecodeState::new(context.clone(), max_nesting);
     match T::__decode(&mut Decoder::of_conformed(&conformed.bytes, &mut state)) {
         Ok(value) => Ok((value, conformed.warnings)),
         Err(fault) => Err(vec![fault.into()]),
     }
 }
 
+/// Decodes a value that a file gave, as a load of its own.
 pub(crate) fn decode_section<T: SceneValue>(
     json: &Json,
     place: &[Place<'_>],
     context: &Context,
-    max_nesting: usize,
+    limits: &Limits,
 ) -> Result<T> {
-    let decoded = decode_json(json, &mut Labels::default(), context, max_nesting);
+    let budget = Budget::new(limits).for_file(json.least_text());
+    let state = DecodeState { budget, ..DecodeState::new(context.clone(), limits.nesting) };
+    let decoded = decode_with(json, &mut Labels::default(), state);
     decoded.map(|(value, _)| value).map_err(|errors| {
         let located = errors.into_iter().map(|problem| in_section(problem, place));
         Error::check(located.collect()).expect_err("there is an error")

@@ -50,7 +50,9 @@ impl<'u> Unpacker<'u> {
         let mut printer = Printer::default();
         self.print(input, &mut printer)?;
         self.budget.charge_content(printer.text.len() as u64)?;
-        parse_stored(&printer.text, self.max_nesting, self.max_nesting, self.budget)
+        let json = parse_stored(&printer.text, self.max_nesting, self.max_nesting, self.budget)?;
+        self.budget.free(printer.text.len() as u64);
+        Ok(json)
     }
 }
 
@@ -245,6 +247,7 @@ impl<'w, 'b> Walk<'w, 'b> {
         let Unpacker { max_nesting, budget, .. } = self.setup;
         let value = parse_stored(self.text()?, self.levels_left(), max_nesting, budget)?;
         self.printer.json(&value);
+        budget.free(value.heap_size());
         Ok(())
     }
 

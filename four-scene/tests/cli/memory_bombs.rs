@@ -156,6 +156,17 @@ fn deep_shape(folder: &Folder, _: usize) {
     folder.write(TOP, with_component("heap", &shape, &[varint(80_000), vec![0; 80_000]].concat()));
 }
 
+fn instances_of_typed_components(folder: &Folder, _: usize) {
+    folder.write("prefab", scene(&vec![r#"{"components":{"four:motion":{}}}"#; 1000].join(",")));
+    folder.write(TOP, links(1500, "prefab", ""));
+}
+
+fn compressed_name(folder: &Folder, size: usize) {
+    let (node, name) =
+        ([0, 0, 1, 1, 1, 0, 0, 0, 0, 0, 0, 0, 1], string(&"\0".repeat(size.max(20 << 20))));
+    folder.write(TOP, compressed(&[&node, &name, &[0]]));
+}
+
 fn link_to_a_large_file(folder: &Folder, _: usize) {
     std::fs::File::create(folder.path("large")).unwrap().set_len(3 << 30).unwrap();
     folder.write(TOP, links(1, "large", ""));
@@ -167,7 +178,13 @@ fn assert_survives(bomb: Bomb, size: usize, cap: u64, flags: &str) {
     let folder = Folder::with(&[]);
     bomb(&folder, size);
     assert!(folder.bytes(TOP).len() < 1_200_000);
-    for command in ["check top", "tree --depth 0 top", "deps top", "convert --expand top out.bin"] {
+    for command in [
+        "check top",
+        "tree --depth 0 top",
+        "deps top",
+        "convert --expand top out.bin",
+        "convert top out.json",
+    ] {
         let run = folder.run_capped(cap, &format!("{command} {flags}"));
         let has_reason = run.code == Some(1) && run.stderr.contains("error: ");
         let end = run.stderr.lines().last().unwrap_or_default();
@@ -214,7 +231,9 @@ bombs!(
     compressed_nodes,
     compressed_shape,
     compressed_control_characters,
+    compressed_name,
     deep_shape,
+    instances_of_typed_components,
     link_to_a_large_file,
 );
 
@@ -240,6 +259,20 @@ fn expanding_counts_the_keyframes_that_instances_share() {
     folder.write(TOP, links(2000, "prefab", ""));
     assert_eq!(folder.run_capped(TIGHT_CAP, &format!("check top {TIGHT}")).code, Some(0));
     folder.run_capped(TIGHT_CAP, &format!("convert --expand top - {TIGHT}")).is_over_budget();
+}
+
+#[test]
+fn a_label_counts_each_time_that_text_spells_it_out() {
+    let child =
+        |place: usize| [&[0], &(place as u64).to_le_bytes()[..], &varint(place - 1)].concat();
+    let label = "\u{1}".repeat(1024);
+    let parent = label.parse::<four_scene::NodeId>().unwrap().to_bits().to_le_bytes();
+    let children = Vec::from_iter((2..=50_000).flat_map(child));
+    let folder = Folder::with(&[]);
+    let head = [&[0, 1], &string(&label)[..], &varint(50_000), &[0], &parent, &[1]].concat();
+    folder.write(TOP, compressed(&[&head, &children, &[0]]));
+    assert_eq!(folder.run_capped(TIGHT_CAP, &format!("check top {TIGHT}")).code, Some(0));
+    folder.run_capped(TIGHT_CAP, &format!("convert top - {TIGHT}")).is_over_budget();
 }
 
 #[test]

@@ -148,3 +148,42 @@ fn a_key_stays_rooted_if_the_asset_root_is_given_through_a_link() {
         assert!(run.stdout.contains(r#"{"$asset": "/models/m.gltf#Mesh0"}"#), "{}", run.stdout);
     }
 }
+
+#[test]
+fn convert_protects_what_standard_input_and_overrides_name() {
+    let key = r#"{"gltf:mesh":{"value":{"mesh":{"$asset":"fox.gltf#Mesh0"}}}}"#;
+    let folder = Folder::with(&[
+        ("props/lamp.json", &scene(r#"{"id":"bulb"}"#)),
+        ("fox.gltf", &FOX.replace("%20data", "")),
+        ("fox.bin", "geometry"),
+        (
+            "a.json",
+            &link("props/lamp.json", &format!(r#","overrides":{{"bulb":{{"components":{key}}}}}"#)),
+        ),
+    ]);
+    let mut piped = folder.command("convert - props/lamp.json");
+    piped.stdin(std::fs::File::open(folder.path("a.json")).unwrap());
+    folder
+        .assert_untouched("props/lamp.json", || assert_fails_with(piped.into(), "this very file"));
+    folder.assert_untouched("fox.bin", || {
+        assert_fails_with(folder.run("convert a.json fox.bin"), "needs this file")
+    });
+}
+
+#[test]
+fn no_command_replaces_a_damaged_model_and_schema_replaces_no_scene() {
+    let folder = Folder::with(&[("a.json", &scene("{}")), ("cut.gltf", &FOX[..40])]);
+    assert_fails_with(folder.run("convert --to text a.json cut.gltf"), "another tool's document");
+    folder.assert_untouched("a.json", || {
+        assert_fails_with(folder.run("schema a.json"), "this is a scene")
+    });
+    (0..2).for_each(|_| assert_eq!(folder.run("schema scene.schema.json").code, Some(0)));
+}
+
+#[test]
+fn check_reports_a_broken_lazy_prefab_once() {
+    let lazy = |id| format!(r#"{{"id":"{id}","instance":{{"source":"room.json","lazy":true}}}}"#);
+    let links = scene(&Vec::from_iter((0..50).map(lazy)).join(","));
+    let folder = Folder::with(&[("room.json", &scene(r#"{"name":7}"#)), ("a.json", &links)]);
+    assert_eq!(folder.run("check a.json").stderr.lines().count(), 2);
+}
