@@ -28,13 +28,14 @@ fn prefab_instances_come_back_with_their_overrides() {
 fn node_keys_and_inner_links_are_overridden() {
     for mut scene in in_both_formats("v1-square") {
         let counter = id("kiosk/counter");
+        assert_eq!((scene.name(counter), scene.is_visible(counter)), (Some("till"), Some(false)));
+        assert_eq!(scene.pivot(counter), Some([0.0, 0.5, 0.0]));
+        assert_eq!(scene.matrix(counter).unwrap()[12..], [3.0, 4.0, 5.0, 1.0]);
+        scene.set_matrix(counter, None).unwrap();
         assert_eq!(
             format!("{:?}", scene.transform(counter).unwrap()),
             "Transform { position: [1.0, 0.0, 0.0], rotation: [0.0, 1.0, 0.0, 0.0], scale: [2.0, 2.0, 2.0] }"
         );
-        assert_eq!((scene.name(counter), scene.is_visible(counter)), (Some("till"), Some(false)));
-        assert_eq!(scene.pivot(counter), Some([0.0, 0.5, 0.0]));
-        assert_eq!(scene.matrix(counter).unwrap()[12..], [3.0, 4.0, 5.0, 1.0]);
         assert_eq!(scene.matrix(id("kiosk/roof")), None);
         assert_eq!(debug::<Health>(&scene, "kiosk/counter"), "Health { current: 9, regen: 0.0 }");
 

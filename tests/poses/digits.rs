@@ -22,9 +22,10 @@ fn every_key_keeps_them_in_both_formats() {
     assert_eq!(poses(scene.to_json()), EVERY_KEY);
     assert_eq!(poses(document.to_json()), EVERY_KEY);
     assert_eq!(poses(scene.to_document().unwrap().to_json()), EVERY_KEY);
-    let again = Scene::from_bytes(&document.to_bytes().unwrap()).unwrap();
+    let mut again = Scene::from_bytes(&document.to_bytes().unwrap()).unwrap();
     assert_eq!((poses(again.to_json()), again.warnings()), (EVERY_KEY.to_owned(), &[][..]));
     assert_eq!(again.to_bytes().unwrap(), scene.to_bytes().unwrap());
+    again.set_matrix(id("n"), None).unwrap();
     assert_eq!(again.transform(id("n")).unwrap().position[..2], [6378137.0, 16777216.0]);
 }
 

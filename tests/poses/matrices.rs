@@ -75,6 +75,36 @@ fn an_edit_of_the_transform_starts_from_the_matrix() {
 }
 
 #[test]
+fn writing_back_the_transform_that_was_read_changes_nothing() {
+    for matrix in MATRICES {
+        let file = format!(r#"{MOVED}, "pivot": [1.0, 0.0, 0.0], {}"#, keys(matrix));
+        let (mut scene, mut document) = (scene(&file), document(&file));
+        *scene.transform_mut(id("n")).unwrap() = *scene.transform(id("n")).unwrap();
+        *document.transform_mut(id("n")).unwrap() = *document.transform(id("n")).unwrap();
+        assert_eq!(scene.world_matrix(id("n")), Some(matrix));
+        assert_eq!([poses(scene.to_json()), poses(document.to_json())], [&*file; 2]);
+    }
+}
+
+#[test]
+fn reading_changing_and_writing_back_moves_it_from_where_it_is() {
+    for matrix in MATRICES {
+        let mut scene = scene(&keys(matrix));
+        for x in [6.0, 7.0, 8.0] {
+            let mut transform = *scene.transform(id("n")).unwrap();
+            assert_eq!(transform, *scene.transform_mut(id("n")).unwrap());
+            transform.position[0] += 1.0;
+            *scene.transform_mut(id("n")).unwrap() = transform;
+            assert_node(&scene, at(matrix, [x, 6.0, 7.0]));
+        }
+        for position in [[1.0; 3], [2.0; 3]] {
+            scene.set_matrix(id("n"), at(matrix, position)).unwrap();
+            assert_eq!(scene.transform(id("n")).unwrap().position, position);
+        }
+    }
+}
+
+#[test]
 fn shear_outlasts_turning_and_scaling() {
     let mut scene = scene(&keys(SHEARED));
     let half_turn = [0.0, 0.0, 1.0, 0.0];

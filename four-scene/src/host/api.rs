@@ -238,16 +238,16 @@ macro_rules! node_api {
             ///
             /// Matrices are column-major, with the translation in elements 12 to 14.
             impl $ty {
-                /// A node's position, rotation and scale, relative to its parent. They do not
-                /// say where a node is that has a [matrix](Self::set_matrix).
+                /// A node's position, rotation and scale, relative to its parent. For a node with
+                /// a [matrix](Self::set_matrix), this is the transform that the matrix amounts to.
                 pub fn transform(&self, id: NodeId) -> Option<&Transform> {
-                    self.node(id).map(Node::saved_transform)
+                    self.node(id).map(Node::effective_transform)
                 }
 
-                /// A node's transform, to change it.
+                /// A node's [transform](Self::transform), to change it.
                 ///
-                /// For a node with a [matrix](Self::set_matrix), this is the transform that the
-                /// matrix amounts to. A change moves the node, which keeps a matrix only if it shears.
+                /// A change also moves a node with a [matrix](Self::set_matrix), which keeps that
+                /// only if it shears.
                 pub fn transform_mut(&mut self, id: NodeId) -> Option<&mut Transform> {
                     self.host.tree.slot(id).map(|slot| self.host.tree.transform_mut(slot))
                 }

@@ -1,5 +1,7 @@
 //! What a node holds besides its live components and its place in the tree.
 
+use std::sync::OnceLock;
+
 use smol_str::SmolStr;
 
 use super::Transform;
@@ -26,6 +28,8 @@ pub(crate) struct Extra {
     pub matrix: Option<Box<Matrix>>,
     /// An edit of the matrix, which only [`Node::pose`] takes into account.
     pub(super) lent: Option<Box<Lent>>,
+    /// What [`Node::effective_transform`] has made of the matrix since the pose last changed.
+    pub(super) unfolded: OnceLock<Box<Transform>>,
     pub digits: Digits,
     pub is_hidden: bool,
     /// The link of a prefab instance, and the node keys that this build does not know.
@@ -38,6 +42,7 @@ static NO_EXTRA: Extra = Extra {
     pivot: [0.0; 3],
     matrix: None,
     lent: None,
+    unfolded: OnceLock::new(),
     digits: Digits::NONE,
     is_hidden: false,
     unknown_keys: Vec::new(),

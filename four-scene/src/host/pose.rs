@@ -2,7 +2,7 @@
 
 use super::digits::Digits;
 use super::transform::{Matrix, unless_equal};
-use super::{Node, Transform};
+use super::{Extra, Node, Transform};
 use crate::json::Json;
 use crate::json::number::Float;
 
@@ -128,13 +128,16 @@ impl Node {
         }
     }
 
-    /// The transform as a file would have it.
+    /// The transform that places this node: its own, or the one that its matrix amounts to.
     #[inline]
-    pub fn saved_transform(&self) -> &Transform {
-        self.edit_of_matrix().unwrap_or(&self.transform)
+    pub fn effective_transform(&self) -> &Transform {
+        match self.extra() {
+            Extra { matrix: None, .. } => &self.transform,
+            extra => extra.unfolded.get_or_init(|| Box::new(self.pose().unfolded().transform)),
+        }
     }
 
-    /// The transform that moves this node: its own, or the one that its matrix amounts to.
+    /// The [effective transform](Self::effective_transform), to move the node.
     #[inline]
     pub fn transform_mut(&mut self) -> &mut Transform {
         if self.extra().matrix.is_some() { self.lend() } else { &mut self.transform }
@@ -150,7 +153,9 @@ impl Node {
             return &mut self.transform;
         }
         let given = self.pose().unfolded().transform;
-        &mut self.extra_mut().lent.insert(Box::new(Lent { given, current: given })).current
+        let extra = self.extra_mut();
+        extra.unfolded.take();
+        &mut extra.lent.insert(Box::new(Lent { given, current: given })).current
     }
 
     #[inline]
@@ -179,6 +184,7 @@ impl Node {
             self.edit_extra(|extra| {
                 (extra.pivot, extra.matrix, extra.digits) = (pivot, matrix.map(Box::new), digits);
                 extra.lent = None;
+                extra.unfolded.take();
             });
         }
     }
