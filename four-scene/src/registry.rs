@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use crate::component::{ComponentInfo, SceneComponent, TypeTable};
 use crate::document::Document;
 use crate::error::{BoxError, Diagnostic, DiagnosticKind, Error, Result};
+use crate::format::StatefulComponents;
 use crate::host::{SAVE_VERSION, save_version_in};
 use crate::id::Namesakes;
 
@@ -197,6 +198,8 @@ impl Registry {
         // Overrides and reloads know a node by its id, so one that is added gets the same on every load.
         document.host.tree.deriving = Some(Namesakes::default());
         document.host.remember_spellings();
+        let stateful =
+            (version < current).then(|| StatefulComponents::of(&document.host, &self.types));
         for from in version..current {
             migrate(from, document).map_err(|reason| {
                 let message = format!(
@@ -215,6 +218,7 @@ impl Registry {
             || format!("the file has save version {version}, newer than this build's {current}");
         let newer =
             (version > current).then(|| Diagnostic::new(DiagnosticKind::NewerVersion, newer()));
-        Ok(newer.into_iter().chain(guess).collect())
+        let left_behind = stateful.iter().flat_map(|it| it.warnings(&document.host));
+        Ok(newer.into_iter().chain(guess).chain(left_behind).collect())
     }
 }

@@ -9,5 +9,6 @@ mod former_names;
 mod heaps;
 mod ids_and_order;
 mod malformed;
+mod migrations;
 mod section;
 mod support;

@@ -26,4 +26,4 @@ pub(crate) use loader::is_imported;
 pub(crate) use loader::{Expand, LoadRules, Loaded, Loader, with_prefabs_expanded};
 pub(crate) use output::Output;
 pub(crate) use saver::{Folded, SaveRules, Saver};
-pub(crate) use state::STATE;
+pub(crate) use state::{STATE, StatefulComponents};

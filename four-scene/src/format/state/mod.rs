@@ -4,7 +4,10 @@
 //! ordinary save or load pays nothing for it. To a document it is just a section.
 
 mod gather;
+mod migration;
 mod restore;
+
+pub(crate) use migration::StatefulComponents;
 
 /// The section's key.
 pub(crate) const STATE: &str = "state";
