@@ -2,11 +2,13 @@
 //! is afterwards.
 
 use std::mem::take;
+use std::path::Path;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 use smol_str::SmolStr;
 
+use super::steady::steady_template;
 use super::three_way::merged;
 use super::update::Mode;
 use crate::asset::EmbeddedAssets;
@@ -40,6 +42,8 @@ pub(super) struct Expander<'e, 'r> {
     pub new: Loader<'r>,
     /// Those for `new`.
     pub templates: Templates,
+    /// The scene's own templates by their files, until each has been compared with its successor.
+    pub predecessors: HashMap<&'e Path, &'e Template>,
     pub warnings: &'e mut Vec<Diagnostic>,
 }
 
@@ -222,12 +226,9 @@ impl Expander<'_, '_> {
             return Ok(Some(self.live.prefabs.loaded[&id].template.clone()));
         }
         if !self.templates.contains_key(&source) {
-            let mut home = self.live.prefabs.home.clone();
-            home.join(&self.new.host.prefabs.home);
-            let reading = Reading::later(self.options, &home);
-            let library = Library::new(&reading, parse_prefab, take(&mut self.templates));
-            let result = library.read(&source);
-            self.templates = library.into_templates();
+            let mut templates = take(&mut self.templates);
+            let result = self.read(&source, &mut templates);
+            self.templates = templates;
             // Within a prefab, an instance that is running has no link, and so no expansion.
             let outer = self.live.owner(id).map(|(outer, _)| &self.live.prefabs.loaded[&outer]);
             let is_needed =
@@ -239,7 +240,35 @@ impl Expander<'_, '_> {
                 Err(error) => return Err(error),
             }
         }
+        self.steady(&source)?;
         Ok(self.templates.get(&source).cloned())
+    }
+
+    /// Adds a prefab to `templates`, with those that it holds.
+    fn read(&self, source: &str, templates: &mut Templates) -> Result<Vec<Diagnostic>> {
+        let mut home = self.live.prefabs.home.clone();
+        home.join(&self.new.host.prefabs.home);
+        let reading = Reading::later(self.options, &home);
+        let library = Library::new(&reading, parse_prefab, take(templates));
+        let result = library.read(source);
+        *templates = library.into_templates();
+        result
+    }
+
+    /// Gives a fresh template the defaults that its predecessor had, before any instance holds it.
+    fn steady(&mut self, source: &str) -> Result<()> {
+        let Some(mut new) = self.templates.get(source).cloned() else { return Ok(()) };
+        let Some(old) = self.predecessors.remove(&*new.file) else { return Ok(()) };
+        let listings = self.templates.extract_if(|_, it| Arc::ptr_eq(it, &new));
+        let spellings: Vec<_> = listings.map(|(spelling, _)| spelling).collect();
+        if let Some(new) = Arc::get_mut(&mut new) {
+            steady_template(old, new, || {
+                let mut again = Templates::default();
+                self.read(source, &mut again).map(|_| again[source].clone())
+            })?;
+        }
+        self.templates.extend(spellings.into_iter().map(|spelling| (spelling, new.clone())));
+        Ok(())
     }
 
     /// The keys of the assets that a prefab embeds differently now.

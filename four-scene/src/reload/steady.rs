@@ -1,12 +1,14 @@
 //! Telling an edit of the file from a value that comes out differently on each load, as a random
 //! default does.
 
+use std::sync::Arc;
+
 use foldhash::HashMap;
 use smol_str::SmolStr;
 
 use crate::error::Result;
-use crate::host::Host;
-use crate::id::Slot;
+use crate::host::{Host, Template};
+use crate::id::{NodeId, Slot};
 use crate::json::Json;
 
 /// Gives `new` the `old` value of whatever is not the same when its file is loaded again. That is
@@ -35,6 +37,39 @@ pub(super) fn steady(
         }
     }
     Ok(())
+}
+
+/// As [`steady`], for a prefab. Its members then still equal it, and so gain no overrides.
+pub(super) fn steady_template(
+    old: &Template,
+    new: &mut Template,
+    load_again: impl FnOnce() -> Result<Arc<Template>>,
+) -> Result<()> {
+    let mut changed = Vec::new();
+    for member in &mut new.members {
+        for base in &mut member.components {
+            let former = base_in(old, member.node.id, &base.name);
+            let former = former.filter(|&it| *it != base.payload.json);
+            changed.extend(former.map(|former| (member.node.id, base, former)));
+        }
+    }
+    if changed.is_empty() {
+        return Ok(());
+    }
+    let again = load_again()?;
+    for (member, base, former) in changed {
+        if let Some(again) = base_in(&again, member, &base.name)
+            && *again != base.payload.json
+        {
+            steady_value(former, &mut base.payload.json, again);
+            base.packed = None;
+        }
+    }
+    Ok(())
+}
+
+fn base_in<'t>(template: &'t Template, member: NodeId, name: &str) -> Option<&'t Json> {
+    Some(&template.members[*template.index.get(&member)?].base(name)?.payload.json)
 }
 
 /// The component in `other` that `host` has at `slot`.

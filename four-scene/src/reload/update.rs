@@ -2,12 +2,13 @@
 
 use std::mem::take;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use smol_str::SmolStr;
 
 use super::components::{Components, Planner};
 use super::hierarchy::Hierarchy;
 use super::instances::{Expander, Outcome, Templates};
+use super::steady::steady;
 use super::version::untyped;
 use super::{ReloadReport, poses, sections};
 use crate::budget::Budget;
@@ -66,21 +67,38 @@ impl Update {
 
         let registry = preparer.registry.clone();
         let rules = load_rules(&options, Some(&registry), None);
-        let mut expander = Expander {
+        let expander_of = |[old, new]: [Host; 2], templates, warnings| Expander {
             live,
             options: &options,
             mode,
             old: Loader::of_host(old, LoadRules { keeps_invalid: true, ..rules }),
             new: Loader::of_host(new, rules),
             templates,
-            warnings: &mut report.warnings,
+            predecessors: HashMap::default(),
+            warnings,
         };
+        let reloads_prefabs = !is_patch && !live.prefabs.loaded.is_empty();
+        let unexpanded = reloads_prefabs.then(|| [&old, &new].map(Host::without_columns));
+        let (mut warnings, mut repeated_warnings) = (Vec::new(), Vec::new());
+        let mut expander = expander_of([old, new], templates, &mut warnings);
+        if reloads_prefabs {
+            let in_use = live.prefabs.loaded.values().map(|it| (&*it.template.file, &*it.template));
+            expander.predecessors = in_use.collect();
+        }
         let instances = expander.run()?;
         changed_assets.extend(expander.changed_assets(&instances));
         let Expander { old, new: Loader { host: typed, findings, .. }, templates, .. } = expander;
-        report.warnings.extend(findings.finish(&typed, None)?);
+        let findings = findings.finish(&typed, None)?;
 
-        let (old, new) = (nodes_of(&old.host)?, nodes_of(&typed)?);
+        let (old, mut new) = (nodes_of(&old.host)?, nodes_of(&typed)?);
+        // Each expansion decodes the components that a link adds, and so fills in their defaults.
+        if let Some(unexpanded) = unexpanded {
+            steady(&old, &mut new, || {
+                let mut again = expander_of(unexpanded, templates.clone(), &mut repeated_warnings);
+                again.run().and_then(|_| nodes_of(&again.new.host))
+            })?;
+        }
+        report.warnings.extend(warnings.into_iter().chain(findings));
         let changes = changes(&old, &new);
         let hierarchy = Hierarchy::plan(live, &new, &changes, &mut report);
         hierarchy.check_members(live, &typed, &changes)?;
