@@ -237,7 +237,7 @@ macro_rules! world_api {
             }
 
             fn __encode(&self, encoder: &mut Encoder) -> Result<(), Fault> {
-                references::encode((*self).into(), encoder)
+                references::encode::<World>((*self).into(), encoder)
             }
 
             fn __decode(decoder: &mut Decoder<'_>) -> Result<Self, Fault> {

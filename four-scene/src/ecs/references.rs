@@ -40,12 +40,18 @@ pub(super) fn id_of_unknown(entity: Bits) -> NodeId {
     NodeId::derived(None, "despawned", entity.0)
 }
 
-pub(super) fn encode(entity: Bits, encoder: &mut Encoder) -> Result<(), Fault> {
+pub(super) fn encode<W: Ecs>(entity: Bits, encoder: &mut Encoder) -> Result<(), Fault> {
     let id = match encoder.context.get::<Leaving>() {
         Some(Leaving { rows, ids, dangling }) => (rows.find(entity).get().map(|row| ids[row]))
             .or_else(|| dangling.get(&entity).copied())
             .unwrap_or_else(|| id_of_unknown(entity)),
-        None => unmask(entity),
+        None if is_disguise(entity) || entity == W::PLACEHOLDER => unmask(entity),
+        None => {
+            return Err(Fault::invalid(
+                "this entity is a world's, and a scene cannot tell which node that is; save the \
+                 world, or spawn the scene before setting the field",
+            ));
+        }
     };
     id.__encode(encoder)
 }
@@ -62,11 +68,12 @@ pub(super) fn decode(decoder: &mut Decoder<'_>) -> Result<Bits, Fault> {
 
 /// Keeps small ids, which programs choose, clear of the values that need an escape.
 const MASK: u64 = 0x9E37_79B9_7F4A_7C15;
-/// The high half of a disguise whose low half counts from 1 into [`ESCAPED`].
-const ESCAPE: u64 = 1;
+/// The high half of a disguise whose low half counts from 1 into [`ESCAPED`]. That half is an
+/// entity's generation, and lower ones are left to worlds, so that their entities are recognised.
+const ESCAPE: u64 = 1 << 20;
 
-/// An entity is not quite any 64 bits: one half cannot be zero. The few ids in billions that would
-/// need that are listed here.
+/// The ids, one in 4,096, that would get a lower generation, or a low half of zero, which no ECS
+/// need allow.
 static ESCAPED: LazyLock<Interned<NodeId>> = LazyLock::new(Interned::default);
 
 fn disguise(id: NodeId) -> Bits {
@@ -74,6 +81,10 @@ fn disguise(id: NodeId) -> Bits {
         bits if bits >> 32 > ESCAPE && bits as u32 != 0 => Bits(bits),
         _ => Bits(ESCAPE << 32 | (ESCAPED.number(id) + 1)),
     }
+}
+
+fn is_disguise(Bits(bits): Bits) -> bool {
+    bits >> 32 >= ESCAPE
 }
 
 fn unmask(Bits(bits): Bits) -> NodeId {
@@ -114,10 +125,11 @@ mod tests {
 
     #[test]
     fn every_id_has_a_disguise_with_no_zero_half() {
-        for masked in [0, 7, 1 << 32, 1 << 32 | 1, 2 << 32, 2 << 32 | 1, u64::MAX, MASK] {
+        let (escape, above) = (ESCAPE << 32, (ESCAPE + 1) << 32);
+        for masked in [0, 7, 1 << 32 | 1, escape, escape | 1, above, above | 1, u64::MAX, MASK] {
             let id = NodeId::from_bits(masked ^ MASK);
             let Bits(bits) = disguise(id);
-            assert!(bits >> 32 != 0 && bits as u32 != 0, "{masked:x}");
+            assert!(is_disguise(Bits(bits)) && bits as u32 != 0, "{masked:x}");
             assert_eq!(unmask(Bits(bits)), id);
         }
     }

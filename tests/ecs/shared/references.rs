@@ -128,3 +128,30 @@ fn a_despawned_target_is_not_taken_for_the_entity_that_has_its_index() {
     let hunter = one(&mut world, "hunter");
     assert!(!is_alive(&world, target(&world, hunter)));
 }
+
+#[test]
+fn a_scene_refuses_to_save_an_entity_of_a_world() {
+    let mut world = World::new();
+    let first = spawn(&mut world, "first", ());
+    despawn(&mut world, first);
+    let mut scene = Scene::new();
+    let hunter = scene.spawn("hunter");
+    for target in [first, spawn(&mut world, "second", ())] {
+        scene.insert(hunter, Follow { target }).unwrap();
+        for error in [scene.to_json().unwrap_err(), scene.to_bytes().unwrap_err()] {
+            let found = &error.diagnostics()[0];
+            assert_eq!((found.component(), found.field()), (Some("follow"), Some("target")));
+            assert!(found.message().starts_with("this entity is a world's"), "{error}");
+        }
+    }
+    assert!(scenes::spawn(&mut world, scene).is_err());
+}
+
+#[test]
+fn a_scene_saves_the_placeholder_as_a_dangling_reference() {
+    let mut scene = Scene::new();
+    let hunter = scene.spawn("hunter");
+    scene.insert(hunter, Follow { target: PLACEHOLDER }).unwrap();
+    let (_, report) = scene.to_json_with(&SaveOptions::new()).unwrap();
+    assert_eq!(kinds(report.warnings()), [DiagnosticKind::DanglingReference]);
+}
