@@ -1,6 +1,6 @@
 //! Patches, and documents at other save versions.
 
-use four_scene::{Document, Patch};
+use four_scene::{DiagnosticKind, Document, Patch, Scene};
 
 use crate::support::*;
 
@@ -27,4 +27,28 @@ fn a_patch_can_still_raise_it() {
     let (mut patched, new) = (at(2, ""), at(3, "{'id': 'orc'}"));
     patched.apply_patch(&patched.diff(&new)).unwrap();
     assert_same(&patched, &new);
+}
+
+#[test]
+fn a_patch_that_states_none_gives_a_warning_on_a_later_one() {
+    let patch = nodes("").diff(&nodes("{'id': 'orc'}"));
+    let (mut first, mut later) = (nodes(""), at(2, ""));
+    let mut scene = Scene::from_document(&later).unwrap();
+    scene.take_warnings();
+    first.apply_patch(&patch).unwrap();
+    later.apply_patch(&patch).unwrap();
+    scene.apply_patch(&patch).unwrap();
+    assert_eq!(first.warnings(), []);
+    for warnings in [later.warnings(), scene.warnings()] {
+        let [warning] = warnings else { panic!("{warnings:?}") };
+        assert_eq!(warning.kind(), DiagnosticKind::Migration);
+        assert!(
+            warning
+                .message()
+                .starts_with("the patch states no save version, and the scene is at 2")
+        );
+    }
+    let mut stated = at(2, "");
+    stated.apply_patch(&stated.diff(&later)).unwrap();
+    assert_eq!(stated.warnings(), []);
 }

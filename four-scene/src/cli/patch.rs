@@ -8,7 +8,7 @@ use super::console::Console;
 use super::input::{Input, is_standard_stream};
 use super::output::{deliver_back, encode_like};
 use crate::diff::read_patch;
-use crate::error::{DiagnosticKind, Error, Result};
+use crate::error::{Diagnostic, DiagnosticKind, Error, Result};
 use crate::format::text;
 use crate::options::LoadOptions;
 
@@ -50,9 +50,11 @@ impl Patch {
             let message = "left as it is, since patching would lose its comments; --drop-comments allows that";
             return input.named(Err(Error::new(DiagnosticKind::NotKept, message)));
         }
+        document.warnings.clear();
         input.named(document.apply_patch(&if self.reverse { patch.inverse() } else { patch }))?;
         let (bytes, warnings) = encode_like(&input, &document, options)?;
-        console.warnings(&warnings);
+        Diagnostic::name_file(&mut document.warnings, input.name.as_ref());
+        console.warnings(document.warnings.iter().chain(&warnings));
         deliver_back(&input.bytes, &bytes, &self.file, console)
     }
 }

@@ -4,7 +4,7 @@ use super::apply::apply;
 use super::record::META;
 use super::{Change, Edit, changes, patch_file};
 use crate::document::Document;
-use crate::error::Result;
+use crate::error::{Diagnostic, DiagnosticKind, Result};
 use crate::host::SAVE_VERSION;
 use crate::id::{Labels, NodeId};
 use crate::json::Json;
@@ -86,24 +86,44 @@ impl Document {
 
     /// Makes a patch's changes. The document may have had other edits since the patch was made.
     ///
+    /// A patch that states no save version was made at 1, or by four-scene 0.1. If the document is at
+    /// a later one, that is added to its [`warnings`](Self::warnings).
+    ///
     /// # Errors
     ///
     /// With [`DiagnosticKind::Conflict`](crate::DiagnosticKind::Conflict) for each value or node
     /// that is not as the patch expects. Nothing has changed then.
     pub fn apply_patch(&mut self, patch: &Patch) -> Result<()> {
-        apply(&mut self.host, patch)
+        let doubt = unchecked_save_version(self, &patch.changes);
+        apply(&mut self.host, patch)?;
+        self.warnings.extend(doubt.filter(|it| !self.warnings.contains(it)));
+        Ok(())
     }
+}
+
+/// The document's save version, if it has been migrated and the changes do not say which they expect.
+fn unstated_save_version(document: &Document, changes: &[Change]) -> Option<u32> {
+    let path = [META.into(), SAVE_VERSION.into()];
+    let states_it = |change: &Change| matches!(change, Change::Edit { node: None, edit } if path.starts_with(&edit.path));
+    let is_unstated = !changes.is_empty() && !changes.iter().any(states_it);
+    document.host.sections.save_version.filter(|&version| version > 1 && is_unstated)
+}
+
+/// It cannot be refused, since a patch of 0.1 states no version even if it was made at this one.
+fn unchecked_save_version(document: &Document, changes: &[Change]) -> Option<Diagnostic> {
+    let version = unstated_save_version(document, changes)?;
+    let message = format!(
+        "the patch states no save version, and the scene is at {version}; if it was made at an \
+         earlier one, what it sets has missed the migrations since"
+    );
+    Some(Diagnostic::new(DiagnosticKind::Migration, message))
 }
 
 /// An edit that sets `save_version` to itself. No migration reaches what a patch adds, so the patch
 /// must not fit a document at another version.
 fn holding_the_save_version(old: &Document, changes: &[Change]) -> Option<Change> {
+    let version = unstated_save_version(old, changes)?;
     let path = vec![META.into(), SAVE_VERSION.into()];
-    let sets_it = |change: &Change| matches!(change, Change::Edit { node: None, edit } if path.starts_with(&edit.path));
-    if changes.is_empty() || changes.iter().any(sets_it) {
-        return None;
-    }
-    let version = old.host.sections.save_version.filter(|&version| version > 1)?;
     let value = Some(Json::Number(version.to_string().into()));
     Some(Change::Edit {
         node: None,

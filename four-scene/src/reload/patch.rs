@@ -38,7 +38,7 @@ impl Scene {
         new.apply_patch(patch)?;
         let templates = self.host.prefabs.templates.clone();
         let update = Update::prepare(self, Mode::Patch, old.host, new.host, templates)?;
-        for warning in update.commit(self).warnings {
+        for warning in new.warnings.into_iter().chain(update.commit(self).warnings) {
             // Undoing and redoing would repeat them without end.
             if !self.warnings.contains(&warning) {
                 self.warnings.push(warning);

@@ -143,3 +143,17 @@ fn patch_does_not_drop_comments_unasked() {
     assert_eq!(folder.run("patch --drop-comments old.scene.json edits.json").code, Some(0));
     folder.run("diff old.scene.json new.scene.json").gives(0, "", "");
 }
+
+#[test]
+fn patch_warns_if_it_cannot_check_the_save_version() {
+    let folder = with_patch();
+    let mut migrated = Document::load(folder.path("old.scene.json")).unwrap();
+    migrated.set_meta(&serde_json::json!({"save_version": 2})).unwrap();
+    folder.write("old.scene.json", migrated.to_json().unwrap());
+    let Run { code, stderr, .. } = folder.run("patch old.scene.json edits.json");
+    assert_eq!(code, Some(0));
+    assert!(
+        stderr.starts_with("warning: old.scene.json: the patch states no save version"),
+        "{stderr}"
+    );
+}
