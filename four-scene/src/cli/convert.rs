@@ -79,7 +79,7 @@ impl Convert {
             let home = document.host.prefabs.home.clone();
             input.named(rebase(&mut document.host, file.and_then(|file| home.folder_for(file))))?;
         }
-        input.charge(cost::of_output(&document))?;
+        input.charge(cost::of_output(&document, format))?;
         let (bytes, report) =
             input.named(self.encode(&document, format, options, &input.budget))?;
         console.warnings(&input.save_warnings(&report));

@@ -9,6 +9,7 @@ use super::rewrite::{Rewrite, Verdict, Wording, leave_imported};
 use crate::error::Result;
 use crate::json::Scanner;
 use crate::limits::Limits;
+use crate::options::Format;
 
 const WORDING: Wording = Wording { done: "formatted", needed: "formatting", shows_progress: false };
 
@@ -46,7 +47,7 @@ impl Fmt {
         }
         let document = input.document()?;
         console.warnings(document.warnings());
-        input.charge(cost::of_output(&document))?;
+        input.charge(cost::of_output(&document, Format::Text))?;
         let formatted = input.with_same_line_endings(input.named(document.to_json())?)?;
         let keeps_comments = document.host.sections.had_comments && !self.rewrite.drop_comments;
         if formatted == input.bytes

@@ -11,7 +11,7 @@ use crate::format::binary::{Compression, compression_of};
 use crate::format::{Loaded, text};
 use crate::io::{Read, SaveReport, Source, load_bytes, read_file, typed, untyped};
 use crate::limits::Limits;
-use crate::options::LoadOptions;
+use crate::options::{Format, LoadOptions};
 use crate::scene::Scene;
 use crate::sources::Home;
 
@@ -29,6 +29,13 @@ pub(super) enum Kind {
     Imported {
         description: &'static str,
     },
+}
+
+impl Kind {
+    /// The format that such a file is rewritten in.
+    pub fn format(self) -> Format {
+        if matches!(self, Self::Binary(_)) { Format::Binary } else { Format::Text }
+    }
 }
 
 pub(super) struct Input {

@@ -70,7 +70,7 @@ pub(super) fn encode_like(
     document: &Document,
     options: &LoadOptions,
 ) -> Result<(Vec<u8>, Vec<Diagnostic>)> {
-    input.charge(cost::of_output(document))?;
+    input.charge(cost::of_output(document, input.kind()?.format()))?;
     let (bytes, report) = match input.writable_kind()? {
         Kind::Binary(compression) => {
             input.named(encode_binary(document, compression, options, &input.budget))?

@@ -81,7 +81,7 @@ impl Upgrade {
         }
         input.named(self.rewrite.guard_comments(&original, &WORDING))?;
 
-        input.charge(cost::of_output(&upgraded))?;
+        input.charge(cost::of_output(&upgraded, input.kind()?.format()))?;
         let bytes = match compression {
             None => input.with_same_line_endings(input.named(upgraded.to_json())?)?,
             Some(compression) => {

@@ -276,17 +276,22 @@ impl Check<'_> {
             own_file.into_iter().chain(named_by(self.host, "", self.home)).collect();
         let mut seen = BTreeSet::new();
         while let Some(source) = pending.pop() {
-            if self.is_target(&source) && source != self.host.prefabs.home.name {
+            if !seen.insert(self.home.identity(&source)) {
+                continue;
+            }
+            let is_needed = match self.is_target(&source) {
+                true if source == self.host.prefabs.home.name => continue,
+                true => true,
+                false => self.parts_of_model(&source).iter().any(|part| self.is_target(part)),
+            };
+            if is_needed {
                 let message =
                     "the scene needs this file, which would be lost; save under another name";
                 return Err(refusal(message.to_owned()));
             }
-            if !self.is_target(&source) && seen.insert(self.home.identity(&source)) {
-                pending.extend(self.parts_of_model(&source));
-                pending.extend(
-                    self.prefab(&source).iter().flat_map(|it| named_by(it, &source, self.home)),
-                );
-            }
+            pending.extend(
+                self.prefab(&source).iter().flat_map(|it| named_by(it, &source, self.home)),
+            );
         }
         Ok(())
     }

@@ -33,20 +33,23 @@ impl Json {
         }
     }
 
-    /// About the most bytes that it takes as text, with `level` lists and objects around it.
+    /// About the most bytes that it takes as text, on lines that are indented by `indent` and
+    /// by `step` more at each level.
     #[cfg(feature = "cli")]
-    pub fn text_size(&self, level: usize) -> u64 {
-        let line = 2 * level as u64 + 4;
+    pub fn text_size(&self, indent: u64, step: u64) -> u64 {
+        let line = indent + 4;
         match self {
             Self::Array(items) if items.iter().all(Self::is_scalar) => {
-                items.iter().map(|item| item.text_size(0) + 2 + line / 16).sum::<u64>() + line
+                items.iter().map(|item| item.text_size(0, 0) + 2 + line / 16).sum::<u64>() + line
             }
             Self::Array(items) => {
-                items.iter().map(|item| line + item.text_size(level + 1)).sum::<u64>() + line
+                items.iter().map(|item| line + item.text_size(indent + step, step)).sum::<u64>()
+                    + line
             }
             Self::Object(members) => {
-                let member =
-                    |(key, it): &(SmolStr, Self)| quoted_size(key) + it.text_size(level + 1);
+                let member = |(key, it): &(SmolStr, Self)| {
+                    quoted_size(key) + it.text_size(indent + step, step)
+                };
                 members.iter().map(|it| line + member(it)).sum::<u64>() + line
             }
             Self::String(text) => quoted_size(text),

@@ -83,7 +83,7 @@ fn a_model_reads_bytes_beside_itself_only() {
     let mut from_a_pipe = folder.command("convert - -");
     folder.write("piped.gltf", skinned("private/note.txt"));
     from_a_pipe.stdin(std::fs::File::open(folder.path("piped.gltf")).unwrap());
-    assert_fails_with(from_a_pipe.into(), cure);
+    assert_fails_with(from_a_pipe.into(), "from memory or a pipe may read; set --asset-root");
     assert_eq!(folder.run("convert --asset-root . models/bad.gltf -").code, Some(0));
 }
 
