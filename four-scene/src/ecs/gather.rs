@@ -7,7 +7,7 @@ use std::sync::Arc;
 use foldhash::HashSet;
 
 use super::api::Selection;
-use super::binding::Bindings;
+use super::binding::{Binding, Bindings, Fate};
 use super::census::Census;
 use super::copier::Copier;
 use super::forest::Forest;
@@ -144,6 +144,13 @@ impl<'g, W: Ecs> Gatherer<'g, W> {
             let mut plan = copier.plan::<W>(bindings, vec![held], true);
             world.view(holder).inspect(|&view| copier.copy::<W>(&mut plan, view, Slot::SCENE));
             copier.report_unclaimed(*world, &plan);
+        }
+        for (held, reason) in world.hidden_globals() {
+            if let Fate::Saved(Binding { held_name, .. }) = bindings.fate::<W>(&held) {
+                let message = format!("`{held_name}` is left out, since {reason}");
+                let problem = Problem::new(DiagnosticKind::NotKept, message);
+                copier.findings.warning(Site::default(), problem);
+            }
         }
         memory.globals.restore(&mut copier.scene.host, Slot::SCENE);
     }

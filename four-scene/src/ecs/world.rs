@@ -99,6 +99,11 @@ pub(super) trait Ecs {
     /// Each with the entity that holds it.
     fn globals(&self) -> Vec<(Bits, HeldType)>;
 
+    /// The types of the globals that the world may have and cannot show, each with the reason.
+    fn hidden_globals(&self) -> Vec<(HeldType, &'static str)> {
+        Vec::new()
+    }
+
     /// Names a type for a message, as well as the ECS allows.
     fn describe(&mut self, held: &HeldType) -> String {
         format!("`{}`", held.name.as_deref().unwrap_or_default())

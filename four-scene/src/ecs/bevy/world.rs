@@ -167,6 +167,18 @@ impl Ecs for World {
         self.iter_resources().filter_map(global).collect()
     }
 
+    fn hidden_globals(&self) -> Vec<(HeldType, &'static str)> {
+        // Both leave the resource's entity behind, and nothing tells them apart.
+        let taken = "a `resource_scope` has taken it out, or it has been removed";
+        let absent = self.resource_entities().iter().map(|(id, _)| (id, taken));
+        let non_send = self.storages().non_sends.iter().filter(|(_, data)| data.is_present());
+        let non_send = non_send.map(|(id, _)| (id, "it is non-send data; make it a resource"));
+        (absent.chain(non_send))
+            .filter(|&(id, _)| !self.contains_resource_by_id(id))
+            .filter_map(|(id, why)| Some((held(self.components().get_info(id)?, false), why)))
+            .collect()
+    }
+
     fn view(&self, holder: Bits) -> Option<EntityRef<'_>> {
         self.get_entity(entity(holder)).ok()
     }
