@@ -6,6 +6,7 @@
 mod assets;
 pub(crate) mod binary;
 mod findings;
+mod finish;
 mod foreign;
 mod former_names;
 mod loader;
@@ -17,13 +18,14 @@ mod state;
 pub(crate) mod text;
 
 pub(crate) use findings::{Findings, Site};
+pub(crate) use finish::with_prefabs_expanded;
 pub(crate) use foreign::Foreign;
 #[cfg(feature = "import")]
 pub(crate) use foreign::Location;
 pub use loader::UnknownComponents;
 #[cfg(feature = "cli")]
 pub(crate) use loader::is_imported;
-pub(crate) use loader::{Expand, LoadRules, Loaded, Loader, with_prefabs_expanded};
+pub(crate) use loader::{Expand, LoadRules, Loaded, Loader};
 pub(crate) use output::Output;
 pub(crate) use saver::{Folded, SaveRules, Saver};
 pub(crate) use state::{STATE, StatefulComponents};
