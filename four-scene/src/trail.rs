@@ -3,7 +3,7 @@
 //! It travels in the scene's options, so it also sees the prefabs that are read while the game runs,
 //! on any thread. Other scenes have none, and pay nothing.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::hash::{DefaultHasher, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -22,7 +22,20 @@ pub(crate) struct Trail {
     /// The scene's own file.
     file: Option<PathBuf>,
     notes: Mutex<Notes>,
+    encodings: Mutex<Encodings>,
 }
+
+/// What the scene has been turned into, which the program may write to the file at any time.
+#[derive(Debug, Default)]
+struct Encodings {
+    /// Oldest first.
+    recent: VecDeque<Fingerprint>,
+    /// The file as it was last read or saved.
+    on_disk: Fingerprint,
+}
+
+/// A game may encode its scene every frame, and write none of it.
+const MAX_ENCODINGS: usize = 1024;
 
 #[derive(Debug, Default)]
 pub(crate) struct Notes {
@@ -40,11 +53,42 @@ pub(crate) struct Notes {
 
 impl Trail {
     pub fn new(file: Option<PathBuf>) -> Self {
-        Self { file, notes: Mutex::default() }
+        Self { file, ..Self::default() }
     }
 
     pub fn notes(&self) -> MutexGuard<'_, Notes> {
         self.notes.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn encodings(&self) -> MutexGuard<'_, Encodings> {
+        self.encodings.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Call once the scene has been turned into `content`.
+    pub fn note_encoding(&self, content: &[u8]) {
+        if self.file.is_some() {
+            let (fingerprint, recent) = (fingerprint(Some(content)), &mut self.encodings().recent);
+            recent.retain(|&it| it != fingerprint);
+            if recent.len() == MAX_ENCODINGS {
+                recent.pop_front();
+            }
+            recent.push_back(fingerprint);
+        }
+    }
+
+    /// Call with each read of the scene's file. Tells whether it has become an encoding of the scene.
+    pub fn recognise(&self, content: &[u8]) -> bool {
+        let (fingerprint, encodings) = (fingerprint(Some(content)), &mut *self.encodings());
+        if std::mem::replace(&mut encodings.on_disk, fingerprint) == fingerprint {
+            return false;
+        }
+        let place = encodings.recent.iter().position(|&it| it == fingerprint);
+        match place {
+            Some(place) => _ = encodings.recent.remove(place),
+            // Undoing this edit may bring back the bytes of an encoding, and is an edit too.
+            None => encodings.recent.clear(),
+        }
+        place.is_some()
     }
 
     /// The first read counts: a later one may only reach some of the instances.
@@ -61,8 +105,10 @@ impl Trail {
         let Some(file) = &self.file else { return };
         let is_same = file.canonicalize().is_ok_and(|it| Some(it) == path.canonicalize().ok());
         if is_same && let Ok(content) = std::fs::read(file) {
+            let fingerprint = fingerprint(Some(&content));
+            self.encodings().on_disk = fingerprint;
             let mut notes = self.notes();
-            notes.reads.insert(file.clone(), fingerprint(Some(&content)));
+            notes.reads.insert(file.clone(), fingerprint);
             notes.own_save = Some(content);
         }
     }

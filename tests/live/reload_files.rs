@@ -93,6 +93,40 @@ fn what_the_scene_saves_to_its_own_file_is_not_an_edit() {
 }
 
 #[test]
+fn nor_are_its_bytes_when_the_game_writes_them_later() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("level");
+    fs::write(&path, lamp(1, 40)).unwrap();
+    let (mut scene, mut reloader) = Reloader::load(&path).unwrap();
+    light_mut(&mut scene, "bulb").watts = 50;
+    let first = scene.to_bytes().unwrap();
+    light_mut(&mut scene, "bulb").watts = 51;
+    let second = scene.to_json().unwrap();
+    light_mut(&mut scene, "bulb").watts = 52;
+    for autosave in [&first, second.as_bytes()] {
+        reloader.reload(&mut scene).unwrap();
+        four_scene::save_bytes(&path, autosave).unwrap();
+        assert_eq!(reloader.reload(&mut scene).unwrap().changed(), []);
+    }
+    fs::write(&path, lamp(2, 51)).unwrap();
+    reloader.reload(&mut scene).unwrap();
+    assert_eq!(light(&scene, "bulb"), [2, 52, 0]);
+}
+
+#[test]
+fn undoing_an_edit_is_an_edit_although_the_scene_once_gave_those_bytes() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("level");
+    fs::write(&path, lamp(1, 40)).unwrap();
+    let (mut scene, mut reloader) = Reloader::load(&path).unwrap();
+    for (content, watts) in [(lamp(1, 60), 60), (scene.to_json().unwrap(), 40)] {
+        fs::write(&path, content).unwrap();
+        reloader.reload(&mut scene).unwrap();
+        assert_eq!(light(&scene, "bulb"), [1, watts, 0]);
+    }
+}
+
+#[test]
 fn nor_is_it_after_the_scene_has_been_given_other_options() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("level.scene.json");

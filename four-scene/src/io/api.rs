@@ -109,7 +109,9 @@ macro_rules! file_api {
 
             /// As [`to_json`](Self::to_json), with options and the save's warnings.
             pub fn to_json_with(&self, options: &SaveOptions) -> Result<(String, SaveReport)> {
-                Job::$kind(&self.host, options)?.text()
+                Job::$kind(&self.host, options)?
+                    .text()
+                    .inspect(|(text, _)| self.note_encoding(text.as_bytes()))
             }
 
             /// Writes the binary format.
@@ -123,7 +125,9 @@ macro_rules! file_api {
 
             /// As [`to_bytes`](Self::to_bytes), with options and the save's warnings.
             pub fn to_bytes_with(&self, options: &SaveOptions) -> Result<(Vec<u8>, SaveReport)> {
-                Job::$kind(&self.host, options)?.binary()
+                Job::$kind(&self.host, options)?
+                    .binary()
+                    .inspect(|(bytes, _)| self.note_encoding(bytes))
             }
         }
     };
@@ -141,6 +145,11 @@ impl Scene {
     fn note_save(&self, path: &Path) {
         self.options.trail.as_ref().inspect(|trail| trail.note_save(path));
     }
+
+    /// Nor bytes of the scene that the program writes to the file.
+    fn note_encoding(&self, content: &[u8]) {
+        self.options.trail.as_ref().inspect(|trail| trail.note_encoding(content));
+    }
 }
 
 impl Document {
@@ -149,6 +158,8 @@ impl Document {
     }
 
     fn note_save(&self, _: &Path) {}
+
+    fn note_encoding(&self, _: &[u8]) {}
 }
 
 /// # Documents

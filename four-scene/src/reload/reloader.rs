@@ -69,6 +69,7 @@ impl Reloader {
         let trail = Arc::new(Trail::new(Some(path.clone())));
         let reloader = Self { path: Some(path.clone()), home, trail, ..Self::default() };
         let bytes = reloader.read(&path, options)?;
+        reloader.trail.recognise(&bytes);
         reloader.start(&bytes, options)
     }
 
@@ -92,7 +93,11 @@ impl Reloader {
     pub fn reload(&mut self, scene: &mut Scene) -> Result<ReloadReport> {
         self.tracked(scene, |this, scene| {
             let bytes = this.path.as_ref().map(|path| this.read(path, &scene.options));
-            this.apply(scene, bytes.transpose()?.as_deref())
+            let bytes = bytes.transpose()?;
+            if let Some(own) = bytes.as_deref().filter(|bytes| this.trail.recognise(bytes)) {
+                this.adopt(scene, own)?;
+            }
+            this.apply(scene, bytes.as_deref())
         })
     }
 
