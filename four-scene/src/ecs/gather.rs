@@ -145,9 +145,11 @@ impl<'g, W: Ecs> Gatherer<'g, W> {
             world.view(holder).inspect(|&view| copier.copy::<W>(&mut plan, view, Slot::SCENE));
             copier.report_unclaimed(*world, &plan);
         }
-        for (held, reason) in world.hidden_globals() {
+        for held in world.non_send_data() {
             if let Fate::Saved(Binding { held_name, .. }) = bindings.fate::<W>(&held) {
-                let message = format!("`{held_name}` is left out, since {reason}");
+                let message = format!(
+                    "`{held_name}` is left out, since it is non-send data; make it a resource"
+                );
                 let problem = Problem::new(DiagnosticKind::NotKept, message);
                 copier.findings.warning(Site::default(), problem);
             }

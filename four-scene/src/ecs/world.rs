@@ -99,8 +99,8 @@ pub(super) trait Ecs {
     /// Each with the entity that holds it.
     fn globals(&self) -> Vec<(Bits, HeldType)>;
 
-    /// The types of the globals that the world may have and cannot show, each with the reason.
-    fn hidden_globals(&self) -> Vec<(HeldType, &'static str)> {
+    /// The types of the data that the world holds for one thread, where no save reaches it.
+    fn non_send_data(&self) -> Vec<HeldType> {
         Vec::new()
     }
 

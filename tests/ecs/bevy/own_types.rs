@@ -199,20 +199,16 @@ fn what_bevy_cannot_hold_is_kept() {
 }
 
 #[test]
-fn a_save_warns_of_a_resource_that_it_cannot_reach() {
+fn a_save_warns_of_non_send_data_and_not_of_a_removed_resource() {
     let warnings = |world: &mut World| {
         let scene = scenes::to_scene(world).unwrap();
         Vec::from_iter(scene.warnings().iter().map(|it| it.message().to_owned()))
     };
     let mut world = World::new();
     world.insert_resource(Score(3));
-    world.init_resource::<Seen>();
-    let said = world.resource_scope(|world, _: Mut<Score>| warnings(world));
-    let expected = "Score` is left out, since a `resource_scope` has taken it out";
-    assert!(matches!(&said[..], [only] if only.contains(expected)), "{said:?}");
-    assert_eq!(world.resource_scope(|world, _: Mut<Seen>| warnings(world)), [""; 0]);
+    world.remove_resource::<Score>();
+    assert_eq!(warnings(&mut world), [""; 0]);
 
-    let mut world = World::new();
     world.insert_non_send(Score(3));
     world.insert_non_send(std::rc::Rc::new(0));
     let said = warnings(&mut world);

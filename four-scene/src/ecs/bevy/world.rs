@@ -167,16 +167,10 @@ impl Ecs for World {
         self.iter_resources().filter_map(global).collect()
     }
 
-    fn hidden_globals(&self) -> Vec<(HeldType, &'static str)> {
-        // Both leave the resource's entity behind, and nothing tells them apart.
-        let taken = "a `resource_scope` has taken it out, or it has been removed";
-        let absent = self.resource_entities().iter().map(|(id, _)| (id, taken));
-        let non_send = self.storages().non_sends.iter().filter(|(_, data)| data.is_present());
-        let non_send = non_send.map(|(id, _)| (id, "it is non-send data; make it a resource"));
-        (absent.chain(non_send))
-            .filter(|&(id, _)| !self.contains_resource_by_id(id))
-            .filter_map(|(id, why)| Some((held(self.components().get_info(id)?, false), why)))
-            .collect()
+    fn non_send_data(&self) -> Vec<HeldType> {
+        let present = self.storages().non_sends.iter().filter(|(_, data)| data.is_present());
+        let ids = present.map(|(id, _)| id).filter(|&id| !self.contains_resource_by_id(id));
+        ids.filter_map(|id| Some(held(self.components().get_info(id)?, false))).collect()
     }
 
     fn view(&self, holder: Bits) -> Option<EntityRef<'_>> {
