@@ -23,9 +23,10 @@ pub fn codec(field: &Field<'_>) -> TokenStream {
 /// A call that writes `value`, which is a reference to the field.
 pub fn encode(field: &Field<'_>, value: impl ToTokens, place: impl ToTokens) -> TokenStream {
     let (codec, ty) = (codec(field), field.ty);
-    let equality = matches!(field.codec(), Codec::Serde)
-        .then(|| quote!(__four::Comparable::<#ty>(__four::PhantomData).__equality()));
-    quote!(__four::attempt!(#codec::__encode_at(#value, __encoder, #place, #equality));)
+    let comparable = quote!(__four::Comparable::<#ty>(__four::PhantomData));
+    let comparisons = matches!(field.codec(), Codec::Serde)
+        .then(|| quote!((#comparable.__equality(), #comparable.__printer())));
+    quote!(__four::attempt!(#codec::__encode_at(#value, __encoder, #place, #comparisons));)
 }
 
 pub fn bridge(via: &Type, ty: impl ToTokens) -> TokenStream {

@@ -75,3 +75,71 @@ fn it_is_refused_wherever_it_is() {
         assert!(error.to_string().contains("as the number of an entity"), "{error}");
     }
 }
+
+/// Untagged enums that mix entities with numbers, and have the listed traits.
+macro_rules! among_numbers {
+    ($test:ident, $holder:ident: $($traits:ident),*) => {
+        #[test]
+        fn $test() {
+            #[derive(Serialize, Deserialize, $($traits),*)]
+            #[serde(untagged)]
+            enum Either<A, B> {
+                First(A),
+                Second(B),
+            }
+            #[derive(Serialize, Deserialize, $($traits),*)]
+            #[serde(tag = "is")]
+            enum Mixed {
+                BeforeU64 { all: Vec<Either<Entity, u64>> },
+                BeforeFloat { one: Either<Entity, f64> },
+                AfterU32 { one: Either<u32, Entity> },
+                AfterU64 { one: Either<u64, Entity> },
+            }
+            #[derive(SceneComponent)]
+            struct $holder {
+                #[scene(serde)]
+                it: Mixed,
+            }
+            use Either::{First, Second};
+            let mut world = World::new();
+            let (live, dead) = (world.spawn(()), world.spawn(()));
+            world.despawn(dead).unwrap();
+            let all = vec![Second(3_000_000_000), Second(4_000_000_000)];
+            let hunter = world.spawn(($holder { it: Mixed::BeforeU64 { all } },));
+            assert!(scenes::to_scene(&mut world).is_ok(), "a number is not an entity");
+            let hiding = |foe| {
+                [
+                    Mixed::BeforeU64 { all: vec![Second(3_000_000_000), First(foe)] },
+                    Mixed::BeforeFloat { one: First(foe) },
+                    Mixed::AfterU32 { one: Second(foe) },
+                ]
+            };
+            let last = [Mixed::AfterU64 { one: Second(live) }];
+            for it in hiding(live).into_iter().chain(hiding(dead)).chain(last) {
+                world.insert_one(hunter, $holder { it }).unwrap();
+                let error = scenes::to_scene(&mut world).unwrap_err();
+                assert_eq!(error.diagnostics()[0].field(), Some("it"));
+                assert!(error.to_string().contains("as the number of an entity"), "{error}");
+            }
+        }
+    };
+}
+
+among_numbers!(it_is_refused_among_numbers_alive_or_dead, Sights:);
+among_numbers!(so_it_is_in_a_type_that_can_be_compared, ComparableSights: Debug, PartialEq);
+
+#[test]
+fn debug_tells_a_large_number_from_an_entity() {
+    #[derive(Serialize, Deserialize, Debug)]
+    #[serde(untagged)]
+    enum Count {
+        Small(u32),
+        Large(u64),
+    }
+    #[derive(SceneComponent)]
+    struct Tally(#[scene(serde)] Count);
+    let mut world = World::new();
+    let bits = world.spawn(()).to_bits().get();
+    world.spawn((Tally(Count::Large(bits)),));
+    assert!(scenes::to_scene(&mut world).unwrap().to_json().unwrap().contains(&bits.to_string()));
+}

@@ -48,7 +48,8 @@ impl Describer {
     }
 
     fn compound(self, name: &'static str, order: Order, has_keys: bool) -> Compound {
-        let collection = Collection { name, order, has_keys, entries: Vec::new() };
+        let collection =
+            Collection { name, order, has_keys, entries: Vec::new(), omitted: Vec::new() };
         Compound { describer: self, variant: None, key: None, collection }
     }
 }
@@ -284,6 +285,11 @@ macro_rules! structs {
 
             fn serialize_field<T: Serialize + ?Sized>(&mut self, key: &'static str, value: &T) -> Result<()> {
                 self.serialize_entry(key, value)
+            }
+
+            fn skip_field(&mut self, key: &'static str) -> Result<()> {
+                self.collection.omitted.push(key);
+                Ok(())
             }
 
             fn end(self) -> Result {

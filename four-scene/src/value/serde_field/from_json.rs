@@ -29,16 +29,14 @@ pub(super) struct Seen {
     /// Whether it asked for a value of any kind. Tagged, untagged and flattened types do, and then
     /// skip keys out of our sight.
     pub may_skip_unseen: bool,
-    pub has_untagged_enum: bool,
     was_given_bytes: bool,
 }
 
 pub(super) fn read<T: DeserializeOwned>(json: &Json) -> Result<(T, Seen)> {
     let attempt = |gives_bytes| {
         let seen = RefCell::default();
-        let (role, wrappers, is_buffered) = (Role::Item, 0, false);
-        let reader =
-            FromJson { value: json, role, wrappers, is_buffered, gives_bytes, seen: &seen };
+        let (role, wrappers) = (Role::Item, 0);
+        let reader = FromJson { value: json, role, wrappers, gives_bytes, seen: &seen };
         (T::deserialize(reader), seen.into_inner())
     };
     let (value, seen): (_, Seen) = attempt(true);
@@ -57,8 +55,6 @@ struct FromJson<'j> {
     value: &'j Json,
     role: Role<'j>,
     wrappers: u8,
-    /// Whether the value goes into serde's buffer, as part of one that is tagged or flattened.
-    is_buffered: bool,
     gives_bytes: bool,
     seen: &'j RefCell<Seen>,
 }
@@ -69,18 +65,13 @@ enum Role<'j> {
     Member(&'j str),
 }
 
-/// Whether `T` is what serde's derives read a value into before they know its type.
-fn is_buffer<T>() -> bool {
-    type_name::<T>().starts_with("serde") && type_name::<T>().contains("::Content")
-}
-
 impl<'j> FromJson<'j> {
     fn part(self, value: &'j Json, role: Role<'j>) -> Self {
         Self { value, role, wrappers: 0, ..self }
     }
 
     fn read<S: DeserializeSeed<'j>>(self, seed: S) -> Result<S::Value> {
-        seed.deserialize(Self { is_buffered: is_buffer::<S::Value>(), ..self })
+        seed.deserialize(self)
     }
 
     fn unwrapped(self) -> Result<Self> {
@@ -199,7 +190,6 @@ impl<'de> de::Deserializer<'de> for FromJson<'de> {
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         self.seen.borrow_mut().may_skip_unseen = true;
-        self.seen.borrow_mut().has_untagged_enum |= is_buffer::<V::Value>() && !self.is_buffered;
         // With `arbitrary_precision`, serde_json's own types hold more digits than an `f64`.
         if let Json::Number(text) = self.value
             && type_name::<V::Value>().starts_with("serde_json::")

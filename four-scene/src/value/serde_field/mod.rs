@@ -3,14 +3,19 @@
 //! serde_json would write NaN as `null`, merge `Some(None)` with `None` and refuse a tuple as a
 //! key, so these go through a serializer that follows the text format's rules instead.
 
+mod comparable;
 mod describe;
+mod difference;
 mod dropped;
 mod entities;
 mod from_json;
 mod from_key;
 mod json_value;
 mod order;
+mod overheard;
 mod part;
+mod printed;
+mod records;
 mod round_trip;
 
 use std::fmt::{self, Display};
@@ -18,11 +23,12 @@ use std::fmt::{self, Display};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+pub use self::comparable::Comparable;
+use self::comparable::Comparisons;
 use self::dropped::dropped_key;
 #[cfg(any(feature = "bevy-0_20", feature = "hecs-0_11"))]
 pub(crate) use self::entities::IsEntity;
-pub use self::round_trip::Comparable;
-use self::round_trip::{Equality, to_json};
+use self::round_trip::to_json;
 use super::Carry;
 use crate::error::Place;
 use crate::json::Json;
@@ -49,7 +55,7 @@ pub trait SerdeField: Sized {
         &self,
         encoder: &mut Encoder,
         place: &[Place<'_>],
-        equality: Equality<Self>,
+        comparisons: Comparisons<Self>,
     ) -> Result<(), Fault>;
 
     fn __decode_at(decoder: &mut Decoder<'_>, place: &[Place<'_>]) -> Result<Self, Fault>;
@@ -63,9 +69,9 @@ impl<T: Serialize + DeserializeOwned> SerdeField for T {
         &self,
         encoder: &mut Encoder,
         place: &[Place<'_>],
-        equality: Equality<Self>,
+        comparisons: Comparisons<Self>,
     ) -> Result<(), Fault> {
-        let json = to_json(self, equality, encoder);
+        let json = to_json(self, comparisons, encoder);
         json.and_then(|json| encoder.any(&json)).map_err(|fault| fault.within(place))
     }
 
@@ -75,7 +81,7 @@ impl<T: Serialize + DeserializeOwned> SerdeField for T {
 
     fn __carry(&mut self, old: &mut Self, carry: &mut Carry) {
         let is_unchanged = carry.decide(&mut |carry| {
-            let mut saved = |value| to_json::<T>(value, None, &mut carry.encoder).ok();
+            let mut saved = |value| to_json::<T>(value, (None, None), &mut carry.encoder).ok();
             let both = saved(self).zip(saved(old));
             both.is_some_and(|both| both.0 == both.1 || carry.respelled.contains(&both))
         });
@@ -97,7 +103,8 @@ fn decode<T: Serialize + DeserializeOwned>(decoder: &mut Decoder<'_>) -> Result<
     let (value, seen) = from_json::read::<T>(&json)?;
     if let Some(respelled) = &mut decoder.state.respelled {
         let encoder = &mut Encoder::new(decoder.state.context.clone(), max_nesting);
-        respelled.extend(to_json(&value, None, encoder).ok().map(|saved| (saved, json.clone())));
+        respelled
+            .extend(to_json(&value, (None, None), encoder).ok().map(|saved| (saved, json.clone())));
     }
     let unseen = || seen.may_skip_unseen.then(|| dropped_key(&json, &value, max_nesting))?;
     match seen.skipped_key.clone().or_else(unseen) {
@@ -137,6 +144,8 @@ impl serde::ser::Error for SerdeError {
 
 impl serde::de::Error for SerdeError {
     fn custom<T: Display>(message: T) -> Self {
-        Self(Fault::invalid(message.to_string()))
+        let message = message.to_string();
+        overheard::note_message(&message);
+        Self(Fault::invalid(message))
     }
 }

@@ -21,7 +21,7 @@ type Site = u64;
 type Sites = HashSet<Site>;
 
 /// The type's path, without references or arguments.
-fn path_of(name: &str) -> &str {
+pub(super) fn path_of(name: &str) -> &str {
     name.trim_start_matches('&').split('<').next().unwrap_or_default()
 }
 

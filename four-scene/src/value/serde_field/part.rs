@@ -39,6 +39,8 @@ pub(super) struct Collection {
     pub order: Order,
     pub has_keys: bool,
     pub entries: Vec<Entry>,
+    /// The keys that `skip_serializing_if` has left out of a struct.
+    pub omitted: Vec<&'static str>,
 }
 
 #[derive(Clone, Hash)]
