@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use four_scene::{Scene, SceneComponent};
+use four_scene::{DiagnosticKind, Limits, LoadOptions, Scene, SceneComponent};
 use serde::de::{SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::value::RawValue;
@@ -517,7 +517,7 @@ impl<'de, C: Deserialize<'de>> Deserialize<'de> for Custom<C> {
     }
 }
 
-#[derive(Serialize, Deserialize, Debug)]
+#[derive(Serialize, Deserialize, Debug, PartialEq)]
 struct Flat<M> {
     zeta: u8,
     #[serde(flatten)]
@@ -726,4 +726,183 @@ fn an_entity_is_known_by_the_bits_that_it_refuses() {
     holder!(Dice, Seed);
     assert_refused(Leader { it: LikeBevy(u32::MAX.into()) }, "it", "the number of an entity");
     assert_comes_back(Dice { it: Seed((1 << 32).try_into().unwrap()) });
+}
+
+/// A file with one global, whose field `it` is `json`.
+fn file(component: &str, json: &str) -> String {
+    let globals = format!(r#"{{"{component}": {{"it": {json}}}}}"#);
+    format!(r#"{{"format": "four-scene", "version": 1, "globals": {globals}}}"#)
+}
+
+deriving! { (Debug, PartialEq)
+    struct Stats {
+        #[serde(alias = "hp", alias = "life")]
+        health: u32,
+        #[serde(default, alias = "mp")]
+        mana: u32,
+    }
+    #[serde(tag = "is")]
+    enum Squad {
+        Troop { all: Vec<Stats>, health: u32 },
+    }
+    #[serde(untagged)]
+    enum Either {
+        Stats(Stats),
+        Chart { hp: u32, health: u32 },
+    }
+    enum Unit {
+        Plain(Stats),
+        List(Vec<Stats>),
+        Tagged(Squad),
+        Flat(Flat<Option<Stats>>),
+        Untagged(Either),
+        Beside(BTreeMap<String, u32>, Stats),
+        Written {
+            #[serde(rename(serialize = "new"), alias = "new")]
+            old: u32,
+        },
+    }
+}
+holder!(Army, Unit);
+
+/// The unit as serde writes it, and the warnings of its load.
+fn load_army(json: &str) -> (Value, Vec<String>) {
+    let text = file("army", json);
+    let binary = four_scene::Document::from_json(&text).unwrap().to_bytes().unwrap();
+    let [of_text, of_binary] = [text.as_bytes(), &binary].map(|bytes| {
+        let scene = Scene::from_bytes(bytes).unwrap();
+        let warnings = scene.warnings().iter().map(|it| it.message().to_owned());
+        (json!(scene.global::<Army>().unwrap().it), warnings.collect())
+    });
+    assert_eq!(of_text, of_binary);
+    of_text
+}
+
+#[test]
+fn the_current_name_wins_and_a_differing_former_value_is_reported() {
+    let many = format!(r#"{{"List": [{}]}}"#, vec!["{@}"; 300].join(","));
+    for outline in [
+        r#"{"Plain": {@}}"#,
+        &many,
+        r#"{"Tagged": {"is": "Troop", "health": 9, "all": [{"health": 7, "mana": 0}, {@}, {@}]}}"#,
+        r#"{"Flat": {"zeta": 1, @, "alpha": 2}}"#,
+        r#"{"Beside": [{"health": 7, "hp": 8}, {@}]}"#,
+    ] {
+        let expected = outline.replace('@', r#""health": 2, "mana": 0"#);
+        let expected: Value = serde_json::from_str(&expected).unwrap();
+        for (members, differing) in [
+            (r#""hp": 2, "health": 2"#, None),
+            (r#""hp": 1, "health": 2"#, Some("hp")),
+            (r#""health": 2, "hp": 1"#, Some("hp")),
+            (r#""hp": "of a former type", "health": 2"#, Some("hp")),
+            (r#""hp": 2, "life": 1, "health": 2"#, Some("life")),
+            (r#""mp": 1, "hp": 2, "mana": 0, "health": 2"#, Some("mp")),
+            (r#""hp": 2, "life": 1"#, Some("life")),
+        ] {
+            let json = outline.replace('@', members);
+            let (unit, warnings) = load_army(&json);
+            assert_eq!(unit, expected, "{json}");
+            assert_eq!(warnings.len(), differing.iter().len(), "{json}: {warnings:?}");
+            assert!(
+                warnings.iter().zip(differing).all(|(it, key)| it.contains(key)),
+                "{warnings:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_current_name_is_the_one_that_is_written() {
+    let (unit, warnings) = load_army(r#"{"Written": {"old": 1, "new": 2}}"#);
+    assert_eq!((unit, warnings.len()), (json!({"Written": {"new": 2}}), 1));
+}
+
+#[test]
+fn a_variant_that_has_a_use_for_both_names_gets_both() {
+    assert_comes_back(Army { it: Unit::Untagged(Either::Chart { hp: 1, health: 2 }) });
+}
+
+#[test]
+fn both_names_do_not_hide_another_mistake() {
+    let text = file("army", r#"{"Plain": {"hp": 1, "health": 2, "mana": "x"}}"#);
+    let error = Scene::from_json(&text).unwrap_err();
+    assert_eq!(error.diagnostics()[0].field(), Some("it.Plain.mana"), "{error}");
+}
+
+fn within(bytes: u64) -> LoadOptions {
+    LoadOptions::new().limits(Limits::new().max_expanded_size(bytes))
+}
+
+#[test]
+fn a_value_counts_at_its_size_in_memory() {
+    /// A `null` in a file, and 4 KiB in memory.
+    type Page = Option<[[u32; 32]; 32]>;
+    deriving! { ()
+        struct Blank {
+            #[serde(default)]
+            page: Page,
+        }
+        enum Pages {
+            List(Vec<Page>),
+            Linked(std::collections::LinkedList<Page>),
+            Boxed(Vec<Option<Box<Blank>>>),
+            Map(BTreeMap<u32, Page>),
+            Pairs(HashMap<(u32,), Page>),
+        }
+    }
+    #[derive(SceneComponent)]
+    struct Book {
+        #[scene(serde)]
+        it: Pages,
+    }
+    for (outline, item) in [
+        (r#"{"List": [@]}"#, "null"),
+        (r#"{"Linked": [@]}"#, "null"),
+        (r#"{"Boxed": [@]}"#, "{}"),
+        (r#"{"Map": {@}}"#, r#""N": null"#),
+        (r#"{"Pairs": [@]}"#, "[[N], null]"),
+    ] {
+        let load = |count: u32| {
+            let items = Vec::from_iter((0..count).map(|key| item.replace('N', &key.to_string())));
+            let text = file("book", &outline.replace('@', &items.join(",")));
+            Scene::from_json_with(&text, &within(1 << 20).keep_invalid(true)).map(drop)
+        };
+        assert!(load(90).is_ok(), "{outline}");
+        assert_eq!(load(400).unwrap_err().kind(), DiagnosticKind::Limit, "{outline}");
+    }
+}
+
+#[cfg(feature = "lz4")]
+#[test]
+fn what_is_freed_after_each_value_does_not_add_up() {
+    use four_scene::{Compression, SaveOptions};
+
+    deriving! { (Debug)
+        #[serde(tag = "is")]
+        enum Layer {
+            Tiles { all: Vec<[u8; 32]> },
+        }
+    }
+    holder!(Chunk, Vec<[u8; 32]>);
+    holder!(TaggedChunk, Layer);
+    holder!(Sign, String);
+    let load = |insert: fn(&mut Scene, four_scene::NodeId)| {
+        let mut scene = Scene::new();
+        for _ in 0..128 {
+            let node = scene.spawn("chunk");
+            insert(&mut scene, node);
+        }
+        let (bytes, _) =
+            scene.to_bytes_with(&SaveOptions::new().compression(Compression::Lz4)).unwrap();
+        Scene::from_bytes_with(&bytes, &within(4 << 20)).map(drop)
+    };
+    load(|scene, node| _ = scene.insert(node, Chunk { it: vec![[7; 32]; 64] }).unwrap()).unwrap();
+    load(|scene, node| {
+        scene.insert(node, TaggedChunk { it: Layer::Tiles { all: vec![[7; 32]; 64] } }).unwrap();
+    })
+    .unwrap();
+    // The text is there twice: decompressed, and in the values.
+    let signs =
+        load(|scene, node| _ = scene.insert(node, Sign { it: "a".repeat(24 << 10) }).unwrap());
+    assert_eq!(signs.unwrap_err().kind(), DiagnosticKind::Limit);
 }

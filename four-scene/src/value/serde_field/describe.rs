@@ -6,8 +6,10 @@ use serde::Serialize;
 use serde::ser::{self, Error as _, SerializeMap as _};
 use serde_json::Number;
 
+use super::memory::Meter;
 use super::part::{Collection, Entry, Form, Order, Part, hash, integer};
 use super::{SERDE_JSON_NUMBER, SerdeError, json_value, order};
+use crate::budget::{Budget, block_of};
 use crate::error::Place;
 use crate::json::number::Float;
 use crate::json::{Json, reserved};
@@ -15,19 +17,24 @@ use crate::wire::Fault;
 
 type Result<T = Part> = std::result::Result<T, SerdeError>;
 
-pub(super) fn describe<T: Serialize>(value: &T, max_nesting: usize) -> Result {
-    value.serialize(Describer { max_nesting, depth: 0, rust_type: type_name::<T>() })
+/// An entry, that of the copy which it is compared with, and their JSON.
+const ENTRY_COST: u64 = 3 * size_of::<Entry>() as u64;
+
+pub(super) fn describe<T: Serialize>(value: &T, max_nesting: usize, budget: &Budget) -> Result {
+    let meter = &Meter::new(budget);
+    value.serialize(Describer { max_nesting, meter, depth: 0, rust_type: type_name::<T>() })
 }
 
 #[derive(Clone, Copy)]
-struct Describer {
+struct Describer<'m> {
     max_nesting: usize,
+    meter: &'m Meter<'m>,
     /// Options and newtypes count too, since a type can recurse through them alone.
     depth: usize,
     rust_type: &'static str,
 }
 
-impl Describer {
+impl<'m> Describer<'m> {
     fn inner<T: Serialize + ?Sized>(self, value: &T) -> Result {
         if self.depth > 3 * self.max_nesting {
             return Err(SerdeError(Fault::too_deep(self.max_nesting)));
@@ -43,11 +50,11 @@ impl Describer {
         Part::new(self.rust_type, "variant", Form::Variant(variant, Box::new(content)))
     }
 
-    fn collected<C>(self, has_keys: bool) -> Compound {
+    fn collected<C>(self, has_keys: bool) -> Compound<'m> {
         self.compound(type_name::<C>(), order::by_name(type_name::<C>(), self.rust_type), has_keys)
     }
 
-    fn compound(self, name: &'static str, order: Order, has_keys: bool) -> Compound {
+    fn compound(self, name: &'static str, order: Order, has_keys: bool) -> Compound<'m> {
         let collection =
             Collection { name, order, has_keys, entries: Vec::new(), omitted: Vec::new() };
         Compound { describer: self, variant: None, key: None, collection }
@@ -69,16 +76,16 @@ macro_rules! integers {
     )*};
 }
 
-impl ser::Serializer for Describer {
+impl<'m> ser::Serializer for Describer<'m> {
     type Ok = Part;
     type Error = SerdeError;
-    type SerializeSeq = Compound;
-    type SerializeTuple = Compound;
-    type SerializeTupleStruct = Compound;
-    type SerializeTupleVariant = Compound;
-    type SerializeMap = Compound;
-    type SerializeStruct = Compound;
-    type SerializeStructVariant = Compound;
+    type SerializeSeq = Compound<'m>;
+    type SerializeTuple = Compound<'m>;
+    type SerializeTupleStruct = Compound<'m>;
+    type SerializeTupleVariant = Compound<'m>;
+    type SerializeMap = Compound<'m>;
+    type SerializeStruct = Compound<'m>;
+    type SerializeStructVariant = Compound<'m>;
 
     integers!(i128: serialize_i8 i8, serialize_i16 i16, serialize_i32 i32, serialize_i64 i64, serialize_i128 i128);
     integers!(u128: serialize_u8 u8, serialize_u16 u16, serialize_u32 u32, serialize_u128 u128);
@@ -111,6 +118,7 @@ impl ser::Serializer for Describer {
     }
 
     fn serialize_bytes(self, bytes: &[u8]) -> Result {
+        self.meter.hold(3 * block_of::<Json>(bytes.len()))?;
         let items = bytes.iter().map(|&byte| integer(u128::from(byte).into()));
         self.scalar("bytes", Json::Array(items.collect()))
     }
@@ -175,15 +183,15 @@ impl ser::Serializer for Describer {
         map.finish()
     }
 
-    fn serialize_seq(self, _: Option<usize>) -> Result<Compound> {
+    fn serialize_seq(self, _: Option<usize>) -> Result<Compound<'m>> {
         Ok(self.compound(self.rust_type, Order::Unknown, false))
     }
 
-    fn serialize_tuple(self, _: usize) -> Result<Compound> {
+    fn serialize_tuple(self, _: usize) -> Result<Compound<'m>> {
         Ok(self.compound("", Order::Kept, false))
     }
 
-    fn serialize_tuple_struct(self, name: &'static str, _: usize) -> Result<Compound> {
+    fn serialize_tuple_struct(self, name: &'static str, _: usize) -> Result<Compound<'m>> {
         Ok(self.compound(name, Order::Kept, false))
     }
 
@@ -193,15 +201,15 @@ impl ser::Serializer for Describer {
         _: u32,
         variant: &'static str,
         _: usize,
-    ) -> Result<Compound> {
+    ) -> Result<Compound<'m>> {
         Ok(Compound { variant: Some(variant), ..self.compound(name, Order::Kept, false) })
     }
 
-    fn serialize_map(self, _: Option<usize>) -> Result<Compound> {
+    fn serialize_map(self, _: Option<usize>) -> Result<Compound<'m>> {
         Ok(self.compound(self.rust_type, Order::Unknown, true))
     }
 
-    fn serialize_struct(self, name: &'static str, _: usize) -> Result<Compound> {
+    fn serialize_struct(self, name: &'static str, _: usize) -> Result<Compound<'m>> {
         Ok(self.compound(name, Order::Kept, true))
     }
 
@@ -211,22 +219,23 @@ impl ser::Serializer for Describer {
         _: u32,
         variant: &'static str,
         _: usize,
-    ) -> Result<Compound> {
+    ) -> Result<Compound<'m>> {
         Ok(Compound { variant: Some(variant), ..self.compound(name, Order::Kept, true) })
     }
 }
 
 /// Any of serde's compound values.
-struct Compound {
-    describer: Describer,
+struct Compound<'m> {
+    describer: Describer<'m>,
     variant: Option<&'static str>,
     /// The key whose value comes next.
     key: Option<Part>,
     collection: Collection,
 }
 
-impl Compound {
+impl Compound<'_> {
     fn push<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<()> {
+        self.describer.meter.hold(ENTRY_COST)?;
         let (key, entries) = (self.key.take(), &mut self.collection.entries);
         let place =
             key.as_ref().and_then(Part::as_str).map_or(Place::Index(entries.len()), Place::Key);
@@ -257,7 +266,7 @@ impl Compound {
 
 macro_rules! lists {
     ($($name:ident $method:ident),*) => {$(
-        impl ser::$name for Compound {
+        impl ser::$name for Compound<'_> {
             type Ok = Part;
             type Error = SerdeError;
 
@@ -279,7 +288,7 @@ lists! {
 
 macro_rules! structs {
     ($($name:ident),*) => {$(
-        impl ser::$name for Compound {
+        impl ser::$name for Compound<'_> {
             type Ok = Part;
             type Error = SerdeError;
 
@@ -301,7 +310,7 @@ macro_rules! structs {
 
 structs!(SerializeStruct, SerializeStructVariant);
 
-impl ser::SerializeMap for Compound {
+impl ser::SerializeMap for Compound<'_> {
     type Ok = Part;
     type Error = SerdeError;
 

@@ -8,6 +8,7 @@ use smol_str::SmolStr;
 use super::describe::describe;
 use super::from_json;
 use super::part::IntegerKeys;
+use crate::budget::Budget;
 use crate::json::{Json, reserved};
 
 /// Each takes another reading of the value. Beyond this many, a key counts as dropped.
@@ -22,8 +23,10 @@ pub(super) fn dropped_key<T: Serialize + DeserializeOwned>(
     read: &Json,
     value: &T,
     max_nesting: usize,
+    budget: &Budget,
 ) -> Option<SmolStr> {
-    let save = |value: &T| describe(value, max_nesting).ok()?.to_json(IntegerKeys::InObject).ok();
+    let save =
+        |value: &T| describe(value, max_nesting, budget).ok()?.to_json(IntegerKeys::InObject).ok();
     let (saved, mut counts) = (save(value)?, Counts::default());
     count(read, 0, &mut counts);
     count(&saved, 1, &mut counts);
@@ -34,7 +37,7 @@ pub(super) fn dropped_key<T: Serialize + DeserializeOwned>(
     let matters = |key| {
         let mut reduced = read.clone();
         remove(&mut reduced, key);
-        let other = from_json::read::<T>(&reduced).ok().map(|(other, _)| other);
+        let other = from_json::read::<T>(&reduced, budget).ok();
         other.as_ref().and_then(save).is_none_or(|other| digest(&other) != digest(&saved))
     };
     let mut suspects = suspects.into_iter().enumerate();

@@ -2,12 +2,15 @@
 
 use std::any::type_name;
 use std::cell::RefCell;
+use std::marker::PhantomData;
 
 use serde::de::{self, DeserializeOwned, DeserializeSeed, Error as _, Visitor};
 use smol_str::SmolStr;
 
 use super::from_key::FromKey;
-use super::{HOLDS_A_REFERENCE, SERDE_JSON_NUMBER, SerdeError};
+use super::memory::{Meter, Storage, is_field_name};
+use super::{HOLDS_A_REFERENCE, SERDE_JSON_NUMBER, SerdeError, overheard};
+use crate::budget::Budget;
 use crate::error::Place;
 use crate::json::number::{Float, Integer};
 use crate::json::{Json, parse_exactly, parse_number, reserved};
@@ -29,24 +32,34 @@ pub(super) struct Seen {
     /// Whether it asked for a value of any kind. Tagged, untagged and flattened types do, and then
     /// skip keys out of our sight.
     pub may_skip_unseen: bool,
+    /// The last field that a struct was given twice, and the innermost value known to hold that.
+    pub repeated_field: Option<(&'static str, *const Json)>,
+    /// How many bytes the value holds on the heap.
+    pub memory: u64,
     was_given_bytes: bool,
 }
 
-pub(super) fn read<T: DeserializeOwned>(json: &Json) -> Result<(T, Seen)> {
+pub(super) fn read<T: DeserializeOwned>(json: &Json, budget: &Budget) -> Result<T> {
+    read_watched(json, budget).0
+}
+
+pub(super) fn read_watched<T: DeserializeOwned>(json: &Json, budget: &Budget) -> (Result<T>, Seen) {
     let attempt = |gives_bytes| {
-        let seen = RefCell::default();
-        let (role, wrappers) = (Role::Item, 0);
-        let reader = FromJson { value: json, role, wrappers, gives_bytes, seen: &seen };
-        (T::deserialize(reader), seen.into_inner())
+        // Another reading may have been cut short.
+        overheard::take_repeated_field();
+        let (seen, meter) = (&RefCell::<Seen>::default(), &Meter::new(budget));
+        let (role, wrappers, room) = (Role::Item, 0, 0);
+        let reader = FromJson { value: json, role, wrappers, room, gives_bytes, seen, meter };
+        let value = reader.read(PhantomData::<T>);
+        (value, Seen { memory: meter.held(), ..seen.take() })
     };
-    let (value, seen): (_, Seen) = attempt(true);
-    match value {
+    match attempt(true) {
         // A visitor that was written for serde_json may ask for bytes, and only take a list.
-        Err(error) if seen.was_given_bytes => {
+        (Err(error), seen) if seen.was_given_bytes => {
             let (value, seen) = attempt(false);
-            Ok((value.map_err(|_| error)?, seen))
+            (value.map_err(|_| error), seen)
         }
-        value => Ok((value?, seen)),
+        reading => reading,
     }
 }
 
@@ -55,8 +68,11 @@ struct FromJson<'j> {
     value: &'j Json,
     role: Role<'j>,
     wrappers: u8,
+    /// The size of the place that the value is read for.
+    room: usize,
     gives_bytes: bool,
     seen: &'j RefCell<Seen>,
+    meter: &'j Meter<'j>,
 }
 
 #[derive(Clone, Copy)]
@@ -71,7 +87,15 @@ impl<'j> FromJson<'j> {
     }
 
     fn read<S: DeserializeSeed<'j>>(self, seed: S) -> Result<S::Value> {
-        seed.deserialize(self)
+        let value = seed.deserialize(Self { room: size_of::<S::Value>(), ..self });
+        if let Some(field) = overheard::take_repeated_field() {
+            self.seen.borrow_mut().repeated_field = Some((field, self.value));
+        }
+        value
+    }
+
+    fn placed<T>(self) -> Result<Self> {
+        self.meter.placed::<T>(self.room).map(|()| Self { room: size_of::<T>(), ..self })
     }
 
     fn unwrapped(self) -> Result<Self> {
@@ -99,10 +123,18 @@ impl<'j> FromJson<'j> {
     }
 
     fn as_it_is<V: Visitor<'j>>(self, visitor: V) -> Result<V::Value> {
+        self.stored_in(Storage::of::<V::Value>(), visitor)
+    }
+
+    fn stored_in<V: Visitor<'j>>(mut self, storage: Storage, visitor: V) -> Result<V::Value> {
+        self = self.placed::<V::Value>()?;
         match (self.value, self.value.sole_member()) {
             (Json::Null, _) => visitor.visit_unit(),
             (Json::Bool(flag), _) => visitor.visit_bool(*flag),
-            (Json::String(text), _) => visitor.visit_borrowed_str(text),
+            (Json::String(text), _) => {
+                self.meter.text::<V::Value>(text.len())?;
+                visitor.visit_borrowed_str(text)
+            }
             (Json::Number(text), _) => match (text.parse::<u64>(), text.parse::<i64>()) {
                 (Ok(unsigned), _) => visitor.visit_u64(unsigned),
                 (_, Ok(signed @ ..0)) => visitor.visit_i64(signed),
@@ -115,9 +147,9 @@ impl<'j> FromJson<'j> {
             (_, Some((reserved::SOME, content))) => {
                 visitor.visit_some(self.part(content, self.role))
             }
-            (Json::Object(_), _) => visitor.visit_map(self.entries()),
+            (Json::Object(_), _) => visitor.visit_map(self.entries(storage)),
             (Json::Array(items), _) => {
-                let mut entries = self.entries();
+                let mut entries = self.entries(storage);
                 let value = visitor.visit_seq(&mut entries)?;
                 match entries.next {
                     read if read < items.len() => Err(self.mismatch(&format!("a list of {read}"))),
@@ -136,8 +168,8 @@ impl<'j> FromJson<'j> {
         F::from_json(self.value).map_err(SerdeError::custom)
     }
 
-    fn entries(self) -> Entries<'j> {
-        Entries { whole: self, next: 0 }
+    fn entries(self, storage: Storage) -> Entries<'j> {
+        Entries { whole: self, storage, next: 0 }
     }
 }
 
@@ -166,10 +198,10 @@ macro_rules! integers {
     )*};
 }
 
-macro_rules! as_it_is {
+macro_rules! inline {
     ($($method:ident($($hint:ty),*))*) => {$(
         fn $method<V: Visitor<'de>>(self, $(_: $hint,)* visitor: V) -> Result<V::Value> {
-            self.as_it_is(visitor)
+            self.stored_in(Storage::Inline, visitor)
         }
     )*};
 }
@@ -180,12 +212,16 @@ impl<'de> de::Deserializer<'de> for FromJson<'de> {
     integers!(deserialize_i8 deserialize_i16 deserialize_i32 deserialize_i64 deserialize_i128);
     integers!(deserialize_u8 deserialize_u16 deserialize_u32 deserialize_u64 deserialize_u128);
 
-    as_it_is! {
+    inline! {
         deserialize_bool() deserialize_char() deserialize_str() deserialize_string()
-        deserialize_identifier() deserialize_seq()
+        deserialize_identifier()
         deserialize_unit() deserialize_unit_struct(&'static str) deserialize_tuple(usize)
         deserialize_tuple_struct(&'static str, usize)
         deserialize_struct(&'static str, &'static [&'static str])
+    }
+
+    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        self.as_it_is(visitor)
     }
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
@@ -206,6 +242,7 @@ impl<'de> de::Deserializer<'de> for FromJson<'de> {
             return self.as_it_is(visitor);
         };
         self.seen.borrow_mut().was_given_bytes = true;
+        self.meter.text::<V::Value>(bytes.capacity())?;
         visitor.visit_byte_buf(bytes)
     }
 
@@ -221,7 +258,8 @@ impl<'de> de::Deserializer<'de> for FromJson<'de> {
         visitor.visit_f64(self.float()?)
     }
 
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+    fn deserialize_option<V: Visitor<'de>>(mut self, visitor: V) -> Result<V::Value> {
+        self = self.placed::<V::Value>()?;
         match (self.value, self.value.wrapped(reserved::SOME)) {
             (Json::Null, _) => visitor.visit_none(),
             (_, Some(content)) => visitor.visit_some(self.part(content, self.role)),
@@ -236,30 +274,30 @@ impl<'de> de::Deserializer<'de> for FromJson<'de> {
     ) -> Result<V::Value> {
         match name {
             SERDE_JSON_RAW_VALUE => self.as_it_is(visitor),
-            _ => visitor.visit_newtype_struct(self.unwrapped()?),
+            _ => visitor.visit_newtype_struct(self.placed::<V::Value>()?.unwrapped()?),
         }
     }
 
     fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         match self.value {
-            Json::Array(_) => visitor.visit_map(self.entries()),
+            Json::Array(_) => visitor.visit_map(self.placed::<V::Value>()?.entries(Storage::Table)),
             _ => self.as_it_is(visitor),
         }
     }
 
     fn deserialize_enum<V: Visitor<'de>>(
-        self,
+        mut self,
         _: &'static str,
         _: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value> {
+        self = self.placed::<V::Value>()?;
         match (self.value, self.value.sole_member()) {
             (Json::String(name), _) => {
                 visitor.visit_enum(de::value::BorrowedStrDeserializer::new(name))
             }
-            (_, Some(_)) => {
-                visitor.visit_enum(de::value::MapAccessDeserializer::new(self.entries()))
-            }
+            (_, Some(_)) => visitor
+                .visit_enum(de::value::MapAccessDeserializer::new(self.entries(Storage::Inline))),
             _ => Err(self.mismatch("a variant")),
         }
     }
@@ -275,6 +313,7 @@ impl<'de> de::Deserializer<'de> for FromJson<'de> {
 /// The items of a list, the members of an object, or a list of `[key, value]` pairs.
 struct Entries<'j> {
     whole: FromJson<'j>,
+    storage: Storage,
     next: usize,
 }
 
@@ -287,9 +326,14 @@ impl<'j> Entries<'j> {
         self.whole.value.as_object()?.get(self.next)
     }
 
+    fn count<T>(&self, source: Option<&Json>) -> Result<()> {
+        self.whole.meter.entry::<T>(self.storage, self.next, source)
+    }
+
     fn half_of_pair<S: DeserializeSeed<'j>>(&self, half: usize, seed: S) -> Result<S::Value> {
         let result = match self.item() {
             Some(Json::Array(pair)) if pair.len() == 2 => {
+                self.count::<S::Value>(Some(&pair[half]))?;
                 self.whole.part(&pair[half], Role::Item).read(seed)
             }
             _ => Err(SerdeError::custom("expected a [key, value] pair")),
@@ -303,6 +347,7 @@ impl<'de> de::SeqAccess<'de> for Entries<'de> {
 
     fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
         let Some(item) = self.item() else { return Ok(None) };
+        self.count::<S::Value>(Some(item))?;
         let value = self.whole.part(item, Role::Item).read(seed);
         let value = value.map_err(|error| error.within(Place::Index(self.next)))?;
         self.next += 1;
@@ -318,6 +363,12 @@ impl<'de> de::MapAccess<'de> for Entries<'de> {
             (Some((key, _)), _) => {
                 let name =
                     reserved::unescape(key).ok_or_else(|| SerdeError::custom(HOLDS_A_REFERENCE))?;
+                // To serde a struct is a map if it flattens another, or is a variant.
+                if self.next == 0 && is_field_name::<S::Value>() {
+                    self.storage = Storage::Inline;
+                }
+                self.count::<S::Value>(None)?;
+                self.whole.meter.key::<S::Value>(self.storage, name.len())?;
                 seed.deserialize(FromKey::new(name)).map(Some)
             }
             (_, Some(_)) => self.half_of_pair(0, seed).map(Some),
@@ -327,8 +378,11 @@ impl<'de> de::MapAccess<'de> for Entries<'de> {
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value> {
         let value = match self.member() {
-            Some((key, member)) => (self.whole.part(member, Role::Member(key)).read(seed))
-                .map_err(|error| error.within(Place::Key(key))),
+            Some((key, member)) => {
+                self.count::<S::Value>(Some(member))?;
+                let value = self.whole.part(member, Role::Member(key)).read(seed);
+                value.map_err(|error| error.within(Place::Key(key)))
+            }
             None => self.half_of_pair(1, seed),
         };
         self.next += 1;

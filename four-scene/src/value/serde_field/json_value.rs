@@ -5,8 +5,9 @@
 
 use serde_json::{Number, Value};
 
+use super::HOLDS_A_REFERENCE;
+use super::load::stored;
 use super::part::integer;
-use super::{HOLDS_A_REFERENCE, stored};
 use crate::error::Place;
 use crate::json::number::{Float, Integer};
 use crate::json::{Json, parse_exactly, reserved};
@@ -24,6 +25,7 @@ impl SceneValue for Value {
     }
 
     fn __decode(decoder: &mut Decoder<'_>) -> Result<Self, Fault> {
+        // The JSON stays charged, and stands for the value that is made of it.
         let json = stored(decoder)?;
         if holds_non_finite(&json) {
             return Err(Fault::invalid("a JSON value cannot hold NaN or an infinity"));

@@ -8,9 +8,12 @@ mod describe;
 mod difference;
 mod dropped;
 mod entities;
+mod former_names;
 mod from_json;
 mod from_key;
 mod json_value;
+mod load;
+mod memory;
 mod order;
 mod overheard;
 mod part;
@@ -25,14 +28,12 @@ use serde::de::DeserializeOwned;
 
 pub use self::comparable::Comparable;
 use self::comparable::Comparisons;
-use self::dropped::dropped_key;
 #[cfg(any(feature = "bevy-0_20", feature = "hecs-0_11"))]
 pub(crate) use self::entities::IsEntity;
 use self::round_trip::to_json;
 use super::Carry;
 use crate::error::Place;
-use crate::json::Json;
-use crate::wire::{Decoder, Encoder, Fault, Shape, Untyped, parse_stored};
+use crate::wire::{Decoder, Encoder, Fault, Shape, Untyped};
 
 /// The struct as which serde_json's `Number` serializes when `arbitrary_precision` is on.
 const SERDE_JSON_NUMBER: &str = "$serde_json::private::Number";
@@ -76,7 +77,7 @@ impl<T: Serialize + DeserializeOwned> SerdeField for T {
     }
 
     fn __decode_at(decoder: &mut Decoder<'_>, place: &[Place<'_>]) -> Result<Self, Fault> {
-        decode(decoder).map_err(|fault| fault.within(place))
+        load::decode(decoder).map_err(|fault| fault.within(place))
     }
 
     fn __carry(&mut self, old: &mut Self, carry: &mut Carry) {
@@ -88,28 +89,6 @@ impl<T: Serialize + DeserializeOwned> SerdeField for T {
         if is_unchanged {
             std::mem::swap(self, old);
         }
-    }
-}
-
-fn stored(decoder: &mut Decoder<'_>) -> Result<Json, Fault> {
-    let max_nesting = decoder.state.max_nesting;
-    let levels = max_nesting.min(decoder.indirections_left);
-    // The value's own memory cannot be seen, so that of its JSON stands for it.
-    parse_stored(decoder.input.str()?, levels, max_nesting, &decoder.state.budget)
-}
-
-fn decode<T: Serialize + DeserializeOwned>(decoder: &mut Decoder<'_>) -> Result<T, Fault> {
-    let (json, max_nesting) = (stored(decoder)?, decoder.state.max_nesting);
-    let (value, seen) = from_json::read::<T>(&json)?;
-    if let Some(respelled) = &mut decoder.state.respelled {
-        let encoder = &mut Encoder::new(decoder.state.context.clone(), max_nesting);
-        respelled
-            .extend(to_json(&value, (None, None), encoder).ok().map(|saved| (saved, json.clone())));
-    }
-    let unseen = || seen.may_skip_unseen.then(|| dropped_key(&json, &value, max_nesting))?;
-    match seen.skipped_key.clone().or_else(unseen) {
-        Some(key) => decoder.note_skipped_key(key).map(|()| value),
-        None => Ok(value),
     }
 }
 
@@ -147,5 +126,10 @@ impl serde::de::Error for SerdeError {
         let message = message.to_string();
         overheard::note_message(&message);
         Self(Fault::invalid(message))
+    }
+
+    fn duplicate_field(field: &'static str) -> Self {
+        overheard::note_repeated_field(field);
+        Self(Fault::invalid(format!("duplicate field `{field}`")))
     }
 }

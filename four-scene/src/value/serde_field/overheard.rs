@@ -10,6 +10,7 @@ const NO_ENTITY: [&str; 2] = ["valid `Entity` bitpattern", "to deserialize an in
 
 thread_local! {
     static REFUSED_ENTITIES: Cell<usize> = const { Cell::new(0) };
+    static REPEATED_FIELD: Cell<Option<&'static str>> = const { Cell::new(None) };
 }
 
 pub(super) fn note_message(message: &str) {
@@ -23,4 +24,13 @@ pub(super) fn refused_entities(read: impl FnOnce()) -> usize {
     let before = REFUSED_ENTITIES.get();
     read();
     REFUSED_ENTITIES.get().wrapping_sub(before)
+}
+
+pub(super) fn note_repeated_field(field: &'static str) {
+    REPEATED_FIELD.set(Some(field));
+}
+
+/// The last field that a struct was given twice, since this was last asked.
+pub(super) fn take_repeated_field() -> Option<&'static str> {
+    REPEATED_FIELD.take()
 }

@@ -13,10 +13,11 @@ use super::comparable::Comparisons;
 use super::describe::describe;
 use super::difference::{self, Difference};
 use super::entities::Search;
-use super::from_json::read;
+use super::from_json::{read, read_watched};
 use super::part::{IntegerKeys, Part};
 use super::records::Records;
 use super::{order, printed};
+use crate::budget::Budget;
 use crate::error::clip;
 use crate::json::Json;
 use crate::wire::{Encoder, Fault};
@@ -29,7 +30,8 @@ pub(super) fn to_json<T: Serialize + DeserializeOwned>(
     comparisons: Comparisons<T>,
     encoder: &mut Encoder,
 ) -> Result<Json, Fault> {
-    checked_json(&Typed { value, comparisons, max_nesting: encoder.max_nesting }, encoder)
+    let (max_nesting, budget) = (encoder.max_nesting, &encoder.budget.clone());
+    checked_json(&Typed { value, comparisons, max_nesting, budget }, encoder)
 }
 
 /// A value with its type erased, so that little code is compiled for each type.
@@ -68,6 +70,7 @@ struct Typed<'v, T> {
     value: &'v T,
     comparisons: Comparisons<T>,
     max_nesting: usize,
+    budget: &'v Budget,
 }
 
 impl<T> Typed<'_, T> {
@@ -79,7 +82,7 @@ impl<T> Typed<'_, T> {
 
 impl<T: Serialize + DeserializeOwned> Erased for Typed<'_, T> {
     fn describe(&self) -> Result<Part, Fault> {
-        Ok(describe(self.value, self.max_nesting)?)
+        Ok(describe(self.value, self.max_nesting, self.budget)?)
     }
 
     fn print(&self) -> Option<String> {
@@ -87,27 +90,28 @@ impl<T: Serialize + DeserializeOwned> Erased for Typed<'_, T> {
     }
 
     fn read_back(&self, json: &Json) -> Result<Part, Fault> {
-        Ok(describe(&read::<T>(json)?.0, self.max_nesting)?)
+        Ok(describe(&read::<T>(json, self.budget)?, self.max_nesting, self.budget)?)
     }
 
     fn check(&self, json: &Json) -> Result<Checked, Fault> {
-        let (copy, seen) = read::<T>(json)?;
+        let (copy, seen) = read_watched::<T>(json, self.budget);
+        let copy = copy?;
         let is_in_doubt = discriminant(self.value) != discriminant(&copy)
             || match self.comparisons.0 {
                 Some(equal) => !equal(self.value, &copy),
                 None => self.print() != self.printed(&copy),
             };
-        let copy = describe(&copy, self.max_nesting)?;
+        let copy = describe(&copy, self.max_nesting, self.budget)?;
         Ok(Checked { copy, is_in_doubt, is_buffered: seen.may_skip_unseen })
     }
 
     fn contrast(&self, json: &Json) -> Result<Option<Contrast>, Fault> {
-        let (equality, (copy, _)) = (self.comparisons.0, read::<T>(json)?);
+        let (equality, copy) = (self.comparisons.0, read::<T>(json, self.budget)?);
         let is_other_variant = discriminant(self.value) != discriminant(&copy);
         if !is_other_variant && equality.is_some_and(|equal| equal(self.value, &copy)) {
             return Ok(None);
         }
-        let (twin, _) = read::<T>(json)?;
+        let twin = read::<T>(json, self.budget)?;
         let print = || Some([self.print()?, self.printed(&copy)?, self.printed(&twin)?]);
         let is_unequal = equality.is_some_and(|equal| equal(&copy, &twin));
         Ok(Some(Contrast { is_other_variant, is_unequal, printed: print() }))
