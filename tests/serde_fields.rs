@@ -749,6 +749,7 @@ deriving! { (Debug, PartialEq)
     enum Either {
         Stats(Stats),
         Chart { hp: u32, health: u32 },
+        Table { hp: u32, life: u32 },
     }
     enum Unit {
         Plain(Stats),
@@ -820,6 +821,7 @@ fn the_current_name_is_the_one_that_is_written() {
 #[test]
 fn a_variant_that_has_a_use_for_both_names_gets_both() {
     assert_comes_back(Army { it: Unit::Untagged(Either::Chart { hp: 1, health: 2 }) });
+    assert_comes_back(Army { it: Unit::Untagged(Either::Table { hp: 1, life: 2 }) });
 }
 
 #[test]
@@ -896,13 +898,12 @@ fn what_is_freed_after_each_value_does_not_add_up() {
             scene.to_bytes_with(&SaveOptions::new().compression(Compression::Lz4)).unwrap();
         Scene::from_bytes_with(&bytes, &within(4 << 20)).map(drop)
     };
-    load(|scene, node| _ = scene.insert(node, Chunk { it: vec![[7; 32]; 64] }).unwrap()).unwrap();
+    load(|scene, node| scene.insert(node, Chunk { it: vec![[7; 32]; 64] }).unwrap()).unwrap();
     load(|scene, node| {
         scene.insert(node, TaggedChunk { it: Layer::Tiles { all: vec![[7; 32]; 64] } }).unwrap();
     })
     .unwrap();
     // The text is there twice: decompressed, and in the values.
-    let signs =
-        load(|scene, node| _ = scene.insert(node, Sign { it: "a".repeat(24 << 10) }).unwrap());
+    let signs = load(|scene, node| scene.insert(node, Sign { it: "a".repeat(24 << 10) }).unwrap());
     assert_eq!(signs.unwrap_err().kind(), DiagnosticKind::Limit);
 }

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 
 use smol_str::SmolStr;
 
-use super::part::{Form, Part};
+use super::part::{IntegerKeys, Part};
 use crate::budget::Budget;
 use crate::json::{Json, Members};
 
@@ -96,12 +96,13 @@ impl Search<'_> {
             return None;
         }
         // If the rest is wrong too, its error is the one to give.
-        let Some(mut value) = (self.reader.describe)(&settled) else {
+        let Some(saved) = self.saved(&settled) else {
             return Some(Settled { json: settled, outranked: Vec::new() });
         };
         // `rename(serialize = …)` can make an alias the name that is written.
+        let is_written = |name: &str| count_keys(&saved, &|key| key == name) > 0;
         for names in &mut found {
-            if written(&mut value, &names.current) == 0 && written(&mut value, &names.former) > 0 {
+            if !is_written(&names.current) && is_written(&names.former) {
                 std::mem::swap(&mut names.current, &mut names.former);
             }
         }
@@ -126,20 +127,24 @@ impl Search<'_> {
     /// A clash that costs the value something, and the JSON that shows it.
     fn next_clash(&self, json: &Json) -> Option<(Clash, Json)> {
         let mut shown_by = self.copy(json)?;
-        let mut value = (self.reader.describe)(json);
+        let saved = self.saved(json);
         // An untagged enum may have gone on to a variant that has a use for both keys.
-        let mut costs = |clash: &Clash, json: &mut Json| {
-            let mut given = 0;
-            each_object(json, &[], &mut |it| given += usize::from(has(it, clash.field)));
-            value.as_mut().is_none_or(|value| given == 0 || written(value, clash.field) < given)
+        let costs = |clash: &Clash| {
+            let is_given = count_keys(json, &|key| key == clash.field) > 0;
+            let count = |json| count_keys(json, &|key| !is_given || key == clash.field);
+            saved.as_ref().is_none_or(|saved| count(saved) < count(json))
         };
-        if let Some(clash) = (self.reader.clash)(json).filter(|it| costs(it, &mut shown_by)) {
-            return Some((clash, shown_by));
-        }
-        // A former value of a former type fails the reading before the current name comes up.
-        each_object(&mut shown_by, &[], &mut |members| members.reverse());
-        let clash = (self.reader.clash)(&shown_by).filter(|it| costs(it, &mut shown_by))?;
-        Some((clash, shown_by))
+        let clash = (self.reader.clash)(json).filter(costs).or_else(|| {
+            // A former value of a former type fails the reading before the current name comes up.
+            each_object(&mut shown_by, &[], &mut |members| members.reverse());
+            (self.reader.clash)(&shown_by).filter(costs)
+        });
+        Some((clash?, shown_by))
+    }
+
+    /// What would be saved once `json` has been read.
+    fn saved(&self, json: &Json) -> Option<Json> {
+        (self.reader.describe)(json)?.to_json(IntegerKeys::InObject).ok()
     }
 
     /// `json` with `change` made within the clash's path, if the clash is still there then.
@@ -252,16 +257,13 @@ fn has(members: &Members, key: &str) -> bool {
     members.iter().any(|(it, _)| it == key)
 }
 
-/// How often `value` has this key.
-fn written(value: &mut Part, key: &str) -> usize {
-    let mut count = 0;
-    value.visit(&mut |part| {
-        if let Form::Collection(collection) = &part.form {
-            let keys = collection.entries.iter().filter_map(|entry| entry.key.as_ref()?.as_str());
-            count += keys.filter(|&it| it == key).count();
-        }
-    });
-    count
+fn count_keys(json: &Json, counts: &dyn Fn(&str) -> bool) -> usize {
+    match json {
+        Json::Array(items) => items.iter().map(|item| count_keys(item, counts)).sum(),
+        _ => (json.as_object().unwrap_or_default().iter())
+            .map(|(key, member)| usize::from(counts(key)) + count_keys(member, counts))
+            .sum(),
+    }
 }
 
 /// Calls `each` with the objects at and within `path`.
