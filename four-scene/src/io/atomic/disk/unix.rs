@@ -113,13 +113,15 @@ fn copy_apple_acl(model: &File, file: &File) -> io::Result<()> {
     if is_unsupported(&error) { Ok(()) } else { Err(error) }
 }
 
-/// On macOS, `sync_all` is `F_FULLFSYNC`, which network shares refuse.
 pub(super) fn sync(file: &File) -> io::Result<()> {
-    file.sync_all().or_else(|error| {
-        let is_refused = is_unsupported(&error)
-            || matches!(Errno::from_io_error(&error), Some(Errno::INVAL | Errno::NOTTY));
-        if is_refused { Ok(rustix::fs::fsync(file)?) } else { Err(error) }
-    })
+    file.sync_all().or_else(|error| sync_plainly(file, error))
+}
+
+/// On macOS, `sync_all` is `F_FULLFSYNC`, which network shares refuse with `error`.
+fn sync_plainly(file: &File, error: io::Error) -> io::Result<()> {
+    let is_refused = is_unsupported(&error)
+        || matches!(Errno::from_io_error(&error), Some(Errno::INVAL | Errno::NOTTY));
+    if is_refused { Ok(rustix::fs::fsync(file)?) } else { Err(error) }
 }
 
 /// The lock lasts until the result is dropped. `WouldBlock` means that another has it.
@@ -136,4 +138,17 @@ pub(super) fn is_held(_: &io::Error) -> bool {
 
 fn is_unsupported(error: &io::Error) -> bool {
     error.kind() == ErrorKind::Unsupported || Errno::from_io_error(error) == Some(Errno::NOTSUP)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_refused_sync_falls_back_and_a_failed_one_does_not() {
+        let file = tempfile::tempfile().unwrap();
+        let errors = [Errno::NOTSUP, Errno::INVAL, Errno::NOTTY, Errno::IO, Errno::NOSPC];
+        let synced = errors.map(|errno| sync_plainly(&file, errno.into()).is_ok());
+        assert_eq!(synced, [true, true, true, false, false]);
+    }
 }
