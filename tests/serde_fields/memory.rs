@@ -1,7 +1,6 @@
 //! What a value is charged to the load's budget.
 
 use std::collections::{BTreeMap, HashMap};
-use std::fmt::Debug;
 
 use four_scene::{DiagnosticKind, Limits, LoadOptions, Scene, SceneComponent};
 use serde::{Deserialize, Serialize};
