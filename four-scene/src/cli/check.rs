@@ -12,7 +12,7 @@ use super::types::Types;
 use super::walk;
 use crate::error::{Diagnostic, Error, Result};
 use crate::files::Reading;
-use crate::format::with_prefabs_expanded;
+use crate::format::check_after_prefabs;
 use crate::options::LoadOptions;
 
 #[derive(Args)]
@@ -72,7 +72,7 @@ fn check(
             let loaded = file
                 .read(&reading)
                 .and_then(|prefab| types.load_with_lazy(&prefab, &options, |_| true, budget));
-            input.named(budget.check().map_err(|it| with_prefabs_expanded(it.into())))?;
+            input.named(check_after_prefabs(budget))?;
             match loaded {
                 Ok(prefab) => warnings.extend(prefab.warnings),
                 Err(error) => errors.extend_from_slice(error.diagnostics()),

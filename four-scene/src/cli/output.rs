@@ -16,6 +16,7 @@ use crate::io::{SaveReport, load_rules, save_bytes, update_file};
 use crate::options::{LoadOptions, SaveOptions};
 use crate::registry::Registry;
 use crate::scene::Scene;
+use crate::sources::real;
 
 /// Prints `bytes` if `path` is `-`, and otherwise saves them atomically.
 pub(super) fn deliver(bytes: &[u8], path: &Path, console: &mut Console) -> Result<()> {
@@ -50,9 +51,7 @@ pub(super) fn deliver_from(
     path: &Path,
     console: &mut Console,
 ) -> Result<()> {
-    let real = |path| fs::canonicalize(path).ok();
-    let is_input = input.name == path || real(path).is_some_and(|it| Some(it) == real(&input.name));
-    match input.folder.is_some() && is_input {
+    match input.folder.is_some() && real(path) == real(&input.name) {
         true => deliver_back(&input.bytes, bytes, path, console),
         false => deliver(bytes, path, console),
     }
@@ -92,9 +91,7 @@ pub(super) fn encode_binary(
     budget: &Budget,
 ) -> Result<(Vec<u8>, SaveReport)> {
     let saving = saving(options).compression(compression);
-    // Packing takes two more copies of the document, and only makes the file smaller.
-    let can_afford = 2 * cost::of_copy(document) <= budget.left_for_content();
-    (can_afford.then(|| packed(document, &lossless(options), &saving)).flatten())
+    packed(document, &lossless(options), &saving, budget)
         .map_or_else(|| document.to_bytes_with(&saving), Ok)
 }
 
@@ -106,11 +103,15 @@ fn packed(
     document: &Document,
     loading: &LoadOptions,
     saving: &SaveOptions,
+    budget: &Budget,
 ) -> Option<(Vec<u8>, SaveReport)> {
     let registry = Registry::given_or_linked(&loading.registry).ok()?;
     let tree = &document.host.tree;
     let mut payloads = tree.slots_with_extra().flat_map(|slot| tree.node(slot).payloads());
-    if payloads.all(|(name, _)| registry.types.get(name).is_none()) {
+    // Packing takes two more copies of the document, and only makes the file smaller.
+    if payloads.all(|(name, _)| registry.types.get(name).is_none())
+        || 2 * cost::of_copy(document) > budget.left_for_content()
+    {
         return None;
     }
     let mut migrated = document.clone();

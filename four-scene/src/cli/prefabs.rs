@@ -12,7 +12,7 @@ use crate::budget::Budget;
 use crate::document::Document;
 use crate::error::{Diagnostic, Error, Result};
 use crate::files::Reading;
-use crate::format::with_prefabs_expanded;
+use crate::format::check_after_prefabs;
 use crate::host::{Host, INSTANCE};
 use crate::id::{NodeId, Slot};
 use crate::options::LoadOptions;
@@ -63,7 +63,7 @@ impl Graph {
             let as_scene = file.as_scene(options);
             let loaded =
                 file.read(reading).and_then(|it| it.document_within(&as_scene, &reading.budget));
-            input.named(reading.budget.check().map_err(|it| with_prefabs_expanded(it.into())))?;
+            input.named(check_after_prefabs(&reading.budget))?;
             match loaded {
                 Ok(document) => graph.add_content(next, &document, &mut places, reading),
                 Err(error) => file.error = Some(error),

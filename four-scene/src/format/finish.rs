@@ -6,7 +6,7 @@ use super::loader::{TOP_LEVEL_KEYS, unknown_key};
 use super::sections::SCHEMA;
 use super::state::STATE;
 use super::{Loaded, Loader, Site};
-use crate::budget::entry_of;
+use crate::budget::{Budget, entry_of};
 use crate::error::{Error, Result};
 use crate::host::{INSTANCE, Node, Reference, Typed, save_version_in};
 use crate::id::{NodeId, Slot};
@@ -37,7 +37,7 @@ impl Loader<'_> {
         // A tree with errors may have a cycle.
         if let Some(prefabs) = self.rules.prefabs.filter(|_| !self.findings.has_errors()) {
             prefabs.expand(&mut self);
-            self.rules.budget.check().map_err(|refusal| with_prefabs_expanded(refusal.into()))?;
+            check_after_prefabs(self.rules.budget)?;
         }
         // References to a node that could not be read would only add noise.
         if !self.findings.has_errors() || self.rules.is_strict {
@@ -78,6 +78,11 @@ impl Loader<'_> {
         self.host.visit_dangling(typed, &mut self.codec.encoder, |_| true, is_missing, note);
         self.host.tree.reserved.extend(targets);
     }
+}
+
+/// Fails if reading or expanding prefabs has run the budget out.
+pub(crate) fn check_after_prefabs(budget: &Budget) -> Result<()> {
+    budget.check().map_err(|refusal| with_prefabs_expanded(refusal.into()))
 }
 
 /// Says that it is a scene's prefabs that take it beyond a limit.

@@ -18,7 +18,7 @@ mod state;
 pub(crate) mod text;
 
 pub(crate) use findings::{Findings, Site};
-pub(crate) use finish::with_prefabs_expanded;
+pub(crate) use finish::{check_after_prefabs, with_prefabs_expanded};
 pub(crate) use foreign::Foreign;
 #[cfg(feature = "import")]
 pub(crate) use foreign::Location;

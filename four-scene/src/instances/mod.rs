@@ -9,7 +9,7 @@ pub use streaming::{PreparedSubtree, SubtreeReader};
 use crate::budget::Budget;
 use crate::error::{Diagnostic, DiagnosticKind, Error, Result};
 use crate::files::Reading;
-use crate::format::{Findings, Loader, with_prefabs_expanded};
+use crate::format::{Findings, Loader, check_after_prefabs};
 use crate::host::INSTANCE;
 use crate::id::{NodeId, Slot};
 use crate::io::parse_prefab;
@@ -200,7 +200,7 @@ impl Scene {
         self.host = loader.host;
         let result = loader.findings.finish(&self.host, None);
         self.host.prefabs.templates = library.into_templates();
-        reading.budget.check().map_err(|refusal| with_prefabs_expanded(refusal.into()))?;
+        check_after_prefabs(&reading.budget)?;
         result.map(|warnings| self.warnings.extend(warnings))
     }
 

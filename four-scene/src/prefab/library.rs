@@ -16,7 +16,7 @@ use super::weight::{Weight, nested_too_deep};
 use super::{Instance, Link, template};
 use crate::error::{Diagnostic, DiagnosticKind, Error, Place, Result, clip, quote};
 use crate::files::Reading;
-use crate::format::{Expand, Loaded, Loader, Site, with_prefabs_expanded};
+use crate::format::{Expand, Loaded, Loader, Site, check_after_prefabs};
 use crate::host::{INSTANCE, Template};
 use crate::id::Slot;
 use crate::sources::{Need, resolve};
@@ -105,8 +105,7 @@ impl<'l> Library<'l> {
     }
 
     fn check_refusal(&self) -> Result<(), Problem> {
-        let spent = self.reading.budget.check();
-        spent.map_err(|refusal| self.refuse(with_prefabs_expanded(refusal.into())))?;
+        check_after_prefabs(&self.reading.budget).map_err(|limit| self.refuse(limit))?;
         self.state.borrow().refusal.clone().map_or(Ok(()), Err)
     }
 
