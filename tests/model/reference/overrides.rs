@@ -1,0 +1,215 @@
+//! How members differ from their prefab, and how they follow it.
+
+use std::collections::BTreeSet;
+
+use super::node::{Link, Node, Override, id_in_prefab};
+use super::tree::{Outcome, Prefabs, Refused, Tree, require};
+use super::values::{Id, Kind, Part, Unit, Values};
+
+/// The parts that differ from the prefab, or are pinned.
+fn overridden(live: &Values, base: &Values, pinned: &Override) -> BTreeSet<Part> {
+    let is_overridden = |unit: &&Unit| {
+        live.get(unit) != base.get(unit) || pinned.parts.contains(&Part::Unit(**unit))
+    };
+    let of_units =
+        |units: &'static [Unit]| units.iter().filter(is_overridden).copied().map(Part::Unit);
+    let mut parts: BTreeSet<_> = of_units(&[Unit::Name, Unit::Position]).collect();
+    for kind in Kind::ALL {
+        let whole = Part::Component(kind);
+        let is_pinned_whole = pinned.parts.contains(&whole) && kind.is_in(&pinned.values);
+        match (kind.is_in(live), kind.is_in(base)) {
+            (false, false) => {}
+            (true, true) if !is_pinned_whole => parts.extend(of_units(kind.units())),
+            _ => _ = parts.insert(whole),
+        }
+    }
+    parts
+}
+
+impl Tree {
+    /// The link of a loaded instance, with every edit of its members.
+    pub fn link_with_edits(&self, instance: &str) -> Link {
+        let mut link = self.link(instance).unwrap().clone();
+        let (bases, members) = (self.prefab_members(instance).unwrap(), self.members(instance));
+        // A list starts at the first child that is not where the prefab would put it.
+        let list = |parent: &str| -> Vec<Id> {
+            let mut in_prefab = bases.iter().filter(|base| base.parent.as_deref() == Some(parent));
+            let children = self.children(Some(parent)).into_iter();
+            children.skip_while(|child| in_prefab.any(|base| base.id == *child)).collect()
+        };
+        link.children = list(instance);
+        if !link.children.iter().any(|child| members.contains(child)) {
+            link.children.clear();
+        }
+        for base in &bases {
+            let it = link.overrides.entry(id_in_prefab(&base.id, instance).into()).or_default();
+            if members.contains(&base.id) {
+                let live = self.get(&base.id).unwrap();
+                let (parts, mut values) =
+                    (overridden(&live.values, &base.values, it), Values::new());
+                parts.iter().for_each(|part| part.copy(&live.values, &mut values));
+                let link = (live.link != base.link).then(|| live.link.clone());
+                *it = Override { is_removed: false, parts, values, children: list(&base.id), link };
+            } else {
+                // One that went with its parent has no override of its own.
+                let parent = base.parent.as_ref().unwrap();
+                it.is_removed |= parent == instance || members.contains(parent);
+                it.children.retain(|child| !self.has(child));
+            }
+        }
+        link.overrides.retain(|_, it| *it != Override::default());
+        link
+    }
+
+    /// What `Scene::overrides` lists.
+    pub fn overrides(&self, instance: &str) -> Vec<(Id, Part)> {
+        let link = self.link_with_edits(instance);
+        let mut listed =
+            Vec::from_iter((!link.children.is_empty()).then(|| (instance.into(), Part::Children)));
+        for (member, it) in link.overrides {
+            let of_node =
+                [it.is_removed.then_some(Part::Node), it.children.first().map(|_| Part::Children)];
+            let parts = of_node.into_iter().flatten().chain(it.parts);
+            listed.extend(parts.map(|part| (format!("{instance}/{member}"), part)));
+        }
+        listed
+    }
+
+    /// Pins the edits of all that lies in an instance.
+    fn pin_edits(&mut self, instance: &str) -> Outcome {
+        require(self.is_loaded(instance))?;
+        let is_within = |id: &str| id == instance || self.lies_in(id, instance);
+        for id in self.ids_where(|id| self.is_loaded(id) && is_within(id)) {
+            let mut unloaded = self.clone();
+            unloaded.unload(&id)?;
+            *self.link_mut(&id)? = Link { is_loaded: true, ..unloaded.link(&id)?.clone() };
+        }
+        Ok(())
+    }
+
+    fn override_mut(&mut self, instance: &str, member: &str) -> &mut Override {
+        let overrides = &mut self.link_mut(instance).unwrap().overrides;
+        overrides.entry(id_in_prefab(member, instance).into()).or_default()
+    }
+
+    pub fn pin(&mut self, member: &str, part: Part) -> Outcome {
+        let instance = self.instance_of(member).ok_or(Refused)?;
+        let values = self.get(member)?.values.clone();
+        require(part.units().first().is_some_and(|unit| values.contains_key(unit)))?;
+        let it = self.override_mut(instance, member);
+        it.parts.insert(part);
+        part.copy(&values, &mut it.values);
+        self.pin_edits(instance)
+    }
+
+    pub fn revert(&mut self, instance: &str, id: &str, part: Part) -> Outcome {
+        self.pin_edits(instance)?;
+        match part {
+            _ if id != instance && self.giver(id) != Some(instance) => Ok(()),
+            Part::Node | Part::Children => self.revert_structure(instance, id, part),
+            _ if id == instance => Ok(()),
+            _ => self.revert_value(instance, id, part),
+        }
+    }
+
+    fn revert_value(&mut self, instance: &str, member: &str, part: Part) -> Outcome {
+        let is_reverted = |it: &Part| {
+            *it == part || matches!(it, Part::Unit(unit) if part.units().contains(unit))
+        };
+        let it = self.override_mut(instance, member);
+        if !it.parts.iter().any(is_reverted) {
+            return Ok(());
+        }
+        it.parts.retain(|it| !is_reverted(it));
+        part.copy(&Values::new(), &mut it.values);
+        if self.instance_of(member).is_some() {
+            let bases = self.prefab_members(instance)?;
+            let base = bases.iter().find(|base| base.id == member).unwrap();
+            let node = self.get_mut(member)?;
+            part.copy(&base.values, &mut node.values);
+            if part.units()[0].kind() == Some(Kind::Light) {
+                node.heat = 0;
+            }
+        }
+        Ok(())
+    }
+
+    /// The members are made anew, so their snapshot fields start afresh.
+    fn revert_structure(&mut self, instance: &str, id: &str, part: Part) -> Outcome {
+        let before = self.clone();
+        self.unload(instance)?;
+        let was_overridden = match part {
+            Part::Node if id == instance => false,
+            Part::Node => std::mem::take(&mut self.override_mut(instance, id).is_removed),
+            _ if id == instance => !std::mem::take(&mut self.link_mut(id)?.children).is_empty(),
+            _ => !std::mem::take(&mut self.override_mut(instance, id).children).is_empty(),
+        };
+        if !was_overridden {
+            *self = before;
+            return Ok(());
+        }
+        require(part != Part::Node || !self.has(id))?;
+        for base in self.prefab_members(instance)? {
+            // A member that has left does not come back with its former parent.
+            if self.has(&base.id) {
+                self.override_mut(instance, &base.id).is_removed = true;
+            }
+        }
+        self.load(instance, &|id, link| before.keeps_loaded(id, link))
+    }
+
+    /// Brings edited prefabs into the loaded instances. Returns whether an edit found its node or
+    /// component gone.
+    pub fn reload(&mut self, prefabs: Prefabs) -> bool {
+        let (old, mut has_conflict) = (self.clone(), false);
+        self.prefabs = prefabs;
+        for instance in old.ids_where(|id| old.is_loaded(id)) {
+            let old_bases = old.prefab_members(&instance).unwrap();
+            for base in self.prefab_members(&instance).unwrap() {
+                has_conflict |= match old_bases.iter().find(|it| it.id == base.id) {
+                    Some(old_base) => self.follow(&instance, &old_base.values, base).is_err(),
+                    None => self.add_first(&instance, base).is_err(),
+                };
+            }
+        }
+        has_conflict
+    }
+
+    /// A pin holds, and any other value yields to the prefab's change.
+    fn follow(&mut self, instance: &str, old: &Values, new: Node) -> Outcome {
+        for (unit, value) in new.values.into_iter().filter(|(unit, value)| old[unit] != *value) {
+            let pinned = self.link(instance)?.overrides.get(id_in_prefab(&new.id, instance));
+            if pinned.is_some_and(|it| it.parts.iter().any(|part| part.units().contains(&unit))) {
+                continue;
+            }
+            require(self.instance_of(&new.id).is_some())?;
+            *self.get_mut(&new.id)?.values.get_mut(&unit).ok_or(Refused)? = value;
+        }
+        Ok(())
+    }
+
+    fn add_first(&mut self, instance: &str, member: Node) -> Outcome {
+        let parent = member.parent.as_deref().unwrap();
+        require(parent == instance || self.lies_in(parent, instance))?;
+        self.nodes.insert(0, member);
+        Ok(())
+    }
+
+    /// Applies the patch from this scene's file to `target`. The overrides of a link that it changes
+    /// are pinned, as those of any file are.
+    pub fn patch_to(&mut self, target: &Self) -> Outcome {
+        let (file, target) =
+            (self.file(), Self { prefabs: self.prefabs.clone(), ..target.clone() });
+        let mut next = target.clone().opened(&|id, link| self.keeps_loaded(id, link))?;
+        next.take_heat_from(self);
+        for same in
+            file.ids_where(|id| file.link(id).is_ok_and(|it| target.link(id).ok() == Some(it)))
+        {
+            for id in self.ids_where(|id| id == same || self.lies_in(id, &same)) {
+                next.get_mut(&id).unwrap().link.clone_from(&self.get(&id)?.link);
+            }
+        }
+        *self = next;
+        Ok(())
+    }
+}
