@@ -1,12 +1,11 @@
-//! Seeded properties of patches and reloads, on scenes with nested and lazy prefabs.
-//! `SEEDS=2000` tries more of them.
+//! Seeded properties of what `tests/model` leaves out: reloading after any edit of a scene's own file
+//! and its prefabs, and undoing edits of globals, `meta`, assets, skins and clips. `SEEDS=2000` tries more.
 
 use fastrand::Rng;
-use four_scene::{Document, Reloader, Scene};
+use four_scene::{Document, NodeId, Reloader, Scene};
 
 use crate::game::*;
-use crate::random_edits::Editor;
-use crate::support::id;
+use crate::random_edits::{Editor, assert_is_clash};
 
 const PREFABS: &[&str] = &["lamp", "street"];
 
@@ -15,8 +14,7 @@ fn each_seed(check: impl Fn(Editor, Prefabs, Scene) + std::panic::RefUnwindSafe)
         let run = || {
             let level = [instance("a", "street", ""), instance("b", "lamp", ""), node("c", "")];
             let Game { mut scene, prefabs, .. } = Game::new(&nodes(&level.join(",")));
-            let mut editor =
-                Editor { random: Rng::with_seed(seed), sources: PREFABS, streams: true };
+            let mut editor = Editor { random: Rng::with_seed(seed), sources: PREFABS };
             editor.edit(&mut scene, 12);
             let scene = loaded(&scene.to_bytes().unwrap(), &prefabs);
             check(editor, prefabs, scene)
@@ -32,13 +30,20 @@ fn loaded(bytes: &[u8], prefabs: &Prefabs) -> Scene {
     Scene::from_bytes_with(bytes, &prefabs.options()).unwrap()
 }
 
-/// Loads every placeholder, and those that it brings, unless the ids of its members are taken.
-fn load_all(scene: &mut Scene) {
-    let load = |scene: &mut Scene, id| !scene.is_loaded(id) && scene.load_subtree(id).is_ok();
-    let instances = |scene: &Scene| -> Vec<_> {
-        scene.nodes().filter(|&id| scene.prefab_source(id).is_some()).collect()
-    };
-    while instances(scene).into_iter().any(|id| load(scene, id)) {}
+/// Loads every placeholder, and those that it brings. Returns those whose members' ids are taken.
+fn load_all(scene: &mut Scene) -> Vec<NodeId> {
+    let mut refused = Vec::new();
+    loop {
+        let is_placeholder =
+            |&id: &NodeId| scene.prefab_source(id).is_some() && !scene.is_loaded(id);
+        let Some(id) = scene.nodes().filter(is_placeholder).find(|id| !refused.contains(id)) else {
+            return refused;
+        };
+        if let Err(error) = scene.load_subtree(id) {
+            assert_is_clash(&error);
+            refused.push(id);
+        }
+    }
 }
 
 /// Edits the prefabs at random, and returns an edited file of the scene.
@@ -46,7 +51,7 @@ fn edit_files(editor: &mut Editor, prefabs: &Prefabs, file: &[u8]) -> Vec<u8> {
     let mut edited = |bytes: &[u8], sources| {
         let mut scene = loaded(bytes, prefabs);
         if editor.random.bool() {
-            Editor { random: editor.random.fork(), sources, streams: true }.edit(&mut scene, 5);
+            Editor { random: editor.random.fork(), sources }.edit(&mut scene, 5);
         }
         if editor.random.bool() { scene.to_bytes() } else { scene.to_json().map(Vec::from) }
             .unwrap()
@@ -58,19 +63,10 @@ fn edit_files(editor: &mut Editor, prefabs: &Prefabs, file: &[u8]) -> Vec<u8> {
     file
 }
 
-/// A scene forgets how a despawned instance's members were spelled, so references go by their ids.
-fn with_digits(line: impl AsRef<str>) -> String {
-    let Some((before, rest)) = line.as_ref().split_once(r#""$node":"#) else {
-        return line.as_ref().to_owned();
-    };
-    let (label, after) = rest.trim_start_matches([' ', '"']).split_once('"').unwrap();
-    format!("{before}{}{}", id(label), with_digits(after))
-}
-
 #[track_caller]
 fn assert_same_lines(found: &[impl AsRef<str>], expected: &[impl AsRef<str>]) {
-    let found: Vec<_> = found.iter().map(with_digits).collect();
-    let expected: Vec<_> = expected.iter().map(with_digits).collect();
+    let found: Vec<_> = found.iter().map(|line| line.as_ref().to_owned()).collect();
+    let expected: Vec<_> = expected.iter().map(|line| line.as_ref().to_owned()).collect();
     let lacking = |a: &[String], b: &[String]| -> Vec<_> {
         a.iter().filter(|line| !b.contains(line)).cloned().collect()
     };
@@ -85,9 +81,8 @@ fn assert_saves_as(scene: &Scene, expected: &Document) {
 }
 
 #[test]
-fn undoing_and_redoing_any_edits_passes_through_the_same_scenes() {
-    each_seed(|mut editor, prefabs, mut scene| {
-        editor.streams = false;
+fn undoing_and_redoing_any_edits_passes_through_the_same_files() {
+    each_seed(|mut editor, _, mut scene| {
         if editor.random.bool() {
             load_all(&mut scene);
         }
@@ -102,11 +97,6 @@ fn undoing_and_redoing_any_edits_passes_through_the_same_scenes() {
         for (patch, expected) in undos.chain(redos) {
             scene.apply_patch(&patch).unwrap();
             assert_saves_as(&scene, expected);
-            let mut fresh = Scene::from_document_with(expected, &prefabs.options()).unwrap();
-            for id in scene.nodes().filter(|&id| scene.is_loaded(id)) {
-                fresh.load_subtree(id).unwrap();
-            }
-            assert_same_lines(&contents(&scene), &contents(&fresh));
         }
     });
 }
@@ -123,13 +113,18 @@ fn reloading_an_untouched_scene_equals_loading_the_new_files() {
                 load_all(&mut scene);
             }
             file = edit_files(&mut editor, &prefabs, &file);
-            let Ok(mut fresh) = Scene::from_bytes_with(&file, &prefabs.options()) else {
-                assert!(reloader.reload_bytes(&mut scene, &file).is_err());
-                return;
+            let mut fresh = match Scene::from_bytes_with(&file, &prefabs.options()) {
+                Ok(fresh) => fresh,
+                Err(error) => {
+                    assert_is_clash(&error);
+                    let before = contents(&scene);
+                    assert_is_clash(&reloader.reload_bytes(&mut scene, &file).unwrap_err());
+                    return assert_same_lines(&contents(&scene), &before);
+                }
             };
             reloader.reload_bytes(&mut scene, &file).unwrap();
             if loads_all {
-                [&mut scene, &mut fresh].into_iter().for_each(load_all);
+                assert_eq!(load_all(&mut scene), load_all(&mut fresh));
             }
             assert_same_lines(&contents(&scene), &contents(&fresh));
             assert_saves_as(&scene, &fresh.to_document().unwrap());
@@ -153,18 +148,14 @@ fn a_reload_keeps_what_the_game_spawned_and_leaves_a_scene_that_saves_as_it_is()
         let shot = scene.spawn("shot");
         scene.reparent(shot, parent).unwrap();
         let file = edit_files(&mut editor, &prefabs, &file);
-        if Scene::from_bytes_with(&file, &prefabs.options()).is_err() {
-            return;
-        }
         let before = contents(&scene);
         if let Err(error) = reloader.reload_bytes(&mut scene, &file) {
-            // The game and a prefab have made the same node an instance.
-            assert!(error.to_string().contains("is taken by node"), "{error}");
+            assert_is_clash(&error);
             return assert_same_lines(&contents(&scene), &before);
         }
         assert!(scene.contains(shot));
         let mut saved = loaded(&scene.to_bytes().unwrap(), &prefabs);
-        [&mut scene, &mut saved].into_iter().for_each(load_all);
+        assert_eq!(load_all(&mut scene), load_all(&mut saved));
         assert_same_lines(&contents(&saved), &contents(&scene));
     });
 }

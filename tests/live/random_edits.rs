@@ -2,16 +2,24 @@
 
 use fastrand::Rng;
 use four_scene::serde_json::json;
-use four_scene::{Channel, Clip, Interpolation, NodeId, OverridePart, Property, Scene, Skin};
+use four_scene::{
+    Channel, Clip, DiagnosticKind, Error, Interpolation, NodeId, OverridePart, Property, Scene,
+    Skin,
+};
 
-use crate::game::{Light, Wire};
+use crate::game::{Light, Wire, contents};
+
+/// Two instances give one id to their members, as when a scene and its prefab both make a node an
+/// instance. Nothing else may fail a load.
+#[track_caller]
+pub fn assert_is_clash(error: &Error) {
+    assert!(error.to_string().contains("is taken by"), "{error}");
+}
 
 pub struct Editor {
     pub random: Rng,
     /// The prefabs that it may instantiate.
     pub sources: &'static [&'static str],
-    /// Whether it loads and unloads instances.
-    pub streams: bool,
 }
 
 impl Editor {
@@ -19,10 +27,18 @@ impl Editor {
         scene.seed_ids(self.random.u64(..));
         for _ in 0..self.random.usize(1..=most) {
             let nodes: Vec<_> = scene.nodes().collect();
-            match self.random.choice(&nodes).zip(self.random.choice(&nodes)) {
-                // One that the scene refuses, such as a move under itself, changes nothing.
-                Some((&id, &other)) => _ = self.edit_node(scene, id, other),
-                None => _ = scene.spawn("first"),
+            let Some((&id, &other)) = self.random.choice(&nodes).zip(self.random.choice(&nodes))
+            else {
+                scene.spawn("first");
+                continue;
+            };
+            let before = contents(scene);
+            // The scene refuses some, such as a move under itself. `tests/model` checks which.
+            if let Err(error) = self.edit_node(scene, id, other) {
+                if error.kind() != DiagnosticKind::InvalidArgument {
+                    assert_is_clash(&error);
+                }
+                assert_eq!(contents(scene), before, "{error}");
             }
         }
     }
@@ -63,8 +79,8 @@ impl Editor {
             (24, Some(source)) => scene.instantiate_lazy(id, source)?,
             (25, _) => scene.unpack(id)?,
             (26, _) => scene.pin(id, &OverridePart::field("light", "watts"))?,
-            (27 | 28, _) if self.streams => scene.load_subtree(id)?,
-            (29, _) if self.streams => scene.unload_subtree(id)?,
+            (27 | 28, _) => scene.load_subtree(id)?,
+            (29, _) => scene.unload_subtree(id)?,
             _ => scene.get_mut::<Light>(id).into_iter().for_each(|it| it.watts = n),
         }
         Ok(())
