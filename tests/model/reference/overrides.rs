@@ -142,7 +142,13 @@ impl Tree {
             Part::Node if id == instance => false,
             Part::Node => std::mem::take(&mut self.override_mut(instance, id).is_removed),
             _ if id == instance => !std::mem::take(&mut self.link_mut(id)?.children).is_empty(),
-            _ => !std::mem::take(&mut self.override_mut(instance, id).children).is_empty(),
+            _ => {
+                // What was added to the members of an inner instance is that instance's override.
+                let is_deeper =
+                    |child: &Id| before.get(child).is_ok_and(|it| it.parent.as_deref() != Some(id));
+                let children = &mut self.override_mut(instance, id).children;
+                children.extract_if(.., |child| !is_deeper(child)).count() > 0
+            }
         };
         if !was_overridden {
             *self = before;
