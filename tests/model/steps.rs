@@ -9,6 +9,8 @@ pub enum Operation {
     Spawn,
     Despawn,
     Reparent,
+    /// Moves a member out of its instance.
+    Leave,
     /// Moves a member that has left back into its instance.
     Return,
     MoveBefore,
@@ -34,11 +36,12 @@ pub enum Operation {
 }
 
 /// Each operation, with how often it comes up. A patch can carry any that comes before `Duplicate`.
-pub const OPERATIONS: [(Operation, usize); 24] = [
+pub const OPERATIONS: [(Operation, usize); 25] = [
     (Operation::Spawn, 4),
     (Operation::Despawn, 3),
-    (Operation::Reparent, 6),
-    (Operation::Return, 2),
+    (Operation::Reparent, 4),
+    (Operation::Leave, 4),
+    (Operation::Return, 4),
     (Operation::MoveBefore, 2),
     (Operation::Insert, 3),
     (Operation::Remove, 3),

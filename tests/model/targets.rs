@@ -117,6 +117,11 @@ impl Picker<'_> {
             Operation::Spawn => Edit::Spawn { id: self.model.next_id(), parent: self.parent() },
             Operation::Despawn => Edit::Despawn(self.any_node()),
             Operation::Reparent => Edit::Reparent { id: self.any_node(), parent: self.parent() },
+            Operation::Leave => {
+                let id = self.member_with(Part::Node);
+                let parent = self.node(|_, other| id.split('/').next() != other.split('/').next());
+                Edit::Reparent { id, parent: Some(parent) }
+            }
             Operation::Return => {
                 let id = self.node(|tree, id| id.contains('/') && tree.instance_of(id).is_none());
                 let parent = self.node(|_, other| id.split('/').next() == other.split('/').next());
