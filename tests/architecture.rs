@@ -6,8 +6,8 @@ use std::path::Path;
 
 const PAGE: &str = include_str!("../docs/architecture.md");
 
-/// These stand outside the table: the crate's root, what derived code calls, and the command's `main`.
-const UNRANKED: [&str; 3] = ["lib", "private", "bin"];
+/// These stand outside the table: the crate's root, and what derived code calls.
+const UNRANKED: [&str; 2] = ["lib", "private"];
 
 /// For each row of the table under `header`, the words in backticks in each of its cells.
 fn table(header: &str) -> Vec<Vec<Vec<&'static str>>> {
@@ -114,9 +114,16 @@ fn a_module_uses_only_those_before_it() {
         let used = used.map(|name| homes.get(name).copied().unwrap_or(name));
         backward.extend(used.filter(|used| rank(used) > Some(own)).map(|used| (&**file, used)));
     }
-    let exceptions = table("| File | Also uses | Why |");
-    let exceptions = BTreeSet::from_iter(exceptions.iter().map(|row| (row[0][0], row[1][0])));
-    assert_eq!(backward, exceptions, "the uses of later modules, and the page's exceptions");
+    assert_eq!(backward, BTreeSet::new(), "the uses of later modules");
+}
+
+#[test]
+fn the_methods_of_a_scene_are_in_one_folder() {
+    let mut sources = sources();
+    sources.retain(|_, code| code.contains("impl Scene {") || code.contains("_api!(Scene"));
+    assert!(sources.contains_key("hosts/scene/mod.rs"));
+    sources.retain(|file, _| !file.starts_with("hosts/scene/"));
+    assert_eq!(Vec::from_iter(sources.keys()), [""; 0]);
 }
 
 #[test]

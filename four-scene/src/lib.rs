@@ -60,45 +60,22 @@
 // Lets the derive's output, which names `::four_scene`, compile within this crate too.
 extern crate self as four_scene;
 
-mod asset;
-mod budget;
-mod component;
+mod base;
+mod codec;
 mod diff;
-mod document;
-#[cfg(any(feature = "bevy-0_20", feature = "hecs-0_11"))]
-mod ecs;
+mod edit;
 // The lint sees the symbol that registration exports on wasm, since the macro is this crate's own.
 #[cfg_attr(target_family = "wasm", allow(unsafe_code))]
 pub mod engine;
-mod error;
-mod fields;
-mod files;
 mod format;
 mod host;
-mod id;
+mod hosts;
 #[cfg(feature = "import")]
 mod import;
-mod instances;
 mod io;
-mod json;
-mod limits;
-mod math;
-mod options;
-mod prefab;
-mod prefetch;
-mod registry;
-mod reload;
-mod replace;
-mod resolver;
-mod rig;
-mod scene;
+mod ledger;
+mod model;
 mod schema;
-mod sources;
-mod trail;
-mod value;
-#[cfg(feature = "watch")]
-mod watch;
-mod wire;
 
 #[cfg(feature = "cli")]
 pub mod cli;
@@ -110,31 +87,29 @@ pub mod __private;
 pub use four_scene_derive::{SceneComponent, SceneValue};
 pub use serde_json;
 
-pub use asset::{AssetCatalog, AssetKey, AssetRef, AssetSource};
-pub use component::{ComponentInfo, SceneComponent};
+pub use base::error::{BoxError, Diagnostic, DiagnosticKind, Error, Result};
+pub use base::id::NodeId;
+pub use base::limits::Limits;
+pub use base::sources::Resolver;
+pub use codec::component::{ComponentInfo, SceneComponent};
+pub use codec::fields::{FieldShape, ValueKind, ValueShape, VariantShape};
+pub use codec::value::{SceneValue, Via};
+pub use codec::wire::Context;
 pub use diff::{Merge, Patch};
-pub use document::Document;
-#[cfg(feature = "bevy-0_20")]
-pub use ecs::bevy as bevy_0_20;
-#[cfg(feature = "hecs-0_11")]
-pub use ecs::hecs as hecs_0_11;
-pub use error::{BoxError, Diagnostic, DiagnosticKind, Error, Result};
-pub use fields::{FieldShape, ValueKind, ValueShape, VariantShape};
-pub use format::UnknownComponents;
+pub use edit::reload::ReloadReport;
+pub use edit::{Override, OverridePart};
 pub use format::binary::Compression;
-pub use host::Transform;
-pub use id::NodeId;
-pub use instances::{Override, OverridePart, PreparedSubtree, SubtreeReader};
-pub use io::{SaveReport, load_meta, load_meta_with, save_bytes, save_bytes_with};
-pub use limits::Limits;
-pub use options::{Format, LoadOptions, SaveOptions};
-pub use registry::Registry;
-pub use reload::{ReloadReport, Reloader};
-pub use resolver::Resolver;
-pub use rig::{Channel, Clip, ClipReport, Interpolation, Property, RigId, Skin};
-pub use scene::Scene;
-pub use schema::assert_compatible;
-pub use value::{SceneValue, Via};
+pub use format::{Format, LoadOptions, Registry, SaveOptions, UnknownComponents};
+pub use host::Document;
+#[cfg(feature = "bevy-0_20")]
+pub use hosts::bevy as bevy_0_20;
+#[cfg(feature = "hecs-0_11")]
+pub use hosts::hecs as hecs_0_11;
 #[cfg(feature = "watch")]
-pub use watch::Watcher;
-pub use wire::Context;
+pub use hosts::scene::Watcher;
+pub use hosts::scene::{PreparedSubtree, Reloader, Scene, SubtreeReader};
+pub use io::{SaveReport, load_meta, load_meta_with, save_bytes, save_bytes_with};
+pub use model::asset::{AssetCatalog, AssetKey, AssetRef, AssetSource};
+pub use model::node::Transform;
+pub use model::rig::{Channel, Clip, ClipReport, Interpolation, Property, RigId, Skin};
+pub use schema::assert_compatible;

@@ -9,26 +9,26 @@ pub use std::unreachable;
 
 pub use inventory;
 
-pub use crate::component::{
+pub use crate::base::error::Place;
+pub use crate::codec::component::{
     Bind, ComponentInfo, Migrate, Registration, SceneComponent, StateCodec, Stateful, Storable,
     exchange,
 };
-#[cfg(feature = "bevy-0_20")]
-pub use crate::ecs::bevy::access::Probe;
-pub use crate::error::Place;
-pub use crate::registry::SaveVersion;
-pub use crate::value::{
+pub use crate::codec::value::{
     Bridge, Carry, Comparable, FieldDefault, SceneValue, SerdeField, TransientDefault, TypeDefault,
     Via,
 };
-pub use crate::wire::{
-    Body, Decoder, Discard, Encoder, Enum, Fault, Field, Link, Named, Shape, Variant,
+pub use crate::codec::wire::{
+    Body, Decoder, Discard, Encoder, Enum, Fault, Field, Named, Shape, ShapeFn, Variant,
 };
+pub use crate::format::SaveVersion;
+#[cfg(feature = "bevy-0_20")]
+pub use crate::hosts::bevy::access::Probe;
 pub use crate::{__attempt as attempt, __binding as binding, __submit_linked as submit_linked};
 #[cfg(any(feature = "bevy-0_20", feature = "hecs-0_11"))]
-pub use crate::{__probed as probed, ecs::Binding, ecs::Mark};
+pub use crate::{__probed as probed, hosts::world::Binding, hosts::world::Mark};
 
-use crate::error::BoxError;
+use crate::base::error::BoxError;
 
 /// `?` without the conversion, which takes noticeably longer to compile.
 ///

@@ -105,7 +105,7 @@ fn copying_keeps_an_instance_whose_id_only_looks_like_a_members() {
 }
 
 #[test]
-fn undoing_what_a_prefab_says_of_its_placeholder_is_reported() {
+fn undoing_what_a_prefab_says_of_its_placeholder_is_saved() {
     let project = Project::with_lamp();
     let added = format!(
         r#"{LAZY}, "overrides": {{"bulb": {{"components": {{"price": {{"value": 1}}}}}}}}"#
@@ -113,13 +113,14 @@ fn undoing_what_a_prefab_says_of_its_placeholder_is_reported() {
     project.write("street", &instance("left", "lamp", &added));
     let mut scene = project.load(&instance("s", "street", ""));
     scene.load_subtree(id("s/left")).unwrap();
-    let kinds = |scene: &Scene| -> Vec<_> {
-        let (_, report) = scene.to_json_with(&SaveOptions::new()).unwrap();
-        report.warnings().iter().map(|warning| warning.kind()).collect()
-    };
-    assert_eq!(kinds(&scene), []);
     scene.remove::<Price>(id("s/left/bulb")).unwrap();
-    assert_eq!(kinds(&scene), [DiagnosticKind::NotKept]);
+    let (text, report) = scene.to_json_with(&SaveOptions::new()).unwrap();
+    assert_eq!(report.warnings(), []);
+    let inner = &saved_link(&text, "s")["overrides"]["left"]["instance"];
+    assert_eq!(inner["overrides"].to_string(), r#"{"bulb":{"replaces":true}}"#);
+    let mut loaded = project.reload(&scene);
+    loaded.load_subtree(id("s/left")).unwrap();
+    assert_eq!(contents(&loaded), contents(&scene));
 }
 
 #[test]

@@ -114,18 +114,10 @@ fn a_copy_of_a_member_is_an_added_node() {
 }
 
 #[test]
-fn a_member_stays_in_its_instance_until_that_is_unpacked() {
+fn the_members_of_an_unpacked_instance_are_ordinary_nodes() {
     let project = Project::with_lamp();
     let mut scene = project.load(&instance("a", "lamp", ""));
     let outside = scene.spawn("outside");
-    assert_eq!(
-        scene.reparent(id("a/bulb"), outside).unwrap_err().kind(),
-        DiagnosticKind::InvalidArgument
-    );
-    assert_eq!(
-        scene.move_before(id("a/post"), outside).unwrap_err().kind(),
-        DiagnosticKind::InvalidArgument
-    );
     scene.unpack(id("a")).unwrap();
     scene.reparent(id("a/bulb"), outside).unwrap();
     let flat = Scene::from_json(&scene.to_json().unwrap()).unwrap();

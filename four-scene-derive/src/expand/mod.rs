@@ -55,7 +55,7 @@ fn value_impl(
     let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
     // In a field its state would be out of a snapshot's reach, so such a component is no value.
     let (codec, shape) = match container.has_state() {
-        true => (quote!(Storable), quote!(const __SHAPE: __four::Link = || #shape;)),
+        true => (quote!(Storable), quote!(const __SHAPE: __four::ShapeFn = || #shape;)),
         false => (quote!(SceneValue), quote!(fn __shape() -> &'static __four::Shape { #shape })),
     };
     quote! {

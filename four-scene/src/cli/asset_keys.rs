@@ -4,26 +4,30 @@ use std::collections::BTreeSet;
 
 use smol_str::SmolStr;
 
-use crate::document::Document;
-use crate::json::Json;
+use crate::codec::json::Json;
+use crate::host::{Document, Host};
 
 /// The key of every `{"$asset": …}`, in any component, node key or section.
 pub(super) fn referenced_by(document: &Document) -> BTreeSet<SmolStr> {
-    let (host, mut keys) = (&document.host, BTreeSet::new());
+    let (graph, mut keys) = (&document.graph, BTreeSet::new());
     let mut search = |json: &Json| json.collect_asset_keys(&mut keys);
-    host.sections.meta.iter().for_each(&mut search);
-    host.rig_sections().iter().chain(&host.sections.others).for_each(|(_, json)| search(json));
-    for slot in host.tree.slots_with_extra() {
-        let extra = host.tree.node(slot).extra();
-        extra.unknown_keys.iter().for_each(|(_, json)| search(json));
-        extra.payloads.values().for_each(|payload| search(&payload.json));
+    graph.ledger.sections.meta.iter().for_each(&mut search);
+    graph
+        .rig_sections()
+        .iter()
+        .chain(&graph.ledger.sections.others)
+        .for_each(|(_, json)| search(json));
+    for slot in graph.tree.slots_with_details() {
+        let details = graph.tree.node(slot).details();
+        details.unknown_keys.iter().for_each(|(_, json)| search(json));
+        details.payloads.values().for_each(|payload| search(&payload.json));
     }
     keys
 }
 
 #[cfg(test)]
 mod tests {
-    use crate::document::Document;
+    use crate::host::Document;
 
     #[test]
     fn every_part_of_a_file_is_searched() {

@@ -7,13 +7,13 @@ use clap::Args;
 
 use super::console::{Console, counted};
 use super::input::Input;
-use super::prefabs::{Graph, identity};
+use super::prefabs::{Network, identity};
 use super::types::Types;
 use super::walk;
-use crate::error::{Diagnostic, Error, Result};
-use crate::files::Reading;
+use crate::base::error::{Diagnostic, Error, Result};
+use crate::format::LoadOptions;
+use crate::format::Reading;
 use crate::format::check_after_prefabs;
-use crate::options::LoadOptions;
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -61,11 +61,11 @@ fn check(
     let budget = &input.budget;
     let mut scene = types.load_with_lazy(input, options, |_| true, budget)?;
     let (mut errors, mut warnings) = (Vec::new(), std::mem::take(&mut scene.warnings));
-    let (has_links, nodes) = (scene.host.links().next().is_some(), scene.len());
+    let (has_links, nodes) = (scene.graph.ledger.has_instances(), scene.len());
     drop(scene);
     if has_links {
         // That has loaded the file's own instances. Each prefab answers for the lazy ones that it has.
-        let (graph, home) = (Graph::of(input, options)?, input.shown_home(options));
+        let (graph, home) = (Network::of(input, options)?, input.shown_home(options));
         let reading = Reading { budget: budget.clone(), ..Reading::new(options, &home) };
         for file in graph.files[1..].iter().filter(|file| file.has_lazy_links) {
             let options = file.as_scene(options);

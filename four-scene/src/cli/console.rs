@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::{self, BufWriter, ErrorKind, IsTerminal, Stdout, Write};
 
 use super::limits::with_flag_names;
-use crate::error::{Diagnostic, DiagnosticKind, Error, Printable};
+use crate::base::error::{Diagnostic, DiagnosticKind, Error, Printable};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Status {

@@ -10,15 +10,13 @@ use super::cost;
 use super::input::{Input, is_standard_stream};
 use super::output::{deliver_from, encode_binary};
 use super::types::{Types, lossless, saving};
-use crate::budget::Budget;
-use crate::document::Document;
-use crate::error::{Diagnostic, DiagnosticKind, Error, Result};
+use crate::base::budget::Budget;
+use crate::base::error::{Diagnostic, DiagnosticKind, Error, Result};
+use crate::base::id::Slot;
 use crate::format::binary::Compression;
-use crate::host::Host;
-use crate::id::Slot;
+use crate::format::{Format, LoadOptions, SaveOptions};
+use crate::host::{Document, Graph};
 use crate::io::{SaveReport, check_replaceable, out_of_reach};
-use crate::options::{Format, LoadOptions, SaveOptions};
-use crate::prefab::{Link, rebase};
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -60,24 +58,26 @@ impl Convert {
         let input = Input::read(&self.input, options.limits)?;
         let file = Some(&*self.output).filter(|path| !is_standard_stream(path));
         // What the input needs has to stay too, even if the output is expanded and does without it.
-        let check_output = |host: &Host| match file {
-            Some(file) => check_replaceable(host, Slot::SCENE, file).map_err(|it| it.in_file(file)),
+        let check_output = |graph: &Graph| match file {
+            Some(file) => {
+                check_replaceable(graph, Slot::SCENE, file).map_err(|it| it.in_file(file))
+            }
             None => Ok(()),
         };
         let mut document = match self.expand {
             true => expanded(&input, &lossless(options), check_output, console)?,
             false => {
-                input.document_with(options).and_then(|it| check_output(&it.host).map(|()| it))?
+                input.document_with(options).and_then(|it| check_output(&it.graph).map(|()| it))?
             }
         };
         console.warnings(document.warnings());
         if let Some(file) = file {
-            console.warnings(&unreadable_links(&document.host, file));
+            console.warnings(&unreadable_links(&document.graph, file));
         }
         // A stream is in no folder.
         if input.folder.is_some() {
-            let home = document.host.prefabs.home.clone();
-            input.named(rebase(&mut document.host, file.and_then(|file| home.folder_for(file))))?;
+            let home = document.graph.ledger.home.clone();
+            input.named(document.graph.rebase(file.and_then(|file| home.folder_for(file))))?;
         }
         input.charge(cost::of_output(&document, format))?;
         let (bytes, report) =
@@ -130,12 +130,13 @@ impl Convert {
 }
 
 /// The warnings about links that no command could follow from `file`.
-fn unreadable_links(host: &Host, file: &Path) -> Vec<Diagnostic> {
-    let mut next = host.prefabs.home.after_saving(Some(file), None);
+fn unreadable_links(graph: &Graph, file: &Path) -> Vec<Diagnostic> {
+    let mut next = graph.ledger.home.after_saving(Some(file), None);
     next.open(Path::new("."));
-    let found = out_of_reach(host, host.links().map(|(slot, _)| slot), &next).into_iter();
+    let found =
+        out_of_reach(graph, graph.links().into_iter().map(|(slot, _)| slot), &next).into_iter();
     let mut warnings: Vec<_> =
-        found.map(|(slot, it)| host.diagnostic(Some(slot), None, it)).collect();
+        found.map(|(slot, it)| graph.diagnostic(Some(slot), None, it)).collect();
     Diagnostic::name_file(&mut warnings, file);
     warnings
 }
@@ -144,11 +145,11 @@ fn unreadable_links(host: &Host, file: &Path) -> Vec<Diagnostic> {
 fn expanded(
     input: &Input,
     options: &LoadOptions,
-    check_output: impl Fn(&Host) -> Result<()>,
+    check_output: impl Fn(&Graph) -> Result<()>,
     console: &mut Console,
 ) -> Result<Document> {
     let mut scene = Types::of(options)?.load(input, options)?;
-    check_output(&scene.host)?;
+    check_output(&scene.graph)?;
     let (unapplied, harmless): (Vec<_>, Vec<_>) = scene
         .warnings()
         .iter()
@@ -160,16 +161,16 @@ fn expanded(
         return input.named(Err(Error::new(DiagnosticKind::UnappliedOverride, message)));
     }
     // Instances share their keyframes, which the expanded file spells out for each.
-    input.charge(scene.host.sections.rigs.cost_of_saving_inherited())?;
+    input.charge(scene.graph.ledger.sections.rigs.cost_of_saving_inherited())?;
     // Outermost first. What is still a member by its turn is a lazy instance's, in a snapshot.
     let instances: Vec<_> = scene.nodes().filter(|&id| scene.is_loaded(id)).collect();
     for id in instances {
-        let is_eager = scene.host.link(id).is_some_and(|link| !Link::is_lazy_in(link));
+        let is_eager = scene.graph.link(id).is_some_and(|link| !link.is_lazy());
         if is_eager && scene.instance_of(id).is_none() {
             input.named(scene.unpack(id))?;
         }
     }
-    let saving = saving(options).snapshot(scene.host.sections.was_snapshot);
+    let saving = saving(options).snapshot(scene.graph.ledger.sections.was_snapshot);
     let (mut document, report) = input.named(scene.to_document_within(&saving, &input.budget))?;
     document.warnings = input.save_warnings(&report);
     Ok(document)

@@ -7,9 +7,9 @@ use clap::Args;
 
 use super::console::Console;
 use super::input::Input;
-use super::prefabs::{File, Graph};
-use crate::error::{DiagnosticKind, Result};
-use crate::options::LoadOptions;
+use super::prefabs::{File, Network};
+use crate::base::error::{DiagnosticKind, Result};
+use crate::format::LoadOptions;
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -25,7 +25,7 @@ pub(super) struct Deps {
 
 impl Deps {
     pub fn run(&self, options: &LoadOptions, console: &mut Console) -> Result<()> {
-        let Graph { files } = Graph::of(&Input::read(&self.file, options.limits)?, options)?;
+        let Network { files } = Network::of(&Input::read(&self.file, options.limits)?, options)?;
         for file in &files[1..] {
             let kind = match file.error.as_ref().map(|error| error.kind()) {
                 Some(DiagnosticKind::MissingPrefab) => "missing",

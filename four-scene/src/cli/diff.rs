@@ -9,8 +9,8 @@ use clap::{Args, ValueEnum};
 use super::console::Console;
 use super::input::{Input, is_standard_stream};
 use super::listing::Listing;
-use crate::error::Result;
-use crate::options::LoadOptions;
+use crate::base::error::Result;
+use crate::format::LoadOptions;
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -85,12 +85,8 @@ impl Diff {
         let patch = old.diff(&new);
         match self.json {
             true => console.content(patch.to_json().as_bytes()),
-            false => Listing {
-                old: &old.host.tree,
-                new: &new.host.tree,
-                is_coloured: self.is_coloured(),
-            }
-            .print(&patch, console),
+            false => Listing { old: &old.graph, new: &new.graph, is_coloured: self.is_coloured() }
+                .print(&patch, console),
         }
         Ok(!patch.is_empty())
     }

@@ -6,10 +6,10 @@ use super::console::Console;
 use super::cost;
 use super::input::{Input, Kind};
 use super::rewrite::{Rewrite, Verdict, Wording, leave_imported};
-use crate::error::Result;
-use crate::json::Scanner;
-use crate::limits::Limits;
-use crate::options::Format;
+use crate::base::error::Result;
+use crate::base::limits::Limits;
+use crate::codec::json::Scanner;
+use crate::format::Format;
 
 const WORDING: Wording = Wording { done: "formatted", needed: "formatting", shows_progress: false };
 
@@ -49,7 +49,8 @@ impl Fmt {
         console.warnings(document.warnings());
         input.charge(cost::of_output(&document, Format::Text))?;
         let formatted = input.with_same_line_endings(input.named(document.to_json())?)?;
-        let keeps_comments = document.host.sections.had_comments && !self.rewrite.drop_comments;
+        let keeps_comments =
+            document.graph.ledger.sections.had_comments && !self.rewrite.drop_comments;
         if formatted == input.bytes
             || (keeps_comments && differs_only_in_comments(&input.bytes, &formatted))
         {

@@ -3,17 +3,17 @@
 use std::io::{self, Read as _};
 use std::path::{Path, PathBuf};
 
-use crate::budget::Budget;
-use crate::document::Document;
-use crate::error::{Diagnostic, DiagnosticKind, Error, Result};
-use crate::files::Reading;
+use crate::base::budget::Budget;
+use crate::base::error::{Diagnostic, DiagnosticKind, Error, Result};
+use crate::base::limits::Limits;
+use crate::base::sources::Home;
+use crate::format::Reading;
 use crate::format::binary::{Compression, compression_of};
+use crate::format::{Format, LoadOptions};
 use crate::format::{Loaded, text};
+use crate::host::Document;
+use crate::hosts::scene::Scene;
 use crate::io::{Read, SaveReport, Source, load_bytes, read_file, typed, untyped};
-use crate::limits::Limits;
-use crate::options::{Format, LoadOptions};
-use crate::scene::Scene;
-use crate::sources::Home;
 
 /// Whether an argument stands for standard input or output.
 pub(super) fn is_standard_stream(path: &Path) -> bool {
@@ -149,13 +149,13 @@ impl Input {
         let LoadOptions { resolver, folder, asset_root, confinement, .. } = options.clone();
         let plain = LoadOptions::new().limits(self.limits);
         let options = LoadOptions { resolver, folder, asset_root, confinement, ..plain };
-        let Loaded { host, warnings } = self.load(&options, budget, untyped)?;
-        Ok(Document { host, warnings })
+        let Loaded { graph, warnings } = self.load(&options, budget, untyped)?;
+        Ok(Document { graph, warnings })
     }
 
     pub fn scene(&self, options: &LoadOptions, budget: &Budget) -> Result<Scene> {
-        let Loaded { host, warnings } = self.load(options, budget, typed)?;
-        Ok(Scene { host, warnings, options: options.clone() })
+        let Loaded { graph, warnings } = self.load(options, budget, typed)?;
+        Ok(Scene { graph, warnings, options: options.clone() })
     }
 
     /// Charges what is about to be made of this file.

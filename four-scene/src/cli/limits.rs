@@ -2,7 +2,7 @@
 
 use clap::Args;
 
-use crate::limits::Limits;
+use crate::base::limits::Limits;
 
 /// What a main thread has on Linux and macOS, for a project's own migrations to run in.
 const BASE_STACK: usize = 8 << 20;

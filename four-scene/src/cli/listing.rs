@@ -3,11 +3,11 @@
 use smol_str::SmolStr;
 
 use super::console::{Colour, Console};
+use crate::base::error::{FieldPath, Place, clip, quote};
+use crate::base::id::NodeId;
+use crate::codec::json::Json;
 use crate::diff::{Change, Edit, Patch, Placement, brief, split_path};
-use crate::error::{FieldPath, Place, clip, quote};
-use crate::host::Tree;
-use crate::id::NodeId;
-use crate::json::Json;
+use crate::host::{Graph, Host};
 
 /// A value up to this long is shown whole. Of a longer one, the parts that differ are.
 const LONGEST_WHOLE: usize = 60;
@@ -16,8 +16,8 @@ const MOST_PARTS: usize = 12;
 const CONTEXT: usize = 20;
 
 pub(super) struct Listing<'l> {
-    pub old: &'l Tree,
-    pub new: &'l Tree,
+    pub old: &'l Graph,
+    pub new: &'l Graph,
     pub is_coloured: bool,
 }
 
@@ -136,8 +136,8 @@ fn contrast(old: &Json, new: &Json) -> String {
     format!("{ellipsis}{} -> {ellipsis}{}", clip(&old[start..]), clip(&new[start..]))
 }
 
-fn describe(tree: &Tree, id: NodeId) -> String {
-    tree.slot(id).map(|slot| tree.describe(slot).text).unwrap_or_default()
+fn describe(graph: &Graph, id: NodeId) -> String {
+    graph.tree.slot(id).map(|slot| graph.describe(slot).text).unwrap_or_default()
 }
 
 type Part<'j> = (Vec<Place<'j>>, [Option<&'j Json>; 2]);

@@ -7,10 +7,10 @@ use clap::Args;
 use super::console::{Console, counted};
 use super::input::{Input, Kind, is_standard_stream};
 use super::output::{deliver_back, encode_like};
+use crate::base::error::{Diagnostic, Result};
 use crate::diff::{self, MARKER_SIZE};
-use crate::document::Document;
-use crate::error::{Diagnostic, Result};
-use crate::options::LoadOptions;
+use crate::format::LoadOptions;
+use crate::host::Document;
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -102,8 +102,8 @@ impl Merge {
             }
         };
         // Refusing would leave git with ours alone, which is the greater loss.
-        let loses_ours = ours.host.sections.had_comments && bytes != input.bytes;
-        if loses_ours || theirs.host.sections.had_comments {
+        let loses_ours = ours.graph.ledger.sections.had_comments && bytes != input.bytes;
+        if loses_ours || theirs.graph.ledger.sections.had_comments {
             console.warn(format_args!(
                 "{name}: comments are not merged, and are missing from the result"
             ));

@@ -33,8 +33,8 @@ use std::{process, thread};
 
 use clap::{CommandFactory, Parser};
 
-use crate::error::{Error, Result};
-use crate::options::LoadOptions;
+use crate::base::error::{Error, Result};
+use crate::format::LoadOptions;
 use arguments::{Arguments, Command};
 use console::Console;
 

@@ -7,16 +7,14 @@ use super::console::Console;
 use super::cost;
 use super::input::{Input, Kind, is_standard_stream};
 use super::types::{lossless, saving};
-use crate::budget::Budget;
-use crate::document::Document;
-use crate::error::{Diagnostic, Result};
+use crate::base::budget::Budget;
+use crate::base::error::{Diagnostic, Result};
+use crate::base::sources::real;
 use crate::format::binary::Compression;
-use crate::format::{Loaded, Loader};
-use crate::io::{SaveReport, load_rules, save_bytes, update_file};
-use crate::options::{LoadOptions, SaveOptions};
-use crate::registry::Registry;
-use crate::scene::Scene;
-use crate::sources::real;
+use crate::format::{LoadOptions, LoadRules, Loaded, Loader, Registry, SaveOptions};
+use crate::host::{Document, Host};
+use crate::hosts::scene::Scene;
+use crate::io::{SaveReport, save_bytes, update_file};
 
 /// Prints `bytes` if `path` is `-`, and otherwise saves them atomically.
 pub(super) fn deliver(bytes: &[u8], path: &Path, console: &mut Console) -> Result<()> {
@@ -106,8 +104,8 @@ fn packed(
     budget: &Budget,
 ) -> Option<(Vec<u8>, SaveReport)> {
     let registry = Registry::given_or_linked(&loading.registry).ok()?;
-    let tree = &document.host.tree;
-    let mut payloads = tree.slots_with_extra().flat_map(|slot| tree.node(slot).payloads());
+    let tree = &document.graph.tree;
+    let mut payloads = tree.slots_with_details().flat_map(|slot| tree.node(slot).payloads());
     // Packing takes two more copies of the document, and only makes the file smaller.
     if payloads.all(|(name, _)| registry.types.get(name).is_none())
         || 2 * cost::of_copy(document) > budget.left_for_content()
@@ -117,11 +115,11 @@ fn packed(
     let mut migrated = document.clone();
     registry.migrate(&mut migrated).ok()?;
     // With no library every instance stays a placeholder, whose link is saved as it came.
-    let rules = load_rules(loading, Some(&registry), None);
-    let Loaded { host, warnings } =
-        Loader::of_untyped(migrated.host, rules).ok()?.finish(None).ok()?;
-    let scene = Scene { host, warnings, options: loading.clone() };
-    let saving = saving.clone().snapshot(scene.host.sections.was_snapshot);
+    let rules = LoadRules::new(loading, Some(&registry));
+    let Loaded { graph, warnings } =
+        Loader::of_untyped(migrated.graph, rules).and_then(|it| it.end(None)?.finish()).ok()?;
+    let scene = Scene { graph, warnings, options: loading.clone() };
+    let saving = saving.clone().snapshot(scene.graph.ledger.sections.was_snapshot);
     let (bytes, report) = scene.to_bytes_with(&saving).ok()?;
     (Document::from_bytes_with(&bytes, loading).ok()? == *document).then_some((bytes, report))
 }

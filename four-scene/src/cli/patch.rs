@@ -7,10 +7,10 @@ use clap::Args;
 use super::console::Console;
 use super::input::{Input, is_standard_stream};
 use super::output::{deliver_back, encode_like};
+use crate::base::error::{Diagnostic, DiagnosticKind, Error, Result};
 use crate::diff::read_patch;
-use crate::error::{Diagnostic, DiagnosticKind, Error, Result};
+use crate::format::LoadOptions;
 use crate::format::text;
-use crate::options::LoadOptions;
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -46,7 +46,7 @@ impl Patch {
         if patch.is_empty() {
             return deliver_back(&input.bytes, &input.bytes, &self.file, console);
         }
-        if document.host.sections.had_comments && !self.drop_comments {
+        if document.graph.ledger.sections.had_comments && !self.drop_comments {
             let message = "left as it is, since patching would lose its comments; --drop-comments allows that";
             return input.named(Err(Error::new(DiagnosticKind::NotKept, message)));
         }

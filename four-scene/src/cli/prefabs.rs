@@ -8,20 +8,18 @@ use smol_str::SmolStr;
 
 use super::asset_keys;
 use super::input::Input;
-use crate::budget::Budget;
-use crate::document::Document;
-use crate::error::{Diagnostic, Error, Result};
-use crate::files::Reading;
-use crate::format::check_after_prefabs;
-use crate::host::{Host, INSTANCE};
-use crate::id::{NodeId, Slot};
-use crate::options::LoadOptions;
-use crate::prefab::{Link, sources_of, unreadable};
-use crate::scene::Scene;
-use crate::sources::{Need, resolve};
+use crate::base::budget::Budget;
+use crate::base::error::{Diagnostic, Error, Result};
+use crate::base::id::NodeId;
+use crate::base::sources::{Need, resolve};
+use crate::edit::Loading;
+use crate::format::{LoadOptions, Reading, check_after_prefabs, unreadable};
+use crate::host::{Document, Graph, Host};
+use crate::hosts::scene::Scene;
+use crate::model::link::{AnyLink, Link};
 
 /// A scene and every prefab that it leads to, lazily or not, each once.
-pub(super) struct Graph {
+pub(super) struct Network {
     /// The scene comes first, and nearer prefabs before further ones.
     pub files: Vec<File>,
 }
@@ -45,7 +43,7 @@ pub(super) struct File {
     pub embedded_keys: BTreeSet<SmolStr>,
 }
 
-impl Graph {
+impl Network {
     /// Fails only if `input` itself does not parse, or the files together go beyond the budget.
     pub fn of(input: &Input, options: &LoadOptions) -> Result<Self> {
         let home = input.shown_home(options);
@@ -82,10 +80,10 @@ impl Graph {
     ) {
         let named_by = self.files[place].source.clone();
         let resolve = reading.home.resolver_for(&named_by);
-        let eager = own_links(&document.host).into_iter().filter(|(_, link)| !link.is_lazy);
+        let eager = own_links(&document.graph).into_iter().filter(|(_, link)| !link.is_lazy);
         let eager: BTreeSet<_> = eager.map(|(_, link)| link.source).collect();
         let mut seen = BTreeSet::new();
-        for (written, is_lazy) in sources_of(&document.host) {
+        for (written, is_lazy) in document.graph.sources() {
             self.files[place].has_lazy_links |= is_lazy;
             if !seen.insert(written) {
                 continue;
@@ -134,18 +132,13 @@ pub(super) fn identity(path: &std::path::Path, options: &LoadOptions) -> PathBuf
 }
 
 /// The links that a file's own nodes have, as opposed to the members of its instances.
-pub(super) fn own_links(host: &Host) -> Vec<(NodeId, Link)> {
-    let nodes = host.tree.subtree(Slot::SCENE).map(|slot| host.tree.node(slot));
-    let links = nodes.filter_map(|node| Some((node.id, Link::parse(node.link()?).ok()?)));
-    links.filter(|&(id, _)| host.owner(id).is_none()).collect()
-}
-
-/// The links that a link's overrides give to members, or change, by member.
-pub(super) fn inner_links(link: &Link) -> impl Iterator<Item = (&SmolStr, Link)> {
-    link.overrides.iter().filter_map(|(member, entry)| {
-        let (_, inner) = entry.keys.iter().find(|(key, _)| key == INSTANCE)?;
-        Some((member, Link::parse(inner).ok()?))
-    })
+pub(super) fn own_links(graph: &Graph) -> Vec<(NodeId, Link)> {
+    let own = graph.links().into_iter().filter(|&(slot, _)| graph.owner(slot).is_none());
+    let parsed = |link| match link {
+        AnyLink::Parsed(link) => Some(link.clone()),
+        AnyLink::Written(json) => Link::parse(json).ok(),
+    };
+    own.filter_map(|(slot, link)| Some((graph.tree.node(slot).id, parsed(link)?))).collect()
 }
 
 /// Loads and unloads each placeholder whose link the scene's own file has, and that is `wanted`.
@@ -159,7 +152,7 @@ pub(super) fn visit_placeholders(
     budget: &Budget,
 ) -> Vec<Diagnostic> {
     let mut tour = Tour { wanted, budget, errors: Vec::new(), broken: BTreeSet::new() };
-    for (instance, link) in own_links(&scene.host) {
+    for (instance, link) in own_links(&scene.graph) {
         tour.visit(scene, instance, &link);
     }
     tour.errors
@@ -185,24 +178,24 @@ impl Tour<'_> {
             return;
         };
         let (source, was_loaded) = (SmolStr::new(source), scene.is_loaded(instance));
-        let identity = |scene: &Scene| scene.host.prefabs.home.identity(&source);
+        let identity = |scene: &Scene| scene.graph.ledger.home.identity(&source);
         if !self.broken.is_empty() && self.broken.contains(&identity(scene)) {
             return;
         }
-        if let Err(error) = scene.load_subtree_within(instance, self.budget.clone()) {
+        let loading = Loading { budget: self.budget.clone(), ..scene.loading() };
+        if let Err(error) = scene.load_subtree_with(instance, loading) {
             if error.diagnostics().iter().any(|it| it.file().is_some()) {
                 self.broken.insert(identity(scene));
             }
             return self.errors.extend_from_slice(error.diagnostics());
         }
-        for (member, inner) in inner_links(link) {
-            let member = scene.host.scope(instance).id(NodeId::spelled(member));
-            self.visit(scene, member, &inner);
+        for (member, inner) in link.inner_links() {
+            let member = scene.graph.ledger.scope(instance).id(NodeId::spelled(member));
+            self.visit(scene, member, inner);
         }
         if !was_loaded {
-            // Unloading frees the prefabs that nothing holds, and the next instance would read them again.
-            let _held = scene.host.prefabs.templates.clone();
-            if let Err(error) = scene.unload_subtree(instance) {
+            // The prefab stays, or the next instance would read it again.
+            if let Err(error) = scene.unload_keeping_prefab(instance) {
                 self.errors.extend_from_slice(error.diagnostics());
             }
         }

@@ -7,10 +7,10 @@ use clap::Args;
 use super::console::{Console, counted};
 use super::input::{Input, is_standard_stream};
 use super::walk;
-use crate::document::Document;
-use crate::error::{DiagnosticKind, Error, Result};
+use crate::base::error::{DiagnosticKind, Error, Result};
+use crate::base::limits::Limits;
+use crate::host::Document;
 use crate::io::update_file;
-use crate::limits::Limits;
 
 #[derive(Args)]
 pub(super) struct Rewrite {
@@ -91,7 +91,7 @@ impl Rewrite {
 
     /// Call before replacing a file whose content is `original`.
     pub fn guard_comments(&self, original: &Document, wording: &Wording) -> Result<()> {
-        if !original.host.sections.had_comments || self.drop_comments {
+        if !original.graph.ledger.sections.had_comments || self.drop_comments {
             return Ok(());
         }
         Err(refusal(wording, "its comments; --drop-comments allows that"))

@@ -8,8 +8,8 @@ use super::console::Console;
 use super::input::{Input, is_standard_stream};
 use super::output::deliver;
 use super::types::Types;
-use crate::error::{DiagnosticKind, Error, Result};
-use crate::options::LoadOptions;
+use crate::base::error::{DiagnosticKind, Error, Result};
+use crate::format::LoadOptions;
 
 #[derive(Args)]
 #[command(

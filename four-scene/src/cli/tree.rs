@@ -8,11 +8,12 @@ use super::console::Console;
 use super::input::Input;
 use super::outline;
 use super::types::lossless;
-use crate::error::Result;
-use crate::host::{self, Node};
-use crate::id::Slot;
-use crate::options::LoadOptions;
-use crate::prefab::Link;
+use crate::base::error::Result;
+use crate::base::id::Slot;
+use crate::format::LoadOptions;
+use crate::host::{Graph, Host};
+use crate::model::link::Link;
+use crate::model::node::Node;
 
 /// Deeper nodes state their depth instead, or a long chain's output would grow with its square.
 const DEEPEST_DRAWN: usize = 32;
@@ -35,16 +36,17 @@ impl Tree {
         let input = Input::read(&self.file, options.limits)?;
         let mut document = input.document_with(options)?;
         console.warnings(document.warnings());
-        console.errors(&outline::expand(&mut document.host, &input, &lossless(options)));
-        let globals = components(document.host.tree.node(Slot::SCENE));
+        console.errors(&outline::expand(&mut document.graph, &input, &lossless(options)));
+        let globals = components(document.graph.tree.node(Slot::SCENE));
         if !globals.is_empty() {
             console.line(format_args!("(globals){globals}"));
         }
-        self.print_nodes(&document.host.tree, console);
+        self.print_nodes(&document.graph, console);
         Ok(())
     }
 
-    fn print_nodes(&self, tree: &host::Tree, console: &mut Console) {
+    fn print_nodes(&self, graph: &Graph, console: &mut Console) {
+        let tree = &graph.tree;
         // The siblings still to come at each level, from the roots down.
         let mut levels = vec![tree.children(Slot::SCENE).peekable()];
         while let Some(siblings) = levels.last_mut() {
@@ -53,7 +55,7 @@ impl Tree {
                 continue;
             };
             let has_more = levels[1..].iter_mut().map(|siblings| siblings.peek().is_some());
-            let mut line = branches(has_more) + &describe(tree, slot);
+            let mut line = branches(has_more) + &describe(graph, slot);
             if self.depth.is_none_or(|depth| levels.len() <= depth) {
                 levels.push(tree.children(slot).peekable());
             } else if let below @ 1.. = tree.subtree(slot).skip(1).count() {
@@ -77,16 +79,16 @@ fn branches(has_more: impl ExactSizeIterator<Item = bool>) -> String {
     if depth > DEEPEST_DRAWN { format!("{drawn}[depth {depth}] ") } else { drawn }
 }
 
-fn describe(tree: &host::Tree, slot: Slot) -> String {
-    let node = tree.node(slot);
+fn describe(graph: &Graph, slot: Slot) -> String {
+    let node = graph.tree.node(slot);
     let space = if node.name.is_empty() { "" } else { " " };
-    let hidden = if node.extra().is_hidden { ", hidden" } else { "" };
-    let instance = match node.link().map(Link::parse) {
+    let hidden = if node.details().is_hidden { ", hidden" } else { "" };
+    let instance = match node.written_link().map(Link::parse) {
         Some(Ok(link)) if link.is_lazy => format!(" [lazy instance of {}]", link.source),
         Some(Ok(link)) => format!(" [instance of {}]", link.source),
         _ => String::new(),
     };
-    let id = tree.labels.spell(node.id);
+    let id = graph.ledger.labels.spell(node.id);
     format!("{}{space}({id}{hidden}){instance}{}", node.name, components(node))
 }
 

@@ -5,13 +5,11 @@ use std::collections::BTreeSet;
 use super::console::{Console, counted};
 use super::input::Input;
 use super::prefabs::visit_placeholders;
-use crate::budget::Budget;
-use crate::error::{Diagnostic, DiagnosticKind, Error, Result, nearest, quote, suggestion};
-use crate::format::is_imported;
-use crate::options::{LoadOptions, SaveOptions};
-use crate::prefab::Link;
-use crate::registry::Registry;
-use crate::scene::Scene;
+use crate::base::budget::Budget;
+use crate::base::error::{Diagnostic, DiagnosticKind, Error, Result, nearest, quote, suggestion};
+use crate::format::{LoadOptions, Registry, SaveOptions, is_imported};
+use crate::hosts::scene::Scene;
+use crate::model::link::Link;
 
 const OUR_NAMESPACE: &str = "four:";
 const MOST_NAMES_LISTED: usize = 6;

@@ -5,15 +5,14 @@ use clap::Args;
 use super::console::Console;
 use super::cost;
 use super::input::{Input, Kind};
-use super::prefabs::{inner_links, own_links};
+use super::prefabs::own_links;
 use super::rewrite::{Rewrite, Verdict, Wording, leave_imported, refusal};
 use super::types::{Types, lossless, saving};
-use crate::component::{Claim, split_key};
-use crate::document::Document;
-use crate::error::{Diagnostic, DiagnosticKind, Result};
-use crate::options::LoadOptions;
-use crate::prefab::Link;
-use crate::registry::Registry;
+use crate::base::error::{Diagnostic, DiagnosticKind, Result};
+use crate::codec::component::{NameUse, split_key};
+use crate::format::{LoadOptions, Registry};
+use crate::host::Document;
+use crate::model::link::Link;
 
 const WORDING: Wording = Wording { done: "upgraded", needed: "upgrading", shows_progress: true };
 
@@ -59,8 +58,8 @@ impl Upgrade {
         let has_overrides = |link: &Link| !link.overrides.is_empty();
         let mut scene = types.load_with_lazy(input, options, has_overrides, &input.budget)?;
         // Comments have a rule of their own below. What the save reports as not kept is then data.
-        scene.host.sections.had_comments = false;
-        let saving = saving(options).snapshot(scene.host.sections.was_snapshot);
+        scene.graph.ledger.sections.had_comments = false;
+        let saving = saving(options).snapshot(scene.graph.ledger.sections.was_snapshot);
         let (upgraded, report) = input.named(scene.to_document_within(&saving, &input.budget))?;
         let warnings = [scene.warnings(), &input.save_warnings(&report)].concat();
         // Content and not bytes, so that layout alone never makes a file due.
@@ -100,12 +99,12 @@ fn is_loss(warning: &Diagnostic, upgraded: &Document, registry: &Registry) -> bo
         // A newer payload is written back as it came, unless its type has `discard`.
         DiagnosticKind::NewerVersion => {
             let claim = warning.component().and_then(|name| registry.types.get(name));
-            let Some(Claim::Type(info)) = claim else { return false };
+            let Some(NameUse::Type(info)) = claim else { return false };
             match upgraded.component_version(warning.node(), info.name()) {
                 Some(version) => version == info.version(),
                 // It is a member's, so the payload was in an override.
                 None if warning.node().is_some_and(|node| !upgraded.contains(node)) => {
-                    !own_links(&upgraded.host)
+                    !own_links(&upgraded.graph)
                         .iter()
                         .any(|(_, link)| has_newer_override(link, info.name(), info.version()))
                 }
@@ -120,5 +119,5 @@ fn is_loss(warning: &Diagnostic, upgraded: &Document, registry: &Registry) -> bo
 fn has_newer_override(link: &Link, name: &str, version: u32) -> bool {
     let keys = link.overrides.values().flat_map(|entry| entry.components.keys());
     keys.map(|key| split_key(key)).any(|(other, theirs)| other == name && theirs > version)
-        || inner_links(link).any(|(_, inner)| has_newer_override(&inner, name, version))
+        || link.inner_links().any(|(_, inner)| has_newer_override(&inner, name, version))
 }

@@ -10,7 +10,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::console::Console;
 use super::input::is_standard_stream;
-use crate::error::Error;
+use crate::base::error::Error;
 
 const ENDINGS: [&str; 2] = [".scene.json", ".scene.bin"];
 

@@ -1,4 +1,4 @@
-//! Applying a patch to an untyped host: all of it, or nothing.
+//! Applying a patch to an untyped graph: all of it, or nothing.
 
 use foldhash::{HashMap, HashSet};
 
@@ -8,14 +8,14 @@ use super::level::Level;
 use super::plan::Plan;
 use super::sameness::is_same_or_absent;
 use super::{Change, Edit, Patch, Placement, poses, record};
-use crate::error::{Diagnostic, DiagnosticKind, Error, NodeDescription, Result, clip};
-use crate::host::Host;
-use crate::id::{NodeId, Slot};
-use crate::json::Json;
-use crate::wire::Problem;
+use crate::base::error::{Diagnostic, DiagnosticKind, Error, NodeDescription, Result, clip};
+use crate::base::id::{NodeId, Slot};
+use crate::codec::json::Json;
+use crate::codec::wire::Problem;
+use crate::host::{Graph, Host};
 
-pub(crate) fn apply(host: &mut Host, patch: &Patch) -> Result<()> {
-    let mut check = Check { host, patch, plan: Plan::default(), misfits: Vec::new() };
+pub(crate) fn apply(graph: &mut Graph, patch: &Patch) -> Result<()> {
+    let mut check = Check { graph, patch, plan: Plan::default(), misfits: Vec::new() };
     check.nodes();
     if check.misfits.is_empty() {
         check.hierarchy();
@@ -23,14 +23,14 @@ pub(crate) fn apply(host: &mut Host, patch: &Patch) -> Result<()> {
     check.edits();
     let Check { plan, misfits, .. } = check;
     Error::check(misfits)?;
-    host.limits.check_nodes(host.tree.len() + plan.added.len() - plan.removed.len())?;
-    host.tree.labels.extend(patch.labels.clone());
-    plan.carry_out(host);
+    graph.ledger.limits.check_nodes(graph.tree.len() + plan.added.len() - plan.removed.len())?;
+    graph.ledger.labels.extend(patch.labels.clone());
+    plan.carry_out(graph);
     Ok(())
 }
 
 struct Check<'c> {
-    host: &'c Host,
+    graph: &'c Graph,
     patch: &'c Patch,
     plan: Plan,
     misfits: Vec<Diagnostic>,
@@ -38,14 +38,14 @@ struct Check<'c> {
 
 impl Check<'_> {
     fn spell(&self, id: NodeId) -> String {
-        let tree = &self.host.tree;
+        let tree = &self.graph.tree;
         let absent = || clip(&self.patch.labels.spell(id)).into_owned();
-        tree.slot(id).map_or_else(absent, |slot| tree.describe(slot).text)
+        tree.slot(id).map_or_else(absent, |slot| self.graph.describe(slot).text)
     }
 
     fn report(&mut self, id: NodeId, problem: Problem) {
         let node = Some(NodeDescription { id, text: self.spell(id) });
-        let mut diagnostic = self.host.diagnostic(None, None, problem);
+        let mut diagnostic = self.graph.diagnostic(None, None, problem);
         diagnostic.node = node;
         self.misfits.push(diagnostic);
     }
@@ -59,14 +59,14 @@ impl Check<'_> {
         let mut seen = HashSet::default();
         for change in &self.patch.changes {
             let Some(id) = change.node() else { continue };
-            match (change, self.host.tree.slot(id)) {
+            match (change, self.graph.tree.slot(id)) {
                 (Change::Edit { .. }, _) => {}
                 _ if !seen.insert(id) => self.misfit(id, "the patch places this node twice"),
                 (Change::Add { .. }, Some(_)) => {
                     self.misfit(id, "the patch adds this node, but it is there already")
                 }
                 (Change::Add { to, record, .. }, None) => {
-                    match record::to_node(id, record.clone(), &self.host.limits) {
+                    match record::to_node(id, record.clone(), &self.graph.ledger.limits) {
                         Ok(node) => self.plan.added.push(node),
                         Err(problem) => self.report(id, problem),
                     }
@@ -92,18 +92,18 @@ impl Check<'_> {
     }
 
     fn expect_parent(&mut self, slot: Slot, from: &Placement) {
-        if self.host.tree.parent_id(slot) != from.parent {
+        if self.graph.tree.parent_id(slot) != from.parent {
             let place = from.parent.map_or("among the roots".to_owned(), |parent| {
                 format!("under node {}", self.spell(parent))
             });
-            self.misfit(self.host.tree.node(slot).id, format!("the patch expects it {place}"));
+            self.misfit(self.graph.tree.node(slot).id, format!("the patch expects it {place}"));
         }
     }
 
     /// Removing a node that has since been edited would lose the edit.
     fn expect_record(&mut self, slot: Slot, expected: &Json) {
-        let node = self.host.tree.node(slot);
-        let expected = match record::to_node(node.id, expected.clone(), &self.host.limits) {
+        let node = self.graph.tree.node(slot);
+        let expected = match record::to_node(node.id, expected.clone(), &self.graph.ledger.limits) {
             Ok(expected) if expected.says_the_same(node) => return,
             Ok(expected) => expected,
             Err(problem) => return self.report(node.id, problem),
@@ -117,26 +117,26 @@ impl Check<'_> {
                 let message =
                     format!("the patch removes the node and expects {old}, but found {new}");
                 let problem = Problem::new(DiagnosticKind::Conflict, message);
-                self.misfits.push(record::diagnostic(self.host, Some(node.id), &path, problem));
+                self.misfits.push(record::diagnostic(self.graph, Some(node.id), &path, problem));
             }
         }
     }
 
     /// Checks that the nodes still form a tree afterwards.
     fn hierarchy(&mut self) {
-        let tree = &self.host.tree;
+        let tree = &self.graph.tree;
         for change in &self.patch.changes {
             match *change {
                 Change::Remove { node, .. } => {
                     for child in tree.slot(node).into_iter().flat_map(|slot| tree.children(slot)) {
                         let id = tree.node(child).id;
-                        if self.plan.parent_after(self.host, id) == Some(Some(node)) {
+                        if self.plan.parent_after(self.graph, id) == Some(Some(node)) {
                             self.misfit(id, "the patch removes its parent, but not this node");
                         }
                     }
                 }
                 Change::Add { node, to, .. } | Change::Move { node, to, .. } => {
-                    let is_missing = |id: &_| self.plan.parent_after(self.host, *id).is_none();
+                    let is_missing = |id: &_| self.plan.parent_after(self.graph, *id).is_none();
                     if let Some(parent) = to.parent.filter(is_missing) {
                         let parent = self.spell(parent);
                         self.misfit(node, format!("its new parent, node {parent}, is not there"));
@@ -145,7 +145,7 @@ impl Check<'_> {
                 Change::Edit { .. } => {}
             }
         }
-        let parent = |id| self.plan.parent_after(self.host, id).flatten();
+        let parent = |id| self.plan.parent_after(self.graph, id).flatten();
         for cycle in cycles(self.plan.placed.iter().copied(), parent) {
             self.misfit(cycle[0], "the patch would put this node under itself");
         }
@@ -169,12 +169,12 @@ impl Check<'_> {
     }
 
     fn edit_node(&mut self, id: NodeId, edits: &[&Edit]) {
-        let slot = self.host.tree.slot(id).filter(|_| !self.plan.removed.contains(&id));
+        let slot = self.graph.tree.slot(id).filter(|_| !self.plan.removed.contains(&id));
         let Some(slot) = slot else { return self.misfit(id, NOT_THERE) };
-        let mut node = self.host.tree.node(slot).clone();
+        let mut node = self.graph.tree.node(slot).clone();
         poses::round_for_edits(&mut node, edits);
         let record = self.edited(Some(id), record::of_node(&node), edits);
-        match record::to_node(id, record, &self.host.limits) {
+        match record::to_node(id, record, &self.graph.ledger.limits) {
             Ok(mut edited) => {
                 if node.pose().matrix.is_some() {
                     edited.set_pose(poses::edited(&node.pose(), edits));
@@ -186,8 +186,9 @@ impl Check<'_> {
     }
 
     fn edit_scene(&mut self, edits: &[&Edit]) {
-        let record = self.edited(None, record::of_scene(self.host), edits);
-        match record::to_scene(record, record::keeps_invalid(self.host), self.host.limits) {
+        let record = self.edited(None, record::of_scene(self.graph), edits);
+        match record::to_scene(record, record::keeps_invalid(self.graph), self.graph.ledger.limits)
+        {
             Ok(scene) => self.plan.scene = Some(scene),
             Err(error) => self.misfits.extend_from_slice(error.diagnostics()),
         }
@@ -196,7 +197,7 @@ impl Check<'_> {
     fn edited(&mut self, holder: Option<NodeId>, mut record: Json, edits: &[&Edit]) -> Json {
         for (path, message) in edits::apply(&mut record, edits) {
             let problem = Problem::new(DiagnosticKind::Conflict, message);
-            self.misfits.push(record::diagnostic(self.host, holder, path, problem));
+            self.misfits.push(record::diagnostic(self.graph, holder, path, problem));
         }
         record
     }

@@ -2,8 +2,8 @@
 
 use smol_str::SmolStr;
 
-use crate::id::NodeId;
-use crate::json::Json;
+use crate::base::id::NodeId;
+use crate::codec::json::Json;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Change {

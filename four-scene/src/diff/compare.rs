@@ -1,4 +1,4 @@
-//! From two hosts to the changes between them.
+//! From two graphs to the changes between them.
 
 use foldhash::HashMap;
 
@@ -6,12 +6,12 @@ use super::edits::edits;
 use super::level::Level;
 use super::sequence::displaced;
 use super::{Change, Placement, poses, record};
-use crate::host::{Host, Tree};
-use crate::id::Slot;
+use crate::base::id::Slot;
+use crate::host::{Graph, Host, Tree};
 
-/// The hosts must be untyped. The sections' changes come first, then the removed nodes, then the rest
+/// The graphs must be untyped. The sections' changes come first, then the removed nodes, then the rest
 /// in the order of `new`, so that a parent is added before its children.
-pub(crate) fn changes(old: &Host, new: &Host) -> Vec<Change> {
+pub(crate) fn changes(old: &Graph, new: &Graph) -> Vec<Change> {
     let of_scene = edits(Level::Scene, &record::of_scene(old), &record::of_scene(new));
     let mut changes: Vec<_> =
         of_scene.into_iter().map(|edit| Change::Edit { node: None, edit }).collect();

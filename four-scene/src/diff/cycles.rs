@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use crate::id::NodeId;
+use crate::base::id::NodeId;
 
 /// The cycles that climbing from `starts` runs into. Each node is passed once.
 pub(crate) fn cycles(

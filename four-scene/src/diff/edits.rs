@@ -6,8 +6,8 @@ use smol_str::SmolStr;
 use super::Edit;
 use super::level::Level;
 use super::sameness::is_same_or_absent;
-use crate::error::clip;
-use crate::json::{Json, Members};
+use crate::base::error::clip;
+use crate::codec::json::{Json, Members};
 
 pub(super) fn edits(level: Level, old: &Json, new: &Json) -> Vec<Edit> {
     let mut found = Vec::new();

@@ -1,11 +1,11 @@
 //! How far a record may be taken apart. What cannot be is a *unit*: it changes and merges whole.
 
 use super::record::{COMPONENTS, GLOBALS, META};
-use crate::asset::ASSETS;
-use crate::component::split_key;
-use crate::host::INSTANCE;
-use crate::json::{Json, reserved};
-use crate::rig::{Clip, Entry, Skin};
+use crate::codec::component::split_key;
+use crate::codec::json::{Json, reserved};
+use crate::model::asset::ASSETS;
+use crate::model::node::INSTANCE;
+use crate::model::rig::{Clip, Entry, Skin};
 
 /// What a value in a record is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,7 +56,7 @@ impl Level {
         }
     }
 
-    /// Whether a host sorts the members, so that their order in a record says nothing.
+    /// Whether a graph sorts the members, so that their order in a record says nothing.
     pub fn is_sorted(self) -> bool {
         matches!(self, Self::Components | Self::Assets | Self::Skins | Self::Clips)
     }

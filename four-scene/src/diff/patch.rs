@@ -3,12 +3,12 @@
 use super::apply::apply;
 use super::record::META;
 use super::{Change, Edit, changes, patch_file};
-use crate::document::Document;
-use crate::error::{Diagnostic, DiagnosticKind, Result};
-use crate::host::SAVE_VERSION;
-use crate::id::{Labels, NodeId};
-use crate::json::Json;
-use crate::limits::Limits;
+use crate::base::error::{Diagnostic, DiagnosticKind, Result};
+use crate::base::id::{Labels, NodeId};
+use crate::base::limits::Limits;
+use crate::codec::json::Json;
+use crate::host::Document;
+use crate::model::SAVE_VERSION;
 
 /// The changes that turn one [`Document`] into another.
 ///
@@ -74,10 +74,12 @@ impl Eq for Patch {}
 impl Document {
     /// The patch that turns this document into `new`. Nodes match by id.
     pub fn diff(&self, new: &Self) -> Patch {
-        let mut patch = Patch { changes: changes(&self.host, &new.host), ..Patch::default() };
+        let mut patch = Patch { changes: changes(&self.graph, &new.graph), ..Patch::default() };
         patch.changes.extend(holding_the_save_version(self, &patch.changes));
         for id in patch.changes.iter().flat_map(named_nodes) {
-            if let Some(label) = new.host.tree.labels.get(id).or(self.host.tree.labels.get(id)) {
+            if let Some(label) =
+                new.graph.ledger.labels.get(id).or(self.graph.ledger.labels.get(id))
+            {
                 patch.labels.learn(id, label.into());
             }
         }
@@ -95,7 +97,7 @@ impl Document {
     /// that is not as the patch expects. Nothing has changed then.
     pub fn apply_patch(&mut self, patch: &Patch) -> Result<()> {
         let doubt = unchecked_save_version(self, &patch.changes);
-        apply(&mut self.host, patch)?;
+        apply(&mut self.graph, patch)?;
         self.warnings.extend(doubt.filter(|it| !self.warnings.contains(it)));
         Ok(())
     }
@@ -106,7 +108,7 @@ fn unstated_save_version(document: &Document, changes: &[Change]) -> Option<u32>
     let path = [META.into(), SAVE_VERSION.into()];
     let states_it = |change: &Change| matches!(change, Change::Edit { node: None, edit } if path.starts_with(&edit.path));
     let is_unstated = !changes.is_empty() && !changes.iter().any(states_it);
-    document.host.sections.save_version.filter(|&version| version > 1 && is_unstated)
+    document.graph.ledger.sections.save_version.filter(|&version| version > 1 && is_unstated)
 }
 
 /// It cannot be refused, since a patch of 0.1 states no version even if it was made at this one.

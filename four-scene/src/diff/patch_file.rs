@@ -3,13 +3,13 @@
 use smol_str::SmolStr;
 
 use super::{Change, Edit, Patch, Placement};
-use crate::error::{
+use crate::base::error::{
     Diagnostic, DiagnosticKind, Error, FieldPath, Place, Result, newer_format, one_of,
 };
-use crate::id::{Labels, NodeId};
-use crate::json::{Json, Members, Printer, Target, locate, positions};
-use crate::limits::Limits;
-use crate::wire::Problem;
+use crate::base::id::{Labels, NodeId};
+use crate::base::limits::Limits;
+use crate::codec::json::{Json, Members, Printer, Target, locate, positions};
+use crate::codec::wire::Problem;
 
 const FORMAT: &str = "four-scene-patch";
 const VERSION: u32 = 1;

@@ -3,8 +3,9 @@
 use foldhash::HashSet;
 
 use super::Placement;
-use crate::host::{Host, Node};
-use crate::id::{IdMap, NodeId, Slot};
+use crate::base::id::{IdMap, NodeId, Slot};
+use crate::host::{Graph, Host};
+use crate::model::node::Node;
 
 /// All that a patch comes to, worked out before anything changes.
 #[derive(Default)]
@@ -16,39 +17,39 @@ pub(crate) struct Plan {
     /// The keys of `placements`, in the patch's order.
     pub placed: Vec<NodeId>,
     /// The globals and the sections, if the patch edits any.
-    pub scene: Option<Host>,
+    pub scene: Option<Graph>,
 }
 
 impl Plan {
     /// `None` if the node will not be there.
-    pub fn parent_after(&self, host: &Host, id: NodeId) -> Option<Option<NodeId>> {
+    pub fn parent_after(&self, graph: &Graph, id: NodeId) -> Option<Option<NodeId>> {
         match self.placements.get(&id) {
             Some(placement) => Some(placement.parent),
             None if self.removed.contains(&id) => None,
-            None => host.tree.slot(id).map(|slot| host.tree.parent_id(slot)),
+            None => graph.tree.slot(id).map(|slot| graph.tree.parent_id(slot)),
         }
     }
 
-    pub fn carry_out(mut self, host: &mut Host) {
+    pub fn carry_out(mut self, graph: &mut Graph) {
         if let Some(mut scene) = self.scene.take() {
-            *host.tree.node_mut(Slot::SCENE) = scene.tree.node(Slot::SCENE).clone();
-            host.tree.labels.extend(scene.tree.labels);
-            scene.sections.had_comments = host.sections.had_comments;
-            host.sections = scene.sections;
+            *graph.tree.node_mut(Slot::SCENE) = scene.tree.node(Slot::SCENE).clone();
+            graph.ledger.labels.extend(scene.ledger.labels);
+            scene.ledger.sections.had_comments = graph.ledger.sections.had_comments;
+            graph.ledger.sections = scene.ledger.sections;
         }
-        self.edited.drain(..).for_each(|(slot, node)| *host.tree.node_mut(slot) = node);
-        self.added.drain(..).for_each(|node| _ = host.tree.add(node, Slot::SCENE));
-        self.place_nodes(host);
+        self.edited.drain(..).for_each(|(slot, node)| *graph.tree.node_mut(slot) = node);
+        self.added.drain(..).for_each(|node| _ = graph.tree.add(node, Slot::SCENE));
+        self.place_nodes(graph);
         let is_top =
-            |slot: &Slot| !host.tree.parent_id(*slot).is_some_and(|id| self.removed.contains(&id));
+            |slot: &Slot| !graph.tree.parent_id(*slot).is_some_and(|id| self.removed.contains(&id));
         let mut tops: Vec<_> =
-            self.removed.iter().filter_map(|&id| host.tree.slot(id)).filter(is_top).collect();
+            self.removed.iter().filter_map(|&id| graph.tree.slot(id)).filter(is_top).collect();
         tops.sort_unstable();
-        tops.into_iter().for_each(|top| host.despawn(top));
+        tops.into_iter().for_each(|top| graph.despawn(top));
     }
 
     /// A sibling that a placement names may be gone, since the order is not part of the fit.
-    fn place_nodes(&self, host: &mut Host) {
+    fn place_nodes(&self, graph: &mut Graph) {
         let mut is_waiting: HashSet<_> = self.placed.iter().copied().collect();
         let mut is_done = HashSet::default();
         for &last in &self.placed {
@@ -63,18 +64,17 @@ impl Plan {
                 let sibling = |other: Option<NodeId>| {
                     let is_settled =
                         |other: &_| !self.placements.contains_key(other) || is_done.contains(other);
-                    let is_here = |other: &_| self.parent_after(host, *other) == Some(parent);
-                    host.tree.slot(other.filter(is_settled).filter(is_here)?)
+                    let is_here = |other: &_| self.parent_after(graph, *other) == Some(parent);
+                    graph.tree.slot(other.filter(is_settled).filter(is_here)?)
                 };
                 let (previous, next) = (sibling(after), sibling(before));
-                let (Ok(slot), Ok(under)) =
-                    (host.tree.existing(id), host.tree.existing_or_scene(parent))
+                let (Ok(slot), Ok(under)) = (graph.existing(id), graph.existing_or_scene(parent))
                 else {
                     unreachable!("the check has found both")
                 };
                 match previous.is_some() || after.is_none() {
-                    true => host.tree.move_after(slot, under, previous),
-                    false => host.tree.move_before(slot, under, next),
+                    true => graph.tree.move_after(slot, under, previous),
+                    false => graph.tree.move_before(slot, under, next),
                 }
                 is_done.insert(id);
             }

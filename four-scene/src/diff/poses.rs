@@ -1,10 +1,10 @@
 //! What a patch does to a node's pose, beyond setting its keys.
 
 use super::Edit;
-use crate::host::{Node, Pose, PoseKey};
-use crate::json::decimal::says_more_than_f32;
-use crate::json::{Json, Members};
-use crate::prefab::overridden_pose;
+use crate::codec::json::decimal::says_more_than_f32;
+use crate::codec::json::{Json, Members};
+use crate::model::link::pose_keys;
+use crate::model::node::{Node, Pose, PoseKey};
 
 /// `before` after the edits. As with an override, they move a node that has a matrix, unless one
 /// of them is of that matrix.
@@ -13,7 +13,7 @@ pub(super) fn edited(before: &Pose, edits: &[&Edit]) -> Pose {
         let key = pose_key(edit)?;
         Some((key.name().into(), edit.new.clone().unwrap_or_else(|| Pose::default().to_json(key))))
     };
-    overridden_pose(before, &edits.iter().filter_map(key).collect::<Members>())
+    pose_keys::overridden(before, &edits.iter().filter_map(key).collect::<Members>())
 }
 
 /// An edit that sets a matrix to itself, if the keys beside it have changed and so must not move it.

@@ -2,18 +2,18 @@
 
 use smol_str::SmolStr;
 
-use crate::asset::ASSETS;
-use crate::component::{Payload, Payloads, split_key};
-use crate::error::{Diagnostic, DiagnosticKind, Place, Result};
-use crate::host::{Host, Node, save_version_in};
-use crate::id::{NodeId, Slot};
-use crate::io::load_rules;
-use crate::json::{Json, Members};
-use crate::limits::Limits;
-use crate::options::LoadOptions;
-use crate::prefab::{OVERRIDABLE_KEYS, read_node_key, write_node_key};
-use crate::rig::{Clip, Entry, Skin};
-use crate::wire::{Fault, Problem};
+use crate::base::error::{Diagnostic, DiagnosticKind, Place, Result};
+use crate::base::id::{NodeId, Slot};
+use crate::base::limits::Limits;
+use crate::codec::component::{Payload, Payloads, split_key};
+use crate::codec::json::{Json, Members};
+use crate::codec::wire::{Fault, Problem};
+use crate::format::{LoadOptions, LoadRules};
+use crate::host::{Graph, Host};
+use crate::model::asset::ASSETS;
+use crate::model::node::{Node, OVERRIDABLE_KEYS, read_node_key, write_node_key};
+use crate::model::rig::{Clip, Entry, Skin};
+use crate::model::save_version_in;
 
 pub(crate) const COMPONENTS: &str = "components";
 pub(crate) const GLOBALS: &str = "globals";
@@ -24,7 +24,7 @@ const RIG_SECTIONS: [&str; 3] = [ASSETS, Skin::SECTION, Clip::SECTION];
 /// Every key is there, also at its default, so that an edit always has an old value to show.
 pub(crate) fn of_node(node: &Node) -> Json {
     let own = OVERRIDABLE_KEYS.iter().map(|&key| (key.into(), read_node_key(node, key)));
-    let others = node.extra().unknown_keys.iter().cloned();
+    let others = node.details().unknown_keys.iter().cloned();
     Json::Object(own.chain(others).chain([(COMPONENTS.into(), components(node))]).collect())
 }
 
@@ -38,17 +38,17 @@ pub(crate) fn of_node_as_saved(node: &Node) -> Json {
 }
 
 /// `globals` and the sections of rigs are there even when empty.
-pub(crate) fn of_scene(host: &Host) -> Json {
-    let meta = host.sections.meta.as_ref();
-    let meta = host.sections.stamped_meta(meta, 1).unwrap_or_else(|_| meta.cloned());
+pub(crate) fn of_scene(graph: &Graph) -> Json {
+    let meta = graph.ledger.sections.meta.as_ref();
+    let meta = graph.ledger.sections.stamped_meta(meta, 1).unwrap_or_else(|_| meta.cloned());
     let mut members = Members::from_iter(meta.map(|meta| (META.into(), meta)));
-    members.push((GLOBALS.into(), components(host.tree.node(Slot::SCENE))));
-    let mut rigs = host.rig_sections();
+    members.push((GLOBALS.into(), components(graph.tree.node(Slot::SCENE))));
+    let mut rigs = graph.rig_sections();
     for name in RIG_SECTIONS {
         let section = rigs.extract_if(.., |(key, _)| key == name).next();
         members.push(section.unwrap_or((name.into(), Json::Object(Vec::new()))));
     }
-    members.extend(host.sections.others.iter().cloned());
+    members.extend(graph.ledger.sections.others.iter().cloned());
     Json::Object(members)
 }
 
@@ -65,7 +65,7 @@ pub(crate) fn to_node(id: NodeId, record: Json, limits: &Limits) -> Result<Node,
         match key.as_str() {
             COMPONENTS => {
                 let payloads = payloads(value, limits).map_err(here)?;
-                node.edit_extra(|extra| extra.payloads = payloads);
+                node.edit_details(|details| details.payloads = payloads);
             }
             own if OVERRIDABLE_KEYS.contains(&own) => {
                 write_node_key(&mut node, own, &value).map_err(here)?
@@ -73,7 +73,7 @@ pub(crate) fn to_node(id: NodeId, record: Json, limits: &Limits) -> Result<Node,
             taken if Node::KEYS.contains(&taken) => return Err(here(not_a_value())),
             _ => {
                 let value = within_limit(value, limits).map_err(here)?;
-                node.extra_mut().unknown_keys.push((key, value));
+                node.details_mut().unknown_keys.push((key, value));
             }
         }
     }
@@ -81,42 +81,43 @@ pub(crate) fn to_node(id: NodeId, record: Json, limits: &Limits) -> Result<Node,
     Ok(node)
 }
 
-/// A host with no nodes. `keeps_invalid` lets skins and clips through that do not load.
-pub(crate) fn to_scene(record: Json, keeps_invalid: bool, limits: Limits) -> Result<Host> {
+/// A graph with no nodes. `keeps_invalid` lets skins and clips through that do not load.
+pub(crate) fn to_scene(record: Json, keeps_invalid: bool, limits: Limits) -> Result<Graph> {
     let (rigs, rest): (Members, Members) = members(record)
         .map_err(in_section)?
         .into_iter()
         .partition(|(key, _)| RIG_SECTIONS.contains(&key.as_str()));
     let options = LoadOptions::new().limits(limits).keep_invalid(keeps_invalid);
-    let mut host = Host::of_rig_sections(rigs, load_rules(&options, None, None))?;
+    let mut graph = Graph::of_rig_sections(rigs, LoadRules::new(&options, None))?;
     for (key, value) in rest {
         let here = |problem: Problem| in_section(problem.within(&[Place::Key(&key)]));
         match key.as_str() {
             GLOBALS => {
                 let globals = payloads(value, &limits).map_err(here)?;
-                host.tree.node_mut(Slot::SCENE).edit_extra(|extra| extra.payloads = globals);
+                graph.tree.node_mut(Slot::SCENE).edit_details(|details| details.payloads = globals);
             }
-            META => host.sections.meta = Some(within_limit(value, &limits).map_err(here)?),
+            META => graph.ledger.sections.meta = Some(within_limit(value, &limits).map_err(here)?),
             "format" | "version" | "nodes" => return Err(here(not_a_value()).into()),
             _ => {
                 let value = within_limit(value, &limits).map_err(here)?;
-                host.sections.others.push((key, value));
+                graph.ledger.sections.others.push((key, value));
             }
         }
     }
-    host.order_sections();
-    host.sections.save_version = Some(save_version_in(host.sections.meta.as_ref()).unwrap_or(1));
-    Ok(host)
+    graph.order_sections();
+    graph.ledger.sections.save_version =
+        Some(save_version_in(graph.ledger.sections.meta.as_ref()).unwrap_or(1));
+    Ok(graph)
 }
 
-/// Whether a host was loaded with skins or clips that are only being kept.
-pub(crate) fn keeps_invalid(host: &Host) -> bool {
-    let rigs = &host.sections.rigs;
+/// Whether a graph was loaded with skins or clips that are only being kept.
+pub(crate) fn keeps_invalid(graph: &Graph) -> bool {
+    let rigs = &graph.ledger.sections.rigs;
     !(rigs.skins.invalid.is_empty() && rigs.clips.invalid.is_empty())
 }
 
 fn in_section(problem: Problem) -> Diagnostic {
-    Host::default().diagnostic(None, None, problem)
+    Graph::default().diagnostic(None, None, problem)
 }
 
 fn payloads(components: Json, limits: &Limits) -> Result<Payloads, Problem> {
@@ -166,13 +167,13 @@ pub(crate) fn split_path(is_node: bool, path: &[SmolStr]) -> (Option<&str>, &[Sm
 
 /// A problem at `path` in the record of `node`, or with `None` in that of the scene.
 pub(crate) fn diagnostic(
-    host: &Host,
+    graph: &Graph,
     node: Option<NodeId>,
     path: &[SmolStr],
     problem: Problem,
 ) -> Diagnostic {
     let (component, rest) = split_path(node.is_some(), path);
     let places: Vec<_> = rest.iter().map(|key| Place::Key(key)).collect();
-    let slot = node.and_then(|id| host.tree.slot(id));
-    host.diagnostic(slot, component.map(|key| split_key(key).0), problem.within(&places))
+    let slot = node.and_then(|id| graph.tree.slot(id));
+    graph.diagnostic(slot, component.map(|key| split_key(key).0), problem.within(&places))
 }

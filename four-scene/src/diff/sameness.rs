@@ -1,8 +1,8 @@
 //! Telling a change of value from a change of spelling.
 
-use crate::id::NodeId;
-use crate::json::Json;
-use crate::json::decimal::is_same_number;
+use crate::base::id::NodeId;
+use crate::codec::json::Json;
+use crate::codec::json::decimal::is_same_number;
 
 /// Whether two values are equal but for how their numbers and references are spelled, as `1` and
 /// `1.0` are, or a label and its digits.

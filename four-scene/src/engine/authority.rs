@@ -5,9 +5,9 @@ use std::any::TypeId;
 use foldhash::HashSet;
 
 use crate::SceneComponent;
-use crate::host::Host;
-use crate::id::{NodeId, Slot};
-use crate::json::Json;
+use crate::base::id::{NodeId, Slot};
+use crate::codec::json::Json;
+use crate::host::{Graph, Host};
 
 /// Where the import puts a node's `enabled` and `transformAuthority`.
 const EXTRAS: &str = "fourjs:node";
@@ -15,16 +15,18 @@ const EXTRAS: &str = "fourjs:node";
 const KINEMATIC: &str = "kinematic";
 
 /// The nodes with a `T` that are not to be moved.
-pub(super) fn frozen<T: SceneComponent>(host: &Host) -> HashSet<NodeId> {
+pub(super) fn frozen<T: SceneComponent>(graph: &Graph) -> HashSet<NodeId> {
     // An application may have claimed the name with a type of its own.
-    let is_typed = host.columns.all.iter().any(|column| column.info.name() == EXTRAS);
-    let is_frozen = |&slot: &Slot| match host.tree.node(slot).extra().payloads.get(EXTRAS) {
+    let is_typed = graph.tree.columns.all.iter().any(|column| column.info.name() == EXTRAS);
+    let is_frozen = |&slot: &Slot| match graph.tree.node(slot).details().payloads.get(EXTRAS) {
         Some(payload) => forbids(&payload.json),
-        None if is_typed => matches!(host.payload(slot, EXTRAS), Ok(Some(it)) if forbids(&it.json)),
+        None if is_typed => {
+            matches!(graph.payload(slot, EXTRAS), Ok(Some(it)) if forbids(&it.json))
+        }
         None => false,
     };
-    let holders = host.columns.get(TypeId::of::<T>()).into_iter().flat_map(|it| it.holders());
-    holders.copied().filter(is_frozen).map(|slot| host.tree.node(slot).id).collect()
+    let holders = graph.tree.columns.get(TypeId::of::<T>()).into_iter().flat_map(|it| it.holders());
+    holders.copied().filter(is_frozen).map(|slot| graph.tree.node(slot).id).collect()
 }
 
 fn forbids(extras: &Json) -> bool {

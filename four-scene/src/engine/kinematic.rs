@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Trajectory;
 use super::check::{self, Check, bad_argument};
 use super::command::{Trip, Tween};
-use crate::math;
+use crate::base::math;
 use crate::{Result, SceneComponent, SceneValue, Transform};
 
 /// Moves and turns its node on command. Only a snapshot saves the commands.

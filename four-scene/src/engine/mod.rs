@@ -67,7 +67,7 @@ pub fn step(scene: &mut Scene, dt: f32) -> Result<()> {
 }
 
 fn advance<T: SceneComponent>(scene: &mut Scene, step: impl Fn(&mut T, &mut Transform)) {
-    let frozen = authority::frozen::<T>(&scene.host);
+    let frozen = authority::frozen::<T>(&scene.graph);
     scene.for_each_with_transform(|id, component, transform| {
         if !frozen.contains(&id) {
             step(component, transform);

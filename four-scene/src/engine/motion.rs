@@ -1,6 +1,6 @@
 //! Moving a node by velocity and acceleration.
 
-use crate::math::{length, narrow, turned, weighted_sum, widen};
+use crate::base::math::{length, narrow, turned, weighted_sum, widen};
 use crate::{SceneComponent, Transform};
 
 /// Moves and spins its node by velocity and acceleration, without collisions.

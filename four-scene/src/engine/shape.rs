@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use super::check::{self, Check};
 use crate::SceneValue;
-use crate::math::{Vector, difference, dot, length, widen};
+use crate::base::math::{Vector, difference, dot, length, widen};
 
 /// The geometry of a [`Collider`](super::Collider). 2D shapes lie in the XY plane.
 #[derive(SceneValue, Clone, Debug, PartialEq)]

@@ -3,7 +3,7 @@
 use super::Trajectory;
 use super::check::{self, bad_argument};
 use crate::Result;
-use crate::math::{Vector, difference, length, narrow, weighted_sum, widen};
+use crate::base::math::{Vector, difference, length, narrow, weighted_sum, widen};
 
 /// Keeps a repeated waypoint from making a segment of no length, which would be divided by.
 const SHORTEST_SPAN: f64 = 1e-8;

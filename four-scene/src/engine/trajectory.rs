@@ -5,7 +5,7 @@ use std::fmt;
 
 use super::check::{self, bad_argument};
 use crate::Result;
-use crate::math::{lerp, narrow, weighted_sum, widen};
+use crate::base::math::{lerp, narrow, weighted_sum, widen};
 
 /// A position for each moment, for a [`KinematicController`](super::KinematicController) to follow.
 ///

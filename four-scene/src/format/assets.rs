@@ -8,10 +8,10 @@ use smol_str::ToSmolStr;
 
 use super::loader::unknown_key;
 use super::{Loader, Site};
-use crate::asset::{ASSETS, AssetCatalog, BYTES, Embedded, EmbeddedAssets, VALUE};
-use crate::error::Place;
-use crate::json::{Json, Scanner};
-use crate::wire::{Fault, Problem, Reader};
+use crate::base::error::Place;
+use crate::codec::json::{Json, Scanner};
+use crate::codec::wire::{Fault, Problem, Reader};
+use crate::model::asset::{ASSETS, AssetCatalog, BYTES, Embedded, EmbeddedAssets, VALUE};
 
 pub(super) fn as_base64(bytes: &[u8]) -> Json {
     Json::String(BASE64.encode(bytes).into())
@@ -70,10 +70,10 @@ impl Loader<'_> {
     /// Takes the section from among the others, where a reader has put it.
     pub(super) fn read_text_assets(&mut self) {
         if let Some(section) = self.take_section(ASSETS) {
-            for error in read(section, self.host.sections.rigs.assets_mut(), from_base64) {
+            for error in read(section, self.graph.ledger.sections.rigs.assets_mut(), from_base64) {
                 self.findings.error(Site::default(), error.within(&[Place::Key(ASSETS)]));
             }
-            self.codec.decoding.context = self.host.context_with_assets();
+            self.codec.decoding.context = self.graph.ledger.context_with_assets();
         }
     }
 
@@ -84,15 +84,15 @@ impl Loader<'_> {
             Json::Number(digits) => Ok(input.take(digits.parse().unwrap_or(usize::MAX))?.into()),
             _ => Err(Problem::mismatch("a length", length)),
         };
-        if !read(section, self.host.sections.rigs.assets_mut(), read_bytes).is_empty() {
+        if !read(section, self.graph.ledger.sections.rigs.assets_mut(), read_bytes).is_empty() {
             return Err(Fault::damaged("its embedded assets are malformed"));
         }
-        self.codec.decoding.context = self.host.context_with_assets();
+        self.codec.decoding.context = self.graph.ledger.context_with_assets();
         Ok(())
     }
 
     pub(super) fn warn_of_unknown_asset_keys(&mut self) {
-        for (key, asset) in &self.host.sections.rigs.assets().own {
+        for (key, asset) in &self.graph.ledger.sections.rigs.assets().own {
             for (name, _) in asset.members.iter().filter(|(name, _)| name != VALUE) {
                 let problem = unknown_key("field", name, &[VALUE, BYTES]);
                 self.findings

@@ -3,12 +3,12 @@
 use foldhash::HashMap;
 use smol_str::SmolStr;
 
-use crate::component::split_key;
-use crate::error::{Diagnostic, DiagnosticKind, Error, Place, Result, Step, clip};
-use crate::host::{Host, Reference};
-use crate::id::Slot;
-use crate::json::{Target, locate, positions};
-use crate::wire::Problem;
+use crate::base::error::{Diagnostic, DiagnosticKind, Error, Place, Result, Step, clip};
+use crate::base::id::Slot;
+use crate::codec::component::split_key;
+use crate::codec::json::{Target, locate, positions};
+use crate::codec::wire::Problem;
+use crate::host::{Graph, Host, Reference};
 
 /// A file can hold millions of problems. Beyond this many of one kind, they are only counted.
 const MOST_OF_A_KIND: usize = 1000;
@@ -101,7 +101,7 @@ impl List {
         self.counts[place].1
     }
 
-    fn into_diagnostics(mut self, host: &Host, text: Option<&str>) -> Vec<Diagnostic> {
+    fn into_diagnostics(mut self, graph: &Graph<impl Host>, text: Option<&str>) -> Vec<Diagnostic> {
         self.findings.sort_by_key(|finding| finding.site.slot);
         let positions = text
             .filter(|_| !self.findings.is_empty())
@@ -109,7 +109,7 @@ impl List {
         let mut positions = positions.unwrap_or_default().into_iter();
         let describe = |Finding { site, problem, occurrences }| {
             let component = site.component.as_deref().map(|key| split_key(key).0);
-            let mut diagnostic = host.diagnostic(site.slot, component, problem);
+            let mut diagnostic = graph.diagnostic(site.slot, component, problem);
             diagnostic.position = positions.next().flatten();
             diagnostic.occurrences = occurrences;
             diagnostic
@@ -204,17 +204,17 @@ impl Findings {
     }
 
     /// There must be an error.
-    pub fn into_error(self, host: &Host, text: Option<&str>) -> Error {
-        self.finish(host, text).expect_err("an error was noted")
+    pub fn into_error(self, graph: &Graph, text: Option<&str>) -> Error {
+        self.finish(graph, text).expect_err("an error was noted")
     }
 
     /// The errors, or if there are none the warnings. `text` is the file that the paths lead into.
-    pub fn finish(self, host: &Host, text: Option<&str>) -> Result<Vec<Diagnostic>> {
+    pub fn finish(self, graph: &Graph<impl Host>, text: Option<&str>) -> Result<Vec<Diagnostic>> {
         // The cause comes first.
         let [mut errors, mut warnings] = self.adopted;
-        errors.extend(self.errors.into_diagnostics(host, text));
+        errors.extend(self.errors.into_diagnostics(graph, text));
         Error::check(errors)?;
-        warnings.extend(self.warnings.into_diagnostics(host, text));
+        warnings.extend(self.warnings.into_diagnostics(graph, text));
         Ok(warnings)
     }
 }

@@ -1,20 +1,5 @@
 //! Other tools' formats, which are read and never written.
 
-/// Where the file that is being read lies, for a format that names other files.
-#[cfg(feature = "import")]
-pub(crate) trait Location {
-    /// Its path as a link would spell it: from the asset root if it is below that, or else from the
-    /// top scene's folder. Empty if it has no name.
-    #[cfg(feature = "gltf")]
-    fn source(&self) -> smol_str::SmolStr;
-
-    /// Reads raw bytes from a file that it names.
-    fn read(&self, path: &str) -> std::io::Result<Vec<u8>>;
-
-    /// Reads a prefab that it names.
-    fn read_prefab(&self, source: &str) -> std::io::Result<Vec<u8>>;
-}
-
 /// The content of a file in another tool's format.
 ///
 /// Every build recognises them all, so that one which cannot read a format says what it lacks.
@@ -61,7 +46,7 @@ impl<'s> Foreign<'s> {
 
     /// The error of a build without the feature that reads this.
     #[cfg(not(feature = "gltf"))]
-    pub fn unsupported(self) -> crate::error::Error {
+    pub fn unsupported(self) -> crate::base::error::Error {
         let feature = match self {
             Self::FourJs(_) | Self::Fscene(_) | Self::Fsceneb(_) => "import",
             Self::Gltf(_) | Self::Glb(_) => "gltf",
@@ -70,6 +55,6 @@ impl<'s> Foreign<'s> {
             "this is {} document; build four-scene with its `{feature}` feature to read it",
             self.description()
         );
-        crate::error::Error::new(crate::error::DiagnosticKind::Syntax, message)
+        crate::base::error::Error::new(crate::base::error::DiagnosticKind::Syntax, message)
     }
 }

@@ -7,9 +7,10 @@ use foldhash::HashMap;
 use smol_str::SmolStr;
 
 use super::{Loader, Site};
-use crate::component::{Claim, Columns, ComponentInfo, Payload, join_key, split_key};
-use crate::id::Slot;
-use crate::wire::Problem;
+use crate::base::id::Slot;
+use crate::codec::component::{Columns, ComponentInfo, NameUse, Payload, join_key, split_key};
+use crate::codec::wire::Problem;
+use crate::host::Host;
 
 /// The key of each live component that was read under an alias, by its holder and its current name.
 pub(super) type FormerKeys = HashMap<(Slot, &'static str), SmolStr>;
@@ -37,7 +38,7 @@ impl Loader<'_> {
             if !wins {
                 return false;
             }
-            self.host.columns.get_or_add(info).remove(slot);
+            self.graph.tree.columns.get_or_add(info).remove(slot);
             self.former_keys.remove(&(slot, info.name()));
         }
         if split_key(key).0 != info.name() {
@@ -48,7 +49,7 @@ impl Loader<'_> {
 
     /// The key that a live component was read under.
     fn live_key(&self, slot: Slot, info: &'static ComponentInfo) -> Option<SmolStr> {
-        self.host.columns.get(info.rust_type())?.row(slot)?;
+        self.graph.tree.columns.get(info.rust_type())?.row(slot)?;
         let former = self.former_keys.get(&(slot, info.name())).cloned();
         Some(former.unwrap_or_else(|| join_key(info.name(), info.version())))
     }
@@ -59,26 +60,27 @@ impl Loader<'_> {
         info: &'static ComponentInfo,
         payload: &Payload,
     ) -> bool {
-        let (mut scratch, labels) = (Columns::default(), &mut self.host.tree.labels);
+        let (mut scratch, labels) = (Columns::default(), &mut self.graph.ledger.labels);
         let column = scratch.get_or_add(info);
         let decoded = column.decode_payload(Slot::SCENE, payload, &mut self.codec, labels).ok();
-        let saved = decoded.and_then(|_| column.payload(0, &mut self.codec.encoder, labels).ok());
+        let saved =
+            decoded.and_then(|_| column.live(0).payload(&mut self.codec.encoder, labels).ok());
         self.codec.encoder.clear();
-        let live = self.host.payload(slot, info.name()).ok().flatten();
+        let live = self.graph.payload(slot, info.name()).ok().flatten();
         saved.is_some_and(|(saved, _)| Some(saved) == live)
     }
 
     /// Does the same where a payload is only being kept, as one of a newer version is.
     pub(super) fn settle_kept_names(&mut self, slot: Slot) {
         let Some(types) = self.rules.types else { return };
-        let kept = self.host.tree.node(slot).payloads();
+        let kept = self.graph.tree.node(slot).payloads();
         let kept = kept.filter_map(|(name, payload)| match types.get(name)? {
-            Claim::Type(info) => Some((info, payload.key(name))),
-            Claim::Retired => None,
+            NameUse::Type(info) => Some((info, payload.key(name))),
+            NameUse::Retired => None,
         });
         for (info, key) in Vec::from_iter(kept) {
             let name = split_key(&key).0;
-            let payloads = &self.host.tree.node(slot).extra().payloads;
+            let payloads = &self.graph.tree.node(slot).details().payloads;
             let kept_rival = types.outranking(name, payloads);
             let is_alike =
                 kept_rival.is_some_and(|rival| payloads.get(rival) == payloads.get(name));
@@ -95,9 +97,9 @@ impl Loader<'_> {
                 (None, Some(live)) => (&*key, live),
             };
             if dropped == key {
-                self.host.tree.node_mut(slot).remove_payload(name);
+                self.graph.tree.node_mut(slot).remove_payload(name);
             } else {
-                self.host.columns.get_or_add(info).remove(slot);
+                self.graph.tree.columns.get_or_add(info).remove(slot);
             }
             if !is_alike {
                 self.findings.warning(Site::component(slot, dropped), Problem::outranked(used));

@@ -1,18 +1,24 @@
 //! What every reader shares: deciding what becomes of each component.
 
+use std::path::PathBuf;
+use std::sync::Arc;
+
 use foldhash::HashMap;
 use smol_str::SmolStr;
 
 use super::former_names::FormerKeys;
-use super::{Findings, Site};
-use crate::budget::{Budget, small_string, table_of};
-use crate::component::{Claim, Codec, ComponentInfo, Payload, TypeTable, split_key};
-use crate::error::{Diagnostic, DiagnosticKind, Place, Result, quote, suggestion};
-use crate::host::{Host, MESH, move_mesh_keys};
-use crate::id::Slot;
-use crate::json::{Json, Scan, Scanner};
-use crate::limits::Limits;
-use crate::wire::{Context, Decoder, Problem, pack_in_order};
+use super::{Findings, LoadOptions, Registry, Site};
+use crate::base::budget::{Budget, small_string, table_of};
+use crate::base::error::{Diagnostic, DiagnosticKind, Place, Result, quote, suggestion};
+use crate::base::id::Slot;
+use crate::base::limits::Limits;
+use crate::codec::component::{Codec, ComponentInfo, NameUse, Payload, TypeTable, split_key};
+use crate::codec::json::{Json, Scan, Scanner};
+use crate::codec::wire::{Context, Decoder, Problem, pack_in_order};
+use crate::host::{Graph, Host};
+use crate::ledger::Ledger;
+use crate::model::asset::EmbeddedAssets;
+use crate::model::{MESH, move_mesh_keys};
 
 /// What loading does with a component that no registered type claims.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -40,19 +46,26 @@ pub(crate) struct LoadRules<'r> {
     pub budget: &'r Budget,
     /// Makes the paths in the file's mesh keys start from the top scene's folder, if they do not.
     pub mesh_sources: Option<&'r dyn Fn(&str) -> SmolStr>,
-    /// `None` leaves prefab instances as links.
-    pub prefabs: Option<&'r dyn Expand>,
-    #[cfg(feature = "import")]
-    pub location: &'r dyn super::Location,
 }
 
-/// Puts the members of a file's prefab instances into its host, once its own nodes are there.
-pub(crate) trait Expand {
-    fn expand(&self, loader: &mut Loader<'_>);
+impl<'r> LoadRules<'r> {
+    /// The rules for content that is in memory already. Without a registry it stays untyped.
+    pub fn new(options: &'r LoadOptions, registry: Option<&'r Registry>) -> Self {
+        Self {
+            types: registry.map(|registry| &*registry.types),
+            unknown_components: options.unknown_components,
+            keeps_invalid: options.keeps_invalid,
+            is_strict: options.is_strict,
+            limits: options.limits,
+            context: &options.context,
+            budget: Budget::UNLIMITED,
+            mesh_sources: None,
+        }
+    }
 }
 
 pub(crate) struct Loaded {
-    pub host: Host,
+    pub graph: Graph,
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -77,7 +90,7 @@ pub(crate) fn is_imported(name: &str) -> bool {
 }
 
 pub(crate) struct Loader<'r> {
-    pub host: Host,
+    pub graph: Graph,
     pub rules: LoadRules<'r>,
     pub findings: Findings,
     pub codec: Codec,
@@ -86,44 +99,59 @@ pub(crate) struct Loader<'r> {
     /// The warning for each unknown name, since finding the nearest known one takes a while.
     unknown_names: HashMap<SmolStr, String>,
     pub(super) former_keys: FormerKeys,
+    /// For a draft, the embedded assets of the scene that it is for.
+    pub(super) outer_assets: Option<Arc<EmbeddedAssets>>,
+    /// The context for the overrides of each prefab that embeds assets, by its file.
+    pub(super) override_contexts: HashMap<PathBuf, Context>,
     packed: Vec<u8>,
 }
 
 impl<'r> Loader<'r> {
     pub fn new(rules: LoadRules<'r>) -> Self {
-        Self::of_host(Host::default(), rules)
+        Self::of_graph(Graph::default(), rules)
     }
 
-    /// Goes on loading into a host.
-    pub fn of_host(mut host: Host, rules: LoadRules<'r>) -> Self {
-        (host.context, host.limits) = (rules.context.clone(), rules.limits);
-        let mut codec = host.codec();
+    /// Goes on loading into a graph.
+    pub fn of_graph(mut graph: Graph, rules: LoadRules<'r>) -> Self {
+        (graph.ledger.context, graph.ledger.limits) = (rules.context.clone(), rules.limits);
+        let mut codec = graph.ledger.codec();
         (codec.decoding.budget, codec.encoder.budget) =
             (rules.budget.clone(), rules.budget.clone());
         Self {
             codec,
-            host,
+            graph,
             rules,
             findings: Findings::new(rules.is_strict),
             current_keys: HashMap::default(),
             unknown_names: HashMap::default(),
             former_keys: FormerKeys::default(),
+            outer_assets: None,
+            override_contexts: HashMap::default(),
             packed: Vec::new(),
         }
     }
 
-    /// Goes on from a host whose components are all payloads, as if they had just been read.
-    pub fn of_untyped(host: Host, rules: LoadRules<'r>) -> Result<Self> {
-        Self::of_untyped_with(host, rules, Findings::new(rules.is_strict))
+    /// Loads into a draft of what is to join the scene with the ledger `outer`.
+    pub fn of_draft(draft: Graph, rules: LoadRules<'r>, outer: &Ledger) -> Self {
+        let mut loader = Self::of_graph(draft, rules);
+        loader.codec.decoding.context = outer.context_with_assets();
+        loader.codec.encoder.context = loader.codec.decoding.context.clone();
+        loader.outer_assets = Some(outer.sections.rigs.assets().clone());
+        loader
     }
 
-    /// As [`Self::of_untyped`], adding to what was found while the host was built.
-    pub fn of_untyped_with(host: Host, rules: LoadRules<'r>, findings: Findings) -> Result<Self> {
-        rules.limits.check_nodes(host.tree.len())?;
-        let mut loader = Self { findings, ..Self::of_host(host, rules) };
-        for slot in loader.host.tree.slots_with_extra().collect::<Vec<_>>() {
-            let node = loader.host.tree.node_mut(slot);
-            let payloads = node.edit_extra(|extra| std::mem::take(&mut extra.payloads));
+    /// Goes on from a graph whose components are all payloads, as if they had just been read.
+    pub fn of_untyped(graph: Graph, rules: LoadRules<'r>) -> Result<Self> {
+        Self::of_untyped_with(graph, rules, Findings::new(rules.is_strict))
+    }
+
+    /// As [`Self::of_untyped`], adding to what was found while the graph was built.
+    pub fn of_untyped_with(graph: Graph, rules: LoadRules<'r>, findings: Findings) -> Result<Self> {
+        rules.limits.check_nodes(graph.tree.len())?;
+        let mut loader = Self { findings, ..Self::of_graph(graph, rules) };
+        for slot in loader.graph.tree.slots_with_details().collect::<Vec<_>>() {
+            let node = loader.graph.tree.node_mut(slot);
+            let payloads = node.edit_details(|details| std::mem::take(&mut details.payloads));
             for (name, payload) in payloads.into_entries() {
                 loader.payload(slot, &payload.key(&name), payload.json);
             }
@@ -141,9 +169,9 @@ impl<'r> Loader<'r> {
         if self.mesh_sources(name).is_some() {
             return None;
         }
-        let Claim::Type(info) = self.rules.types?.get(name)? else { return None };
+        let NameUse::Type(info) = self.rules.types?.get(name)? else { return None };
         let is_current = name == info.name() && version == info.version();
-        let column = is_current.then(|| self.host.columns.index_of(info))?;
+        let column = is_current.then(|| self.graph.tree.columns.index_of(info))?;
         self.current_keys.insert(key.into(), column);
         Some(column)
     }
@@ -157,7 +185,8 @@ impl<'r> Loader<'r> {
     pub fn payload_text(&mut self, slot: Slot, key: &str, scanner: &mut Scanner<'_>) -> Scan<()> {
         let max_nesting = self.rules.limits.nesting;
         if let Some(column) = self.current_column(key) {
-            let (column, labels) = (&mut self.host.columns.all[column], &mut self.host.tree.labels);
+            let (column, labels) =
+                (&mut self.graph.tree.columns.all[column], &mut self.graph.ledger.labels);
             let bookmark = scanner.bookmark();
             self.packed.clear();
             if column.row(slot).is_none()
@@ -195,8 +224,8 @@ impl<'r> Loader<'r> {
                 self.structure_error(slot, key, "a component's name cannot be empty")
             }
             None => self.keep(slot, key, payload),
-            Some((_, Some(Claim::Retired))) => {}
-            Some((_, Some(Claim::Type(info)))) => self.known(slot, key, info, payload),
+            Some((_, Some(NameUse::Retired))) => {}
+            Some((_, Some(NameUse::Type(info)))) => self.known(slot, key, info, payload),
             Some((_, None)) if IMPORT_EXTRAS.contains(&name) => self.keep(slot, key, payload),
             Some((types, None)) => self.unknown(slot, key, types, payload),
         }
@@ -231,11 +260,12 @@ impl<'r> Loader<'r> {
         if !self.make_way(slot, key, info, &payload) {
             return;
         }
-        let column = self.host.columns.get_or_add(info);
-        match column.decode_payload(slot, &payload, &mut self.codec, &mut self.host.tree.labels) {
+        let column = self.graph.tree.columns.get_or_add(info);
+        match column.decode_payload(slot, &payload, &mut self.codec, &mut self.graph.ledger.labels)
+        {
             Ok(warnings) => {
                 // Unknown data may hold on to all of the payload.
-                if !column.has_residue(slot) {
+                if !column.has_kept_fields(slot) {
                     budget.free(size);
                 }
                 warnings.into_iter().for_each(|warning| self.findings.warning(site(), warning))
@@ -268,11 +298,11 @@ impl<'r> Loader<'r> {
     }
 
     fn keep(&mut self, slot: Slot, key: &str, payload: Payload) {
-        let cost = self.host.tree.node(slot).cost_of_another_payload() + small_string(key.len());
+        let cost = self.graph.tree.node(slot).cost_of_another_payload() + small_string(key.len());
         if self.rules.budget.charge_content(cost).is_err() {
             return;
         }
-        let payloads = &mut self.host.tree.node_mut(slot).extra_mut().payloads;
+        let payloads = &mut self.graph.tree.node_mut(slot).details_mut().payloads;
         match split_key(key).0 {
             name if payloads.contains_key(name) => self.repeated(slot, key),
             name => _ = payloads.insert(name.into(), payload),
@@ -296,9 +326,8 @@ impl<'r> Loader<'r> {
 
     /// Indexes the nodes that a reader has pushed.
     pub fn index_nodes(&mut self) {
-        for (slot, first) in self.host.tree.index_loose() {
-            let message =
-                format!("this id is taken by node {}", self.host.tree.describe(first).text);
+        for (slot, first) in self.graph.tree.index_loose() {
+            let message = format!("this id is taken by node {}", self.graph.describe(first).text);
             let problem =
                 Problem::new(DiagnosticKind::Structure, message).within(&[Place::Key("id")]);
             self.findings.error(Site::node(slot), problem);

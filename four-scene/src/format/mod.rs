@@ -1,4 +1,4 @@
-//! Whole files, text and binary, read into a host and written from one.
+//! Whole files, text and binary, read into a graph and written from one.
 //!
 //! Each format only spells things. What a component's payload means is decided once, by [`Loader`],
 //! and what goes into a file once, by [`Saver`].
@@ -10,7 +10,11 @@ mod finish;
 mod foreign;
 mod former_names;
 mod loader;
+mod options;
 mod output;
+pub(crate) mod prefab;
+mod reading;
+mod registry;
 mod rigs;
 mod saver;
 mod sections;
@@ -18,14 +22,16 @@ mod state;
 pub(crate) mod text;
 
 pub(crate) use findings::{Findings, Site};
-pub(crate) use finish::{check_after_prefabs, with_prefabs_expanded};
+pub(crate) use finish::{Unfinished, check_after_prefabs, with_prefabs_expanded};
 pub(crate) use foreign::Foreign;
-#[cfg(feature = "import")]
-pub(crate) use foreign::Location;
+
 pub use loader::UnknownComponents;
 #[cfg(feature = "cli")]
 pub(crate) use loader::is_imported;
-pub(crate) use loader::{Expand, LoadRules, Loaded, Loader};
+pub(crate) use loader::{LoadRules, Loaded, Loader};
+pub use options::{Format, LoadOptions, SaveOptions};
 pub(crate) use output::Output;
+pub(crate) use reading::{FileContent, Reading, unreadable};
+pub use registry::{Registry, SaveVersion};
 pub(crate) use saver::{Folded, SaveRules, Saver};
-pub(crate) use state::{STATE, StatefulComponents};
+pub(crate) use state::{Residency, STATE, StatefulComponents};

@@ -2,8 +2,8 @@
 
 use std::io::Write;
 
-use crate::error::{Error, Result};
-use crate::limits::Limits;
+use crate::base::error::{Error, Result};
+use crate::base::limits::Limits;
 
 /// Large enough that system calls do not show, small enough to stay in the cache.
 const CHUNK: usize = 128 << 10;

@@ -6,14 +6,14 @@ use smol_str::SmolStr;
 
 use super::assets::{as_base64, as_length};
 use super::{LoadRules, Loader, Saver, Site};
-use crate::asset::ASSETS;
-use crate::error::{DiagnosticKind, Place, Result, quote};
-use crate::host::Host;
-use crate::id::Labels;
-use crate::json::{Json, Members};
-use crate::rig::{Clip, Entry, Floats, RigId, Rigs, Skin, Table};
-use crate::value::{decode_json, encode_json};
-use crate::wire::{Context, Fault, Problem, Put, Reader};
+use crate::base::error::{DiagnosticKind, Place, Result, quote};
+use crate::base::id::Labels;
+use crate::codec::json::{Json, Members};
+use crate::codec::value::{decode_json, encode_json};
+use crate::codec::wire::{Context, Fault, Problem, Put, Reader};
+use crate::host::Graph;
+use crate::model::asset::ASSETS;
+use crate::model::rig::{Clip, Entry, Floats, RigId, Rigs, Skin, Table};
 
 pub(super) const SECTIONS: [&str; 3] = [ASSETS, Skin::SECTION, Clip::SECTION];
 
@@ -27,19 +27,19 @@ pub(super) fn text_sections(rigs: &Rigs, labels: &Labels) -> Members {
     assets.into_iter().chain(tables.into_iter().flatten()).collect()
 }
 
-impl Host {
+impl Graph {
     /// The own assets, skins and clips, as the sections of a text file.
     pub fn rig_sections(&self) -> Members {
-        text_sections(&self.sections.rigs, &self.tree.labels)
+        text_sections(&self.ledger.sections.rigs, &self.ledger.labels)
     }
 
-    /// Reads what [`Self::rig_sections`] gives into a host that has nothing else.
+    /// Reads what [`Self::rig_sections`] gives into a graph that has nothing else.
     pub fn of_rig_sections(sections: Members, rules: LoadRules<'_>) -> Result<Self> {
         let mut loader = Loader::new(rules);
-        loader.host.sections.others = sections;
+        loader.graph.ledger.sections.others = sections;
         loader.read_text_rigs();
-        loader.findings.finish(&loader.host, None)?;
-        Ok(loader.host)
+        loader.findings.finish(&loader.graph, None)?;
+        Ok(loader.graph)
     }
 }
 
@@ -107,7 +107,7 @@ impl Saver<'_> {
     /// Refuses sections that would not load, and tells of the assets that have no place in the file.
     pub(super) fn check_rigs(&mut self) {
         let limit = self.limits.nesting;
-        for (key, section) in binary_sections(&self.rigs, &self.host.tree.labels).0 {
+        for (key, section) in binary_sections(&self.rigs, &self.graph.ledger.labels).0 {
             // Text has the matrices that binary leaves out: lists, in a list, in a skin.
             let has_matrices = key == Skin::SECTION
                 && self.rigs.skins.own.values().any(|skin| !skin.inverse_bind_matrices.is_empty());
@@ -117,7 +117,7 @@ impl Saver<'_> {
             }
         }
         for key in &self.rigs.assets().displaced {
-            let is_prefabs = self.host.sections.rigs.assets().ever_inherited.contains(key);
+            let is_prefabs = self.graph.ledger.sections.rigs.assets().ever_inherited.contains(key);
             let other = if is_prefabs { "a prefab" } else { "another scene" };
             let message = format!(
                 "{other} embedded another asset as {}; only this scene's is saved",
@@ -169,7 +169,7 @@ impl Loader<'_> {
 
     fn entry<T: Entry>(&mut self, key: &str, json: Json, floats: Floats) {
         let place = [T::SECTION, key].map(Place::Key);
-        let table = T::table_mut(&mut self.host.sections.rigs);
+        let table = T::table_mut(&mut self.graph.ledger.sections.rigs);
         let id = table.labels.read(key).map(RigId).and_then(|id| match table.is_taken(id) {
             true => Err(format!("another {} has this id", T::NOUN)),
             false => Ok(id),
@@ -183,7 +183,7 @@ impl Loader<'_> {
         };
         // Without its floats the JSON is not all of the entry.
         let can_be_kept = self.rules.keeps_invalid && floats.is_empty();
-        match decode::<T>(&json, floats, &mut self.host.tree.labels) {
+        match decode::<T>(&json, floats, &mut self.graph.ledger.labels) {
             Ok((entry, warnings)) => {
                 table.own.insert(id, entry);
                 for warning in warnings {

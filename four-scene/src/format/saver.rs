@@ -3,19 +3,21 @@
 use foldhash::HashMap;
 use smol_str::SmolStr;
 
-use super::{Findings, Site};
-use crate::asset::Trace;
-use crate::budget::Budget;
-use crate::component::{Column, Payload, TypeTable};
-use crate::error::{Diagnostic, DiagnosticKind, Place, Result};
-use crate::host::{Host, LABEL_COST, MESH, Node, Reference, Typed, move_mesh_keys};
-use crate::id::{NodeId, Slot};
-use crate::json::Json;
-use crate::limits::Limits;
-use crate::prefetch::{DISTANCE, prefetch};
-use crate::rig::Rigs;
-use crate::sources::Relocation;
-use crate::wire::{Context, Encoder, Fault, Problem};
+use super::{Findings, Site, with_prefabs_expanded};
+use crate::base::budget::Budget;
+use crate::base::error::{Diagnostic, DiagnosticKind, Place, Result};
+use crate::base::id::{NodeId, Slot};
+use crate::base::limits::Limits;
+use crate::base::prefetch::{DISTANCE, prefetch};
+use crate::base::sources::Relocation;
+use crate::codec::component::{Column, Payload, TypeTable};
+use crate::codec::json::Json;
+use crate::codec::wire::{Context, Encoder, Fault, Problem};
+use crate::host::{Graph, Host, Reference, Typed};
+use crate::model::asset::Trace;
+use crate::model::node::{LABEL_COST, Node};
+use crate::model::rig::Rigs;
+use crate::model::{MESH, move_mesh_keys, save_version_in};
 
 #[derive(Clone, Copy)]
 pub(crate) struct SaveRules<'r> {
@@ -36,6 +38,8 @@ pub(crate) struct SaveRules<'r> {
 pub(crate) struct Folded {
     /// By slot, or empty if there are no members. Members have no place in the file.
     pub is_member: Vec<bool>,
+    /// How many members a load of the file makes.
+    pub eager_members: usize,
     /// The instances that are saved, be they members or not.
     pub instances: Vec<Slot>,
     /// The instances' nodes, with their links as they are to be written.
@@ -57,7 +61,7 @@ const NOT_SAVED: u32 = u32::MAX;
 
 /// The *places* of a file are numbered from 0, the scene itself, through its nodes depth first.
 pub(crate) struct Saver<'s> {
-    pub host: &'s Host,
+    pub graph: &'s Graph,
     folded: &'s Folded,
     pub limits: Limits,
     pub meta: Option<Json>,
@@ -79,17 +83,17 @@ pub(crate) struct Saver<'s> {
 impl<'s> Saver<'s> {
     /// `findings` are those of the folding.
     pub fn new(
-        host: &'s Host,
+        graph: &'s Graph,
         rules: SaveRules<'_>,
         folded: &'s Folded,
         findings: Findings,
     ) -> Result<Self> {
-        let top = host.tree.existing_or_scene(rules.subtree)?;
-        let expected = if top == Slot::SCENE { host.tree.len() + 1 } else { 0 };
+        let top = graph.existing_or_scene(rules.subtree)?;
+        let expected = if top == Slot::SCENE { graph.tree.len() + 1 } else { 0 };
         let (mut slots, mut parents) = (Vec::with_capacity(expected), Vec::with_capacity(expected));
-        let mut places = vec![NOT_SAVED; host.tree.slot_count()];
-        for slot in host.tree.subtree(top) {
-            let parent = places[host.tree.parent(slot).index()];
+        let mut places = vec![NOT_SAVED; graph.tree.slot_count()];
+        for slot in graph.tree.subtree(top) {
+            let parent = places[graph.tree.parent(slot).index()];
             // A node that was added to a member is written under the instance.
             if folded.is_member(slot) {
                 places[slot.index()] = parent;
@@ -105,17 +109,21 @@ impl<'s> Saver<'s> {
             *place = NOT_SAVED;
         }
         rules.limits.check_nodes(slots.len() - 1)?;
+        rules
+            .limits
+            .check_nodes(slots.len() - 1 + folded.eager_members)
+            .map_err(with_prefabs_expanded)?;
         if top != Slot::SCENE {
             places[top.index()] = NOT_SAVED;
         }
-        let own_meta = host.sections.meta.as_ref().filter(|_| top == Slot::SCENE);
+        let own_meta = graph.ledger.sections.meta.as_ref().filter(|_| top == Slot::SCENE);
         let mut saver = Self {
-            host,
+            graph,
             folded,
             limits: rules.limits,
-            meta: host.sections.stamped_meta(own_meta, rules.save_version)?,
+            meta: graph.ledger.sections.stamped_meta(own_meta, rules.save_version)?,
             state: None,
-            rigs: host
+            rigs: graph
                 .saved_rigs(&|slot| places[slot.index()] != NOT_SAVED || folded.is_member(slot)),
             slots,
             parents,
@@ -136,20 +144,20 @@ impl<'s> Saver<'s> {
             false => saver.warn_of_held_state(),
         }
         let borrowed =
-            host.borrowed_assets(rules.context, |slot| saver.is_included(slot), &in_state);
+            graph.borrowed_assets(rules.context, |slot| saver.is_included(slot), &in_state);
         if !borrowed.is_empty() {
             saver.rigs.assets_mut().make_own(borrowed);
         }
         saver.check_rigs();
         // Nothing is written, not even in part, for a scene that is known not to fit.
         if saver.findings.has_errors() {
-            return Err(saver.findings.into_error(host, None));
+            return Err(saver.findings.into_error(graph, None));
         }
         Ok(saver)
     }
 
     fn choose_columns(&mut self, rules: SaveRules<'_>) {
-        for column in &self.host.columns.all {
+        for column in &self.graph.tree.columns.all {
             if rules.types.is_some_and(|types| types.has(column.info)) {
                 self.columns.push(column);
                 continue;
@@ -184,22 +192,26 @@ impl<'s> Saver<'s> {
             }
         };
         self.meta.iter().for_each(|meta| check(&Site::default, Some("meta"), meta));
-        self.host
+        self.graph
+            .ledger
             .sections
             .others
             .iter()
             .for_each(|(key, json)| check(&Site::default, Some(key), json));
-        for slot in
-            self.host.tree.slots_with_extra().filter(|slot| self.places[slot.index()] != NOT_SAVED)
+        for slot in self
+            .graph
+            .tree
+            .slots_with_details()
+            .filter(|slot| self.places[slot.index()] != NOT_SAVED)
         {
-            let node = self.host.tree.node(slot);
-            let (extra, digits) = (node.extra(), node.pose().carried_digits());
-            extra
+            let node = self.graph.tree.node(slot);
+            let (details, digits) = (node.details(), node.pose().carried_digits());
+            details
                 .unknown_keys
                 .iter()
                 .chain(&digits)
                 .for_each(|(key, json)| check(&|| Site::node(slot), Some(key), json));
-            for (name, payload) in extra.payloads.iter() {
+            for (name, payload) in details.payloads.iter() {
                 check(&|| Site::component(slot, name), None, &payload.json);
             }
         }
@@ -222,14 +234,14 @@ impl<'s> Saver<'s> {
     #[inline]
     pub fn prefetch_after(&self, place: usize) {
         if let Some(&slot) = self.slots.get(place + DISTANCE) {
-            prefetch(self.host.tree.node(slot));
+            prefetch(self.graph.tree.node(slot));
         }
     }
 
     #[inline]
     pub fn node(&self, place: usize) -> &'s Node {
-        let (slot, node) = (self.slots[place], self.host.tree.node(self.slots[place]));
-        if node.extra.is_some() { self.folded.nodes.get(&slot).unwrap_or(node) } else { node }
+        let (slot, node) = (self.slots[place], self.graph.tree.node(self.slots[place]));
+        self.folded.nodes.get(&slot).unwrap_or(node)
     }
 
     /// The components at a place that are not live.
@@ -243,7 +255,7 @@ impl<'s> Saver<'s> {
 
     /// Whether a node has a place in the file.
     pub fn is_saved(&self, id: NodeId) -> bool {
-        self.host.tree.slot(id).and_then(|slot| self.place(slot)).is_some()
+        self.graph.tree.slot(id).and_then(|slot| self.place(slot)).is_some()
     }
 
     /// Whether a slot is saved, be it as a member of an instance.
@@ -259,13 +271,13 @@ impl<'s> Saver<'s> {
     /// Whether some of a column's components have to be written by way of [`Self::payload`].
     #[inline]
     pub fn has_untyped_rows(&self, column: &Column) -> bool {
-        column.has_residues() || self.relocation_of(column).is_some()
+        column.has_any_kept_fields() || self.relocation_of(column).is_some()
     }
 
     /// Whether this is such a component: it has unknown data, or a path that has to be rewritten.
     #[inline]
     pub fn is_untyped_row(&self, column: &Column, row: usize) -> bool {
-        (column.has_residues() && column.has_residue(column.holders()[row]))
+        (column.has_any_kept_fields() && column.has_kept_fields(column.holders()[row]))
             || self.relocation_of(column).is_some()
     }
 
@@ -276,7 +288,7 @@ impl<'s> Saver<'s> {
 
     /// A live component as a payload, with the unknown data that it was loaded with.
     pub fn payload(&mut self, column: &Column, row: usize) -> Option<Payload> {
-        let result = column.payload(row, &mut self.encoder, &self.host.tree.labels);
+        let result = column.live(row).payload(&mut self.encoder, &self.graph.ledger.labels);
         let (mut payload, lost) = result.map_err(|fault| self.failed(column, row, fault)).ok()?;
         if let Some(relocation) = self.relocation_of(column) {
             move_mesh_keys(&mut payload.json, &|source| relocation.apply(source));
@@ -296,7 +308,7 @@ impl<'s> Saver<'s> {
     pub fn finish(mut self) -> Result<Vec<Diagnostic>> {
         let references = std::mem::take(&mut self.encoder.references);
         let mut findings = std::mem::replace(&mut self.findings, Findings::new(false));
-        let is_missing = |id| !self.host.tree.slot(id).is_some_and(|slot| self.is_included(slot));
+        let is_missing = |id| !self.graph.tree.slot(id).is_some_and(|slot| self.is_included(slot));
         let typed = match references.iter().chain(&self.folded.references).any(|&id| is_missing(id))
         {
             true => Typed::Search,
@@ -304,20 +316,21 @@ impl<'s> Saver<'s> {
         };
         let mut encoder = Encoder::new(self.encoder.context.clone(), self.limits.nesting);
         let included = |slot| self.is_included(slot);
-        let note = &mut |reference| warn_of_dangling(self.host, &mut findings, reference);
-        self.host.visit_dangling(typed, &mut encoder, included, is_missing, note);
+        let note = &mut |reference| warn_of_dangling(self.graph, &mut findings, reference);
+        self.graph.visit_dangling(typed, &mut encoder, included, is_missing, note);
         self.findings = findings;
-        self.host.meta_losses().for_each(|loss| self.findings.warning(Site::default(), loss));
-        if self.host.sections.had_comments {
+        self.graph.meta_losses().for_each(|loss| self.findings.warning(Site::default(), loss));
+        if self.graph.ledger.sections.had_comments {
             let message = "the loaded file had comments, which are not saved";
             self.findings.warning(Site::default(), Problem::new(DiagnosticKind::NotKept, message));
         }
-        self.findings.finish(self.host, None)
+        self.findings.finish(self.graph, None)
     }
 
-    /// The host that loading the file as a document would give, made without any text.
-    pub fn into_untyped(mut self, budget: &Budget) -> Result<(Host, Vec<Diagnostic>)> {
-        let mut untyped = Host { limits: self.limits, ..Host::default() };
+    /// The graph that loading the file as a document would give, made without any text.
+    pub fn into_untyped(mut self, budget: &Budget) -> Result<(Graph, Vec<Diagnostic>)> {
+        let mut untyped = Graph::default();
+        untyped.ledger.limits = self.limits;
         let copies =
             (0..self.slots.len()).map(|place| self.node(place).cost_of_copy() + LABEL_COST);
         budget.charge_content(copies.sum())?;
@@ -337,23 +350,24 @@ impl<'s> Saver<'s> {
                 {
                     let node = untyped.tree.node_mut(Slot::new(place));
                     budget.charge_content(node.cost_of_another_payload())?;
-                    node.extra_mut().payloads.insert(column.info.name().into(), payload);
+                    node.details_mut().payloads.insert(column.info.name().into(), payload);
                 }
             }
         }
-        untyped.prefabs.home.clone_from(&self.host.prefabs.home);
-        untyped.tree.labels.clone_from(&self.host.tree.labels);
-        untyped.sections.meta.clone_from(&self.meta);
-        untyped.sections.rigs.clone_from(&self.rigs);
-        untyped.sections.others.clone_from(&self.host.sections.others);
-        untyped.sections.others.extend(self.state.take());
-        untyped.sections.save_version = crate::host::save_version_in(self.meta.as_ref());
+        untyped.ledger.home.clone_from(&self.graph.ledger.home);
+        untyped.ledger.home.trail = None;
+        untyped.ledger.labels.clone_from(&self.graph.ledger.labels);
+        untyped.ledger.sections.meta.clone_from(&self.meta);
+        untyped.ledger.sections.rigs.clone_from(&self.rigs);
+        untyped.ledger.sections.others.clone_from(&self.graph.ledger.sections.others);
+        untyped.ledger.sections.others.extend(self.state.take());
+        untyped.ledger.sections.save_version = save_version_in(self.meta.as_ref());
         Ok((untyped, self.finish()?))
     }
 }
 
-pub(super) fn warn_of_dangling(host: &Host, findings: &mut Findings, reference: Reference) {
-    let exists = host.tree.slot(reference.target).is_some();
+pub(super) fn warn_of_dangling(graph: &Graph, findings: &mut Findings, reference: Reference) {
+    let exists = graph.tree.slot(reference.target).is_some();
     let absent = if exists { "outside the saved subtree" } else { "not in the scene" };
     findings.dangling(reference, absent);
 }

@@ -1,17 +1,17 @@
 //! Handing JSON to users as a `serde_json::Value`, and taking their edits back.
 //!
 //! A `Value` has no order of keys and no digits. A migration of a whole document may move one to any
-//! component of any node, so while that runs, the host remembers how all that it read was spelled.
+//! component of any node, so while that runs, the graph remembers how all that it read was spelled.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use serde_json::Value;
 
-use super::Host;
-use crate::json::{Json, Spellings};
-use crate::wire::Problem;
+use super::Graph;
+use crate::codec::json::{Json, Spellings};
+use crate::codec::wire::Problem;
 
-impl Host {
+impl Graph {
     pub fn remember_spellings(&mut self) {
         self.spellings = Some(Mutex::default());
     }

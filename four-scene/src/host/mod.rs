@@ -1,154 +1,113 @@
-//! What holds nodes: the one seam between the file formats and a `Scene` or a `Document`.
+//! Where nodes are stored, and the graph that is made of that storage and a ledger.
 //!
-//! A host is a tree of nodes, a column for each live component type, and the file's sections. A
-//! `Document` is a host with no columns, whose components all stay payloads.
+//! [`Host`] is all that an edit needs of storage. [`Tree`] implements it for a `Scene` and a `Document`.
+//! A [`Graph`] pairs a host with its ledger, and answers the questions that take both.
 
-mod api;
 mod assets;
-mod carried_digits;
-mod copy;
-mod digits;
-mod footprint;
-mod held_state;
-mod instance;
+mod document;
+mod graph;
 mod lending;
-mod matrix;
+mod links;
+mod members;
 mod mesh_keys;
 mod meta;
-mod node;
-mod pose;
 mod references;
 mod rigs;
-mod sections;
-mod transform;
 mod tree;
 mod walk;
 
-pub(crate) use api::node_api;
-pub(crate) use assets::asset_api;
-pub(crate) use carried_digits::CARRIED_DIGITS;
-pub(crate) use footprint::{LABEL_COST, NODE_COST};
-pub(crate) use instance::{Base, Expansion, Footprint, INSTANCE, Member, Prefabs, Template};
-pub(crate) use mesh_keys::{MESH, move_mesh_keys};
+pub use document::Document;
+pub(crate) use graph::{Graph, MOST_NAMES};
+pub(crate) use members::{Membership, Taken};
 pub(crate) use meta::decode_meta;
-pub(crate) use node::{Extra, Node};
-pub(crate) use pose::{Pose, PoseKey};
 pub(crate) use references::{Reference, Typed};
-pub(crate) use rigs::rig_api;
-pub(crate) use sections::{SAVE_VERSION, Sections, save_version_in};
-pub use transform::Transform;
+pub(crate) use rigs::Placed;
 pub(crate) use tree::Tree;
 
-use std::sync::Mutex;
+use std::iter::successors;
 
-use crate::component::{Codec, Column, Columns, ComponentInfo, Payload};
-use crate::error::{Diagnostic, Error, Result, bounded};
-use crate::id::Slot;
-use crate::json::Spellings;
-use crate::limits::Limits;
-use crate::wire::{Context, Problem};
+use crate::base::id::{NodeId, Slot};
+use crate::base::math::determinant;
+use crate::codec::component::{Column, Live};
+use crate::model::node::{Matrix, Node, multiply};
 
-#[derive(Default)]
-pub(crate) struct Host {
-    pub tree: Tree,
-    pub columns: Columns,
-    pub sections: Sections,
-    pub prefabs: Prefabs,
-    pub context: Context,
-    /// Those of the load, which go on bounding what is done in memory.
-    pub limits: Limits,
-    /// What a migration of the whole document has read, while it runs.
-    pub spellings: Option<Mutex<Spellings>>,
-}
+/// Storage for nodes and their live components. It knows nothing of files or prefabs.
+///
+/// [`Slot::SCENE`] is the parent of the roots and holds the globals. No method fails, and none runs a
+/// user's code but to drop a component.
+pub(crate) trait Host {
+    /// The number of nodes.
+    fn len(&self) -> usize;
 
-impl Host {
-    pub fn codec(&self) -> Codec {
-        Codec::new(&self.context_with_assets(), self.limits.nesting)
+    fn slot(&self, id: NodeId) -> Option<Slot>;
+
+    fn node(&self, slot: Slot) -> &Node;
+
+    fn parent(&self, slot: Slot) -> Slot;
+
+    fn children(&self, parent: Slot) -> impl Iterator<Item = Slot>;
+
+    fn components(&self, slot: Slot) -> impl Iterator<Item = Live<'_>>;
+
+    /// Adds a node whose id is free under `parent`: before the sibling `next`, or else last.
+    fn add_before(&mut self, node: Node, parent: Slot, next: Option<Slot>) -> Slot;
+
+    /// Moves a node as [`Self::add_before`] would place it. Several moves may pass through a cycle, so
+    /// it is for the caller to see that they do not end in one.
+    fn move_before(&mut self, slot: Slot, parent: Slot, next: Option<Slot>);
+
+    /// The node's id must stay.
+    fn node_mut(&mut self, slot: Slot) -> &mut Node;
+
+    /// Takes in a batch of components of one type, each in place of any that its node has of that
+    /// type. `slot_of` turns the batch's slots into this host's.
+    fn write(&mut self, batch: Column, slot_of: impl Fn(Slot) -> Slot);
+
+    /// Says whether the node had a live component of this name.
+    fn remove_live(&mut self, slot: Slot, name: &str) -> bool;
+
+    /// Removes a whole subtree, given top first, with its components.
+    fn despawn(&mut self, subtree: &[Slot]);
+
+    /// The id of a node's parent. A root has none.
+    fn parent_id(&self, slot: Slot) -> Option<NodeId> {
+        self.parent(slot).as_node().map(|parent| self.node(parent).id)
     }
 
-    /// A copy of everything but the live components.
-    pub fn without_columns(&self) -> Self {
-        Self {
-            tree: self.tree.clone(),
-            columns: Columns::default(),
-            sections: self.sections.clone(),
-            spellings: None,
-            prefabs: Prefabs { home: self.prefabs.home.clone(), ..Prefabs::default() },
-            context: self.context.clone(),
-            limits: self.limits,
-        }
+    fn next_sibling(&self, slot: Slot) -> Option<Slot> {
+        self.children(self.parent(slot)).skip_while(|&sibling| sibling != slot).nth(1)
     }
 
-    /// Removes a node, its descendants and their components.
-    pub fn despawn(&mut self, top: Slot) {
-        let slots: Vec<_> = self.tree.subtree(top).collect();
-        self.forget_instances(&slots);
-        for column in &mut self.columns.all {
-            slots.iter().for_each(|&slot| _ = column.remove(slot));
-        }
-        self.tree.remove(&slots);
+    /// A node, its parent, and so on up to a root.
+    fn ancestry(&self, slot: Slot) -> impl Iterator<Item = Slot> {
+        successors(slot.as_node(), |&child| self.parent(child).as_node())
     }
 
-    /// The live components on a slot, each with its row.
-    pub fn rows(&self, slot: Slot) -> impl Iterator<Item = (&Column, usize)> {
-        self.columns.all.iter().filter_map(move |column| Some((column, column.row(slot)?)))
+    /// `top`, then its descendants, depth first.
+    fn subtree(&self, top: Slot) -> impl Iterator<Item = Slot> {
+        let mut pending = vec![top];
+        std::iter::from_fn(move || {
+            let (slot, first) = (pending.pop()?, pending.len());
+            pending.extend(self.children(slot));
+            pending[first..].reverse();
+            Some(slot)
+        })
     }
 
-    pub fn named_row(&self, slot: Slot, name: &str) -> Option<(&Column, usize)> {
-        self.rows(slot).find(|(column, _)| column.info.name() == name)
+    /// Whether `slot` is `top` or one of its descendants.
+    fn is_within(&self, slot: Slot, top: Slot) -> bool {
+        // The path up cannot be longer than the subtree is large, and either may be the short one.
+        self.ancestry(slot).zip(self.subtree(top)).any(|(ancestor, _)| ancestor == top)
     }
 
-    pub fn has_component(&self, slot: Slot, name: &str) -> bool {
-        self.named_row(slot, name).is_some()
-            || self.tree.node(slot).extra().payloads.contains_key(name)
+    fn is_mirrored(&self, slot: Slot) -> bool {
+        self.world_matrix(slot).is_some_and(|matrix| determinant(&matrix) < 0.0)
     }
 
-    pub fn component_names(&self, slot: Slot) -> Vec<&str> {
-        let live = self.rows(slot).map(|(column, _)| column.info.name());
-        let mut names: Vec<_> = self.tree.node(slot).payloads().map(|(name, _)| name).collect();
-        live.for_each(|name| names.push(name));
-        names.sort_unstable();
-        names
-    }
-
-    /// The component of this name as a file would have it, be it live or kept.
-    pub fn payload(&self, slot: Slot, name: &str) -> Result<Option<Payload>> {
-        let Some((column, row)) = self.named_row(slot, name) else {
-            return Ok(self.tree.node(slot).extra().payloads.get(name).cloned());
-        };
-        match column.payload(row, &mut self.codec().encoder, &self.tree.labels) {
-            Ok((payload, _)) => Ok(Some(payload)),
-            Err(fault) => Err(self.error(slot, name, fault.into())),
-        }
-    }
-
-    pub fn remove_component(&mut self, slot: Slot, name: &str) -> bool {
-        let mut named = self.columns.all.iter_mut().filter(|column| column.info.name() == name);
-        named.any(|column| column.remove(slot)) || self.tree.node_mut(slot).remove_payload(name)
-    }
-
-    /// Drops what was kept of a type without being understood, under any of its names.
-    pub fn drop_kept(&mut self, slot: Slot, info: &ComponentInfo) {
-        if self.tree.node(slot).extra.is_some() {
-            info.names().for_each(|name| _ = self.tree.node_mut(slot).remove_payload(name));
-        }
-    }
-
-    pub fn diagnostic(
-        &self,
-        slot: Option<Slot>,
-        component: Option<&str>,
-        problem: Problem,
-    ) -> Diagnostic {
-        let mut diagnostic = Diagnostic::new(problem.kind, problem.message);
-        diagnostic.node = slot.and_then(Slot::as_node).map(|slot| self.tree.describe(slot));
-        diagnostic.component = component.map(|name| bounded(name).to_owned());
-        diagnostic.field = (!problem.path.0.is_empty()).then(|| problem.path.to_string());
-        diagnostic
-    }
-
-    #[cold]
-    pub fn error(&self, slot: Slot, component: &str, problem: Problem) -> Error {
-        self.diagnostic(Some(slot), Some(component), problem).into()
+    fn world_matrix(&self, slot: Slot) -> Option<Matrix> {
+        // From the root down, to round as `Tree::world_matrices` does.
+        let ancestry: Vec<_> = self.ancestry(slot).collect();
+        let locals = ancestry.iter().rev().map(|&ancestor| self.node(ancestor).local_matrix());
+        locals.reduce(|parent, child| multiply(&parent, &child))
     }
 }

@@ -2,11 +2,12 @@
 
 use smol_str::SmolStr;
 
-use super::{Host, INSTANCE};
-use crate::error::{FieldPath, Place};
-use crate::id::{NodeId, Slot};
-use crate::json::Json;
-use crate::wire::Encoder;
+use super::{Graph, Host};
+use crate::base::error::{FieldPath, Place};
+use crate::base::id::{NodeId, Slot};
+use crate::codec::json::Json;
+use crate::codec::wire::Encoder;
+use crate::model::node::INSTANCE;
 
 pub(crate) struct Reference {
     /// `None` in a section.
@@ -29,7 +30,7 @@ pub(crate) enum Typed {
     AreSound,
 }
 
-impl Host {
+impl Graph {
     /// Gives `found` each reference to a node that is `missing`, from the slots that are `included`.
     pub fn visit_dangling(
         &self,
@@ -58,53 +59,80 @@ impl Host {
                 }
             });
         };
-        if let Some(meta) = self.sections.meta.as_ref().filter(|_| included(Slot::SCENE)) {
+        if let Some(meta) = self.ledger.sections.meta.as_ref().filter(|_| included(Slot::SCENE)) {
             search(None, None, Some("meta"), meta);
         }
-        for (key, section) in &self.sections.others {
+        for (key, section) in &self.ledger.sections.others {
             search(None, None, Some(key), section);
         }
-        for slot in self.tree.slots_with_extra().filter(|&slot| included(slot)) {
-            let extra = self.tree.node(slot).extra();
-            extra
+        for slot in self.tree.slots_with_details().filter(|&slot| included(slot)) {
+            let details = self.tree.node(slot).details();
+            details
                 .unknown_keys
                 .iter()
                 .for_each(|(key, value)| search(Some(slot), None, Some(key), value));
-            for (name, payload) in extra.payloads.iter() {
+            for (name, payload) in details.payloads.iter() {
                 search(Some(slot), Some(payload.key(name)), None, &payload.json);
             }
         }
-        for column in
-            self.columns.all.iter().filter(|column| typed == Typed::Search || column.has_residues())
+        for column in self
+            .tree
+            .columns
+            .all
+            .iter()
+            .filter(|column| typed == Typed::Search || column.has_any_kept_fields())
         {
             for (row, &slot) in
                 column.holders().iter().enumerate().filter(|&(_, &slot)| included(slot))
             {
                 encoder.clear();
-                let is_suspect = column.has_residue(slot)
+                let is_suspect = column.has_kept_fields(slot)
                     || (typed == Typed::Search
                         && column.encode(row, encoder).is_ok()
                         && encoder.references.iter().any(|&id| missing(id)));
                 // A component that cannot be encoded is reported by whoever saves it.
                 if is_suspect
-                    && let Ok((payload, _)) = column.payload(row, encoder, &self.tree.labels)
+                    && let Ok((payload, _)) = column.live(row).payload(encoder, &self.ledger.labels)
                 {
                     search(Some(slot), Some(payload.key(column.info.name())), None, &payload.json);
                 }
             }
         }
         encoder.clear();
+        for (slot, instance) in self.instances().into_iter().filter(|&(slot, _)| included(slot)) {
+            instance.link().visit_references(&mut |spelled| {
+                let target = NodeId::spelled(spelled);
+                if missing(target) {
+                    let (holder, path) = (Some(slot), FieldPath::of(&[Place::Key(INSTANCE)]));
+                    let spelled = spelled.into();
+                    found(Reference {
+                        holder,
+                        component: None,
+                        path,
+                        target,
+                        spelled,
+                        may_exist: true,
+                    });
+                }
+            });
+        }
     }
 
     /// Keeps every id that a node has or a reference names from being minted, even after a despawn.
     pub fn reserve_known_ids(&mut self) {
         let slots = self.tree.subtree(Slot::SCENE).skip(1);
         let ids: Vec<_> = slots.map(|slot| self.tree.node(slot).id).collect();
-        self.tree.reserved.extend(ids);
+        self.ledger.reserved.extend(ids);
         let is_missing = |id| self.tree.slot(id).is_none();
         let mut targets = Vec::new();
         let note = &mut |reference: Reference| targets.push(reference.target);
-        self.visit_dangling(Typed::Search, &mut self.codec().encoder, |_| true, is_missing, note);
-        self.tree.reserved.extend(targets);
+        self.visit_dangling(
+            Typed::Search,
+            &mut self.ledger.codec().encoder,
+            |_| true,
+            is_missing,
+            note,
+        );
+        self.ledger.reserved.extend(targets);
     }
 }

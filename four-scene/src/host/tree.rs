@@ -1,41 +1,40 @@
-//! The hierarchy, and finding a node by its id.
+//! The host of a `Scene` or a `Document`: arrays of nodes, and a column for each type of component.
 //!
 //! Siblings are a linked list, so every edit takes constant time however many there are.
 
+use std::any::TypeId;
 use std::collections::hash_map::Entry;
+use std::iter::successors;
 
-use foldhash::HashSet;
 use smol_str::SmolStr;
 
-use super::{Node, Transform};
-use crate::error::{DiagnosticKind, Error, NodeDescription, Result, clip};
-use crate::id::{IdMap, Labels, Mint, Namesakes, NodeId, Slot};
+use super::Host;
+use crate::base::id::{IdMap, NodeId, Slot};
+use crate::codec::component::{Column, Columns, Live};
+use crate::model::node::{Node, PLACE_IN_TREE, Transform};
 
 /// [`Slot::SCENE`] is nobody's child or sibling, so it also stands for "none".
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Links {
-    pub parent: Slot,
-    pub first_child: Slot,
+struct Links {
+    parent: Slot,
+    first_child: Slot,
     last_child: Slot,
     previous: Slot,
-    pub next: Slot,
+    next: Slot,
 }
 
-#[derive(Clone, Debug)]
+const _: () = assert!(size_of::<Links>() == PLACE_IN_TREE);
+
 pub(crate) struct Tree {
     nodes: Vec<Node>,
     /// Apart from the nodes, so that a walk touches little memory.
-    pub(super) links: Vec<Links>,
+    links: Vec<Links>,
     index: IdMap<Slot>,
     free: Vec<Slot>,
-    /// False only if no node has an extra, which spares a load or a save a pass over them all.
-    may_have_extra: bool,
-    pub labels: Labels,
-    pub mint: Mint,
-    /// While this is set, new ids are derived and not minted.
-    pub deriving: Option<Namesakes>,
-    /// Ids that references may name once no node has them. A seeded mint could make them again.
-    pub reserved: HashSet<NodeId>,
+    /// False only if no node has details, which spares a load or a save a pass over them all.
+    may_have_details: bool,
+    /// A document has none: all of its components are payloads in its nodes.
+    pub columns: Columns,
 }
 
 impl Default for Tree {
@@ -45,18 +44,22 @@ impl Default for Tree {
             links: vec![Links::default()],
             index: IdMap::default(),
             free: Vec::new(),
-            may_have_extra: false,
-            labels: Labels::default(),
-            mint: Mint::random(),
-            deriving: None,
-            reserved: HashSet::default(),
+            may_have_details: false,
+            columns: Columns::default(),
         }
     }
 }
 
 impl Tree {
-    pub fn len(&self) -> usize {
-        self.index.len()
+    pub fn without_columns(&self) -> Self {
+        Self {
+            nodes: self.nodes.clone(),
+            links: self.links.clone(),
+            index: self.index.clone(),
+            free: self.free.clone(),
+            may_have_details: self.may_have_details,
+            columns: Columns::default(),
+        }
     }
 
     /// One more than the highest slot.
@@ -65,49 +68,32 @@ impl Tree {
     }
 
     #[inline]
-    pub fn slot(&self, id: NodeId) -> Option<Slot> {
-        self.index.get(&id).copied()
-    }
-
-    #[inline]
-    pub fn existing(&self, id: NodeId) -> Result<Slot> {
-        self.slot(id).ok_or_else(|| self.no_such_node(id))
-    }
-
-    /// The slot of a node, or for `None` that of the scene.
-    pub fn existing_or_scene(&self, id: Option<NodeId>) -> Result<Slot> {
-        id.map_or(Ok(Slot::SCENE), |id| self.existing(id))
-    }
-
-    #[cold]
-    fn no_such_node(&self, id: NodeId) -> Error {
-        Error::new(
-            DiagnosticKind::NoSuchNode,
-            format!("there is no node {}", clip(&self.labels.spell(id))),
-        )
-    }
-
-    #[inline]
-    pub fn node(&self, slot: Slot) -> &Node {
-        &self.nodes[slot.index()]
-    }
-
-    #[inline]
-    pub fn node_mut(&mut self, slot: Slot) -> &mut Node {
-        self.may_have_extra = true;
-        &mut self.nodes[slot.index()]
-    }
-
-    #[inline]
     pub fn transform_mut(&mut self, slot: Slot) -> &mut Transform {
         self.nodes[slot.index()].transform_mut()
+    }
+
+    /// The nodes that have a `T`, each with it.
+    pub fn rows_mut<T: 'static>(&mut self) -> impl Iterator<Item = (NodeId, &mut T)> {
+        let nodes = &self.nodes;
+        rows_mut(&mut self.columns).map(|(slot, value)| (nodes[slot.index()].id, value))
+    }
+
+    /// As [`Self::rows_mut`], with each node's transform too.
+    pub fn for_each_with_transform<T: 'static>(
+        &mut self,
+        mut update: impl FnMut(NodeId, &mut T, &mut Transform),
+    ) {
+        for (slot, value) in rows_mut(&mut self.columns) {
+            let node = &mut self.nodes[slot.index()];
+            update(node.id, value, node.transform_mut());
+        }
     }
 
     pub fn rename(&mut self, slot: Slot, name: &str) {
         self.nodes[slot.index()].name = name.into();
     }
 
-    /// Fills in a loose node whose extra, if any, has been set already.
+    /// Fills in a loose node whose details, if any, have been set already.
     #[inline]
     pub fn complete_loose(&mut self, slot: Slot, id: NodeId, name: SmolStr, transform: Transform) {
         let node = &mut self.nodes[slot.index()];
@@ -115,42 +101,15 @@ impl Tree {
     }
 
     #[inline]
-    pub fn parent(&self, slot: Slot) -> Slot {
-        self.links[slot.index()].parent
-    }
-
-    /// The id of a node's parent. A root has none.
-    pub fn parent_id(&self, slot: Slot) -> Option<NodeId> {
-        self.parent(slot).as_node().map(|parent| self.node(parent).id)
-    }
-
-    #[inline]
     fn links_mut(&mut self, slot: Slot) -> &mut Links {
         &mut self.links[slot.index()]
     }
 
-    /// The slots that hold an [`Extra`](super::Extra), the scene's among them.
-    pub fn slots_with_extra(&self) -> impl Iterator<Item = Slot> {
+    /// The slots that hold an [`Details`](crate::model::node::Details), the scene's among them.
+    pub fn slots_with_details(&self) -> impl Iterator<Item = Slot> {
         let nodes =
-            self.nodes.iter().enumerate().take(if self.may_have_extra { usize::MAX } else { 0 });
-        nodes.filter(|(_, node)| node.extra.is_some()).map(|(index, _)| Slot::new(index))
-    }
-
-    pub fn mint_id(&mut self) -> NodeId {
-        self.mint_id_for(None, "")
-    }
-
-    /// `origin` is the new node's parent, or the node that it is a copy of.
-    pub fn mint_id_for(&mut self, origin: Option<NodeId>, name: &str) -> NodeId {
-        loop {
-            let id = match &mut self.deriving {
-                Some(namesakes) => namesakes.next_id(origin, &name.into()),
-                None => self.mint.next_id(),
-            };
-            if self.slot(id).is_none() && !self.reserved.contains(&id) {
-                return id;
-            }
-        }
+            self.nodes.iter().enumerate().take(if self.may_have_details { usize::MAX } else { 0 });
+        nodes.filter(|(_, node)| node.details.is_some()).map(|(index, _)| Slot::new(index))
     }
 
     pub fn reserve(&mut self, additional: usize) {
@@ -164,18 +123,11 @@ impl Tree {
         self.add_before(node, parent, None)
     }
 
-    pub fn add_before(&mut self, node: Node, parent: Slot, next: Option<Slot>) -> Slot {
-        let (id, slot) = (node.id, self.store(node));
-        self.index(id, slot);
-        self.attach(slot, parent, next);
-        slot
-    }
-
     /// Puts a node in a free slot, for the caller to index and attach.
     #[inline]
     pub fn store(&mut self, node: Node) -> Slot {
         let Some(slot) = self.free.pop() else { return self.push_loose(node) };
-        self.may_have_extra |= node.extra.is_some();
+        self.may_have_details |= node.details.is_some();
         self.nodes[slot.index()] = node;
         slot
     }
@@ -189,7 +141,7 @@ impl Tree {
     /// Stores a node in the next slot, for a reader to index and attach later.
     #[inline]
     pub fn push_loose(&mut self, node: Node) -> Slot {
-        self.may_have_extra |= node.extra.is_some();
+        self.may_have_details |= node.details.is_some();
         self.nodes.push(node);
         self.links.push(Links::default());
         Slot::new(self.nodes.len() - 1)
@@ -236,18 +188,6 @@ impl Tree {
         }
     }
 
-    /// Moves a node under `parent`: before the sibling `next`, or else last.
-    pub fn relocate(&mut self, slot: Slot, parent: Slot, next: Option<Slot>) -> Result<()> {
-        if self.is_within(parent, slot) {
-            let message = format!("node {} cannot be moved under itself", self.describe(slot).text);
-            return Err(Error::new(DiagnosticKind::InvalidArgument, message));
-        }
-        if next != Some(slot) {
-            self.move_before(slot, parent, next);
-        }
-        Ok(())
-    }
-
     /// Moves a node under `parent`: after the sibling `previous`, or else first. Several such moves
     /// may pass through a cycle, so it is for the caller to see that they do not end in one.
     pub fn move_after(&mut self, slot: Slot, parent: Slot, previous: Option<Slot>) {
@@ -258,20 +198,78 @@ impl Tree {
         self.attach(slot, parent, next.as_node());
     }
 
-    /// As [`Self::move_after`], but before the sibling `next`, or else last.
-    pub fn move_before(&mut self, slot: Slot, parent: Slot, next: Option<Slot>) {
+    /// Takes a node's content out, for a move to another tree.
+    pub fn take(&mut self, slot: Slot) -> Node {
+        std::mem::replace(&mut self.nodes[slot.index()], Node::blank())
+    }
+}
+
+fn rows_mut<T: 'static>(columns: &mut Columns) -> impl Iterator<Item = (Slot, &mut T)> {
+    let column = columns.get_mut(TypeId::of::<T>()).map(|column| column.holders_and_values_mut());
+    let rows = column.into_iter().flat_map(|(holders, values)| holders.iter().zip(values));
+    rows.filter_map(|(slot, value)| Some((slot.as_node()?, value)))
+}
+
+impl Host for Tree {
+    fn len(&self) -> usize {
+        self.index.len()
+    }
+
+    #[inline]
+    fn slot(&self, id: NodeId) -> Option<Slot> {
+        self.index.get(&id).copied()
+    }
+
+    #[inline]
+    fn node(&self, slot: Slot) -> &Node {
+        &self.nodes[slot.index()]
+    }
+
+    #[inline]
+    fn parent(&self, slot: Slot) -> Slot {
+        self.links[slot.index()].parent
+    }
+
+    fn children(&self, parent: Slot) -> impl Iterator<Item = Slot> {
+        let first = self.links[parent.index()].first_child.as_node();
+        successors(first, |child| self.links[child.index()].next.as_node())
+    }
+
+    fn components(&self, slot: Slot) -> impl Iterator<Item = Live<'_>> {
+        self.columns.all.iter().filter_map(move |column| Some(column.live(column.row(slot)?)))
+    }
+
+    fn add_before(&mut self, node: Node, parent: Slot, next: Option<Slot>) -> Slot {
+        let (id, slot) = (node.id, self.store(node));
+        self.index(id, slot);
+        self.attach(slot, parent, next);
+        slot
+    }
+
+    fn move_before(&mut self, slot: Slot, parent: Slot, next: Option<Slot>) {
         self.detach(slot);
         self.attach(slot, parent, next);
     }
 
-    /// Whether `slot` is `top` or one of its descendants.
-    fn is_within(&self, slot: Slot, top: Slot) -> bool {
-        // The path up cannot be longer than the subtree is large, and either may be the short one.
-        self.ancestry(slot).zip(self.subtree(top)).any(|(ancestor, _)| ancestor == top)
+    #[inline]
+    fn node_mut(&mut self, slot: Slot) -> &mut Node {
+        self.may_have_details = true;
+        &mut self.nodes[slot.index()]
     }
 
-    /// Removes a whole subtree, given top first.
-    pub fn remove(&mut self, subtree: &[Slot]) {
+    fn write(&mut self, batch: Column, slot_of: impl Fn(Slot) -> Slot) {
+        self.columns.get_or_add(batch.info).write(batch, slot_of);
+    }
+
+    fn remove_live(&mut self, slot: Slot, name: &str) -> bool {
+        let mut named = self.columns.all.iter_mut().filter(|column| column.info.name() == name);
+        named.any(|column| column.remove(slot))
+    }
+
+    fn despawn(&mut self, subtree: &[Slot]) {
+        for column in &mut self.columns.all {
+            subtree.iter().for_each(|&slot| _ = column.remove(slot));
+        }
         self.detach(subtree[0]);
         for &slot in subtree {
             let node = self.take(slot);
@@ -281,26 +279,27 @@ impl Tree {
         }
     }
 
-    /// Takes a node's content out, for a move to another tree.
-    pub(super) fn take(&mut self, slot: Slot) -> Node {
-        std::mem::replace(&mut self.nodes[slot.index()], Node::blank())
+    fn next_sibling(&self, slot: Slot) -> Option<Slot> {
+        self.links[slot.index()].next.as_node()
     }
 
-    /// `"player/camera" (3HD8W0RN5V6FA)`, for a message. The tree may still have a cycle.
-    pub fn describe(&self, slot: Slot) -> NodeDescription {
-        const MOST_NAMES: usize = 6;
-        let node = self.node(slot);
-        let spelled = self.labels.spell(node.id);
-        let names = self.ancestry(slot).map(|ancestor| clip(&self.node(ancestor).name));
-        let mut names: Vec<_> = names.take(MOST_NAMES + 1).collect();
-        if let Some(one_too_many) = names.get_mut(MOST_NAMES) {
-            *one_too_many = "…".into();
-        }
-        names.reverse();
-        let text = match node.name.is_empty() {
-            true => clip(&spelled).into_owned(),
-            false => format!("\"{}\" ({})", names.join("/"), clip(&spelled)),
-        };
-        NodeDescription { id: node.id, text }
+    /// It follows the links, and so allocates nothing.
+    #[inline]
+    fn subtree(&self, top: Slot) -> impl Iterator<Item = Slot> {
+        successors(Some(top), move |&slot| {
+            let mut links = &self.links[slot.index()];
+            if let Some(child) = links.first_child.as_node() {
+                return Some(child);
+            }
+            let mut finished = slot;
+            while finished != top {
+                if let Some(sibling) = links.next.as_node() {
+                    return Some(sibling);
+                }
+                finished = links.parent;
+                links = &self.links[finished.index()];
+            }
+            None
+        })
     }
 }

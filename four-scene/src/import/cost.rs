@@ -7,11 +7,11 @@ use std::io::{self, ErrorKind};
 
 use super::holder::Holder;
 use super::source::Value;
-use crate::budget::{Budget, OverBudget, block_of};
-use crate::error::{DiagnosticKind, quote};
-use crate::format::Location;
-use crate::json::{Json, quoted_size};
-use crate::rig::SAVED_FLOAT;
+use crate::base::budget::{Budget, OverBudget, block_of};
+use crate::base::error::{DiagnosticKind, quote};
+use crate::codec::json::{Json, quoted_size};
+use crate::format::Reading;
+use crate::model::rig::SAVED_FLOAT;
 
 /// A skin, a clip, a channel or an asset, apart from its lists.
 pub(super) const ENTRY: u64 = 1024;
@@ -145,13 +145,13 @@ impl<'s> Holder<'_, 's> {
     /// A refusal fails the load, since only the user can allow what was refused.
     pub fn read_file(
         &mut self,
-        location: &dyn Location,
+        reading: &Reading<'_>,
         cause: Value<'s>,
         noun: &str,
         path: &str,
     ) -> Option<io::Result<Vec<u8>>> {
         self.charge(cause, 0)?;
-        let error = match location.read(path) {
+        let error = match reading.read_bytes(path) {
             Ok(bytes) => {
                 return self.pay(cause, |it| it.hold_file(bytes.len())).map(|()| Ok(bytes));
             }

@@ -1,11 +1,11 @@
 //! Numbers that say more than an `f32` holds.
 
 use super::source::Value;
-use crate::host::{Node, PoseKey};
-use crate::json::Json;
-use crate::json::decimal::{is_same_number, says_more};
-use crate::json::number::Float;
-use crate::wire::AXES;
+use crate::codec::json::Json;
+use crate::codec::json::decimal::{is_same_number, says_more};
+use crate::codec::json::number::Float;
+use crate::codec::wire::AXES;
+use crate::model::node::{Node, PoseKey};
 
 /// The numbers of one key of a pose, as far as they have digits of their own.
 pub(super) struct PoseDigits(Option<Json>);

@@ -1,18 +1,20 @@
-//! The host that an importer is building, and what it has to say.
+//! The graph that an importer is building, and what it has to say.
 
 use super::cost::Spending;
 use super::source::Source;
-use crate::budget::small_string;
-use crate::error::{DiagnosticKind, Result};
-use crate::format::{Findings, LoadRules, Loaded, Loader, Site};
-use crate::host::{Host, NODE_COST, Node};
-use crate::id::Slot;
-use crate::json::Json;
-use crate::limits::Limits;
-use crate::wire::Problem;
+use crate::base::budget::small_string;
+use crate::base::error::{DiagnosticKind, Result};
+use crate::base::id::Slot;
+use crate::base::limits::Limits;
+use crate::codec::json::Json;
+use crate::codec::wire::Problem;
+use crate::format::{Findings, Loader, Site, Unfinished};
+use crate::host::{Graph, Host};
+use crate::import::Rules;
+use crate::model::node::{NODE_COST, Node};
 
 pub(super) struct Draft {
-    pub host: Host,
+    pub graph: Graph,
     pub findings: Findings,
     pub limits: Limits,
     pub spending: Spending,
@@ -21,9 +23,9 @@ pub(super) struct Draft {
 }
 
 impl Draft {
-    pub fn new(source: &Source<'_>, rules: LoadRules<'_>) -> Self {
-        let mut host = Host::default();
-        host.sections.had_comments = source.has_comments;
+    pub fn new(source: &Source<'_>, rules: Rules<'_>) -> Self {
+        let mut graph = Graph::default();
+        graph.ledger.sections.had_comments = source.has_comments;
         let mut findings = Findings::new(rules.is_strict);
         for repeated in &source.repeated_keys {
             let message = format!("{}; its last value is used", repeated.message());
@@ -31,12 +33,12 @@ impl Draft {
             findings.warning(Site::default().at(repeated.offset), problem);
         }
         let spending = Spending::new(rules.budget.clone(), source.top().document_size());
-        Self { host, findings, limits: rules.limits, spending, replaced: source.replaced() }
+        Self { graph, findings, limits: rules.limits, spending, replaced: source.replaced() }
     }
 
     /// Adds a last child. If another node has its id, the caller must report that.
     pub fn add_node(&mut self, node: Node, parent: Slot) -> Result<Slot> {
-        let tree = &mut self.host.tree;
+        let tree = &mut self.graph.tree;
         self.limits.check_nodes(tree.slot_count())?;
         self.spending.budget.charge_content(NODE_COST + small_string(node.name.len()))?;
         if tree.slot(node.id).is_none() {
@@ -49,17 +51,17 @@ impl Draft {
     }
 
     /// `translated` is what the importer has returned.
-    pub fn finish(
+    pub fn finish<'r, 't>(
         mut self,
         translated: Result<()>,
-        text: &str,
-        rules: LoadRules<'_>,
-    ) -> Result<Loaded> {
+        text: &'t str,
+        rules: Rules<'r>,
+    ) -> Result<Unfinished<'r, 't>> {
         if self.spending.is_refusal_placed {
-            return Err(self.findings.into_error(&self.host, Some(text)));
+            return Err(self.findings.into_error(&self.graph, Some(text)));
         }
         translated?;
         self.spending.release();
-        Loader::of_untyped_with(self.host, rules, self.findings)?.finish(Some(text))
+        Loader::of_untyped_with(self.graph, rules.load, self.findings)?.end(Some(text))
     }
 }

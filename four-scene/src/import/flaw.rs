@@ -5,8 +5,8 @@
 
 use super::holder::Holder;
 use super::source::Value;
-use crate::error::DiagnosticKind;
-use crate::json::Json;
+use crate::base::error::DiagnosticKind;
+use crate::codec::json::Json;
 
 /// The error that an attempt has held back.
 #[derive(Clone)]

@@ -9,16 +9,17 @@ use super::digits::PoseDigits;
 use super::flaw::Flaw;
 use super::source::Value;
 use super::{Draft, cost};
-use crate::budget::entry_of;
-use crate::component::Payload;
-use crate::error::{DiagnosticKind, Step, bounded, quote, suggestion};
+use crate::base::budget::entry_of;
+use crate::base::error::{DiagnosticKind, Step, bounded, quote, suggestion};
+use crate::base::id::Slot;
+use crate::base::limits::too_deep;
+use crate::codec::component::Payload;
+use crate::codec::json::number::Float;
+use crate::codec::json::{Json, Members, reserved};
+use crate::codec::wire::Problem;
 use crate::format::Site;
-use crate::host::{Node, PoseKey};
-use crate::id::Slot;
-use crate::json::number::Float;
-use crate::json::{Json, Members, reserved};
-use crate::limits::too_deep;
-use crate::wire::Problem;
+use crate::host::Host;
+use crate::model::node::{Node, PoseKey};
 
 /// No member and no pointer has this key, since a pointer's `~` is followed by a digit.
 const REPLACED: &str = "/~repeated";
@@ -48,7 +49,7 @@ impl<'d, 's> Holder<'d, 's> {
     }
 
     pub fn node(&mut self) -> &mut Node {
-        self.draft.host.tree.node_mut(self.slot)
+        self.draft.graph.tree.node_mut(self.slot)
     }
 
     /// Adds a component under a name of ours.
@@ -73,14 +74,15 @@ impl<'d, 's> Holder<'d, 's> {
         self.pay(origin, |spending| spending.add_to_tables(table))?;
         self.charge(origin, entry_of::<(Slot, SmolStr, usize)>() + cost::of_text(&name))?;
         self.draft.findings.set_origin(self.slot, payload.key(&name), origin.offset());
-        self.node().extra_mut().payloads.insert(name, payload);
+        self.node().details_mut().payloads.insert(name, payload);
         Some(())
     }
 
     /// Our name for a type of the other tool's, unless that name is in use or is set aside.
     pub fn free_component_name(&mut self, their_name: &str) -> Option<SmolStr> {
         let name = format_smolstr!("{}:{their_name}", self.namespace);
-        (their_name != "node" && !self.node().extra().payloads.contains_key(&name)).then_some(name)
+        (their_name != "node" && !self.node().details().payloads.contains_key(&name))
+            .then_some(name)
     }
 
     /// Gives up the extras, for a caller that has to add them later.
@@ -307,7 +309,7 @@ impl<'s> Holder<'_, 's> {
 }
 
 pub(super) fn mismatch(expected: &str, found: Value<'_>) -> String {
-    crate::error::mismatch(expected, found.describe())
+    crate::base::error::mismatch(expected, found.describe())
 }
 
 /// The numbers, if none is missing.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::holder::Holder;
 use super::source::Value;
-use crate::error::DiagnosticKind;
+use crate::base::error::DiagnosticKind;
 
 /// The first keyframe that is at the time of the one before, among times that never fall.
 pub(super) fn repeated_time(times: &[f32]) -> Option<usize> {

@@ -3,8 +3,8 @@
 use smol_str::SmolStr;
 
 use super::source::Value;
-use crate::json::number::{Integer, is_exact_in_javascript};
-use crate::json::{Json, reserved};
+use crate::codec::json::number::{Integer, is_exact_in_javascript};
+use crate::codec::json::{Json, reserved};
 
 /// Copies a value, down to one level beyond `max_nesting`. That bounds the recursion, and leaves
 /// enough for the check of the whole payload to fail.

@@ -6,9 +6,9 @@
 use foldhash::HashMap;
 use smol_str::{SmolStr, ToSmolStr};
 
-use crate::budget::block_of;
-use crate::error::{DiagnosticKind, FieldPath, Position, Step};
-use crate::json::{Json, RepeatedKey, Scan, Scanner, SyntaxError, positions};
+use crate::base::budget::block_of;
+use crate::base::error::{DiagnosticKind, FieldPath, Position, Step};
+use crate::codec::json::{Json, RepeatedKey, Scan, Scanner, SyntaxError, positions};
 
 /// The top value is nobody's child, so its index also stands for "none".
 const TOP: u32 = 0;

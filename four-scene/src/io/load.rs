@@ -1,4 +1,4 @@
-//! From a path, bytes or text to a host.
+//! From a path, bytes or text to a graph.
 
 use std::fs::File;
 use std::io::Read as _;
@@ -6,18 +6,18 @@ use std::path::Path;
 
 use smol_str::SmolStr;
 
-use crate::budget::Budget;
-use crate::document::Document;
-use crate::error::{Diagnostic, Error, Result};
-use crate::files::Reading;
-use crate::format::{Expand, Foreign, LoadRules, Loaded, Loader, binary, text};
-use crate::host::save_version_in;
-use crate::id::pool;
-use crate::json::Json;
-use crate::limits::Limits;
-use crate::options::LoadOptions;
-use crate::prefab::Library;
-use crate::registry::Registry;
+use super::{Library, Purpose};
+use crate::base::error::{Diagnostic, DiagnosticKind, Error, Result};
+use crate::base::id::pool;
+use crate::base::limits::Limits;
+use crate::codec::json::Json;
+use crate::format::{
+    Foreign, LoadOptions, LoadRules, Loaded, Loader, Reading, Registry, Unfinished, binary,
+    check_after_prefabs, text,
+};
+use crate::host::{Document, Graph};
+use crate::ledger::Templates;
+use crate::model::save_version_in;
 
 /// A file's content, once it is known what kind it is.
 #[derive(Clone, Copy)]
@@ -61,14 +61,21 @@ impl<'s> Source<'s> {
         }
     }
 
-    fn read(self, rules: LoadRules<'_>) -> Result<Loaded> {
+    fn read<'r>(
+        self,
+        rules: LoadRules<'r>,
+        reading: &'r Reading<'r>,
+    ) -> Result<Unfinished<'r, 's>> {
         match self {
             Self::Binary(bytes) => binary::read(bytes, rules),
             Self::Text(text) => text::read(text, rules),
             #[cfg(feature = "import")]
-            Self::Foreign(foreign) => crate::import::read(foreign, rules),
+            Self::Foreign(foreign) => crate::import::read(foreign, rules, reading),
             #[cfg(not(feature = "import"))]
-            Self::Foreign(foreign) => Err(foreign.unsupported()),
+            Self::Foreign(foreign) => {
+                _ = reading;
+                Err(foreign.unsupported())
+            }
         }
     }
 }
@@ -91,7 +98,7 @@ pub(crate) fn read_file(path: &Path, limits: &Limits) -> Result<Vec<u8>> {
 pub(crate) type Read = fn(Source<'_>, &Reading<'_>) -> Result<Loaded>;
 
 /// Loads the file at `path`, and names it in all that is reported.
-pub(super) fn file(path: &Path, options: &LoadOptions, read: Read) -> Result<Loaded> {
+pub(crate) fn file(path: &Path, options: &LoadOptions, read: Read) -> Result<Loaded> {
     let loaded = read_file(path, &options.limits).and_then(|content| {
         bytes(&content, &Reading::new(options, &options.home(Some(path))), read)
     });
@@ -105,97 +112,89 @@ pub(crate) fn bytes(bytes: &[u8], reading: &Reading<'_>, read: Read) -> Result<L
     Source::with_bytes(bytes, &reading.options.limits, |source| read(source, &reading))
 }
 
-pub(super) fn text(text: &str, options: &LoadOptions, read: Read) -> Result<Loaded> {
+pub(crate) fn text(text: &str, options: &LoadOptions, read: Read) -> Result<Loaded> {
     let source = Source::of_text(text, &options.limits)?;
     read(source, &Reading::new(options, &options.home(None)).of_size(text.len()))
 }
 
-/// The rules for content that is in memory already.
-pub(crate) fn rules<'r>(
-    options: &'r LoadOptions,
-    registry: Option<&'r Registry>,
-    prefabs: Option<&'r dyn Expand>,
-) -> LoadRules<'r> {
-    LoadRules {
-        types: registry.map(|registry| &*registry.types),
-        unknown_components: options.unknown_components,
-        keeps_invalid: options.keeps_invalid,
-        is_strict: options.is_strict,
-        limits: options.limits,
-        context: &options.context,
-        budget: Budget::UNLIMITED,
-        mesh_sources: None,
-        prefabs,
-        #[cfg(feature = "import")]
-        location: &super::location::Nowhere,
-    }
-}
-
-impl Reading<'_> {
-    pub fn rules<'r>(
-        &'r self,
-        registry: Option<&'r Registry>,
-        prefabs: Option<&'r dyn Expand>,
-    ) -> LoadRules<'r> {
-        LoadRules {
-            budget: &self.budget,
-            #[cfg(feature = "import")]
-            location: self,
-            ..rules(self.options, registry, prefabs)
-        }
-    }
-}
-
-/// How a prefab is read: as any other file.
-pub(crate) fn parse_prefab(
+/// Reads a prefab as any other file, unless it is for an outline.
+pub(crate) fn prefab(
     bytes: &[u8],
     reading: &Reading<'_>,
-    prefabs: &dyn Expand,
+    library: &mut Library<'_>,
 ) -> Result<Loaded> {
-    Source::with_bytes(bytes, &reading.options.limits, |source| decode(source, reading, prefabs))
+    let limits = &reading.options.limits;
+    if library.purpose != Purpose::Outline {
+        return Source::with_bytes(bytes, limits, |source| decode(source, reading, library));
+    }
+    Ok(match Source::with_bytes(bytes, limits, |source| untyped(source, reading)) {
+        Ok(Loaded { graph, .. }) => outline(graph, reading, library),
+        Err(error) => Loaded { graph: Graph::default(), warnings: error.diagnostics().to_vec() },
+    })
+}
+
+/// Gives a document's eager instances their members, as far as they go. Each also keeps its link in its
+/// node, where a template has it too. The warnings are what kept any from its members.
+pub(crate) fn outline(graph: Graph, reading: &Reading<'_>, library: &mut Library<'_>) -> Loaded {
+    use DiagnosticKind::{UnappliedOverride, UnknownData};
+    let mut loader = Loader::of_graph(graph, reading.rules(None));
+    library.expand_file(&mut loader);
+    let Loader { mut graph, findings, .. } = loader;
+    graph.tree = graph.without_columns().tree;
+    let mut warnings = findings.finish(&graph, None).unwrap_or_else(|it| it.diagnostics().to_vec());
+    // Whether an override applies depends on the types, and is for `check` to say.
+    warnings.retain(|problem| !matches!(problem.kind(), UnappliedOverride | UnknownData));
+    Loaded { graph, warnings }
 }
 
 pub(crate) fn untyped(source: Source<'_>, reading: &Reading<'_>) -> Result<Loaded> {
-    let mut loaded = source.read(reading.rules(None, None))?;
-    loaded.host.prefabs.home.clone_from(reading.home);
+    let mut loaded = source.read(reading.rules(None), reading)?.finish()?;
+    loaded.graph.ledger.home.clone_from(reading.home);
     Ok(loaded)
 }
 
 pub(crate) fn typed(source: Source<'_>, reading: &Reading<'_>) -> Result<Loaded> {
-    with_prefabs(reading, |prefabs| decode(source, reading, prefabs))
+    with_library(reading, Purpose::Load, |library| decode(source, reading, library))
 }
 
-pub(super) fn of_document(document: &Document, options: &LoadOptions) -> Result<Loaded> {
+pub(crate) fn of_document(document: &Document, options: &LoadOptions) -> Result<Loaded> {
     let registry = Registry::given_or_linked(&options.registry)?;
-    let mut home = document.host.prefabs.home.clone();
+    let mut home = document.graph.ledger.home.clone();
     options.apply_to(&mut home);
-    let reading = Reading::later(options, &home).of_size(document.host.content_size());
-    with_prefabs(&reading, |prefabs| {
-        migrate_and_decode(
-            document.clone(),
-            reading.rules(Some(&registry), Some(prefabs)),
-            &registry,
-        )
+    let reading = Reading::later(options, &home).of_size(document.graph.content_size());
+    with_library(&reading, Purpose::Load, |library| {
+        migrate_and_decode(document.clone(), reading.rules(Some(&registry)), &registry, library)
     })
 }
 
 /// Runs a load with a library of prefabs, which the scene then keeps.
-pub(crate) fn with_prefabs(
+pub(crate) fn with_library(
     reading: &Reading<'_>,
-    load: impl FnOnce(&dyn Expand) -> Result<Loaded>,
+    purpose: Purpose,
+    load: impl FnOnce(&mut Library<'_>) -> Result<Loaded>,
 ) -> Result<Loaded> {
-    let library = Library::new(reading, parse_prefab, Default::default());
-    let mut loaded = load(&library)?;
-    let prefabs = &mut loaded.host.prefabs;
-    prefabs.templates = library.into_templates();
-    prefabs.home.clone_from(reading.home);
-    if !prefabs.templates.is_empty() {
-        prefabs.home.settle();
+    let none = Templates::default();
+    let mut library = Library::new(reading, &none, purpose);
+    let mut loaded = load(&mut library)?;
+    let ledger = &mut loaded.graph.ledger;
+    ledger.home.clone_from(reading.home);
+    if !library.fresh.is_empty() {
+        ledger.home.settle();
     }
+    ledger.add_templates(library.fresh);
     Ok(loaded)
 }
 
-fn decode(source: Source<'_>, reading: &Reading<'_>, prefabs: &dyn Expand) -> Result<Loaded> {
+fn expand_and_finish(mut read: Unfinished<'_, '_>, library: &mut Library<'_>) -> Result<Loaded> {
+    // A tree with errors may have a cycle.
+    if !read.loader.findings.has_errors() {
+        library.expand_file(&mut read.loader);
+        check_after_prefabs(read.loader.rules.budget)?;
+    }
+    read.finish()
+}
+
+fn decode(source: Source<'_>, reading: &Reading<'_>, library: &mut Library<'_>) -> Result<Loaded> {
     let options = reading.options;
     let registry = Registry::given_or_linked(&options.registry)?;
     // Whatever is wrong with `meta`, the full read reports it better.
@@ -212,18 +211,23 @@ fn decode(source: Source<'_>, reading: &Reading<'_>, prefabs: &dyn Expand) -> Re
     let resolve = reading.home.resolver_for(&reading.source);
     let mesh_sources = (reading.source.contains('/') && !is_imported)
         .then_some(&resolve as &dyn Fn(&str) -> SmolStr);
-    let rules = reading.rules(Some(&registry), Some(prefabs));
+    let rules = reading.rules(Some(&registry));
     if is_current {
-        return source.read(LoadRules { mesh_sources, ..rules });
+        return expand_and_finish(
+            source.read(LoadRules { mesh_sources, ..rules }, reading)?,
+            library,
+        );
     }
-    let Loaded { host, mut warnings } =
-        source.read(LoadRules { is_strict: false, mesh_sources, ..reading.rules(None, None) })?;
+    let Loaded { graph, mut warnings } = source
+        .read(LoadRules { is_strict: false, mesh_sources, ..reading.rules(None) }, reading)?
+        .finish()?;
     // These come again from the second read if they still hold, but for an importer's own.
     warnings.retain(|warning| is_imported && warning.component().is_none());
     if options.is_strict {
         Error::check(warnings.clone())?;
     }
-    let mut loaded = migrate_and_decode(Document { host, warnings: Vec::new() }, rules, &registry)?;
+    let mut loaded =
+        migrate_and_decode(Document { graph, warnings: Vec::new() }, rules, &registry, library)?;
     loaded.warnings.splice(..0, warnings);
     Ok(loaded)
 }
@@ -232,12 +236,14 @@ fn migrate_and_decode(
     mut document: Document,
     rules: LoadRules<'_>,
     registry: &Registry,
+    library: &mut Library<'_>,
 ) -> Result<Loaded> {
     let newer = Vec::from_iter(registry.migrate(&mut document)?);
     if rules.is_strict {
         Error::check(newer.clone())?;
     }
-    let mut loaded = Loader::of_untyped(document.host, rules)?.finish(None)?;
+    let mut loaded =
+        expand_and_finish(Loader::of_untyped(document.graph, rules)?.end(None)?, library)?;
     loaded.warnings.splice(..0, newer);
     Ok(loaded)
 }

@@ -5,13 +5,13 @@ use std::io::Read;
 use std::path::Path;
 
 use super::load::Source;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::limits::Limits;
+use crate::codec::json::Json;
+use crate::codec::value::SceneValue;
+use crate::format::LoadOptions;
 use crate::format::{Foreign, binary, text};
 use crate::host::decode_meta;
-use crate::json::Json;
-use crate::limits::Limits;
-use crate::options::LoadOptions;
-use crate::value::SceneValue;
 
 const FIRST_READ: u64 = 16 << 10;
 

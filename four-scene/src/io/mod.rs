@@ -1,10 +1,8 @@
 //! Every `load` and `save`: telling formats apart, options, and atomic files.
 
-mod api;
 mod atomic;
-mod load;
-#[cfg(feature = "import")]
-mod location;
+mod library;
+pub(crate) mod load;
 mod meta;
 mod needs;
 mod reach;
@@ -20,6 +18,8 @@ pub use meta::{load_meta, load_meta_with};
 pub(crate) use needs::check_replaceable;
 #[cfg(feature = "cli")]
 pub(crate) use reach::out_of_reach;
+pub(crate) use save::Job;
 pub use save::SaveReport;
 
-pub(crate) use load::{parse_prefab, read_file, rules as load_rules, with_prefabs};
+pub(crate) use library::{Library, Purpose, Setting};
+pub(crate) use load::{read_file, with_library};

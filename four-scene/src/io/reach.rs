@@ -2,26 +2,27 @@
 
 use foldhash::HashSet;
 
-use crate::error::{DiagnosticKind, Place, quote};
-use crate::host::{Host, INSTANCE};
-use crate::id::Slot;
-use crate::prefab::sources_in;
-use crate::sources::{Home, Need, resolve};
-use crate::wire::Problem;
+use crate::base::error::{DiagnosticKind, Place, quote};
+use crate::base::id::Slot;
+use crate::base::sources::{Home, Need, resolve};
+use crate::codec::wire::Problem;
+use crate::host::{Graph, Host};
+use crate::model::link::AnyLink;
+use crate::model::node::INSTANCE;
 
 /// For each source that is out of reach from `next`, the first of `instances` that leads to it.
 pub(crate) fn out_of_reach(
-    host: &Host,
+    graph: &Graph,
     instances: impl Iterator<Item = Slot>,
     next: &Home,
 ) -> Vec<(Slot, Problem)> {
-    let (home, mut found) = (host.prefabs.home.or_in(next.folder.as_deref()), Vec::new());
+    let (home, mut found) = (graph.ledger.home.or_in(next.folder.as_deref()), Vec::new());
     let (mut written, mut checked) = (HashSet::default(), HashSet::default());
     for slot in instances {
-        let sources = sources_in(Vec::from_iter(host.tree.node(slot).link()));
-        for (source, _) in sources.into_iter().filter(|&(source, _)| written.insert(source)) {
+        let sources = graph.link(graph.tree.node(slot).id).into_iter().flat_map(AnyLink::sources);
+        for (source, _) in sources.filter(|&(source, _)| written.insert(source)) {
             let source = resolve("", source);
-            let template = host.prefabs.templates.get(&source);
+            let template = graph.ledger.templates().get(&source);
             let mut within =
                 Vec::from_iter(template.iter().flat_map(|it| it.sources.iter().cloned()));
             within.sort_unstable();

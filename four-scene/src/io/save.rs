@@ -1,18 +1,18 @@
-//! From a host to text, bytes or a file.
+//! From a graph to text, bytes or a file.
 
 use std::path::Path;
 
 use super::atomic::replace_file;
 use super::needs::check_replaceable;
 use super::reach::out_of_reach;
-use crate::budget::Budget;
-use crate::error::{Diagnostic, Result};
+use crate::base::budget::Budget;
+use crate::base::error::{Diagnostic, Result};
+use crate::base::sources::real;
+use crate::format::Registry;
+use crate::format::prefab::fold;
+use crate::format::{Format, SaveOptions};
 use crate::format::{Output, SaveRules, Saver, Site, binary, text};
-use crate::host::Host;
-use crate::options::{Format, SaveOptions};
-use crate::prefab::fold;
-use crate::registry::Registry;
-use crate::sources::real;
+use crate::host::Graph;
 
 /// What a save that succeeded had to say.
 ///
@@ -44,20 +44,20 @@ impl SaveReport {
 }
 
 /// One save, of a scene or of a document.
-pub(super) struct Job<'j> {
-    host: &'j Host,
+pub(crate) struct Job<'j> {
+    graph: &'j Graph,
     options: &'j SaveOptions,
     registry: Option<Registry>,
 }
 
 impl<'j> Job<'j> {
-    pub fn typed(host: &'j Host, options: &'j SaveOptions) -> Result<Self> {
+    pub fn typed(graph: &'j Graph, options: &'j SaveOptions) -> Result<Self> {
         let registry = Registry::given_or_linked(&options.registry)?;
-        Ok(Self { host, options, registry: Some(registry) })
+        Ok(Self { graph, options, registry: Some(registry) })
     }
 
-    pub fn untyped(host: &'j Host, options: &'j SaveOptions) -> Result<Self> {
-        Ok(Self { host, options, registry: None })
+    pub fn untyped(graph: &'j Graph, options: &'j SaveOptions) -> Result<Self> {
+        Ok(Self { graph, options, registry: None })
     }
 
     /// `file` is what will be replaced, if anything.
@@ -69,19 +69,19 @@ impl<'j> Job<'j> {
             subtree: self.options.subtree,
             is_snapshot: self.options.is_snapshot,
             is_strict: self.options.is_strict,
-            limits: self.options.limits.unwrap_or(self.host.limits),
-            context: self.options.context.as_ref().unwrap_or(&self.host.context),
+            limits: self.options.limits.unwrap_or(self.graph.ledger.limits),
+            context: self.options.context.as_ref().unwrap_or(&self.graph.ledger.context),
         };
-        let (host, folder) = (self.host, self.options.folder.as_deref());
+        let (graph, folder) = (self.graph, self.options.folder.as_deref());
         let (folded, mut findings) =
-            fold(host, &rules, folder.or_else(|| host.prefabs.home.folder_for(file?)))?;
+            fold(graph, &rules, folder.or_else(|| graph.ledger.home.folder_for(file?)))?;
         if !folded.instances.is_empty() && (file.is_some() || folder.is_some()) {
-            let next = host.prefabs.home.after_saving(file, folder);
-            for (slot, problem) in out_of_reach(host, folded.instances.iter().copied(), &next) {
+            let next = graph.ledger.home.after_saving(file, folder);
+            for (slot, problem) in out_of_reach(graph, folded.instances.iter().copied(), &next) {
                 findings.warning(Site::node(slot), problem);
             }
         }
-        write(Saver::new(self.host, rules, &folded, findings)?)
+        write(Saver::new(self.graph, rules, &folded, findings)?)
     }
 
     pub fn text(&self) -> Result<(String, SaveReport)> {
@@ -98,14 +98,14 @@ impl<'j> Job<'j> {
         })
     }
 
-    pub fn untyped_host(&self, budget: &Budget) -> Result<(Host, SaveReport)> {
-        let (mut host, warnings) = self.run(None, |saver| saver.into_untyped(budget))?;
+    pub fn untyped_graph(&self, budget: &Budget) -> Result<(Graph, SaveReport)> {
+        let (mut graph, warnings) = self.run(None, |saver| saver.into_untyped(budget))?;
         if let Some((own, new)) =
-            host.prefabs.home.folder.as_mut().zip(self.options.folder.as_ref())
+            graph.ledger.home.folder.as_mut().zip(self.options.folder.as_ref())
         {
             own.clone_from(new);
         }
-        Ok((host, SaveReport { warnings }))
+        Ok((graph, SaveReport { warnings }))
     }
 
     pub fn file(&self, path: &Path) -> Result<SaveReport> {
@@ -123,13 +123,13 @@ impl<'j> Job<'j> {
         };
         let save = || {
             let format = self.options.format.map_or_else(|| Format::of_path(path), Ok)?;
-            let top = self.host.tree.existing_or_scene(self.options.subtree)?;
+            let top = self.graph.existing_or_scene(self.options.subtree)?;
             let backup = self.options.keeps_backup.then(|| real(path).with_added_extension("bak"));
             let replaced = || [path].into_iter().chain(backup.as_deref());
-            replaced().try_for_each(|file| check_replaceable(self.host, top, file))?;
+            replaced().try_for_each(|file| check_replaceable(self.graph, top, file))?;
             let warnings = self.run(Some(path), |saver| write(format, saver))?;
             if self.options.subtree.is_none() {
-                replaced().for_each(|file| self.host.prefabs.home.add_own_file(real(file)));
+                replaced().for_each(|file| self.graph.ledger.home.add_own_file(real(file)));
             }
             Result::<_>::Ok(warnings)
         };

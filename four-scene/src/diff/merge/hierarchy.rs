@@ -4,28 +4,28 @@ use foldhash::HashSet;
 
 use super::links::{Listings, instances, link_of, listings, relisted};
 use super::sides::{Conflict, Side, Sides};
+use crate::base::id::{IdMap, NodeId, Scope, Slot};
 use crate::diff::compare::placed;
 use crate::diff::cycles::cycles;
 use crate::diff::record;
 use crate::diff::sameness::{is_same, is_same_or_absent};
-use crate::host::{Host, Tree};
-use crate::id::{IdMap, NodeId, Scope, Slot};
+use crate::host::{Graph, Host, Tree};
 
 /// One side's tree, and the nodes that it added, moved or reordered.
 struct Edited<'t> {
     side: Side,
-    tree: &'t Tree,
+    graph: &'t Graph,
     placed: HashSet<NodeId>,
 }
 
 impl<'t> Edited<'t> {
-    fn new(side: Side, host: &'t Host, base: &Host) -> Self {
-        let tree = &host.tree;
+    fn new(side: Side, graph: &'t Graph, base: &Graph) -> Self {
+        let tree = &graph.tree;
         let is_placed = placed(&base.tree, tree);
         let slots = tree.subtree(Slot::SCENE).filter(|slot| is_placed[slot.index()]);
         let mut placed: HashSet<_> = slots.map(|slot| tree.node(slot).id).collect();
         // A node that moves from one member to another keeps its instance as its parent.
-        for (id, link) in instances(host).filter(|&(id, link)| link_of(base, id) != Some(link)) {
+        for (id, link) in instances(graph).filter(|&(id, link)| link_of(base, id) != Some(link)) {
             let (before, now) = (listings(link_of(base, id)), listings(Some(link)));
             let member = |listings: &Listings<'_>, child| {
                 listings.get(child).copied().flatten().map(NodeId::spelled)
@@ -35,18 +35,18 @@ impl<'t> Edited<'t> {
                 .filter(|&child| member(&before, child) != member(&now, child));
             placed.extend(moved.map(NodeId::spelled));
         }
-        Self { side, tree, placed }
+        Self { side, graph, placed }
     }
 
     fn nodes(&self) -> impl Iterator<Item = (NodeId, Option<NodeId>)> + use<'t> {
-        let tree = self.tree;
+        let tree = &self.graph.tree;
         tree.subtree(Slot::SCENE).skip(1).map(|slot| (tree.node(slot).id, tree.parent_id(slot)))
     }
 
     fn describe(&self, parent: Option<NodeId>) -> String {
-        let slot = parent.and_then(|id| self.tree.slot(id));
+        let slot = parent.and_then(|id| self.graph.tree.slot(id));
         slot.map_or("among the roots".to_owned(), |slot| {
-            format!("under node {}", self.tree.describe(slot).text)
+            format!("under node {}", self.graph.describe(slot).text)
         })
     }
 }
@@ -58,10 +58,10 @@ fn parent_in(tree: &Tree, id: NodeId) -> Option<Option<NodeId>> {
 
 /// Whether the other side got this node by unpacking an instance whose link the favoured side edited.
 /// That link stays, and its members need their ids.
-fn is_member_of_kept_link(hosts: Sides<&Host>, id: NodeId) -> bool {
-    let label = hosts.other.tree.labels.get(id).unwrap_or_default();
+fn is_member_of_kept_link(graphs: Sides<&Graph>, id: NodeId) -> bool {
+    let label = graphs.other.ledger.labels.get(id).unwrap_or_default();
     Scope::splits(label).any(|(instance, _)| {
-        let links = hosts.map(|host| link_of(host, instance));
+        let links = graphs.map(|graph| link_of(graph, instance));
         links.other.is_none()
             && links.favoured.is_some()
             && !is_same_or_absent(links.base, links.favoured)
@@ -80,14 +80,14 @@ pub(super) struct Hierarchy<'t> {
 }
 
 impl<'t> Hierarchy<'t> {
-    pub fn merge(hosts: Sides<&'t Host>) -> Self {
-        let trees = hosts.map(|host| &host.tree);
-        let favoured = Edited::new(hosts.side, hosts.favoured, hosts.base);
-        let other = Edited::new(hosts.side.opposite(), hosts.other, hosts.base);
+    pub fn merge(graphs: Sides<&'t Graph>) -> Self {
+        let trees = graphs.map(|graph| &graph.tree);
+        let favoured = Edited::new(graphs.side, graphs.favoured, graphs.base);
+        let other = Edited::new(graphs.side.opposite(), graphs.other, graphs.base);
         let (parents, restored, conflicts, moved_by_other) = Default::default();
         let mut merged = Self { parents, restored, conflicts, trees, moved_by_other };
         let needed = merged.take_favoured(&favoured, &other);
-        merged.take_other(&other, |id| is_member_of_kept_link(hosts, id));
+        merged.take_other(&other, |id| is_member_of_kept_link(graphs, id));
         needed.into_iter().for_each(|id| merged.restore(id));
         while merged.undo_cycles() {}
         merged
@@ -102,7 +102,7 @@ impl<'t> Hierarchy<'t> {
     fn take_favoured(&mut self, favoured: &Edited<'_>, other: &Edited<'_>) -> Vec<NodeId> {
         let mut needed = Vec::new();
         for (id, own_parent) in favoured.nodes() {
-            let parent = match (parent_in(self.trees.base, id), parent_in(other.tree, id)) {
+            let parent = match (parent_in(self.trees.base, id), parent_in(&other.graph.tree, id)) {
                 (Some(_), None) => {
                     needed.extend(self.is_deleted_against_edit(id, favoured).then_some(id));
                     continue;
@@ -129,8 +129,9 @@ impl<'t> Hierarchy<'t> {
                 _ => own_parent,
             };
             self.parents.insert(id, parent);
-            needed
-                .extend(parent.filter(|_| self.is_under_deleted(id, parent, favoured, other.tree)));
+            needed.extend(
+                parent.filter(|_| self.is_under_deleted(id, parent, favoured, &other.graph.tree)),
+            );
         }
         needed
     }
@@ -168,8 +169,8 @@ impl<'t> Hierarchy<'t> {
 
     /// For a node that `editor` has and its opposite deleted. Notes the conflict.
     fn is_deleted_against_edit(&mut self, id: NodeId, editor: &Edited<'_>) -> bool {
-        let [before, now] =
-            [self.trees.base, editor.tree].map(|tree| tree.slot(id).map(|slot| tree.node(slot)));
+        let [before, now] = [self.trees.base, &editor.graph.tree]
+            .map(|tree| tree.slot(id).map(|slot| tree.node(slot)));
         let is_edited = before.zip(now).is_some_and(|(before, now)| {
             !before.says_the_same(now) && !is_same(&record::of_node(before), &record::of_node(now))
         });

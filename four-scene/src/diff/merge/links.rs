@@ -5,17 +5,18 @@ use smol_str::SmolStr;
 
 use super::order;
 use super::sides::Sides;
-use crate::host::{Host, INSTANCE, Node};
-use crate::id::{NodeId, Scope};
-use crate::json::{Json, reserved};
+use crate::base::id::{NodeId, Scope};
+use crate::codec::json::{Json, reserved};
+use crate::host::{Graph, Host};
+use crate::model::node::{INSTANCE, Node};
 
-pub(super) fn instances(host: &Host) -> impl Iterator<Item = (NodeId, &Json)> {
-    let nodes = host.tree.slots_with_extra().map(|slot| host.tree.node(slot));
-    nodes.filter_map(|node| Some((node.id, node.link()?)))
+pub(super) fn instances(graph: &Graph) -> impl Iterator<Item = (NodeId, &Json)> {
+    let nodes = graph.tree.slots_with_details().map(|slot| graph.tree.node(slot));
+    nodes.filter_map(|node| Some((node.id, node.written_link()?)))
 }
 
-pub(super) fn link_of(host: &Host, id: NodeId) -> Option<&Json> {
-    host.tree.slot(id).map(|slot| host.tree.node(slot)).and_then(Node::link)
+pub(super) fn link_of(graph: &Graph, id: NodeId) -> Option<&Json> {
+    graph.tree.slot(id).map(|slot| graph.tree.node(slot)).and_then(Node::written_link)
 }
 
 fn overrides(link: Option<&Json>) -> &[(SmolStr, Json)] {

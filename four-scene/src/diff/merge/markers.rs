@@ -7,13 +7,12 @@ use std::hash::Hash;
 
 use foldhash::{HashMap, HashSet};
 
+use crate::base::error::Result;
+use crate::base::id::{NodeId, Slot};
+use crate::codec::json::{Json, Printer, reserved};
 use crate::diff::level::Level;
 use crate::diff::sequence::displaced;
-use crate::document::Document;
-use crate::error::Result;
-use crate::host::Tree;
-use crate::id::{NodeId, Slot};
-use crate::json::{Json, Printer, reserved};
+use crate::host::{Document, Host, Tree};
 
 /// The file, its nodes, a node and its components enclose a payload.
 const OWN_NESTING: usize = 4;
@@ -33,7 +32,7 @@ struct Entry<'j> {
 pub(super) fn mark(ours: &Document, theirs: &Document, marker_size: usize) -> Result<String> {
     let as_json = |document: &Document| {
         let text = document.to_json()?;
-        let nesting = document.host.limits.nesting + OWN_NESTING;
+        let nesting = document.graph.ledger.limits.nesting + OWN_NESTING;
         Json::parse(&text, nesting).map_err(|error| error.into_error(&text))
     };
     let files = [as_json(ours)?, as_json(theirs)?];
@@ -41,7 +40,7 @@ pub(super) fn mark(ours: &Document, theirs: &Document, marker_size: usize) -> Re
         text: "{".to_owned(),
         block: Pair::default(),
         marker_size,
-        node_rows: align_nodes([&ours.host.tree, &theirs.host.tree]),
+        node_rows: align_nodes([&ours.graph.tree, &theirs.graph.tree]),
     };
     marked.members(Level::Scene, files.each_ref(), 1);
     marked.common("\n}\n");

@@ -4,8 +4,8 @@ use smol_str::SmolStr;
 
 use super::links::{moves_collide, removal_collides};
 use super::sides::Sides;
+use crate::codec::json::Json;
 use crate::diff::level::Level;
-use crate::json::Json;
 
 /// The key of the fields that an override sets.
 pub(super) const SET: &str = "set";

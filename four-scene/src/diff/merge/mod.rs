@@ -18,8 +18,8 @@ use std::borrow::Cow;
 
 use foldhash::HashSet;
 
-use crate::document::Document;
-use crate::error::{Diagnostic, Error, Result};
+use crate::base::error::{Diagnostic, Error, Result};
+use crate::host::Document;
 use namesakes::Namesakes;
 use sides::{Conflict, Side, Sides};
 
@@ -62,25 +62,26 @@ impl Document {
     ///
     /// If the result is beyond the [`Limits`](crate::Limits) of `ours`. A conflict is no error here.
     pub fn merge(base: &Self, ours: &Self, theirs: &Self) -> Result<Merge> {
-        let confused = Namesakes::confused(&base.host.tree, [&ours.host.tree, &theirs.host.tree]);
+        let confused =
+            Namesakes::confused(&base.graph.tree, [&ours.graph.tree, &theirs.graph.tree]);
         let favouring = |side| {
             let mut documents = Sides::new(side, base, ours, theirs).map(Cow::Borrowed);
             for namesakes in &confused {
-                namesakes.revert(&base.host.tree, &mut documents.other.to_mut().host);
+                namesakes.revert(&base.graph.tree, &mut documents.other.to_mut().graph);
             }
-            let hosts = documents.as_ref().map(|document| &document.host);
-            let (host, mut conflicts) = run::merge(hosts, &ours.host)?;
+            let graphs = documents.as_ref().map(|document| &document.graph);
+            let (graph, mut conflicts) = run::merge(graphs, &ours.graph)?;
             conflicts.extend(confused.iter().map(Namesakes::conflict));
-            Ok::<_, Error>((Self { host, warnings: Vec::new() }, conflicts))
+            Ok::<_, Error>((Self { graph, warnings: Vec::new() }, conflicts))
         };
         let (for_ours, mut conflicts) = favouring(Side::Ours)?;
         let for_theirs = (!conflicts.is_empty()).then(|| favouring(Side::Theirs)).transpose()?;
         let (for_theirs, more) = for_theirs.unzip();
         conflicts.extend(more.into_iter().flatten());
         let mut seen = HashSet::default();
-        let hosts = [&ours.host, &theirs.host, &base.host];
+        let graphs = [&ours.graph, &theirs.graph, &base.graph];
         let distinct = conflicts.iter().filter(|&conflict| seen.insert(conflict));
-        let conflicts = distinct.map(|conflict: &Conflict| conflict.diagnostic(hosts)).collect();
+        let conflicts = distinct.map(|conflict: &Conflict| conflict.diagnostic(graphs)).collect();
         Ok(Merge { ours: for_ours, theirs: for_theirs, conflicts })
     }
 }

@@ -7,10 +7,11 @@ use foldhash::HashSet;
 use smol_str::SmolStr;
 
 use super::sides::Conflict;
+use crate::base::error::quote;
+use crate::base::id::{NodeId, Slot};
 use crate::diff::record;
-use crate::error::quote;
-use crate::host::{Host, Node, Tree};
-use crate::id::{NodeId, Slot};
+use crate::host::{Graph, Host, Tree};
+use crate::model::node::Node;
 
 pub(super) struct Namesakes {
     parent: Option<NodeId>,
@@ -60,7 +61,7 @@ impl Namesakes {
     }
 
     /// Takes back what `side` did to them, so that a merge has them as its opposite does.
-    pub fn revert(&self, base: &Tree, side: &mut Host) {
+    pub fn revert(&self, base: &Tree, side: &mut Graph) {
         let former = self.nodes(base);
         let added = self.nodes(&side.tree).into_iter().skip(former.len());
         for slot in Vec::from_iter(added.filter_map(|node| side.tree.slot(node.id))) {
@@ -68,8 +69,8 @@ impl Namesakes {
                 side.despawn(slot);
             }
         }
+        let Ok(parent) = side.existing_or_scene(self.parent) else { return };
         let (tree, mut previous) = (&mut side.tree, None);
-        let Ok(parent) = tree.existing_or_scene(self.parent) else { return };
         for node in former {
             let slot = tree.slot(node.id).unwrap_or_else(|| {
                 let slot = tree.add(node.clone(), parent);

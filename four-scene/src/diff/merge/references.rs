@@ -4,11 +4,11 @@ use foldhash::HashSet;
 
 use super::links::{instances, link_of, note_removed};
 use super::sides::{Side, Sides};
+use crate::base::error::{clip, quote};
+use crate::base::id::{IdMap, NodeId, Scope};
+use crate::codec::json::{Json, reserved};
 use crate::diff::level::Level;
-use crate::error::{clip, quote};
-use crate::host::Host;
-use crate::id::{IdMap, NodeId, Scope};
-use crate::json::{Json, reserved};
+use crate::host::{Graph, Host};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Target<'j> {
@@ -54,15 +54,15 @@ fn visit_state<'j>(state: &'j Json, note: &mut impl FnMut(Target<'j>)) {
 
 /// Says which targets one version has.
 pub(super) struct Present<'h> {
-    host: &'h Host,
+    graph: &'h Graph,
     removed_members: HashSet<NodeId>,
     /// The instances that only this side has linked to another prefab, whose members are unknown.
     relinked: HashSet<NodeId>,
 }
 
 impl<'h> Present<'h> {
-    pub fn in_each(hosts: Sides<&'h Host>) -> Sides<Self> {
-        let Sides { side, base, favoured, other } = hosts;
+    pub fn in_each(graphs: Sides<&'h Graph>) -> Sides<Self> {
+        let Sides { side, base, favoured, other } = graphs;
         Sides {
             side,
             base: Self::new(base, [base, base]),
@@ -71,26 +71,26 @@ impl<'h> Present<'h> {
         }
     }
 
-    fn new(host: &'h Host, other_versions: [&Host; 2]) -> Self {
+    fn new(graph: &'h Graph, other_versions: [&Graph; 2]) -> Self {
         let (mut removed_members, mut relinked) = (HashSet::default(), HashSet::default());
-        for (id, link) in instances(host) {
-            note_removed(&host.scope(id), link, &mut removed_members);
-            let [base, opposite] = other_versions.map(|host| link_of(host, id)?.get("source"));
+        for (id, link) in instances(graph) {
+            note_removed(&graph.ledger.scope(id), link, &mut removed_members);
+            let [base, opposite] = other_versions.map(|graph| link_of(graph, id)?.get("source"));
             if base.is_some() && base == opposite && base != link.get("source") {
                 relinked.insert(id);
             }
         }
-        Self { host, removed_members, relinked }
+        Self { graph, removed_members, relinked }
     }
 
     /// The node that is the target, or the instance that it lies in.
     pub fn node_for(&self, spelled: &str) -> Option<NodeId> {
-        let (tree, id) = (&self.host.tree, NodeId::spelled(spelled));
+        let (tree, id) = (&self.graph.tree, NodeId::spelled(spelled));
         if tree.slot(id).is_some() {
             return Some(id);
         }
         let mut enclosing = Scope::splits(spelled).map(|(outer, _)| outer).chain([id]);
-        let instance = enclosing.find(|&id| link_of(self.host, id).is_some())?;
+        let instance = enclosing.find(|&id| link_of(self.graph, id).is_some())?;
         let is_removed = enclosing.any(|member| self.removed_members.contains(&member));
         (!is_removed && !self.relinked.contains(&instance)).then_some(instance)
     }
@@ -99,7 +99,7 @@ impl<'h> Present<'h> {
     pub fn has(&self, target: Target<'_>) -> bool {
         match target {
             Target::Node(spelled) => self.node_for(spelled).is_some(),
-            Target::Asset(key) => self.host.sections.rigs.assets().own.contains_key(key),
+            Target::Asset(key) => self.graph.ledger.sections.rigs.assets().own.contains_key(key),
         }
     }
 
@@ -115,10 +115,10 @@ impl<'h> Present<'h> {
     }
 
     fn describe(&self, target: Target<'_>) -> String {
-        let tree = &self.host.tree;
+        let tree = &self.graph.tree;
         match target {
             Target::Node(spelled) => match tree.slot(NodeId::spelled(spelled)) {
-                Some(slot) => format!("node {}", tree.describe(slot).text),
+                Some(slot) => format!("node {}", self.graph.describe(slot).text),
                 None => format!("node {}", clip(spelled)),
             },
             Target::Asset(key) => format!("asset {}", quote(key)),

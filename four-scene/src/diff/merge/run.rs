@@ -1,4 +1,4 @@
-//! One run of a merge: from three hosts to one, with every conflict settled for the favoured side.
+//! One run of a merge: from three graphs to one, with every conflict settled for the favoured side.
 
 use std::borrow::Cow;
 
@@ -9,37 +9,39 @@ use super::order;
 use super::references::{Present, Stakes, Target, targets};
 use super::sides::{Conflict, Sides};
 use super::values::Values;
+use crate::base::error::Result;
+use crate::base::id::{IdMap, NodeId, Scope, Slot};
+use crate::base::limits::Limits;
+use crate::codec::json::Json;
 use crate::diff::level::Level;
 use crate::diff::{changes, record};
-use crate::error::Result;
-use crate::host::{Host, INSTANCE, Node, SAVE_VERSION, Tree};
-use crate::id::{IdMap, NodeId, Scope, Slot};
-use crate::json::Json;
-use crate::limits::Limits;
+use crate::host::{Graph, Host, Tree};
+use crate::model::SAVE_VERSION;
+use crate::model::node::{INSTANCE, Node};
 
 /// The result has the limits and the folder of `ours`.
-pub(super) fn merge(hosts: Sides<&Host>, ours: &Host) -> Result<(Host, Vec<Conflict>)> {
-    let mut hierarchy = Hierarchy::merge(hosts);
-    let present = Present::in_each(hosts);
+pub(super) fn merge(graphs: Sides<&Graph>, ours: &Graph) -> Result<(Graph, Vec<Conflict>)> {
+    let mut hierarchy = Hierarchy::merge(graphs);
+    let present = Present::in_each(graphs);
     let mut run = Run {
-        hosts,
-        limits: ours.limits,
+        graphs,
+        limits: ours.ledger.limits,
         nodes: IdMap::default(),
         conflicts: std::mem::take(&mut hierarchy.conflicts),
         needed: Vec::new(),
     };
     let stakes = Stakes { present: present.as_ref(), in_result: &hierarchy.parents };
-    let mut host = run.scene(&stakes)?;
+    let mut graph = run.scene(&stakes)?;
     run.nodes(&stakes)?;
-    run.restore(&mut host, &mut hierarchy, present.as_ref());
-    ours.limits.check_nodes(hierarchy.parents.len())?;
-    run.build_tree(&mut host, &hierarchy);
-    hosts
+    run.restore(&mut graph, &mut hierarchy, present.as_ref());
+    ours.ledger.limits.check_nodes(hierarchy.parents.len())?;
+    run.build_tree(&mut graph, &hierarchy);
+    graphs
         .ours_and_theirs()
         .iter()
-        .for_each(|side| host.tree.labels.extend(side.tree.labels.clone()));
-    host.prefabs.home.clone_from(&ours.prefabs.home);
-    Ok((host, run.conflicts))
+        .for_each(|side| graph.ledger.labels.extend(side.ledger.labels.clone()));
+    graph.ledger.home.clone_from(&ours.ledger.home);
+    Ok((graph, run.conflicts))
 }
 
 /// A [`Target`] that outlives the record that named it.
@@ -58,7 +60,7 @@ impl From<Target<'_>> for Needed {
 }
 
 struct Run<'h> {
-    hosts: Sides<&'h Host>,
+    graphs: Sides<&'h Graph>,
     limits: Limits,
     nodes: IdMap<Cow<'h, Node>>,
     conflicts: Vec<Conflict>,
@@ -67,7 +69,7 @@ struct Run<'h> {
 
 impl<'h> Run<'h> {
     fn record(&mut self, stakes: &Stakes<'_>, node: Option<NodeId>, records: Sides<Json>) -> Json {
-        let has = self.hosts.map(|host| node.is_none_or(|id| host.tree.slot(id).is_some()));
+        let has = self.graphs.map(|graph| node.is_none_or(|id| graph.tree.slot(id).is_some()));
         let mut values = Values::new(stakes, node, !has.base && has.favoured && has.other);
         let merged = values.record(records.as_ref());
         self.conflicts.append(&mut values.conflicts);
@@ -75,13 +77,13 @@ impl<'h> Run<'h> {
         merged
     }
 
-    fn scene(&mut self, stakes: &Stakes<'_>) -> Result<Host> {
-        let Sides { base, favoured, other, .. } = self.hosts;
-        let merged = self.record(stakes, None, self.hosts.map(record::of_scene));
+    fn scene(&mut self, stakes: &Stakes<'_>) -> Result<Graph> {
+        let Sides { base, favoured, other, .. } = self.graphs;
+        let merged = self.record(stakes, None, self.graphs.map(record::of_scene));
         let keeps_invalid = record::keeps_invalid(favoured) || record::keeps_invalid(other);
-        let mut host = record::to_scene(merged, keeps_invalid, self.limits)?;
+        let mut graph = record::to_scene(merged, keeps_invalid, self.limits)?;
         // A migration of the whole file has not seen what the side without it has added.
-        let versions = self.hosts.map(|host| host.sections.save_version.unwrap_or(1));
+        let versions = self.graphs.map(|graph| graph.ledger.sections.save_version.unwrap_or(1));
         let is_edited = |side| !changes(base, side).is_empty();
         if versions.favoured != versions.other && is_edited(favoured) && is_edited(other) {
             let [ours, theirs] = versions.ours_and_theirs();
@@ -90,24 +92,25 @@ impl<'h> Run<'h> {
             let path = vec![record::META.into(), SAVE_VERSION.into()];
             self.conflicts.retain(|conflict| conflict.node.is_some() || conflict.path != path);
             self.conflicts.push(Conflict { node: None, path, message });
-            host.sections.save_version = Some(versions.favoured);
-            let meta = host.sections.meta.take().map(without_save_version);
-            host.sections.meta = host
+            graph.ledger.sections.save_version = Some(versions.favoured);
+            let meta = graph.ledger.sections.meta.take().map(without_save_version);
+            graph.ledger.sections.meta = graph
+                .ledger
                 .sections
                 .stamped_meta(meta.as_ref(), 1)?
                 .filter(|meta| meta.as_object() != Some(&[]));
         }
-        Ok(host)
+        Ok(graph)
     }
 
     /// Merges the content of every node but the restored ones.
     fn nodes(&mut self, stakes: &Stakes<'_>) -> Result<()> {
-        let Sides { favoured, other, .. } = self.hosts.map(|host| &host.tree);
+        let Sides { favoured, other, .. } = self.graphs.map(|graph| &graph.tree);
         let only_in_other = ids(other).filter(|&id| favoured.slot(id).is_none());
         for id in ids(favoured).chain(only_in_other).filter(|id| stakes.in_result.contains_key(id))
         {
             let versions =
-                self.hosts.map(|host| host.tree.slot(id).map(|slot| host.tree.node(slot)));
+                self.graphs.map(|graph| graph.tree.slot(id).map(|slot| graph.tree.node(slot)));
             let same = |a: &Node, b: Option<&Node>| b.is_some_and(|b| a.says_the_same(b));
             let plain = match (versions.favoured, versions.other) {
                 (Some(_), None) if versions.base.is_some() => continue,
@@ -141,20 +144,20 @@ impl<'h> Run<'h> {
         let records = versions.map(|node| record::of_node(node.unwrap_or(&blank)));
         let merged = self.record(stakes, Some(id), records);
         record::to_node(id, merged, &self.limits).map_err(|problem| {
-            let host =
-                if versions.favoured.is_some() { self.hosts.favoured } else { self.hosts.other };
-            record::diagnostic(host, Some(id), &[], problem).into()
+            let graph =
+                if versions.favoured.is_some() { self.graphs.favoured } else { self.graphs.other };
+            record::diagnostic(graph, Some(id), &[], problem).into()
         })
     }
 
     /// Brings back what the favoured side needs, and what that needs in turn.
     fn restore(
         &mut self,
-        host: &mut Host,
+        graph: &mut Graph,
         hierarchy: &mut Hierarchy<'_>,
         present: Sides<&Present<'_>>,
     ) {
-        let favoured = self.hosts.favoured;
+        let favoured = self.graphs.favoured;
         let node_of = |id| favoured.tree.slot(id).map(|slot| favoured.tree.node(slot));
         let stakes = Stakes { present, in_result: &IdMap::default() };
         let needs_of = |value: &Json| -> Vec<Needed> {
@@ -163,7 +166,7 @@ impl<'h> Run<'h> {
         };
         // A link cannot come back where ordinary nodes have the ids of its members.
         let labels =
-            hierarchy.parents.keys().filter_map(|&id| self.hosts.other.tree.labels.get(id));
+            hierarchy.parents.keys().filter_map(|&id| self.graphs.other.ledger.labels.get(id));
         let unpacked: HashSet<_> = labels.flat_map(Scope::splits).map(|(outer, _)| outer).collect();
         loop {
             for node in hierarchy.restored.drain(..).filter_map(node_of) {
@@ -173,8 +176,8 @@ impl<'h> Run<'h> {
             match self.needed.pop() {
                 None => return,
                 Some(Needed::Asset(key)) => {
-                    let asset = &favoured.sections.rigs.assets().own[key.as_str()];
-                    let own = &mut host.sections.rigs.assets_mut().own;
+                    let asset = &favoured.ledger.sections.rigs.assets().own[key.as_str()];
+                    let own = &mut graph.ledger.sections.rigs.assets_mut().own;
                     if own.insert(key.into(), asset.clone()).is_none() {
                         self.needed
                             .extend(asset.members.iter().flat_map(|(_, value)| needs_of(value)));
@@ -190,10 +193,10 @@ impl<'h> Run<'h> {
                         Some(merged)
                             if own.id != NodeId::spelled(&spelled)
                                 && !unpacked.contains(&own.id)
-                                && merged.link() != own.link() =>
+                                && merged.written_link() != own.written_link() =>
                         {
-                            merged.to_mut().set_other_key(INSTANCE, own.link().cloned());
-                            self.needed.extend(own.link().into_iter().flat_map(needs_of));
+                            merged.to_mut().set_other_key(INSTANCE, own.written_link().cloned());
+                            self.needed.extend(own.written_link().into_iter().flat_map(needs_of));
                         }
                         Some(_) => {}
                     }
@@ -202,12 +205,12 @@ impl<'h> Run<'h> {
         }
     }
 
-    fn build_tree(&mut self, host: &mut Host, hierarchy: &Hierarchy<'_>) {
-        host.tree.reserve(self.nodes.len());
+    fn build_tree(&mut self, graph: &mut Graph, hierarchy: &Hierarchy<'_>) {
+        graph.tree.reserve(self.nodes.len());
         let mut pending = vec![(None, Slot::SCENE)];
         while let Some((parent, slot)) = pending.pop() {
-            let lists = self.hosts.map(|host| {
-                let tree = &host.tree;
+            let lists = self.graphs.map(|graph| {
+                let tree = &graph.tree;
                 let parent_slot = parent.map_or(Some(Slot::SCENE), |id| tree.slot(id));
                 let children = parent_slot.into_iter().flat_map(|slot| tree.children(slot));
                 let ids = children.map(|child| tree.node(child).id);
@@ -220,7 +223,7 @@ impl<'h> Run<'h> {
             }
             for id in order.items {
                 let node = self.nodes.remove(&id).expect("each node of the result has its content");
-                pending.push((Some(id), host.tree.add(node.into_owned(), slot)));
+                pending.push((Some(id), graph.tree.add(node.into_owned(), slot)));
             }
         }
     }
@@ -231,7 +234,7 @@ fn ids(tree: &Tree) -> impl Iterator<Item = NodeId> {
 }
 
 fn values_of(node: &Node) -> impl Iterator<Item = &Json> {
-    let keys = node.extra().unknown_keys.iter().map(|(_, value)| value);
+    let keys = node.details().unknown_keys.iter().map(|(_, value)| value);
     keys.chain(node.payloads().map(|(_, payload)| &payload.json))
 }
 

@@ -4,11 +4,11 @@ use std::fmt;
 
 use smol_str::SmolStr;
 
+use crate::base::error::{Diagnostic, DiagnosticKind};
+use crate::base::id::NodeId;
+use crate::codec::wire::Problem;
 use crate::diff::record;
-use crate::error::{Diagnostic, DiagnosticKind};
-use crate::host::Host;
-use crate::id::NodeId;
-use crate::wire::Problem;
+use crate::host::{Graph, Host};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Side {
@@ -81,11 +81,11 @@ impl Conflict {
         Self { node: parent, path: Vec::new(), message: message(children) }
     }
 
-    /// The node is described as the first of `hosts` to have it knows it.
-    pub fn diagnostic(&self, hosts: [&Host; 3]) -> Diagnostic {
-        let knows = |host: &&Host| self.node.is_some_and(|id| host.tree.slot(id).is_some());
-        let host = hosts.into_iter().find(knows).unwrap_or(hosts[0]);
+    /// The node is described as the first of `graphs` to have it knows it.
+    pub fn diagnostic(&self, graphs: [&Graph; 3]) -> Diagnostic {
+        let knows = |graph: &&Graph| self.node.is_some_and(|id| graph.tree.slot(id).is_some());
+        let graph = graphs.into_iter().find(knows).unwrap_or(graphs[0]);
         let problem = Problem::new(DiagnosticKind::Conflict, self.message.clone());
-        record::diagnostic(host, self.node, &self.path, problem)
+        record::diagnostic(graph, self.node, &self.path, problem)
     }
 }

@@ -10,12 +10,11 @@ use super::mixing::{
 use super::order;
 use super::references::{Stakes, Target, targets};
 use super::sides::{Conflict, Sides};
+use crate::base::id::NodeId;
+use crate::codec::json::{Json, Members, set_member};
 use crate::diff::edits::brief;
 use crate::diff::level::Level;
 use crate::diff::sameness::{is_same, is_same_or_absent};
-use crate::id::NodeId;
-use crate::json::{Json, Members};
-use crate::prefab::set_member;
 
 const MATRIX: &str = "matrix";
 const POSE: [&str; 4] = ["position", "rotation", "scale", "pivot"];

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use crate::budget::Budget;
-use crate::error::{DiagnosticKind, Error, Result};
+use crate::base::budget::Budget;
+use crate::base::error::{DiagnosticKind, Error, Result};
 
 /// How a binary file's body is compressed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -69,8 +69,8 @@ mod lz4 {
 
     use lz4_flex::frame::{BlockMode, BlockSize, FrameDecoder, FrameEncoder, FrameInfo};
 
-    use crate::budget::Budget;
-    use crate::error::{Error, Result};
+    use crate::base::budget::Budget;
+    use crate::base::error::{Error, Result};
 
     /// With the block size fixed, the result does not depend on how the body is cut into parts.
     pub fn encoder() -> FrameEncoder<Vec<u8>> {

@@ -4,12 +4,12 @@ use std::borrow::Cow;
 
 use super::Compression;
 use super::compression::{Compressor, expand};
-use crate::budget::Budget;
-use crate::error::{DiagnosticKind, Error, Result, newer_format};
+use crate::base::budget::Budget;
+use crate::base::error::{DiagnosticKind, Error, Result, newer_format};
+use crate::base::limits::Limits;
+use crate::codec::json::Json;
+use crate::codec::wire::{Reader, parse_stored};
 use crate::format::Output;
-use crate::json::Json;
-use crate::limits::Limits;
-use crate::wire::{Reader, parse_stored};
 
 /// The high first byte tells it from text, and the line break shows when a tool has converted it.
 const MAGIC: &[u8; 8] = b"\x89SCENE\r\n";

@@ -24,6 +24,6 @@ mod has {
     pub const MATRIX: u8 = 1 << 5;
     pub const HIDDEN: u8 = 1 << 6;
     pub const OTHER_KEYS: u8 = 1 << 7;
-    /// The parts that live in an `Extra`.
+    /// The parts that live in an `Details`.
     pub const EXTRA: u8 = PIVOT | MATRIX | HIDDEN | OTHER_KEYS;
 }

@@ -7,32 +7,39 @@ use foldhash::HashSet;
 use smol_str::SmolStr;
 
 use super::{container, has};
-use crate::budget::{block_of, entry_of, small_string};
-use crate::component::Run;
-use crate::error::{DiagnosticKind, Error, Result};
+use crate::base::budget::{block_of, entry_of, small_string};
+use crate::base::error::{DiagnosticKind, Error, Result};
+use crate::base::id::Slot;
+use crate::codec::component::Run;
+use crate::codec::json::{Members, Printer, Scanner};
+use crate::codec::wire::{Decoder, Fault, Layout, Reader, Unpacker, parse_stored};
 use crate::format::loader::TOP_LEVEL_KEYS;
 use crate::format::rigs::SECTIONS;
-use crate::format::{LoadRules, Loaded, Loader};
-use crate::host::{Extra, LABEL_COST, NODE_COST, Node, Transform};
-use crate::id::Slot;
-use crate::json::{Members, Printer, Scanner};
-use crate::wire::{Decoder, Fault, Layout, Reader, Unpacker, parse_stored};
+use crate::format::{LoadRules, Loader, Unfinished};
+use crate::host::Host;
+use crate::model::node::{Details, LABEL_COST, NODE_COST, Node, Transform};
 
 /// The flags, the id and the distance to the parent.
 const SMALLEST_NODE: usize = 10;
 
-pub(crate) fn read(file: &[u8], rules: LoadRules<'_>) -> Result<Loaded> {
+pub(crate) fn read<'r, 't>(file: &[u8], rules: LoadRules<'r>) -> Result<Unfinished<'r, 't>> {
     let (meta, body) = container::open(file, &rules.limits, rules.budget)?;
     let mut reader = BinaryReader {
         input: Reader::new(&body),
         loader: Loader::new(rules),
         printer: Printer::default(),
     };
-    reader.loader.host.sections.meta = meta;
-    reader.loader.host.sections.others = reader.members(&TOP_LEVEL_KEYS)?;
+    reader.loader.graph.ledger.sections.meta = meta;
+    reader.loader.graph.ledger.sections.others = reader.members(&TOP_LEVEL_KEYS)?;
     // Embedded bytes and keyframes are copied out of the body, and their size is known only after.
-    let has_rigs =
-        reader.loader.host.sections.others.iter().any(|(key, _)| SECTIONS.contains(&&**key));
+    let has_rigs = reader
+        .loader
+        .graph
+        .ledger
+        .sections
+        .others
+        .iter()
+        .any(|(key, _)| SECTIONS.contains(&&**key));
     let before = reader.input.rest.len();
     rules.budget.require_content(if has_rigs { before as u64 } else { 0 })?;
     reader.loader.read_binary_rigs(&mut reader.input)?;
@@ -41,7 +48,7 @@ pub(crate) fn read(file: &[u8], rules: LoadRules<'_>) -> Result<Loaded> {
     reader.nodes()?;
     loop {
         match reader.input.str()? {
-            "" if reader.input.rest.is_empty() => return reader.loader.finish(None),
+            "" if reader.input.rest.is_empty() => return reader.loader.end(None),
             "" => return Err(Error::damaged("there are bytes after its last column")),
             key => reader.column(key)?,
         }
@@ -83,7 +90,12 @@ impl BinaryReader<'_, '_> {
         for _ in 0..self.input.count()? {
             let label = self.input.str()?;
             self.loader.rules.budget.charge_content(LABEL_COST + small_string(label.len()))?;
-            self.loader.host.tree.labels.read(label).map_err(|reason| Fault::damaged(&reason))?;
+            self.loader
+                .graph
+                .ledger
+                .labels
+                .read(label)
+                .map_err(|reason| Fault::damaged(&reason))?;
         }
         Ok(())
     }
@@ -95,7 +107,7 @@ impl BinaryReader<'_, '_> {
             return Err(Error::damaged("it has fewer nodes than it says"));
         }
         self.loader.rules.budget.charge_content(NODE_COST * count as u64)?;
-        self.loader.host.tree.reserve(count);
+        self.loader.graph.tree.reserve(count);
         for place in 1..=count {
             self.node(place)?;
         }
@@ -119,36 +131,36 @@ impl BinaryReader<'_, '_> {
             rotation: floats_or(input, parts & has::ROTATION != 0, &DEFAULTS[1..])?,
             scale: floats_or(input, parts & has::SCALE != 0, &DEFAULTS[4..])?,
         };
-        let slot = self.loader.host.tree.push_loose(Node { id, name, transform, extra: None });
-        self.loader.host.tree.attach(slot, parent, None);
-        if parts & has::EXTRA != 0 { self.extra(slot, parts) } else { Ok(()) }
+        let slot = self.loader.graph.tree.push_loose(Node { id, name, transform, details: None });
+        self.loader.graph.tree.attach(slot, parent, None);
+        if parts & has::EXTRA != 0 { self.details(slot, parts) } else { Ok(()) }
     }
 
-    fn extra(&mut self, slot: Slot, parts: u8) -> Result<(), Fault> {
+    fn details(&mut self, slot: Slot, parts: u8) -> Result<(), Fault> {
         let pivot = (parts & has::PIVOT != 0).then(|| self.input.floats()).transpose()?;
         let matrix = (parts & has::MATRIX != 0).then(|| self.input.floats()).transpose()?;
         let unknown_keys =
             (parts & has::OTHER_KEYS != 0).then(|| self.members(&Node::KEYS)).transpose()?;
-        let boxes = block_of::<Extra>(1) + block_of::<[f32; 16]>(usize::from(matrix.is_some()));
+        let boxes = block_of::<Details>(1) + block_of::<[f32; 16]>(usize::from(matrix.is_some()));
         self.loader.rules.budget.charge_content(boxes)?;
-        let extra = self.loader.host.tree.node_mut(slot).extra_mut();
-        extra.pivot = pivot.unwrap_or_default();
-        extra.matrix = matrix.map(Box::new);
-        extra.is_hidden = parts & has::HIDDEN != 0;
-        extra.unknown_keys = unknown_keys.unwrap_or_default();
-        let taken_in = self.loader.host.tree.node_mut(slot).take_in_carried_digits();
+        let details = self.loader.graph.tree.node_mut(slot).details_mut();
+        details.pivot = pivot.unwrap_or_default();
+        details.matrix = matrix.map(Box::new);
+        details.is_hidden = parts & has::HIDDEN != 0;
+        details.unknown_keys = unknown_keys.unwrap_or_default();
+        let taken_in = self.loader.graph.tree.node_mut(slot).take_in_carried_digits();
         taken_in.map_err(|_| Fault::damaged("the digits of a node's pose are malformed"))
     }
 
     fn column(&mut self, key: &str) -> Result<()> {
         let layout = Layout::read_stored(&mut self.input, self.loader.rules.budget)?;
-        let (count, places) = (self.input.count()?, self.loader.host.tree.slot_count());
+        let (count, places) = (self.input.count()?, self.loader.graph.tree.slot_count());
         if count > places {
             return Err(Error::damaged("a column has more values than there are nodes"));
         }
         let direct = self.direct_route(key, &layout);
         if let Some(route) = direct {
-            let column = &mut self.loader.host.columns.all[route.column];
+            let column = &mut self.loader.graph.tree.columns.all[route.column];
             self.loader.rules.budget.charge_content(column.row_cost() * count as u64)?;
             column.reserve(count, places);
         }
@@ -168,7 +180,7 @@ impl BinaryReader<'_, '_> {
 
     fn direct_route(&mut self, key: &str, layout: &Layout) -> Option<DirectRoute> {
         let column = self.loader.current_column(key)?;
-        let own = Some(self.loader.host.columns.all[column].info.layout())
+        let own = Some(self.loader.graph.tree.columns.all[column].info.layout())
             .filter(|&own| own == layout)?;
         Some(DirectRoute {
             column,
@@ -178,7 +190,7 @@ impl BinaryReader<'_, '_> {
 
     /// Decodes values until none is left or one surprises, which is then left for the thorough path.
     fn decode_directly(&mut self, route: DirectRoute, run: &mut Run) {
-        let column = &mut self.loader.host.columns.all[route.column];
+        let column = &mut self.loader.graph.tree.columns.all[route.column];
         let mut decoder = Decoder::new(self.input.rest, &mut self.loader.codec.decoding);
         decoder.indirections_left = route.indirections;
         column.decode_run(&mut decoder, run);
@@ -192,11 +204,11 @@ impl BinaryReader<'_, '_> {
         let text = if *layout == Layout::any() {
             self.input.str()?
         } else {
-            let unpacker = Unpacker::new(layout, &self.loader.host.tree.labels, limits.nesting);
+            let unpacker = Unpacker::new(layout, &self.loader.graph.ledger.labels, limits.nesting);
             self.printer.text.clear();
             let result = unpacker.within(budget).print(&mut self.input, &mut self.printer);
             budget.charge(self.printer.text.len() as u64)?;
-            result.map_err(|fault| self.loader.host.error(slot, key, fault.into()))?;
+            result.map_err(|fault| self.loader.graph.error(slot, key, fault.into()))?;
             &self.printer.text
         };
         let mut scanner = Scanner::new(text);

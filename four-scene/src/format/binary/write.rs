@@ -7,12 +7,13 @@ use smol_str::SmolStr;
 
 use super::container::Packaging;
 use super::{Compression, has};
-use crate::component::{Column, Spaced};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::codec::component::{Column, Spaced};
+use crate::codec::json::{Json, Printer};
+use crate::codec::wire::{Encoder, Fault, Layout, Put, Reader, Unpacker};
 use crate::format::{Output, Saver, rigs};
-use crate::host::{Node, Reference, Transform, Typed};
-use crate::json::{Json, Printer};
-use crate::wire::{Encoder, Fault, Layout, Put, Reader, Unpacker};
+use crate::host::{Reference, Typed};
+use crate::model::node::{Node, Transform};
 
 /// About what a node with a few components takes, so that a buffer seldom has to grow.
 const BYTES_PER_NODE: usize = 96;
@@ -61,11 +62,11 @@ struct BinaryWriter<'w, 's, 'o> {
 
 impl BinaryWriter<'_, '_, '_> {
     fn sections(&mut self) {
-        let Saver { host, rigs, state, encoder, .. } = self.saver;
-        let (sections, floats) = rigs::binary_sections(rigs, &host.tree.labels);
+        let Saver { graph, rigs, state, encoder, .. } = self.saver;
+        let (sections, floats) = rigs::binary_sections(rigs, &graph.ledger.labels);
         put_members(
             &mut encoder.bytes,
-            sections.iter().chain(&host.sections.others).chain(&*state),
+            sections.iter().chain(&graph.ledger.sections.others).chain(&*state),
         );
         rigs::put_bulk(&mut encoder.bytes, rigs, &floats);
     }
@@ -74,7 +75,7 @@ impl BinaryWriter<'_, '_, '_> {
     fn labels(&mut self) {
         let saver = &*self.saver;
         let (own, others): (Vec<_>, Vec<_>) =
-            saver.host.tree.labels.iter().partition(|&(id, _)| saver.is_saved(id));
+            saver.graph.ledger.labels.iter().partition(|&(id, _)| saver.is_saved(id));
         let mut labels: Vec<SmolStr> = own.into_iter().map(|(_, label)| label.into()).collect();
         if !others.is_empty() {
             let mut encoder = Encoder::new(saver.encoder.context.clone(), saver.limits.nesting);
@@ -82,8 +83,8 @@ impl BinaryWriter<'_, '_, '_> {
                 (|slot| saver.place(slot).is_some(), |id| !saver.is_saved(id));
             let mut targets = HashSet::default();
             let note = &mut |reference: Reference| _ = targets.insert(reference.target);
-            saver.host.visit_dangling(Typed::Search, &mut encoder, included, missing, note);
-            let spelled = targets.into_iter().filter_map(|id| saver.host.tree.labels.get(id));
+            saver.graph.visit_dangling(Typed::Search, &mut encoder, included, missing, note);
+            let spelled = targets.into_iter().filter_map(|id| saver.graph.ledger.labels.get(id));
             labels.extend(spelled.map(SmolStr::new));
         }
         labels.sort_unstable();
@@ -100,7 +101,7 @@ impl BinaryWriter<'_, '_, '_> {
             let (node, parent) = (self.saver.node(place), self.saver.parent_place(place));
             self.saver.prefetch_after(place);
             let bytes = &mut self.saver.encoder.bytes;
-            if node.extra.is_some() {
+            if node.details.is_some() {
                 put_node_with_extra(bytes, node, place - parent);
                 self.keep_payloads(place);
             } else {
@@ -212,8 +213,11 @@ impl BinaryWriter<'_, '_, '_> {
         encoder.bytes.put_varint(gap.into());
         let start = encoder.bytes.len();
         column.encode(row as usize, encoder)?;
-        let unpacker =
-            Unpacker::new(column.info.layout(), &self.saver.host.tree.labels, encoder.max_nesting);
+        let unpacker = Unpacker::new(
+            column.info.layout(),
+            &self.saver.graph.ledger.labels,
+            encoder.max_nesting,
+        );
         unpacker.print(&mut Reader::new(&encoder.bytes[start..]), &mut Printer::default())
     }
 
@@ -281,18 +285,18 @@ fn put_floats_if<const N: usize>(bytes: &mut Vec<u8>, is_saved: bool, floats: &[
 }
 
 fn put_node_with_extra(bytes: &mut Vec<u8>, node: &Node, distance_to_parent: usize) {
-    let (pose, extra) = (node.pose(), node.extra());
+    let (pose, details) = (node.pose(), node.details());
     let digits = pose.carried_digits();
-    let has_other_keys = !extra.unknown_keys.is_empty() || digits.is_some();
+    let has_other_keys = !details.unknown_keys.is_empty() || digits.is_some();
     let extra_parts = flag(has::PIVOT, pose.saved_pivot().is_some())
         | flag(has::MATRIX, pose.matrix.is_some())
-        | flag(has::HIDDEN, extra.is_hidden)
+        | flag(has::HIDDEN, details.is_hidden)
         | flag(has::OTHER_KEYS, has_other_keys);
     put_node(bytes, node, &pose.transform, extra_parts, distance_to_parent);
     pose.saved_pivot().inspect(|floats| bytes.put_floats(floats));
     pose.matrix.inspect(|floats| bytes.put_floats(floats));
     if has_other_keys {
-        put_members(bytes, extra.unknown_keys.iter().chain(&digits));
+        put_members(bytes, details.unknown_keys.iter().chain(&digits));
     }
 }
 

@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 use smol_str::{SmolStr, ToSmolStr};
 
 use super::{COMPONENTS, GLOBALS, ID, MINT, NODES, ORDER, RESERVED, STATE};
-use crate::component::{Column, Payload, StateCodec};
-use crate::error::{DiagnosticKind, FieldPath, Place};
+use crate::base::error::{DiagnosticKind, FieldPath, Place};
+use crate::base::id::{NodeId, Scope, Slot};
+use crate::codec::component::{Column, Payload, StateCodec};
+use crate::codec::json::{Json, Members};
+use crate::codec::wire::{Encoder, Fault, Layout, Problem};
 use crate::format::saver::warn_of_dangling;
 use crate::format::{Saver, Site};
-use crate::host::{Host, Reference};
-use crate::id::{NodeId, Slot};
-use crate::json::{Json, Members};
-use crate::wire::{Encoder, Fault, Layout, Problem};
+use crate::host::{Graph, Host, Reference};
 
 /// How many lists and objects of the section enclose the state of a node's component.
 const DEPTH: usize = 4;
@@ -24,10 +24,11 @@ impl<'s> Saver<'s> {
     /// Notes an error for each component whose state cannot be saved.
     pub(in crate::format) fn gather_state(&mut self) {
         let holders = self.state_holders();
-        let mut ranks = vec![None; self.host.tree.slot_count()];
+        let mut ranks = vec![None; self.graph.tree.slot_count()];
         holders.iter().enumerate().for_each(|(rank, slot)| ranks[slot.index()] = Some(rank));
 
-        let mut section = if self.slots[0] == Slot::SCENE { mint(self.host) } else { Vec::new() };
+        let mut section = if self.slots[0] == Slot::SCENE { mint(self.graph) } else { Vec::new() };
+        section.extend(super::residency::gather(self.graph, &holders));
         let orders = self.orders(&ranks);
         section.extend((!orders.is_empty()).then(|| (ORDER.into(), Json::Object(orders))));
         let mut nodes = Vec::new();
@@ -37,11 +38,12 @@ impl<'s> Saver<'s> {
             match slot.as_node() {
                 None => section.push((GLOBALS.into(), states)),
                 Some(_) => nodes.push(Json::Object(vec![
-                    (ID.into(), spelled(self.host, slot)),
+                    (ID.into(), spelled(self.graph, slot)),
                     (COMPONENTS.into(), states),
                 ])),
             }
         }
+        nodes.extend(self.waiting_state());
         section.extend((!nodes.is_empty()).then(|| (NODES.into(), Json::Array(nodes))));
 
         let section = Json::Object(section);
@@ -51,13 +53,27 @@ impl<'s> Saver<'s> {
         self.state = Some((STATE.into(), section));
     }
 
-    /// Live state is left out of a plain save by design. Of held state this build cannot tell.
+    /// The entries that still wait for a member of an instance which is saved.
+    fn waiting_state(&self) -> impl Iterator<Item = Json> {
+        let Graph { tree, ledger, .. } = self.graph;
+        let is_awaited = |(id, _): (NodeId, &str)| {
+            ledger.instance(id).is_some_and(|instance| instance.expansion().is_none())
+                && tree.slot(id).is_some_and(|slot| self.is_included(slot))
+        };
+        let waits = move |entry: &&Json| {
+            Scope::splits(entry.get(ID).and_then(Json::as_str).unwrap_or_default()).any(is_awaited)
+        };
+        ledger.sections.held_state.waiting.values().filter(waits).cloned()
+    }
+
+    /// A plain save leaves state out by design. But the state of a component that this build does not
+    /// understand may be more than transient, so losing it is reported.
     pub(in crate::format) fn warn_of_held_state(&mut self) {
-        if self.host.sections.held_state.components.is_empty() {
+        if self.graph.ledger.sections.held_state.components.is_empty() {
             return;
         }
         for slot in self.state_holders() {
-            for (name, _) in held(self.host, slot) {
+            for (name, _) in held(self.graph, slot) {
                 let message =
                     "the loaded file had state for this component, which only a snapshot saves";
                 let problem = Problem::new(DiagnosticKind::NotKept, message);
@@ -69,17 +85,17 @@ impl<'s> Saver<'s> {
     /// Depth first. Unlike the places of the file, these include the members of prefab instances.
     fn state_holders(&self) -> Vec<Slot> {
         let top = self.slots[0];
-        self.host.tree.subtree(top).skip(usize::from(top != Slot::SCENE)).collect()
+        self.graph.tree.subtree(top).skip(usize::from(top != Slot::SCENE)).collect()
     }
 
     /// The holders of each type whose rows are not in depth-first order. Queries follow the rows, so
     /// what a game spawns or sums up depends on them.
     fn orders(&self, ranks: &[Option<usize>]) -> Members {
-        let mut orders = self.host.sections.held_state.orders.clone();
+        let mut orders = self.graph.ledger.sections.held_state.orders.clone();
         for column in &self.columns {
             let saved = column.holders().iter().filter(|slot| ranks[slot.index()].is_some());
             if !saved.clone().is_sorted_by_key(|slot| ranks[slot.index()]) {
-                let ids = saved.map(|&slot| spelled(self.host, slot));
+                let ids = saved.map(|&slot| spelled(self.graph, slot));
                 orders.insert(column.info.name().into(), Json::Array(ids.collect()));
             }
         }
@@ -96,10 +112,10 @@ impl<'s> Saver<'s> {
         let mut all = Vec::new();
         for &slot in holders {
             let mut states: States<'s> =
-                held(self.host, slot).map(|(name, state)| (name, state.clone())).collect();
+                held(self.graph, slot).map(|(name, state)| (name, state.clone())).collect();
             for (column, codec, layout) in &columns {
                 let (info, Some(row)) = (column.info, column.row(slot)) else { continue };
-                match codec.save(column, row, layout, &mut encoder, &self.host.tree.labels) {
+                match codec.save(column, row, layout, &mut encoder, &self.graph.ledger.labels) {
                     Ok(json) => {
                         states.insert(info.name(), Payload { version: info.version(), json });
                     }
@@ -121,14 +137,14 @@ impl<'s> Saver<'s> {
         }
         state.visit_references(&mut |path, spelled| {
             let target = NodeId::spelled(spelled);
-            if self.host.tree.slot(target).is_some_and(|slot| self.is_included(slot)) {
+            if self.graph.tree.slot(target).is_some_and(|slot| self.is_included(slot)) {
                 return;
             }
             let mut path = FieldPath::of(path);
             path.prefix(&[Place::Key(STATE)]);
             let (holder, component) = (Some(slot), Some(name.into()));
             warn_of_dangling(
-                self.host,
+                self.graph,
                 &mut self.findings,
                 Reference {
                     holder,
@@ -136,7 +152,7 @@ impl<'s> Saver<'s> {
                     path,
                     target,
                     spelled: spelled.into(),
-                    may_exist: self.host.is_in_unloaded_instance(spelled),
+                    may_exist: self.graph.is_in_unloaded_instance(spelled),
                 },
             );
         });
@@ -144,8 +160,8 @@ impl<'s> Saver<'s> {
 }
 
 /// A random mint is left out, or every load of the snapshot would make the same ids.
-fn mint(host: &Host) -> Members {
-    let mint = &host.tree.mint;
+fn mint(graph: &Graph) -> Members {
+    let mint = &graph.ledger.mint;
     if !mint.is_seeded {
         return Vec::new();
     }
@@ -153,7 +169,7 @@ fn mint(host: &Host) -> Members {
     let mut members = vec![(MINT.into(), digits(NodeId::from_bits(mint.seed())))];
     // Seeding reserves every id in the scene, of which the mint would hardly ever make one.
     let mut reserved: Vec<_> =
-        host.tree.reserved.iter().copied().filter(|&id| mint.will_reach(id)).collect();
+        graph.ledger.reserved.iter().copied().filter(|&id| mint.will_reach(id)).collect();
     reserved.sort_unstable();
     if !reserved.is_empty() {
         members.push((RESERVED.into(), Json::Array(reserved.into_iter().map(digits).collect())));
@@ -162,16 +178,16 @@ fn mint(host: &Host) -> Members {
 }
 
 /// The state that is held for a slot's components. It goes when its component is removed or replaced.
-fn held(host: &Host, slot: Slot) -> impl Iterator<Item = (&str, &Payload)> {
-    let node = host.tree.node(slot);
-    let held = host.sections.held_state.components.get(&slot.as_node().map(|_| node.id));
-    let is_kept = |(name, _): &(&SmolStr, _)| node.extra().payloads.contains_key(name);
+fn held(graph: &Graph, slot: Slot) -> impl Iterator<Item = (&str, &Payload)> {
+    let node = graph.tree.node(slot);
+    let held = graph.ledger.sections.held_state.components.get(&slot.as_node().map(|_| node.id));
+    let is_kept = |(name, _): &(&SmolStr, _)| node.details().payloads.contains_key(name);
     held.into_iter().flatten().filter(is_kept).map(|(name, state)| (name.as_str(), state))
 }
 
 /// A node's id, or `null` for the scene itself.
-fn spelled(host: &Host, slot: Slot) -> Json {
-    let id = |slot| Json::String(host.tree.labels.spell(host.tree.node(slot).id));
+fn spelled(graph: &Graph, slot: Slot) -> Json {
+    let id = |slot| Json::String(graph.ledger.labels.spell(graph.tree.node(slot).id));
     slot.as_node().map_or(Json::Null, id)
 }
 

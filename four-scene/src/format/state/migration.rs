@@ -3,12 +3,12 @@
 use smol_str::SmolStr;
 
 use super::{COMPONENTS, GLOBALS, ID, NODES, ORDER, STATE};
-use crate::component::{Claim, Payload, TypeTable, split_key};
-use crate::error::{Diagnostic, DiagnosticKind, Place};
-use crate::host::Host;
-use crate::id::{NodeId, Slot};
-use crate::json::Json;
-use crate::wire::Problem;
+use crate::base::error::{Diagnostic, DiagnosticKind, Place};
+use crate::base::id::{NodeId, Slot};
+use crate::codec::component::{NameUse, Payload, TypeTable, split_key};
+use crate::codec::json::Json;
+use crate::codec::wire::Problem;
+use crate::host::{Graph, Host};
 
 /// The components that a document's `state` section is about, as they were before a migration.
 pub(crate) struct StatefulComponents<'t> {
@@ -21,9 +21,10 @@ pub(crate) struct StatefulComponents<'t> {
 
 impl<'t> StatefulComponents<'t> {
     /// What is malformed is passed over, since restoring the state reports it.
-    pub fn of(host: &Host, types: &'t TypeTable) -> Self {
+    pub fn of(graph: &Graph, types: &'t TypeTable) -> Self {
         let mut this = Self { types, states: Vec::new(), orders: Vec::new() };
-        let Some((_, section)) = host.sections.others.iter().find(|(key, _)| key == STATE) else {
+        let Some((_, section)) = graph.ledger.sections.others.iter().find(|(key, _)| key == STATE)
+        else {
             return this;
         };
         let nodes = items(section.get(NODES)).iter();
@@ -31,11 +32,11 @@ impl<'t> StatefulComponents<'t> {
         for (holder, states) in nodes.chain([(None, section.get(GLOBALS))]) {
             for (key, _) in members(states) {
                 let name = split_key(key).0;
-                this.states.push((holder, name.into(), this.payload(host, holder, name).cloned()));
+                this.states.push((holder, name.into(), this.payload(graph, holder, name).cloned()));
             }
         }
         for (name, ids) in members(section.get(ORDER)) {
-            let has_it = |&holder: &_| this.payload(host, holder, name).is_some();
+            let has_it = |&holder: &_| this.payload(graph, holder, name).is_some();
             let holders = items(Some(ids)).iter().map(id).filter(has_it).collect();
             this.orders.push((name.clone(), holders));
         }
@@ -43,7 +44,7 @@ impl<'t> StatefulComponents<'t> {
     }
 
     /// Warns of the state that no longer fits `migrated`, unless restoring it will.
-    pub fn warnings(&self, migrated: &Host) -> Vec<Diagnostic> {
+    pub fn warnings(&self, migrated: &Graph) -> Vec<Diagnostic> {
         let mut warnings = Vec::new();
         let mut warn = |slot, name: &str, kind, message: &str| {
             let problem = Problem::new(kind, message).within(&[Place::Key(STATE)]);
@@ -51,7 +52,7 @@ impl<'t> StatefulComponents<'t> {
         };
         for (holder, name, before) in &self.states {
             let slot = slot(migrated, *holder);
-            let is_retired = matches!(self.types.get(name), Some(Claim::Retired));
+            let is_retired = matches!(self.types.get(name), Some(NameUse::Retired));
             match self.payload(migrated, *holder, name) {
                 None if is_retired => {
                     let message = "the state is dropped, and does not follow a component that \
@@ -79,20 +80,20 @@ impl<'t> StatefulComponents<'t> {
     /// Under any of its type's names, since state follows an alias.
     fn payload<'h>(
         &self,
-        host: &'h Host,
+        graph: &'h Graph,
         holder: Option<NodeId>,
         name: &str,
     ) -> Option<&'h Payload> {
-        let payloads = &host.tree.node(slot(host, holder)?).extra().payloads;
+        let payloads = &graph.tree.node(slot(graph, holder)?).details().payloads;
         match self.types.get(name) {
-            Some(Claim::Type(info)) => info.names().find_map(|name| payloads.get(name)),
+            Some(NameUse::Type(info)) => info.names().find_map(|name| payloads.get(name)),
             _ => payloads.get(name),
         }
     }
 }
 
-fn slot(host: &Host, holder: Option<NodeId>) -> Option<Slot> {
-    holder.map_or(Some(Slot::SCENE), |id| host.tree.slot(id))
+fn slot(graph: &Graph, holder: Option<NodeId>) -> Option<Slot> {
+    holder.map_or(Some(Slot::SCENE), |id| graph.tree.slot(id))
 }
 
 fn id(json: &Json) -> Option<NodeId> {

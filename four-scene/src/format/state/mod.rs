@@ -5,9 +5,11 @@
 
 mod gather;
 mod migration;
+mod residency;
 mod restore;
 
 pub(crate) use migration::StatefulComponents;
+pub(crate) use residency::Residency;
 
 /// The section's key.
 pub(crate) const STATE: &str = "state";
@@ -15,6 +17,8 @@ pub(crate) const STATE: &str = "state";
 // The keys within it.
 const MINT: &str = "mint";
 const RESERVED: &str = "reserved";
+const LOADED: &str = "loaded";
+const UNLOADED: &str = "unloaded";
 const ORDER: &str = "order";
 const GLOBALS: &str = "globals";
 const NODES: &str = "nodes";

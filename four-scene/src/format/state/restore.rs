@@ -4,20 +4,35 @@ use std::collections::hash_map::Entry;
 
 use foldhash::HashMap;
 
-use super::{COMPONENTS, GLOBALS, ID, MINT, NODES, ORDER, RESERVED, STATE};
-use crate::component::{Claim, ComponentInfo, Payload, TypeTable, split_key};
-use crate::error::{DiagnosticKind, FieldPath, Place, clip};
+use super::{COMPONENTS, GLOBALS, ID, LOADED, MINT, NODES, ORDER, RESERVED, STATE, UNLOADED};
+use crate::base::error::{DiagnosticKind, FieldPath, Place, clip};
+use crate::base::id::{Mint, NodeId, Slot};
+use crate::codec::component::{ComponentInfo, NameUse, Payload, TypeTable, split_key};
+use crate::codec::json::{Json, Target, locate};
+use crate::codec::wire::Problem;
 use crate::format::{Loader, Site};
-use crate::id::{Mint, NodeId, Slot};
-use crate::json::{Json, Target, locate};
-use crate::wire::Problem;
+use crate::host::Host;
+use crate::ledger::Ledger;
 
-impl Loader<'_> {
+impl<'r> Loader<'r> {
     /// Takes the section out of a scene, and applies it. A document keeps it as it is.
     pub(in crate::format) fn restore_state(&mut self, text: Option<&str>) {
         let Some(types) = self.rules.types else { return };
         let Some(section) = self.take_section(STATE) else { return };
-        self.host.sections.was_snapshot = true;
+        self.graph.ledger.sections.was_snapshot = true;
+        self.restore(&section, types, text);
+    }
+
+    /// Gives the nodes of a draft the state that has been waiting for them in `outer`.
+    pub fn restore_waiting_state(&mut self, outer: &Ledger) {
+        let (waiting, tree) = (&outer.sections.held_state.waiting, &self.graph.tree);
+        if let Some(types) = self.rules.types.filter(|_| !waiting.is_empty()) {
+            let entries = tree.subtree(Slot::SCENE).filter_map(|it| waiting.get(&tree.node(it).id));
+            self.restore(&Json::wrap(NODES, Json::Array(entries.cloned().collect())), types, None);
+        }
+    }
+
+    fn restore(&mut self, section: &Json, types: &'r TypeTable, text: Option<&str>) {
         let mut restorer = Restorer {
             loader: self,
             types,
@@ -26,7 +41,7 @@ impl Loader<'_> {
             notes: Vec::new(),
             targets: Vec::new(),
         };
-        restorer.section(&section);
+        restorer.section(section);
 
         let Restorer { notes, targets, .. } = restorer;
         let text = text.filter(|_| !targets.is_empty());
@@ -62,19 +77,23 @@ struct Restorer<'a, 'r, 'j> {
 
 impl<'j> Restorer<'_, '_, 'j> {
     fn section(&mut self, section: &'j Json) {
-        self.check_keys(section, &[MINT, RESERVED, ORDER, GLOBALS, NODES]);
+        self.check_keys(section, &[MINT, RESERVED, LOADED, UNLOADED, ORDER, GLOBALS, NODES]);
+        // These have had their effect on the instances, and are only checked here.
+        for key in [LOADED, UNLOADED] {
+            self.member(section, key, |this, ids| this.items(ids, |this, id| _ = this.id(id)));
+        }
         self.member(section, MINT, |this, seed| {
             if let Some(seed) = this.id(seed) {
-                let tree = &mut this.loader.host.tree;
-                tree.mint = Mint::seeded(seed.to_bits());
+                let ledger = &mut this.loader.graph.ledger;
+                ledger.mint = Mint::seeded(seed.to_bits());
                 // It has to skip just the ids that the saved mint would have skipped.
-                tree.reserved.clear();
+                ledger.reserved.clear();
             }
         });
         self.member(section, RESERVED, |this, ids| {
             this.items(ids, |this, id| {
                 let id = this.id(id);
-                this.loader.host.tree.reserved.extend(id);
+                this.loader.graph.ledger.reserved.extend(id);
             });
         });
         // Before any state is set, since reordering resets it.
@@ -97,13 +116,20 @@ impl<'j> Restorer<'_, '_, 'j> {
         let mut slots = Vec::new();
         self.items(ids, |this, id| match id {
             Json::Null => slots.push(Slot::SCENE),
-            _ => slots.extend(this.id(id).and_then(|id| this.loader.host.tree.slot(id))),
+            _ => slots.extend(this.id(id).and_then(|id| this.loader.graph.tree.slot(id))),
         });
         match self.types.get(name) {
-            Some(Claim::Type(info)) => return Some((info.name(), slots)),
-            Some(Claim::Retired) => {}
+            Some(NameUse::Type(info)) => return Some((info.name(), slots)),
+            Some(NameUse::Retired) => {}
             None => {
-                _ = self.loader.host.sections.held_state.orders.insert(name.into(), ids.clone())
+                _ = self
+                    .loader
+                    .graph
+                    .ledger
+                    .sections
+                    .held_state
+                    .orders
+                    .insert(name.into(), ids.clone())
             }
         }
         None
@@ -111,11 +137,11 @@ impl<'j> Restorer<'_, '_, 'j> {
 
     /// Puts the listed holders of each type first, and the others after them, depth first.
     fn reorder_columns(&mut self, orders: &HashMap<&str, Vec<Slot>>) {
-        let tree = &self.loader.host.tree;
+        let tree = &self.loader.graph.tree;
         let mut ranks = vec![0; tree.slot_count()];
         tree.subtree(Slot::SCENE).enumerate().for_each(|(rank, slot)| ranks[slot.index()] = rank);
-        for index in 0..self.loader.host.columns.all.len() {
-            let column = &mut self.loader.host.columns.all[index];
+        for index in 0..self.loader.graph.tree.columns.all.len() {
+            let column = &mut self.loader.graph.tree.columns.all[index];
             let listed = orders.get(column.info.name()).into_iter().flatten().copied();
             let listed: HashMap<Slot, usize> = listed.zip(0..).collect();
             let mut holders = column.holders().to_vec();
@@ -141,8 +167,13 @@ impl<'j> Restorer<'_, '_, 'j> {
         };
         self.check_keys(entry, &[ID, COMPONENTS]);
         let Some(id) = self.at(Place::Key(ID), |this| this.id(spelled)) else { return };
-        let Some(slot) = self.loader.host.tree.slot(id) else {
-            let spelled = clip(spelled.as_str().unwrap_or_default());
+        let Some(slot) = self.loader.graph.tree.slot(id) else {
+            let (graph, spelled) = (&mut self.loader.graph, spelled.as_str().unwrap_or_default());
+            if graph.is_in_unloaded_instance(spelled) {
+                graph.ledger.sections.held_state.waiting.insert(id, entry.clone());
+                return;
+            }
+            let spelled = clip(spelled);
             return self
                 .not_kept(format!("node {spelled} is not in the scene; its state is dropped"));
         };
@@ -161,8 +192,8 @@ impl<'j> Restorer<'_, '_, 'j> {
     fn component(&mut self, slot: Slot, key: &'j str, json: &'j Json) {
         let (name, version) = split_key(key);
         let info = match self.types.get(name) {
-            Some(Claim::Retired) => return,
-            Some(Claim::Type(info)) => Some(info),
+            Some(NameUse::Retired) => return,
+            Some(NameUse::Type(info)) => Some(info),
             None => None,
         };
         match self.restored.entry((slot, info.map_or(name, |info| info.name()))) {
@@ -178,16 +209,17 @@ impl<'j> Restorer<'_, '_, 'j> {
                 return;
             }
         }
-        let host = &mut self.loader.host;
-        let node = host.tree.node(slot);
+        let graph = &mut self.loader.graph;
+        let node = graph.tree.node(slot);
         // Loading the component has said already that it is kept.
-        if node.extra().payloads.contains_key(name) {
-            let held = host.sections.held_state.components.entry(slot.as_node().map(|_| node.id));
+        if node.details().payloads.contains_key(name) {
+            let held =
+                graph.ledger.sections.held_state.components.entry(slot.as_node().map(|_| node.id));
             held.or_default().insert(name.into(), Payload { version, json: json.clone() });
             return;
         }
         let live = info.and_then(|info| {
-            let column = host.columns.get_mut(info.rust_type())?;
+            let column = graph.tree.columns.get_mut(info.rust_type())?;
             Some((info, column.row(slot)?, column))
         });
         let reason = match live {
@@ -203,7 +235,7 @@ impl<'j> Restorer<'_, '_, 'j> {
                         row,
                         json,
                         &mut self.loader.codec,
-                        &mut host.tree.labels,
+                        &mut graph.ledger.labels,
                     );
                     return self.report(slot, key, info, result);
                 }

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use encoding_rs::{DecoderResult, Encoding, UTF_8};
 
-use crate::error::{Error, Result};
-use crate::json::SyntaxError;
+use crate::base::error::{Error, Result};
+use crate::codec::json::SyntaxError;
 
 /// The text without its mark. UTF-8 is borrowed.
 pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {

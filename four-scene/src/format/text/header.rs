@@ -1,9 +1,9 @@
 //! What the top-level keys say about a text, before any node is read.
 
 use super::{FORMAT, VERSION};
-use crate::error::{DiagnosticKind, Result, newer_format};
+use crate::base::error::{DiagnosticKind, Result, newer_format};
+use crate::codec::json::{Json, Scan, Scanner, SyntaxError};
 use crate::format::Foreign;
-use crate::json::{Json, Scan, Scanner, SyntaxError};
 
 /// Says which other tool's document this is. One of ours gives `None`, and is checked to be of a
 /// version that we can read.

@@ -1,10 +1,10 @@
 //! Linking nodes that were read in any order into a tree.
 
-use crate::error::{DiagnosticKind, Place, clip, suggestion};
+use crate::base::error::{DiagnosticKind, Place, clip, suggestion};
+use crate::base::id::{Labels, NodeId, Slot};
+use crate::codec::wire::Problem;
 use crate::format::{Loader, Site};
-use crate::host::Tree;
-use crate::id::{NodeId, Slot};
-use crate::wire::Problem;
+use crate::host::{Graph, Host, Tree};
 
 /// Beyond this many, a missing parent gets no hint, since each hint looks at every label.
 const MOST_HINTS: usize = 20;
@@ -13,7 +13,7 @@ const MOST_LINKS_SHOWN: usize = 8;
 /// `parents` has the parent that each node names, in the order of their slots.
 pub(super) fn link(loader: &mut Loader<'_>, parents: &[Option<NodeId>]) {
     loader.index_nodes();
-    let tree = &mut loader.host.tree;
+    let Graph { tree, ledger, .. } = &mut loader.graph;
     let (mut last_lookup, mut orphans, mut may_have_cycle) =
         ((None, Some(Slot::SCENE)), Vec::new(), false);
     for (index, &parent) in parents.iter().enumerate() {
@@ -28,10 +28,13 @@ pub(super) fn link(loader: &mut Loader<'_>, parents: &[Option<NodeId>]) {
         tree.attach(slot, parent, None);
     }
     let mut problems: Vec<_> = (orphans.iter().enumerate())
-        .map(|(count, &(slot, parent))| (slot, missing_parent(tree, parent, count < MOST_HINTS)))
+        .map(|(count, &(slot, parent))| {
+            (slot, missing_parent(tree, &ledger.labels, parent, count < MOST_HINTS))
+        })
         .collect();
     if may_have_cycle {
-        problems.extend(cycles(tree).into_iter().map(|slot| (slot, cycle(tree, slot))));
+        problems
+            .extend(cycles(tree).into_iter().map(|slot| (slot, cycle(tree, &ledger.labels, slot))));
     }
     for (slot, message) in problems {
         let problem =
@@ -40,14 +43,14 @@ pub(super) fn link(loader: &mut Loader<'_>, parents: &[Option<NodeId>]) {
     }
 }
 
-fn missing_parent(tree: &Tree, parent: NodeId, wants_hint: bool) -> String {
-    let spelled = tree.labels.spell(parent);
+fn missing_parent(tree: &Tree, labels: &Labels, parent: NodeId, wants_hint: bool) -> String {
+    let spelled = labels.spell(parent);
     let is_named_so =
         || (1..tree.slot_count()).any(|slot| tree.node(Slot::new(slot)).name == spelled);
     let hint = match wants_hint {
         true if is_named_so() => " (that is a node's name; a parent is given by its id)".to_owned(),
         true => {
-            let labels = tree.labels.iter().filter(|&(id, _)| tree.slot(id).is_some());
+            let labels = labels.iter().filter(|&(id, _)| tree.slot(id).is_some());
             suggestion(&spelled, labels.map(|(_, label)| label))
         }
         false => String::new(),
@@ -72,8 +75,8 @@ fn cycles(tree: &Tree) -> Vec<Slot> {
     (1..tree.slot_count()).map(Slot::new).filter_map(climb).collect()
 }
 
-fn cycle(tree: &Tree, start: Slot) -> String {
-    let spell = |slot| clip(&tree.labels.spell(tree.node(slot).id)).into_owned();
+fn cycle(tree: &Tree, labels: &Labels, start: Slot) -> String {
+    let spell = |slot| clip(&labels.spell(tree.node(slot).id)).into_owned();
     let others = tree.ancestry(start).skip(1).take_while(|&slot| slot != start);
     let mut chain: Vec<_> =
         [start].into_iter().chain(others).take(MOST_LINKS_SHOWN + 1).map(spell).collect();

@@ -6,16 +6,17 @@ use foldhash::{HashMap, HashSet};
 use smol_str::SmolStr;
 
 use super::{header, hierarchy};
-use crate::error::{DiagnosticKind, Place, Result};
-use crate::format::{LoadRules, Loaded, Loader, Site};
-use crate::host::{CARRIED_DIGITS, NODE_COST, Node, PoseKey, Transform};
-use crate::id::{Namesakes, NodeId, Slot};
-use crate::json::{Json, RepeatedKey, Scan, Scanner, SyntaxError};
-use crate::value::SceneValue;
-use crate::wire::{Problem, Reader, conform};
+use crate::base::error::{DiagnosticKind, Place, Result};
+use crate::base::id::{Namesakes, NodeId, Slot};
+use crate::codec::json::{Json, RepeatedKey, Scan, Scanner, SyntaxError};
+use crate::codec::value::SceneValue;
+use crate::codec::wire::{Problem, Reader, conform};
+use crate::format::{LoadRules, Loader, Site, Unfinished};
+use crate::host::Host;
+use crate::model::node::{CARRIED_DIGITS, NODE_COST, Node, PoseKey, Transform};
 
 /// `text` must have been identified as ours.
-pub(crate) fn read(text: &str, rules: LoadRules<'_>) -> Result<Loaded> {
+pub(crate) fn read<'r, 't>(text: &'t str, rules: LoadRules<'r>) -> Result<Unfinished<'r, 't>> {
     let mut reader = TextReader {
         scanner: header::open(text).map_err(|error| error.into_error(text))?,
         loader: Loader::new(rules),
@@ -35,8 +36,8 @@ pub(crate) fn read(text: &str, rules: LoadRules<'_>) -> Result<Loaded> {
     reader.take_in_carried_digits();
     drop(reader.parents);
     reader.loader.read_text_rigs();
-    reader.loader.host.sections.had_comments = reader.scanner.saw_comment;
-    reader.loader.finish(Some(text))
+    reader.loader.graph.ledger.sections.had_comments = reader.scanner.saw_comment;
+    reader.loader.end(Some(text))
 }
 
 struct TextReader<'t, 'r> {
@@ -67,12 +68,12 @@ impl<'t> TextReader<'t, '_> {
             }
             match &*key {
                 "format" | "version" => self.scanner.skip_value()?,
-                "meta" => self.loader.host.sections.meta = Some(self.json()?),
+                "meta" => self.loader.graph.ledger.sections.meta = Some(self.json()?),
                 "globals" => self.components(Slot::SCENE)?,
                 "nodes" => self.nodes()?,
                 other => {
                     let section = self.json()?;
-                    self.loader.host.sections.others.push((other.into(), section));
+                    self.loader.graph.ledger.sections.others.push((other.into(), section));
                 }
             }
         }
@@ -115,11 +116,11 @@ impl<'t> TextReader<'t, '_> {
         let mut first = true;
         while self.scanner.next_item(&mut first)? {
             if let Err(error) = self.loader.rules.limits.check_nodes(self.parents.len() + 1) {
-                let message = error.diagnostics()[0].message();
+                let message = error.first_message();
                 return Err(SyntaxError::of_kind(error.kind(), self.scanner.offset, message));
             }
             self.scanner.paid(self.loader.rules.budget.charge_content(NODE_COST))?;
-            let slot = self.loader.host.tree.push_loose(Node::blank());
+            let slot = self.loader.graph.tree.push_loose(Node::blank());
             let mut partial = PartialNode::default();
             let result = self.node(slot, &mut partial);
             // Also after a syntax error, since earlier problems may name this node.
@@ -135,7 +136,7 @@ impl<'t> TextReader<'t, '_> {
     #[inline]
     fn complete(&mut self, slot: Slot, PartialNode { id, parent, name, transform }: PartialNode) {
         let id = id.unwrap_or_else(|| self.namesakes.next_id(parent, &name));
-        self.loader.host.tree.complete_loose(slot, id, name, transform);
+        self.loader.graph.tree.complete_loose(slot, id, name, transform);
         self.parents.push(parent);
     }
 
@@ -170,21 +171,23 @@ impl<'t> TextReader<'t, '_> {
             "position" => partial.transform.position = self.floats(slot, PoseKey::Position)?,
             "rotation" => partial.transform.rotation = self.floats(slot, PoseKey::Rotation)?,
             "scale" => partial.transform.scale = self.floats(slot, PoseKey::Scale)?,
-            "pivot" => self.node_mut(slot).extra_mut().pivot = self.floats(slot, PoseKey::Pivot)?,
+            "pivot" => {
+                self.node_mut(slot).details_mut().pivot = self.floats(slot, PoseKey::Pivot)?
+            }
             "matrix" => {
-                self.node_mut(slot).extra_mut().matrix =
+                self.node_mut(slot).details_mut().matrix =
                     Some(Box::new(self.floats(slot, PoseKey::Matrix)?))
             }
             "visible" if self.scanner.eat_token("true") => {}
             "visible" if self.scanner.eat_token("false") => {
-                self.node_mut(slot).extra_mut().is_hidden = true
+                self.node_mut(slot).details_mut().is_hidden = true
             }
             "visible" => self.mismatch(Site::node(slot), Some(key), "true or false")?,
             "components" => self.components(slot)?,
             _ => {
                 let value = self.json()?;
                 self.carriers.extend((key == CARRIED_DIGITS).then_some(slot));
-                self.node_mut(slot).extra_mut().unknown_keys.push((key.into(), value));
+                self.node_mut(slot).details_mut().unknown_keys.push((key.into(), value));
             }
         }
         Ok(())
@@ -192,7 +195,7 @@ impl<'t> TextReader<'t, '_> {
 
     #[inline]
     fn node_mut(&mut self, slot: Slot) -> &mut Node {
-        self.loader.host.tree.node_mut(slot)
+        self.loader.graph.tree.node_mut(slot)
     }
 
     #[inline]
@@ -203,7 +206,7 @@ impl<'t> TextReader<'t, '_> {
                 .map(|()| None);
         }
         let result =
-            self.loader.host.tree.labels.read(&self.scanner.string()?).map_err(|message| {
+            self.loader.graph.ledger.labels.read(&self.scanner.string()?).map_err(|message| {
                 let problem =
                     Problem::new(DiagnosticKind::Structure, message).within(&[Place::Key(key)]);
                 self.loader.findings.error(Site::node(slot), problem);
@@ -223,13 +226,13 @@ impl<'t> TextReader<'t, '_> {
 
     #[cold]
     fn floats_and_digits<const N: usize>(&mut self, slot: Slot, key: PoseKey) -> Scan<[f32; N]> {
-        let (json, labels) = (self.json()?, &mut self.loader.host.tree.labels);
+        let (json, labels) = (self.json()?, &mut self.loader.graph.ledger.labels);
         let conformed = conform(<[f32; N]>::__shape(), &json, false, &HashMap::default(), labels);
         for error in conformed.errors {
             self.loader.findings.error(Site::node(slot), error.within(&[Place::Key(key.name())]));
         }
         let floats = Reader::new(&conformed.bytes).floats().unwrap_or([0.0; N]);
-        self.node_mut(slot).edit_extra(|extra| extra.digits.set(key, &floats, &json));
+        self.node_mut(slot).edit_details(|details| details.digits.set(key, &floats, &json));
         Ok(floats)
     }
 

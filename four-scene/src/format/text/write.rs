@@ -3,14 +3,14 @@
 use smol_str::SmolStr;
 
 use super::{FORMAT, VERSION};
-use crate::component::{Column, Payload};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::prefetch::DISTANCE;
+use crate::codec::component::{Column, Payload};
+use crate::codec::json::{Json, Key, Printer};
+use crate::codec::wire::{Reader, Unpacker};
 use crate::format::sections::SCHEMA;
 use crate::format::{Output, Saver, rigs};
-use crate::host::{Node, Pose, PoseKey};
-use crate::json::{Json, Key, Printer};
-use crate::prefetch::DISTANCE;
-use crate::wire::{Reader, Unpacker};
+use crate::model::node::{Node, Pose, PoseKey};
 
 /// The size of the text is guessed from this many nodes, so that its buffer seldom has to move.
 const SAMPLED_NODES: usize = 256;
@@ -56,7 +56,7 @@ struct LiveColumn<'s> {
 impl<'s> LiveColumn<'s> {
     fn new(column: &'s Column, saver: &Saver<'s>) -> Self {
         let unpacker =
-            Unpacker::new(column.info.layout(), &saver.host.tree.labels, saver.limits.nesting);
+            Unpacker::new(column.info.layout(), &saver.graph.ledger.labels, saver.limits.nesting);
         Self { column, key: Key::new(&column.info.key()), unpacker }
     }
 }
@@ -104,7 +104,7 @@ struct TextWriter<'w, 's> {
 impl TextWriter<'_, '_> {
     fn head(&mut self) {
         self.printer.open('{');
-        let schema = self.saver.host.sections.others.iter().find(|(key, _)| key == SCHEMA);
+        let schema = self.saver.graph.ledger.sections.others.iter().find(|(key, _)| key == SCHEMA);
         if let Some((key, schema)) = schema {
             self.printer.key(true, key);
             self.printer.json(schema);
@@ -121,8 +121,10 @@ impl TextWriter<'_, '_> {
     }
 
     fn tail(&mut self) {
-        self.members(&rigs::text_sections(&self.saver.rigs, &self.saver.host.tree.labels));
-        self.members(self.saver.host.sections.others.iter().filter(|(key, _)| key != SCHEMA));
+        self.members(&rigs::text_sections(&self.saver.rigs, &self.saver.graph.ledger.labels));
+        self.members(
+            self.saver.graph.ledger.sections.others.iter().filter(|(key, _)| key != SCHEMA),
+        );
         let state = self.saver.state.take();
         self.members(&state);
         self.printer.close('}', false);
@@ -152,7 +154,7 @@ impl TextWriter<'_, '_> {
     }
 
     fn node(&mut self, place: usize) {
-        let (node, labels) = (self.saver.node(place), &self.saver.host.tree.labels);
+        let (node, labels) = (self.saver.node(place), &self.saver.graph.ledger.labels);
         self.printer.line(place == 1);
         self.printer.open('{');
         self.printer.line(true);
@@ -166,7 +168,7 @@ impl TextWriter<'_, '_> {
             self.member("\"parent\": ");
             self.printer.id(self.saver.node(parent).id, labels);
         }
-        if node.extra.is_some() {
+        if node.details.is_some() {
             self.keys_with_extra(node);
         } else {
             let (position, rotation, scale) = node.transform.saved();
@@ -189,17 +191,17 @@ impl TextWriter<'_, '_> {
     }
 
     fn keys_with_extra(&mut self, node: &Node) {
-        let (pose, extra) = (node.pose(), node.extra());
+        let (pose, details) = (node.pose(), node.details());
         let (position, rotation, scale) = pose.transform.saved();
         self.pose_key(&pose, PoseKey::Position, position);
         self.pose_key(&pose, PoseKey::Rotation, rotation);
         self.pose_key(&pose, PoseKey::Scale, scale);
         self.pose_key(&pose, PoseKey::Pivot, pose.saved_pivot());
         self.pose_key(&pose, PoseKey::Matrix, pose.matrix.as_ref());
-        if extra.is_hidden {
+        if details.is_hidden {
             self.member("\"visible\": false");
         }
-        self.members(&extra.unknown_keys);
+        self.members(&details.unknown_keys);
     }
 
     /// Writes the live and the kept components of a place, merged by name.

@@ -1,19 +1,15 @@
-//! Skins and clips among a host's nodes: editing, finding, posing, copying and saving them.
+//! Skins and clips among a graph's nodes: editing, finding, posing, copying and saving them.
 
-mod api;
-mod copy;
 mod pose;
 mod saved;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use api::rig_api;
-
-use super::Host;
-use crate::error::{DiagnosticKind, Error, Place, Result};
-use crate::id::{NodeId, Slot};
-use crate::rig::{Clip, Entry, RigId, Skin};
-use crate::value::in_section;
+use super::{Graph, Host};
+use crate::base::error::{DiagnosticKind, Error, Place, Result};
+use crate::base::id::{NodeId, Slot};
+use crate::codec::value::in_section;
+use crate::model::rig::{Clip, Entry, RigId, Skin};
 
 /// Says whether a node is in some part of the tree.
 type Inside<'i> = &'i dyn Fn(NodeId) -> bool;
@@ -21,7 +17,7 @@ type Inside<'i> = &'i dyn Fn(NodeId) -> bool;
 /// How an entry relates to a part of the tree.
 pub(crate) trait Placed: Entry {
     /// Whether it has to do with any node that is inside.
-    fn touches(&self, host: &Host, inside: Inside<'_>) -> bool;
+    fn touches(&self, graph: &Graph<impl Host>, inside: Inside<'_>) -> bool;
 
     /// Forgets the nodes outside that it does not depend on.
     fn confine(&mut self, inside: Inside<'_>);
@@ -33,7 +29,7 @@ pub(crate) trait Placed: Entry {
 }
 
 impl Placed for Skin {
-    fn touches(&self, _: &Host, inside: Inside<'_>) -> bool {
+    fn touches(&self, _: &Graph<impl Host>, inside: Inside<'_>) -> bool {
         self.nodes.iter().chain(&self.joints).any(|&id| inside(id))
     }
 
@@ -43,9 +39,9 @@ impl Placed for Skin {
 }
 
 impl Placed for Clip {
-    fn touches(&self, host: &Host, inside: Inside<'_>) -> bool {
+    fn touches(&self, graph: &Graph<impl Host>, inside: Inside<'_>) -> bool {
         self.root.is_some_and(inside)
-            || host.bind(self).flatten().any(|slot| inside(host.tree.node(slot).id))
+            || graph.bind(self).flatten().any(|slot| inside(graph.tree.node(slot).id))
     }
 
     fn confine(&mut self, inside: Inside<'_>) {
@@ -57,12 +53,12 @@ impl Placed for Clip {
     }
 }
 
-impl Host {
+impl Graph {
     pub fn add_entry<T: Entry>(&mut self, mut entry: T) -> Result<RigId> {
         entry.drop_stale_digits();
         entry.check().map_err(|problem| in_section(problem, &[]))?;
-        let id = self.mint_rig_id::<T>(|_| false);
-        T::table_mut(&mut self.sections.rigs).own.insert(id, entry);
+        let id = self.mint_rig_id::<T>();
+        T::table_mut(&mut self.ledger.sections.rigs).own.insert(id, entry);
         Ok(id)
     }
 
@@ -70,37 +66,42 @@ impl Host {
         entry.drop_stale_digits();
         self.check_is_own::<T>(id)?;
         entry.check().map_err(|problem| {
-            let spelled = T::table(&self.sections.rigs).labels.spell(id.0);
+            let spelled = T::table(&self.ledger.sections.rigs).labels.spell(id.0);
             in_section(problem, &[T::SECTION, &spelled].map(Place::Key))
         })?;
-        T::table_mut(&mut self.sections.rigs).own.insert(id, entry);
+        T::table_mut(&mut self.ledger.sections.rigs).own.insert(id, entry);
         Ok(())
     }
 
     pub fn remove_entry<T: Entry>(&mut self, id: RigId) -> Result<T> {
         self.check_is_own::<T>(id)?;
-        Ok(T::table_mut(&mut self.sections.rigs).own.remove(&id).expect("it is the host's own"))
+        Ok(T::table_mut(&mut self.ledger.sections.rigs)
+            .own
+            .remove(&id)
+            .expect("it is the graph's own"))
     }
 
     fn existing_entry<T: Entry>(&self, id: RigId) -> Result<&T> {
-        T::table(&self.sections.rigs).get(id).ok_or_else(|| no_such_entry::<T>(id))
+        T::table(&self.ledger.sections.rigs).get(id).ok_or_else(|| no_such_entry::<T>(id))
     }
 
     fn check_is_own<T: Entry>(&self, id: RigId) -> Result<()> {
         self.existing_entry::<T>(id)?;
-        let Some(instance) = T::table(&self.sections.rigs).instance_of(id) else { return Ok(()) };
+        let Some(instance) = T::table(&self.ledger.sections.rigs).instance_of(id) else {
+            return Ok(());
+        };
         let message = format!(
             "this {} came with the prefab of instance {}; edit the prefab, or unpack the instance",
             T::NOUN,
-            self.tree.labels.spell(instance)
+            self.ledger.labels.spell(instance)
         );
         Err(Error::new(DiagnosticKind::InvalidArgument, message))
     }
 
-    fn mint_rig_id<T: Entry>(&mut self, is_spoken_for: impl Fn(RigId) -> bool) -> RigId {
+    fn mint_rig_id<T: Entry>(&mut self) -> RigId {
         loop {
-            let id = RigId(self.tree.mint_id());
-            if !T::table(&self.sections.rigs).is_taken(id) && !is_spoken_for(id) {
+            let id = RigId(self.mint_id(None, ""));
+            if !T::table(&self.ledger.sections.rigs).is_taken(id) {
                 return id;
             }
         }
@@ -126,7 +127,8 @@ impl Host {
             let mut ancestry = self.tree.slot(id).into_iter().flat_map(|at| self.tree.ancestry(at));
             ancestry.any(|slot| Some(self.tree.node(slot).id) == top)
         };
-        let entries = T::table(&self.sections.rigs).iter().filter(move |(_, entry)| wanted(entry));
+        let entries =
+            T::table(&self.ledger.sections.rigs).iter().filter(move |(_, entry)| wanted(entry));
         entries.filter(move |(_, entry)| top.is_none() || entry.touches(self, &is_inside))
     }
 
@@ -137,19 +139,10 @@ impl Host {
 
     /// Drops what belongs to `top` and its descendants, which are about to be despawned for good.
     pub fn despawn_rigs(&mut self, top: Slot) {
-        if self.sections.rigs.is_empty() {
-            return;
+        if !self.ledger.sections.rigs.is_empty() {
+            let gone = self.tree.subtree(top).map(|slot| self.tree.node(slot).id).collect();
+            self.ledger.sections.rigs.forget_nodes(&gone);
         }
-        let gone: foldhash::HashSet<_> =
-            self.tree.subtree(top).map(|slot| self.tree.node(slot).id).collect();
-        let rigs = &mut self.sections.rigs;
-        gone.iter().for_each(|&id| rigs.disinherit(id));
-        Clip::table_mut(rigs).own.retain(|_, clip| !clip.root.is_some_and(|id| gone.contains(&id)));
-        Skin::table_mut(rigs).own.retain(|_, skin| {
-            skin.nodes.retain(|id| !gone.contains(id));
-            let has_lost_all = skin.joints.iter().all(|id| gone.contains(id));
-            !(has_lost_all && !skin.joints.is_empty() && skin.nodes.is_empty())
-        });
     }
 }
 

@@ -3,15 +3,15 @@
 use foldhash::HashMap;
 
 use super::no_such_entry;
-use crate::error::Result;
-use crate::host::Host;
-use crate::host::transform::{Matrix, multiply};
-use crate::id::Slot;
-use crate::rig::{Clip, ClipReport, Property, RigId, Skin};
+use crate::base::error::Result;
+use crate::base::id::Slot;
+use crate::host::{Graph, Host};
+use crate::model::node::{Matrix, multiply};
+use crate::model::rig::{Clip, ClipReport, Property, RigId, Skin};
 
-impl Host {
+impl<H: Host> Graph<H> {
     /// The node that each channel animates.
-    pub(super) fn bind(&self, clip: &Clip) -> impl Iterator<Item = Option<Slot>> {
+    pub fn bind(&self, clip: &Clip) -> impl Iterator<Item = Option<Slot>> {
         let mut by_name = None;
         clip.channels.iter().map(move |channel| {
             self.tree.slot(channel.target).or_else(|| {
@@ -23,7 +23,7 @@ impl Host {
 
     /// The named nodes under a clip's root. A name that several have leads to none: that is a guess.
     fn slots_by_name(&self, clip: &Clip) -> HashMap<&str, Option<Slot>> {
-        let root = self.tree.existing_or_scene(clip.root).into_iter();
+        let root = self.existing_or_scene(clip.root).into_iter();
         let mut by_name = HashMap::default();
         for slot in root.flat_map(|root| self.tree.subtree(root)) {
             let name = self.tree.node(slot).name.as_str();
@@ -32,9 +32,12 @@ impl Host {
         by_name.remove("");
         by_name
     }
+}
 
+impl Graph {
     pub fn apply_clip(&mut self, id: RigId, time: f32) -> Result<ClipReport> {
-        let clip = self.sections.rigs.clips.get(id).ok_or_else(|| no_such_entry::<Clip>(id))?;
+        let clip =
+            self.ledger.sections.rigs.clips.get(id).ok_or_else(|| no_such_entry::<Clip>(id))?;
         let slots: Vec<_> = self.bind(clip).collect();
         let (mut report, mut value) = (ClipReport::default(), Vec::new());
         for (index, (channel, slot)) in clip.channels.iter().zip(slots).enumerate() {
@@ -64,7 +67,7 @@ impl Host {
         // Joints mostly follow their parents, which spares walking up to the root from each.
         let mut worlds: HashMap<Slot, Matrix> = HashMap::default();
         let matrix = |(index, &joint)| {
-            let slot = self.tree.existing(joint)?;
+            let slot = self.existing(joint)?;
             let world = match worlds.get(&self.tree.parent(slot)) {
                 Some(parent) => multiply(parent, &self.tree.node(slot).local_matrix()),
                 None => self.tree.world_matrix(slot).expect("a joint is a node"),

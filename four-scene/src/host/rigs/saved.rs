@@ -3,17 +3,17 @@
 use std::sync::Arc;
 
 use super::{Inside, Placed};
-use crate::asset::ASSETS;
-use crate::error::{FieldPath, Place};
-use crate::host::{Host, Reference};
-use crate::id::{IdMap, NodeId, Slot};
-use crate::json::Json;
-use crate::rig::{Entry, Rigs, Table};
+use crate::base::error::{FieldPath, Place};
+use crate::base::id::{NodeId, Slot};
+use crate::codec::json::Json;
+use crate::host::{Graph, Host, Reference};
+use crate::model::asset::ASSETS;
+use crate::model::rig::{Entry, Rigs, Table};
 
-impl Host {
+impl Graph {
     /// What a file of the `included` slots holds. None of it is inherited.
     pub fn saved_rigs(&self, included: &dyn Fn(Slot) -> bool) -> Rigs {
-        let rigs = &self.sections.rigs;
+        let rigs = &self.ledger.sections.rigs;
         if rigs.is_empty() {
             return rigs.clone();
         }
@@ -31,9 +31,7 @@ impl Host {
                 self.tree.slot(instance).into_iter().flat_map(|at| self.tree.subtree(at));
             // Members that are saved without their instance cannot inherit from it.
             if !inside(instance) && members.any(included) {
-                let only = IdMap::from_iter([(instance, instance)]);
-                saved.assets_mut().copy_inherited(Some(rigs.assets()), &only);
-                saved.assets_mut().adopt(instance);
+                saved.assets_mut().make_own(rigs.assets().all_inherited_by(instance));
             }
         }
         saved
@@ -56,7 +54,7 @@ impl Host {
     }
 
     /// As [`Self::visit_dangling`], for these sections.
-    pub(in crate::host) fn visit_dangling_in_rigs(
+    pub fn visit_dangling_in_rigs(
         &self,
         included: &dyn Fn(Slot) -> bool,
         missing: &dyn Fn(NodeId) -> bool,
@@ -66,7 +64,7 @@ impl Host {
         let mut note = |outer: &[Place<'_>], inner: &[Place<'_>], target| {
             if missing(target) {
                 let path = FieldPath::of(&[outer, inner].concat());
-                let spelled = self.tree.labels.spell(target);
+                let spelled = self.ledger.labels.spell(target);
                 let may_exist = self.is_in_unloaded_instance(&spelled);
                 found(Reference {
                     holder: None,

@@ -1,6 +1,6 @@
-//! Inheritance by itself, apart from the prefabs that drive it.
+//! What an instance inherits from its prefab.
 
-use crate::{Document, NodeId, RigId, SaveOptions};
+use crate::{Document, LoadOptions, NodeId, RigId, SaveOptions, Scene};
 
 const PREFAB: &str = r#"{"format": "four-scene", "version": 1,
     "nodes": [{"id": "arm", "components": {"look": [{"$asset": "skin.png"}, {"$asset": "arm.glb"}]}}],
@@ -13,23 +13,20 @@ fn id(spelled: &str) -> NodeId {
     NodeId::spelled(spelled)
 }
 
-fn with_instance() -> Document {
+fn with_instance() -> Scene {
     let text = r#"{"format": "four-scene", "version": 1,
-        "nodes": [{"id": "hero"}, {"id": "hero/arm", "parent": "hero"}]}"#;
-    let (mut level, prefab) =
-        (Document::from_json(text).unwrap(), Document::from_json(PREFAB).unwrap());
-    let member = |inner| id(&format!("hero/{inner}"));
-    level.host.sections.rigs.inherit(&prefab.host.sections.rigs, id("hero"), &member);
-    level
+        "nodes": [{"id": "hero", "instance": {"source": "hero"}}]}"#;
+    Scene::from_json_with(text, &LoadOptions::new().resolver(|_: &str| Ok(PREFAB.into()))).unwrap()
 }
 
-fn counts(document: &Document) -> [usize; 3] {
-    let bytes = document.embedded_bytes("skin.png").into_iter();
-    [document.skins(None).count(), document.clips(None).count(), bytes.count()]
+fn counts(scene: &Scene) -> [usize; 3] {
+    let bytes = scene.embedded_bytes("skin.png").into_iter();
+    [scene.skins(None).count(), scene.clips(None).count(), bytes.count()]
 }
 
-fn counts_once_saved(document: &Document, options: SaveOptions) -> [usize; 3] {
-    counts(&Document::from_json(&document.to_json_with(&options).unwrap().0).unwrap())
+fn counts_once_saved(scene: &Scene, options: SaveOptions) -> [usize; 3] {
+    let saved = Document::from_json(&scene.to_json_with(&options).unwrap().0).unwrap();
+    [saved.skins(None).count(), saved.clips(None).count(), saved.embedded_keys().count()]
 }
 
 #[test]
@@ -44,14 +41,14 @@ fn what_is_inherited_plays_but_is_neither_saved_nor_edited() {
         "this clip came with the prefab of instance hero; edit the prefab, or unpack the instance"
     );
     assert_eq!((counts(&level), counts_once_saved(&level, SaveOptions::new())), ([1; 3], [0; 3]));
-    level.host.sections.rigs.disinherit(id("hero"));
-    assert!(level.host.sections.rigs.is_empty());
+    level.graph.ledger.sections.rigs.disinherit(id("hero"));
+    assert!(level.graph.ledger.sections.rigs.is_empty());
 }
 
 #[test]
 fn what_is_adopted_is_saved() {
     let mut level = with_instance();
-    level.host.sections.rigs.adopt(id("hero"));
+    level.graph.ledger.sections.rigs.adopt(id("hero"));
     assert_eq!(counts_once_saved(&level, SaveOptions::new()), [1; 3]);
 }
 
@@ -64,7 +61,7 @@ fn members_saved_without_their_instance_take_what_it_inherited() {
 fn an_asset_that_adoption_displaces_is_reported() {
     let mut level = with_instance();
     level.embed_bytes("skin.png", [9]);
-    level.host.sections.rigs.adopt(id("hero"));
+    level.graph.ledger.sections.rigs.adopt(id("hero"));
     let (_, report) = level.to_json_with(&SaveOptions::new()).unwrap();
     assert_eq!(
         report.warnings()[0].message(),

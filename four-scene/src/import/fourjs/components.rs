@@ -4,12 +4,12 @@ use foldhash::HashSet;
 use smol_str::SmolStr;
 
 use super::fields::{self, Field, Kind};
-use crate::error::{DiagnosticKind, one_of, quote};
+use crate::base::error::{DiagnosticKind, one_of, quote};
+use crate::codec::json::{Json, Members, reserved};
+use crate::codec::wire::AXES;
 use crate::import::digits::exceeds_f32;
 use crate::import::holder::{Holder, mismatch};
 use crate::import::source::Value;
-use crate::json::{Json, Members, reserved};
-use crate::wire::AXES;
 
 pub(super) fn read<'s>(holder: &mut Holder<'_, 's>, list: Value<'s>) {
     let mut seen = HashSet::default();

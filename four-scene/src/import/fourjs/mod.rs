@@ -7,10 +7,11 @@ mod transform;
 use super::holder::Holder;
 use super::source::Value;
 use super::{Draft, plain};
-use crate::error::{DiagnosticKind, Result};
-use crate::host::Node;
-use crate::id::{Namesakes, Slot};
-use crate::json::Json;
+use crate::base::error::{DiagnosticKind, Result};
+use crate::base::id::{Namesakes, Slot};
+use crate::codec::json::Json;
+use crate::host::Host;
+use crate::model::node::Node;
 
 const NAMESPACE: &str = "fourjs";
 const DOCUMENT_KEYS: [&str; 2] = ["formatVersion", "nodes"];
@@ -67,15 +68,16 @@ fn add_node<'d, 's>(
     parent: Slot,
     namesakes: &mut Namesakes,
 ) -> Result<Holder<'d, 's>> {
-    let tree = &mut draft.host.tree;
+    let graph = &mut draft.graph;
     let name = source.get("name").and_then(Value::string).unwrap_or_default();
-    let given = source.get("id").and_then(Value::string).map(|id| tree.labels.read(&id));
+    let given = source.get("id").and_then(Value::string).map(|id| graph.ledger.labels.read(&id));
     let id = given.clone().and_then(Result::ok).unwrap_or_else(|| {
-        namesakes.next_id(parent.as_node().map(|slot| tree.node(slot).id), &name)
+        namesakes.next_id(parent.as_node().map(|slot| graph.tree.node(slot).id), &name)
     });
-    let clash = tree
+    let clash = graph
+        .tree
         .slot(id)
-        .map(|first| format!("this id is taken by node {}", tree.describe(first).text));
+        .map(|first| format!("this id is taken by node {}", graph.describe(first).text));
     let slot = draft.add_node(Node::new(id, &name), parent)?;
     let mut holder = Holder::new(draft, NAMESPACE, slot, source);
     if let Some(message) = given.and_then(Result::err).or(clash) {
@@ -92,7 +94,7 @@ fn node<'s>(holder: &mut Holder<'_, 's>) -> Option<Value<'s>> {
         match key {
             "id" | "name" => _ = holder.expect(value, "a string", Value::string),
             "transform" => transform::read(holder, value),
-            "visible" => holder.node().extra_mut().is_hidden = holder.flag(value) == Some(false),
+            "visible" => holder.node().details_mut().is_hidden = holder.flag(value) == Some(false),
             "components" => components::read(holder, value),
             "children" => children = holder.list(value),
             "data" if is_mesh => {

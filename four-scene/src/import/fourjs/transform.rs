@@ -1,10 +1,10 @@
 //! A fourJS node's `transform`.
 
-use crate::error::DiagnosticKind;
-use crate::host::{PoseKey, Transform};
+use crate::base::error::DiagnosticKind;
+use crate::codec::wire::AXES;
 use crate::import::holder::{Holder, all};
 use crate::import::source::Value;
-use crate::wire::AXES;
+use crate::model::node::{PoseKey, Transform};
 
 const KEYS: [&str; 6] =
     ["position", "rotation", "scale", "pivot", "matrixAutoUpdate", "localMatrix"];
@@ -19,8 +19,8 @@ pub(super) fn read<'s>(holder: &mut Holder<'_, 's>, source: Value<'s>) {
         rotation: vector(holder, source.get("rotation")).unwrap_or(identity.rotation),
         scale: vector(holder, source.get("scale")).unwrap_or(identity.scale),
     };
-    holder.node().extra_mut().pivot = vector(holder, source.get("pivot")).unwrap_or_default();
-    holder.node().extra_mut().matrix = matrix(holder, source).map(Box::new);
+    holder.node().details_mut().pivot = vector(holder, source.get("pivot")).unwrap_or_default();
+    holder.node().details_mut().matrix = matrix(holder, source).map(Box::new);
     for key in PoseKey::ALL {
         let their_key = if key == PoseKey::Matrix { "localMatrix" } else { key.name() };
         holder.keep_digits(key, source.get(their_key));

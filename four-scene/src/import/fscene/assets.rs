@@ -11,15 +11,13 @@ use super::form::PROPERTIES;
 use super::id::LocalId;
 use super::names::{AssetPool, Names};
 use super::present;
-use crate::asset::{Embedded, VALUE};
-use crate::error::{DiagnosticKind, Error, Result, quote};
-use crate::format::LoadRules;
-use crate::import::cost;
+use crate::base::error::{DiagnosticKind, Error, Result, quote};
+use crate::base::limits::too_deep;
+use crate::codec::json::{Json, set_member};
 use crate::import::holder::Holder;
 use crate::import::source::Value;
-use crate::json::Json;
-use crate::limits::too_deep;
-use crate::prefab::set_member;
+use crate::import::{Rules, cost};
+use crate::model::asset::{Embedded, VALUE};
 
 /// From this version on, front faces are counter-clockwise unless a geometry says otherwise.
 const COUNTER_CLOCKWISE: u32 = 5;
@@ -97,7 +95,7 @@ impl<'s> Assets<'s> {
         document: &mut Holder<'_, 's>,
         names: &Names,
         container: Option<&Container<'_>>,
-        rules: LoadRules<'_>,
+        rules: Rules<'_>,
     ) -> Result<Bytes> {
         let mut bytes = match container {
             Some(container) => self.own_bytes(document, names, container)?,
@@ -111,7 +109,7 @@ impl<'s> Assets<'s> {
             && let Some(source) = document.expect(value, "a path", Value::string)
             && !missing(&bytes).is_empty()
         {
-            match document.read_file(rules.location, value, "`payloadSource`", &source) {
+            match document.read_file(rules.reading, value, "`payloadSource`", &source) {
                 None => return Ok(bytes),
                 Some(Ok(file)) => {
                     let spending = &document.draft.spending;
@@ -149,7 +147,7 @@ impl<'s> Assets<'s> {
         let mut keep = |key: SmolStr, bytes, what: String| {
             let message = format!("{what}; it is embedded as {}", quote(&key));
             document.warning(document.source, DiagnosticKind::UnknownData, message);
-            document.draft.host.edit_embedded(&key, |asset| asset.bytes = Some(bytes));
+            document.draft.graph.edit_embedded(&key, |asset| asset.bytes = Some(bytes));
         };
         for (id, bytes) in undescribed {
             keep(payload_key(names, id), bytes, format!("no payload describes the blob {id}"));
@@ -201,11 +199,11 @@ fn embed_value<'s>(
     if document.object(source).is_some() && document.charge(source, cost::of_json(&json)).is_some()
     {
         let embedded = Embedded { members: vec![(VALUE.into(), json)], bytes };
-        document.draft.host.edit_embedded(&key, |asset| *asset = embedded);
+        document.draft.graph.edit_embedded(&key, |asset| *asset = embedded);
     }
 }
 
 fn in_sidecar(source: &str, error: &Error) -> Error {
-    let reason = error.diagnostics()[0].message();
+    let reason = error.first_message();
     Error::new(error.kind(), format!("in the `payloadSource` {}: {reason}", quote(source)))
 }

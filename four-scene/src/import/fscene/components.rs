@@ -9,14 +9,14 @@ use smol_str::{SmolStr, format_smolstr};
 use super::form::PROPERTIES;
 use super::names::Ids;
 use super::{NAMESPACE, present};
-use crate::budget::{block_of, table_of};
-use crate::host::Node;
-use crate::id::Scope;
+use crate::base::budget::{block_of, table_of};
+use crate::base::id::Scope;
+use crate::codec::json::{Json, set_member};
 use crate::import::cost;
 use crate::import::holder::Holder;
 use crate::import::source::Value;
-use crate::json::Json;
-use crate::prefab::{Change, set_member};
+use crate::model::link::{ComponentKey, ComponentOverride};
+use crate::model::node::Node;
 
 /// A type of component, by our name for the first one that a node has.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -78,7 +78,7 @@ impl Components {
     }
 
     pub fn of(node: &Node) -> Self {
-        let payloads = &node.extra().payloads;
+        let payloads = &node.details().payloads;
         let firsts = payloads.keys().filter(|name| !name.contains('#'));
         let with_all = |kind: Kind| {
             let all =
@@ -161,28 +161,34 @@ impl Components {
     }
 
     /// The overrides that make these of the base, by name.
-    pub fn changes(&self) -> BTreeMap<SmolStr, Change> {
+    pub fn changes(&self) -> BTreeMap<ComponentKey, ComponentOverride> {
         let mut changes = BTreeMap::new();
         for (kind, all) in &self.now {
             let bases = self.base.get(kind).map_or(&[][..], Vec::as_slice);
             for index in 0..all.len().max(bases.len()) {
                 let change = match (all.get(index), bases.get(index)) {
-                    (None, _) => Some(Change::Removed),
+                    (None, _) => Some(ComponentOverride::Removed),
                     (Some(json), Some(base)) if !self.replaced.contains(kind) => {
                         self.overridden_fields(kind, json, base).filter(|_| index == 0)
                     }
-                    (Some(json), _) => Some(Change::Value(Json::clone(json))),
+                    (Some(json), _) => Some(ComponentOverride::Value(Json::clone(json))),
                 };
-                changes.extend(change.map(|change| (kind.name(index), change)));
+                changes
+                    .extend(change.map(|change| (ComponentKey::parse(&kind.name(index)), change)));
             }
         }
         changes
     }
 
-    fn overridden_fields(&self, kind: &Kind, json: &Json, base: &Json) -> Option<Change> {
+    fn overridden_fields(
+        &self,
+        kind: &Kind,
+        json: &Json,
+        base: &Json,
+    ) -> Option<ComponentOverride> {
         let mut fields = json.as_object()?.to_vec();
         fields.retain(|(field, _)| self.overridden.contains(&(kind.clone(), field.clone())));
-        (!fields.is_empty()).then(|| Change::Set { fields, base: Some(base.clone()) })
+        (!fields.is_empty()).then(|| ComponentOverride::Set { fields, base: Some(base.clone()) })
     }
 }
 

@@ -9,13 +9,15 @@ use smol_str::SmolStr;
 use super::components::Components;
 use super::decompose::{decompose, product};
 use super::id::LocalId;
-use crate::budget::{block_of, entry_of};
-use crate::host::{Node, PoseKey, Transform};
-use crate::id::Scope;
+use crate::base::budget::{block_of, entry_of};
+use crate::base::id::Scope;
+use crate::codec::json::Json;
 use crate::import::cost;
 use crate::import::digits::PoseDigits;
-use crate::json::Json;
-use crate::prefab::{Entry, OVERRIDABLE_KEYS, node_key_differs, read_node_key};
+use crate::model::link::MemberOverride;
+use crate::model::node::{
+    Node, OVERRIDABLE_KEYS, PoseKey, Transform, node_key_differs, read_node_key,
+};
 
 const POSE_KEYS: [&str; 4] = ["position", "rotation", "scale", "matrix"];
 
@@ -42,7 +44,7 @@ impl Level {
     fn set_pose(&mut self, transform: Transform, matrix: Option<[f32; 16]>) {
         let before = self.node.clone();
         self.node.transform = transform;
-        self.node.edit_extra(|extra| extra.matrix = matrix.map(Box::new));
+        self.node.edit_details(|details| details.matrix = matrix.map(Box::new));
         let changed =
             POSE_KEYS.into_iter().filter(|key| node_key_differs(&before, &self.node, key));
         self.overridden.extend(changed);
@@ -65,7 +67,7 @@ impl Composed {
     pub fn of(spelled: SmolStr, whole: &Node) -> Self {
         let mut node = Node::new(whole.id, &whole.name);
         node.set_pose(whole.pose());
-        node.edit_extra(|extra| extra.is_hidden = whole.extra().is_hidden);
+        node.edit_details(|details| details.is_hidden = whole.details().is_hidden);
         Self {
             levels: vec![Level { spelled, node, overridden: Vec::new() }],
             components: Components::of(whole),
@@ -108,8 +110,8 @@ impl Composed {
 
     pub fn set_visible(&mut self, is_visible: bool) {
         for (depth, level) in self.levels.iter_mut().enumerate() {
-            if depth == 0 || is_visible && level.node.extra().is_hidden {
-                level.node.edit_extra(|extra| extra.is_hidden = !is_visible);
+            if depth == 0 || is_visible && level.node.details().is_hidden {
+                level.node.edit_details(|details| details.is_hidden = !is_visible);
                 level.overridden.push("visible");
             }
         }
@@ -125,7 +127,7 @@ impl Composed {
             posed.set_pose(Transform::IDENTITY, None);
         }
         let own = outer.node.transform;
-        let parts = outer.node.extra().matrix.as_deref().map_or(own, decompose);
+        let parts = outer.node.details().matrix.as_deref().map_or(own, decompose);
         let (key, transform, matrix) = match pose {
             Pose::Position(position) => (PoseKey::Position, Transform { position, ..parts }, None),
             Pose::Rotation(rotation) => (PoseKey::Rotation, Transform { rotation, ..parts }, None),
@@ -143,13 +145,16 @@ impl Composed {
     }
 
     /// How each of our nodes has to be changed, by its spelled id.
-    pub fn entries(&self) -> impl Iterator<Item = (&str, Entry)> {
+    pub fn entries(&self) -> impl Iterator<Item = (&str, MemberOverride)> {
         self.levels.iter().enumerate().map(|(depth, level)| {
             let keys = OVERRIDABLE_KEYS.into_iter();
             let keys = keys.filter(|key| level.overridden.contains(key));
             let with_value =
                 |key: &str| -> (SmolStr, Json) { (key.into(), read_node_key(&level.node, key)) };
-            let mut entry = Entry { keys: keys.map(with_value).collect(), ..Entry::default() };
+            let mut entry = MemberOverride {
+                keys: keys.map(with_value).collect(),
+                ..MemberOverride::default()
+            };
             entry.is_removed = self.is_removed && depth == self.first_member();
             if depth + 1 == self.levels.len() {
                 entry.components = self.components.changes();

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use flate2::bufread::MultiGzDecoder;
 
 use super::id::LocalId;
-use crate::error::{DiagnosticKind, Error, Result};
+use crate::base::error::{DiagnosticKind, Error, Result};
 use crate::import::cost::{self, Spending};
 
 const MAGIC: &[u8; 4] = b"FSCB";

@@ -2,8 +2,8 @@
 
 use std::array::from_fn;
 
-use crate::host::Transform;
-use crate::math::{Vector, determinant, from_axes, length, narrow, widen};
+use crate::base::math::{Vector, determinant, from_axes, length, narrow, widen};
+use crate::model::node::Transform;
 
 /// Rounds each entry once.
 pub(super) fn product(outer: &[f32; 16], inner: &[f32; 16]) -> [f32; 16] {

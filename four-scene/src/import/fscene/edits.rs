@@ -13,11 +13,12 @@ use super::instances::Instance;
 use super::names::{Ids, Names};
 use super::prefabs::{Prefab, unedited};
 use super::present;
-use crate::error::{DiagnosticKind, quote};
+use crate::base::error::{DiagnosticKind, quote};
+use crate::codec::json::{Json, reserved};
+use crate::host::{Graph, Host};
 use crate::import::digits::PoseDigits;
 use crate::import::holder::Holder;
 use crate::import::source::Value;
-use crate::json::{Json, reserved};
 
 /// The keys of an `instance` that list edits.
 pub(super) const EDITS: [&str; 6] = [
@@ -41,7 +42,7 @@ enum Setting {
     Name(SmolStr),
     Visible(bool),
     Pose(Pose, PoseDigits),
-    Extra(SmolStr, Json),
+    Details(SmolStr, Json),
     /// A field and the steps into it, with their keys escaped.
     Field(Kind, Vec<SmolStr>, Json),
     Unsupported(String),
@@ -102,7 +103,7 @@ impl<'e, 's> Editor<'e, '_, 's> {
         Some(match self.edited.entry(id) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => {
-                let composed = unedited(self.names, &self.holder.draft.host.tree, id)?;
+                let composed = unedited(self.names, &self.holder.draft.graph.tree, id)?;
                 entry.insert(charged(self.holder, composed))
             }
         })
@@ -151,7 +152,7 @@ impl<'e, 's> Editor<'e, '_, 's> {
         self.holder.keep_all_but(entry, &["target", "path", "value"]);
         let kind = match &setting {
             Setting::Field(kind, ..) => Some(kind.clone()),
-            Setting::Extra(..) => Some(Kind::EXTRAS),
+            Setting::Details(..) => Some(Kind::EXTRAS),
             _ => None,
         };
         let copy = kind.and_then(|it| Some(self.target(target)?.components.cost_of_setting(&it)));
@@ -161,7 +162,7 @@ impl<'e, 's> Editor<'e, '_, 's> {
                 Setting::Name(name) => target.rename(name),
                 Setting::Visible(is_visible) => target.set_visible(is_visible),
                 Setting::Pose(pose, digits) => target.pose(pose, &digits),
-                Setting::Extra(key, json) => target.components.set_extra(&key, json),
+                Setting::Details(key, json) => target.components.set_extra(&key, json),
                 Setting::Field(kind, path, json) => {
                     target.components.set(kind, &path[0], &path[1..], json)?
                 }
@@ -182,7 +183,7 @@ impl<'e, 's> Editor<'e, '_, 's> {
                 let path = path.iter().map(|step| reserved::escape(step).into()).collect();
                 Setting::Field(Kind::of(kind), path, json())
             }
-            (["layers"], "i") | (["shadowCasting"], "s") => Setting::Extra(path.into(), json()),
+            (["layers"], "i") | (["shadowCasting"], "s") => Setting::Details(path.into(), json()),
             (["name"], "s") => Setting::Name(holder.expect(value, "a string", Value::string)?),
             (["visible"], "b") => Setting::Visible(holder.flag(value)?),
             (["transform", "matrix"], "m4") => {
@@ -230,9 +231,9 @@ impl<'e, 's> Editor<'e, '_, 's> {
             parents.insert(LocalId::of(node)?.label(), member);
             Some(())
         });
-        let tree = &self.holder.draft.host.tree;
+        let Graph { tree, ledger, .. } = &self.holder.draft.graph;
         let children =
-            tree.children(self.holder.slot).map(|it| tree.labels.spell(tree.node(it).id));
+            tree.children(self.holder.slot).map(|it| ledger.labels.spell(tree.node(it).id));
         for child in children.collect::<Vec<_>>() {
             let parent = match parents.get(&child) {
                 Some(&Some(parent)) => self.member(parent),

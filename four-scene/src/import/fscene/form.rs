@@ -3,12 +3,12 @@
 use smol_str::{SmolStr, format_smolstr};
 
 use super::names::{AssetPool, Ids};
-use crate::error::{DiagnosticKind, quote};
+use crate::base::error::{DiagnosticKind, quote};
+use crate::codec::json::number::Integer;
+use crate::codec::json::{Json, reserved};
 use crate::import::holder::Holder;
 use crate::import::plain;
 use crate::import::source::Value;
-use crate::json::number::Integer;
-use crate::json::{Json, reserved};
 
 /// Says where the tagged values and the ids are within a value. The rest is copied as it is.
 #[derive(Clone, Copy)]

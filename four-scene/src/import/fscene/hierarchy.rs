@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use foldhash::HashMap;
 
 use super::pool::Pool;
-use crate::error::{DiagnosticKind, quote};
+use crate::base::error::{DiagnosticKind, quote};
 use crate::import::holder::Holder;
 use crate::import::source::Value;
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use smol_str::{SmolStr, format_smolstr};
 
-use crate::error::{DiagnosticKind, quote};
+use crate::base::error::{DiagnosticKind, quote};
 use crate::import::cost;
 use crate::import::holder::Holder;
 use crate::import::source::Value;

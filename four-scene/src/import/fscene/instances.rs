@@ -15,18 +15,19 @@ use super::names::Names;
 use super::pool::Pool;
 use super::prefabs::{Found, Prefab, Prefabs};
 use super::{NAMESPACE, Role, present};
-use crate::budget::{block_of, entry_of, table_of};
-use crate::component::Payload;
-use crate::error::{DiagnosticKind, Result, quote};
-use crate::format::Site;
-use crate::host::{INSTANCE, Node, Tree};
-use crate::id::{NodeId, Slot};
+use crate::base::budget::{block_of, entry_of, table_of};
+use crate::base::error::{DiagnosticKind, Result, quote};
+use crate::base::id::{NodeId, Slot};
+use crate::codec::component::Payload;
+use crate::codec::json::{Json, Members, set_member};
+use crate::codec::wire::Fault;
+use crate::format::{Site, unreadable};
+use crate::host::{Host, Tree};
 use crate::import::holder::Holder;
 use crate::import::source::Value;
 use crate::import::{Draft, cost};
-use crate::json::{Json, Members};
-use crate::prefab::{Change, Entry, Link, set_member, unreadable, write_node_key};
-use crate::wire::Fault;
+use crate::model::link::{ComponentOverride, Link, MemberOverride};
+use crate::model::node::{INSTANCE, Node, write_node_key};
 
 /// The extras that are about a node's components, and so go where those do.
 const RENDERING_EXTRAS: [&str; 2] = ["layers", "shadowCasting"];
@@ -111,14 +112,14 @@ pub(super) fn link(
         let Some(root) = prefab.only_root.and_then(|root| prefab.composed_in(id, root)) else {
             continue;
         };
-        let merged = take_for_merging(&mut draft.host.tree, id).merge(root);
+        let merged = take_for_merging(&mut draft.graph.tree, id).merge(root);
         budget.charge_content(merged.cost())?;
         edited.insert(id, merged);
     }
     let (mut links, mut extras) = (BTreeMap::new(), Vec::new());
     for instance in instances {
         budget.charge_content(cost::ENTRY)?;
-        let slot = slot_of(&draft.host.tree, &instance.id.label());
+        let slot = slot_of(&draft.graph.tree, &instance.id.label());
         let mut holder = Holder::new(draft, NAMESPACE, slot, instance.node);
         if let Some((_, prefab)) = instance.check(&mut holder).zip(instance.prefab()) {
             Editor { holder: &mut holder, names, instance, prefab, edited: &mut edited }.apply();
@@ -127,7 +128,7 @@ pub(super) fn link(
         links.insert(instance.id.label(), (instance, instance.link.clone()));
     }
 
-    let tree = &mut draft.host.tree;
+    let tree = &mut draft.graph.tree;
     for (spelled, entry) in edited.values().flat_map(Composed::entries) {
         budget.charge_content(cost_of(&entry))?;
         match spelled.split_once('/') {
@@ -142,8 +143,8 @@ pub(super) fn link(
         set_fields(tree.node_mut(slot), &Kind::EXTRAS.name(0), extras);
     }
     for (label, (instance, link)) in links {
-        let (slot, link) = (slot_of(&draft.host.tree, &label), link.to_json());
-        let node = draft.host.tree.node_mut(slot);
+        let (slot, link) = (slot_of(&draft.graph.tree, &label), link.to_json());
+        let node = draft.graph.tree.node_mut(slot);
         let deepest = node.payloads().map(|(_, payload)| &payload.json).chain([&link]);
         if deepest.map(Json::nesting).any(|nesting| nesting > draft.limits.nesting) {
             let site = Site::node(slot).at(instance.source.offset());
@@ -154,17 +155,20 @@ pub(super) fn link(
     Ok(edited)
 }
 
-fn cost_of(entry: &Entry) -> u64 {
+fn cost_of(entry: &MemberOverride) -> u64 {
     let of_members = |members: &Members| -> u64 {
         let each = members.iter().map(|(key, json)| cost::of_text(key) + cost::of_copy(json));
         block_of::<(SmolStr, Json)>(members.len()) + each.sum::<u64>()
     };
     let changes = entry.components.values().map(|change| match change {
-        Change::Set { fields, base } => of_members(fields) + base.as_ref().map_or(0, cost::of_copy),
-        Change::Value(json) => cost::of_copy(json),
-        Change::Removed | Change::Unknown(_) => 0,
+        ComponentOverride::Set { fields, base } => {
+            of_members(fields) + base.as_ref().map_or(0, cost::of_copy)
+        }
+        ComponentOverride::Value(json) => cost::of_copy(json),
+        ComponentOverride::Removed | ComponentOverride::Unknown(_) => 0,
     });
-    let tables = table_of::<(SmolStr, Change)>(entry.components.len()) + entry_of::<Entry>();
+    let tables = table_of::<(SmolStr, ComponentOverride)>(entry.components.len())
+        + entry_of::<MemberOverride>();
     tables + of_members(&entry.keys) + changes.sum::<u64>()
 }
 
@@ -176,9 +180,9 @@ fn slot_of(tree: &Tree, label: &str) -> Slot {
 fn take_for_merging(tree: &mut Tree, id: LocalId) -> Composed {
     let node = tree.node_mut(slot_of(tree, &id.label()));
     let (mut taken, name) = (node.clone(), Kind::EXTRAS.name(0));
-    node.extra_mut().payloads = Default::default();
+    node.details_mut().payloads = Default::default();
     if let Some(Payload { json: Json::Object(extras), .. }) =
-        taken.extra_mut().payloads.get_mut(&name)
+        taken.details_mut().payloads.get_mut(&name)
     {
         let staying = extras.extract_if(.., |(key, _)| !RENDERING_EXTRAS.contains(&key.as_str()));
         let staying: Members = staying.collect();
@@ -190,23 +194,28 @@ fn take_for_merging(tree: &mut Tree, id: LocalId) -> Composed {
 }
 
 /// A node of the document itself needs no override.
-fn apply(node: &mut Node, entry: Entry) {
+fn apply(node: &mut Node, entry: MemberOverride) {
     for (key, value) in &entry.keys {
         write_node_key(node, key, value).expect("the value was read from a node");
     }
     for (name, change) in entry.components {
         match change {
-            Change::Set { fields, .. } => set_fields(node, &name, fields),
-            Change::Value(json) => {
-                _ = node.extra_mut().payloads.insert(name, Payload { version: 1, json })
+            ComponentOverride::Set { fields, .. } => set_fields(node, &name, fields),
+            ComponentOverride::Value(json) => {
+                _ = node
+                    .details_mut()
+                    .payloads
+                    .insert(SmolStr::new(&*name), Payload { version: 1, json })
             }
-            Change::Removed | Change::Unknown(_) => _ = node.remove_payload(&name),
+            ComponentOverride::Removed | ComponentOverride::Unknown(_) => {
+                _ = node.remove_payload(&name)
+            }
         }
     }
 }
 
 fn set_fields(node: &mut Node, name: &str, fields: Members) {
-    let payloads = &mut node.extra_mut().payloads;
+    let payloads = &mut node.details_mut().payloads;
     if !payloads.contains_key(name) {
         payloads.insert(name.into(), Payload { version: 1, json: Json::Object(Vec::new()) });
     }

@@ -18,6 +18,20 @@ mod prefabs;
 mod rigs;
 mod sections;
 
+use smol_str::SmolStr;
+
+use super::cost::Spending;
+use super::holder::Holder;
+use super::source::Value;
+use super::{Draft, plain, read_json};
+use crate::base::error::{DiagnosticKind, Error, Result};
+use crate::base::id::Slot;
+use crate::codec::json::Json;
+use crate::format::prefab::{Weight, nested_too_deep};
+use crate::format::{LoadRules, Unfinished};
+use crate::host::Tree;
+use crate::import::Rules;
+use crate::model::node::Node;
 use assets::Assets;
 use container::Container;
 use hierarchy::Hierarchy;
@@ -27,18 +41,6 @@ use names::Names;
 use pool::Pool;
 use prefabs::{Prefab, Prefabs};
 use rigs::Rigs;
-use smol_str::SmolStr;
-
-use super::cost::Spending;
-use super::holder::Holder;
-use super::source::Value;
-use super::{Draft, plain, read_json};
-use crate::error::{DiagnosticKind, Error, Result};
-use crate::format::{LoadRules, Loaded};
-use crate::host::{Node, Tree};
-use crate::id::Slot;
-use crate::json::Json;
-use crate::prefab::{Weight, nested_too_deep};
 
 const NAMESPACE: &str = "fscene";
 /// Version 6 changes the handedness, and is not settled.
@@ -53,16 +55,23 @@ enum Role<'c> {
     Prefab,
 }
 
-pub(super) fn read_text(text: &str, rules: LoadRules<'_>) -> Result<Loaded> {
+pub(super) fn read_text<'r, 't>(text: &'t str, rules: Rules<'r>) -> Result<Unfinished<'r, 't>> {
     read(text, None, rules)
 }
 
-pub(super) fn read_container(bytes: &[u8], rules: LoadRules<'_>) -> Result<Loaded> {
+pub(super) fn read_container<'r, 't>(
+    bytes: &'t [u8],
+    rules: Rules<'r>,
+) -> Result<Unfinished<'r, 't>> {
     let container = Container::parse(bytes)?;
     read(container.text, Some(&container), rules)
 }
 
-fn read(text: &str, container: Option<&Container<'_>>, rules: LoadRules<'_>) -> Result<Loaded> {
+fn read<'r, 't>(
+    text: &'t str,
+    container: Option<&Container<'_>>,
+    rules: Rules<'r>,
+) -> Result<Unfinished<'r, 't>> {
     read_json(text, rules, |draft, top| {
         translate(draft, top, &mut Prefabs::new(rules), Role::Top(container)).map(drop)
     })
@@ -153,7 +162,7 @@ fn add_nodes<'s>(
     let mut slots = vec![Slot::SCENE; pool.nodes.len()];
     for &(index, parent) in &hierarchy.order {
         let (id, source) = pool.nodes[index];
-        let id = (draft.host.tree.labels.read(&id.label()))
+        let id = (draft.graph.ledger.labels.read(&id.label()))
             .map_err(|message| Error::new(DiagnosticKind::Structure, message))?;
         let name = source.get("name").and_then(Value::string).unwrap_or_default();
         let parent = parent.map_or(Slot::SCENE, |parent| slots[parent]);

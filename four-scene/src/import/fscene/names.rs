@@ -9,7 +9,7 @@ use smol_str::{SmolStr, format_smolstr};
 
 use super::id::{DocumentId, LocalId};
 use super::prefabs::Prefab;
-use crate::budget::{Budget, entry_of};
+use crate::base::budget::{Budget, entry_of};
 
 pub(super) struct Names {
     pub document: Option<DocumentId>,

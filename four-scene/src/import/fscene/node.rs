@@ -2,14 +2,13 @@
 
 use foldhash::HashMap;
 
-use super::components;
 use super::names::Ids;
-use super::present;
-use crate::error::DiagnosticKind;
-use crate::host::{PoseKey, Transform};
+use super::{components, present};
+use crate::base::error::DiagnosticKind;
+use crate::codec::json::Json;
 use crate::import::holder::Holder;
 use crate::import::source::Value;
-use crate::json::Json;
+use crate::model::node::{PoseKey, Transform};
 
 const KEYS: [&str; 9] = [
     "name",
@@ -32,7 +31,7 @@ pub(super) fn read(holder: &mut Holder<'_, '_>, ids: Ids<'_>) {
             "transform" => transform(holder, value),
             "children" => _ = holder.list(value),
             "components" => component_list(holder, ids, value),
-            "visible" => holder.node().extra_mut().is_hidden = holder.flag(value) == Some(false),
+            "visible" => holder.node().details_mut().is_hidden = holder.flag(value) == Some(false),
             "skin" | "instance" => {}
             _ => holder.keep_member(key, value, &KEYS),
         }
@@ -46,7 +45,8 @@ fn transform<'s>(holder: &mut Holder<'_, 's>, source: Value<'s>) {
         return holder.error(source, DiagnosticKind::InvalidValue, message);
     }
     holder.node().transform = parts.and_then(|parts| trs(holder, parts)).unwrap_or_default();
-    holder.node().extra_mut().matrix = matrix.and_then(|it| holder.floats(it, true)).map(Box::new);
+    holder.node().details_mut().matrix =
+        matrix.and_then(|it| holder.floats(it, true)).map(Box::new);
     for (key, name) in [(PoseKey::Position, "t"), (PoseKey::Rotation, "r"), (PoseKey::Scale, "s")] {
         holder.keep_digits(key, parts.and_then(|parts| parts.get(name)));
     }

@@ -12,14 +12,14 @@ use super::container::Container;
 use super::id::LocalId;
 use super::names::{End, Names};
 use super::{Role, translate};
-use crate::error::{DiagnosticKind, Error, Result};
-use crate::format::{Foreign, LoadRules, binary, text};
-use crate::host::Tree;
-use crate::id::{NodeId, Scope};
-use crate::import::Draft;
+use crate::base::error::{DiagnosticKind, Error, Result};
+use crate::base::id::{NodeId, Scope};
+use crate::base::sources::resolve;
+use crate::format::prefab::nested_too_deep;
+use crate::format::{Foreign, LoadRules, binary, text, unreadable};
+use crate::host::{Host, Tree};
 use crate::import::source::Source;
-use crate::prefab::{nested_too_deep, unreadable};
-use crate::sources::resolve;
+use crate::import::{Draft, Rules};
 
 /// A document, as the instances of it see it.
 pub(super) struct Prefab {
@@ -69,15 +69,15 @@ pub(super) enum Found {
 }
 
 pub(super) struct Prefabs<'r> {
-    pub rules: LoadRules<'r>,
+    pub rules: Rules<'r>,
     known: HashMap<SmolStr, Found>,
     /// The prefabs that are being read, outermost first.
     chain: Vec<SmolStr>,
 }
 
 impl<'r> Prefabs<'r> {
-    pub fn new(rules: LoadRules<'r>) -> Self {
-        let rules = LoadRules { is_strict: false, ..rules };
+    pub fn new(rules: Rules<'r>) -> Self {
+        let rules = Rules { load: LoadRules { is_strict: false, ..rules.load }, ..rules };
         Self { rules, known: HashMap::default(), chain: Vec::new() }
     }
 
@@ -101,7 +101,7 @@ impl<'r> Prefabs<'r> {
         if self.chain.contains(&source) {
             return Ok(Found::Opaque);
         }
-        let found = match self.rules.location.read_prefab(&source) {
+        let found = match self.rules.reading.read_prefab(&source) {
             Ok(bytes) => {
                 if self.chain.len() >= self.rules.limits.prefab_depth {
                     return Err(nested_too_deep(&self.rules.limits));
@@ -142,10 +142,10 @@ impl<'r> Prefabs<'r> {
         let mut draft = Draft::new(&source, self.rules);
         match translate(&mut draft, source.top(), self, Role::Prefab)? {
             Some(mut prefab) if !draft.findings.has_errors() => {
-                prefab.tree = draft.host.tree;
+                prefab.tree = draft.graph.tree;
                 Ok(Found::Prefab(prefab.into()))
             }
-            _ => Err(draft.findings.into_error(&draft.host, Some(text))),
+            _ => Err(draft.findings.into_error(&draft.graph, Some(text))),
         }
     }
 }

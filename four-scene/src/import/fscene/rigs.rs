@@ -11,16 +11,16 @@ use super::id::LocalId;
 use super::names::{AssetPool, End, Names};
 use super::pool::Pool;
 use super::present;
-use crate::error::{DiagnosticKind, quote};
-use crate::host::Transform;
-use crate::id;
+use crate::base::error::{DiagnosticKind, quote};
+use crate::base::id;
+use crate::codec::wire::Problem;
 use crate::import::cost;
 use crate::import::flaw::Attempt;
 use crate::import::holder::Holder;
 use crate::import::keyframes::{part_times, repeated_time, warn_of_repeated_time};
 use crate::import::source::Value;
-use crate::rig::{Channel, Clip, Entry, Interpolation, Property, RigId, Skin};
-use crate::wire::Problem;
+use crate::model::node::Transform;
+use crate::model::rig::{Channel, Clip, Entry, Interpolation, Property, RigId, Skin};
 
 const SKIN: Form =
     Keys(&[("joints", Each(&NodeId)), ("inverseBindMatrices", PayloadId), ("skeleton", NodeId)]);
@@ -161,7 +161,7 @@ impl Rigs<'_> {
     ) -> Option<id::NodeId> {
         let spelled = self.names.node(id, end).unwrap_or_else(|| id.label());
         document.charge(source, cost::of_reference(&spelled))?;
-        let id = document.draft.host.tree.labels.read(&spelled);
+        let id = document.draft.graph.ledger.labels.read(&spelled);
         id.map_err(|message| document.error(source, DiagnosticKind::Structure, message)).ok()
     }
 
@@ -197,7 +197,7 @@ fn users<'s>(
 }
 
 fn add<'s, T: Entry>(document: &mut Holder<'_, 's>, label: &str, source: Value<'s>, entry: T) {
-    let table = T::table_mut(&mut document.draft.host.sections.rigs);
+    let table = T::table_mut(&mut document.draft.graph.ledger.sections.rigs);
     match table.labels.read(label) {
         Ok(id) => _ = table.own.insert(RigId(id), entry),
         Err(message) => document.error(source, DiagnosticKind::Structure, message),

@@ -3,10 +3,10 @@
 use super::form::Form::{self, Each, Keys, NodeId, Plain, ResourceId};
 use super::items;
 use super::names::Ids;
-use crate::error::{DiagnosticKind, quote};
+use crate::base::error::{DiagnosticKind, quote};
+use crate::codec::json::Json;
 use crate::import::holder::Holder;
 use crate::import::source::Value;
-use crate::json::Json;
 
 const FEATURES: [&str; 4] = ["skinning", "prefabInstances", "streaming", "renderTextures"];
 const KEYS: [&str; 15] = [

@@ -9,12 +9,12 @@ use gltf::json::validation::Checked::Valid;
 
 use super::buffer::Buffers;
 use super::model::{Model, invalid, parse};
-use crate::error::DiagnosticKind;
+use crate::base::error::DiagnosticKind;
+use crate::codec::json::Json;
+use crate::codec::json::number::Float;
 use crate::import::flaw::Attempt;
 use crate::import::holder::Holder;
 use crate::import::source::Value;
-use crate::json::Json;
-use crate::json::number::Float;
 
 pub(super) struct Accessors<'m, 's> {
     model: &'m Model<'s>,

@@ -10,14 +10,14 @@ use smol_str::{SmolStr, ToSmolStr};
 use super::hierarchy::Hierarchy;
 use super::model::{Model, invalid, name_of};
 use super::parts::Parts;
-use crate::budget::OverBudget;
-use crate::component::{Payload, TypeTable, split_key};
-use crate::error::{DiagnosticKind, quote};
-use crate::id::{Labels, NodeId};
+use crate::base::budget::OverBudget;
+use crate::base::error::{DiagnosticKind, quote};
+use crate::base::id::{Labels, NodeId};
+use crate::codec::component::{Payload, TypeTable, split_key};
+use crate::codec::json::{Json, Members, Scanner, reserved};
 use crate::import::holder::{Holder, mismatch};
 use crate::import::source::Value;
 use crate::import::{Draft, cost, plain};
-use crate::json::{Json, Members, Scanner, reserved};
 
 const COMPONENTS: &str = "components";
 
@@ -97,7 +97,7 @@ impl<'n> Names<'n> {
     }
 
     fn link(&self, json: &mut Json, draft: &Draft) -> Result<(), String> {
-        let labels = &draft.host.tree.labels;
+        let labels = &draft.graph.ledger.labels;
         *json = match (json.as_node_reference(), data_block(json)) {
             (Some(named), _) => plain::node_reference(self.node(named, labels)?),
             (_, Some(("Object", name))) => plain::node_reference(self.object(name, labels)?),
@@ -224,7 +224,7 @@ fn add<'s>(
     }
     names.link(&mut json, holder.draft)?;
     let is_set_aside = ["gltf:node", "gltf:document"].contains(&name);
-    if is_set_aside || holder.node().extra().payloads.contains_key(name) {
+    if is_set_aside || holder.node().details().payloads.contains_key(name) {
         return Err(format!("the name {} is in use already", quote(name)));
     }
     if holder.charge(origin, cost::of_json(&json)).is_some() {

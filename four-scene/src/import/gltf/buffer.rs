@@ -7,7 +7,7 @@ use std::ops::Range;
 use super::meshopt;
 use super::model::{Model, invalid, size, size_or_zero};
 use super::uri::Uri;
-use crate::error::{DiagnosticKind, quote};
+use crate::base::error::{DiagnosticKind, quote};
 use crate::import::flaw::Attempt;
 use crate::import::holder::Holder;
 use crate::import::source::Value;
@@ -141,7 +141,7 @@ impl<'m, 's> Buffers<'m, 's> {
             Ok(Uri::Path(path)) => path,
             Err(message) => return invalid(holder, uri, message),
         };
-        let read = holder.read_file(self.model.location, uri, "buffer", &path)?;
+        let read = holder.read_file(self.model.reading, uri, "buffer", &path)?;
         let report = |error| {
             let message = format!("cannot read the buffer {}: {error}", quote(&path));
             holder.error(uri, DiagnosticKind::Io, message);

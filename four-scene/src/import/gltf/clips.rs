@@ -6,13 +6,13 @@ use super::accessor::Reference;
 use super::ids::Print;
 use super::model::{List, Model, extension, invalid, keep_rest, name_of};
 use super::rigs::{Rigs, title};
-use crate::error::DiagnosticKind;
+use crate::base::error::DiagnosticKind;
 use crate::import::cost;
 use crate::import::flaw::Attempt;
 use crate::import::holder::Holder;
 use crate::import::keyframes::{part_times, repeated_time, warn_of_repeated_time};
 use crate::import::source::Value;
-use crate::rig::{Channel, Clip, Interpolation, Property};
+use crate::model::rig::{Channel, Clip, Interpolation, Property};
 
 pub(super) const POINTER: &str = "KHR_animation_pointer";
 

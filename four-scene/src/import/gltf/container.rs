@@ -3,7 +3,7 @@
 //! The gltf crate's reader overflows on a length below the header's, and refuses the chunks of
 //! extensions, which the specification says to pass over.
 
-use crate::error::{DiagnosticKind, Error, Result};
+use crate::base::error::{DiagnosticKind, Error, Result};
 
 const HEADER: usize = 12;
 const CHUNK_HEADER: usize = 8;

@@ -8,12 +8,12 @@ use super::model::{
     warn_of_misplaced_components,
 };
 use super::node::VISIBILITY;
-use crate::error::{DiagnosticKind, quote};
-use crate::id::NodeId;
+use crate::base::error::{DiagnosticKind, quote};
+use crate::base::id::NodeId;
+use crate::codec::json::Json;
 use crate::import::holder::Holder;
 use crate::import::source::Value;
 use crate::import::{cost, plain};
-use crate::json::Json;
 
 const KEPT: [&str; 4] = ["asset", "extensionsUsed", "extensionsRequired", "extras"];
 const IMPORTED: [&str; 8] =
@@ -94,7 +94,7 @@ pub(super) fn read<'s>(
 /// The reference to a node that `cause` makes.
 pub(super) fn reference<'s>(document: &mut Holder<'_, 's>, cause: Value<'s>, node: NodeId) -> Json {
     let charged = charge_reference(document, cause, node);
-    let spelled = charged.map(|()| document.draft.host.tree.labels.spell(node));
+    let spelled = charged.map(|()| document.draft.graph.ledger.labels.spell(node));
     spelled.map(plain::node_reference).unwrap_or_default()
 }
 
@@ -103,7 +103,7 @@ pub(super) fn charge_reference<'s>(
     cause: Value<'s>,
     node: NodeId,
 ) -> Option<()> {
-    let label = document.draft.host.tree.labels.get(node).unwrap_or_default();
+    let label = document.draft.graph.ledger.labels.get(node).unwrap_or_default();
     document.charge(cause, cost::of_reference(label))
 }
 

@@ -1,7 +1,7 @@
 //! The forest that the lists of children make, and which of its trees the model's scene shows.
 
 use super::model::{Model, items_of, optional_items};
-use crate::error::DiagnosticKind;
+use crate::base::error::DiagnosticKind;
 use crate::import::holder::Holder;
 
 /// Nodes are their indices in the file.

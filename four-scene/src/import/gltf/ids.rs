@@ -8,11 +8,12 @@ use smol_str::SmolStr;
 use super::hierarchy::Hierarchy;
 use super::model::{Model, name_of};
 use super::parts::Parts;
-use crate::error::DiagnosticKind;
-use crate::id::NodeId;
+use crate::base::error::DiagnosticKind;
+use crate::base::id::NodeId;
+use crate::codec::json::number::Float;
 use crate::import::holder::Holder;
 use crate::import::source::Value;
-use crate::json::number::Float;
+use crate::model::node::Transform;
 
 /// The custom property that gives a node an id, which then also survives renaming and moving.
 pub(super) const GIVEN_ID: &str = "four:id";
@@ -128,13 +129,13 @@ pub(super) fn of_nodes<'s>(
 fn given_id<'s>(document: &mut Holder<'_, 's>, node: Value<'s>) -> Option<NodeId> {
     let given = node.get("extras")?.get(GIVEN_ID)?;
     let label = document.expect(given, "a string", Value::string)?;
-    let id = document.draft.host.tree.labels.read(&label);
+    let id = document.draft.graph.ledger.labels.read(&label);
     id.map_err(|message| document.error(given, DiagnosticKind::Structure, message)).ok()
 }
 
 /// What a node holds, and where it is. An exporter may write a default or leave it out.
 fn print_of(node: Value<'_>, model: &Model<'_>, parts: &Parts) -> Print {
-    let identity = crate::host::Transform::IDENTITY;
+    let identity = Transform::IDENTITY;
     let defaults: [(_, &[f32]); 4] = [
         ("translation", &identity.position),
         ("rotation", &identity.rotation),

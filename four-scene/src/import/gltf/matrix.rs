@@ -2,8 +2,8 @@
 
 use std::array::from_fn;
 
-use crate::host::Transform;
-use crate::math::{Vector, cross, dot, from_axes, length, narrow, weighted_sum};
+use crate::base::math::{Vector, cross, dot, from_axes, length, narrow, weighted_sum};
+use crate::model::node::Transform;
 
 /// How far the arithmetic of `f32` takes a matrix from its transform, relative to an axis's length.
 const EXACT: f32 = 1e-5;

@@ -3,7 +3,7 @@
 use meshoptimizer_rs::{Error, Limits, Workspace, codec};
 
 use super::model::{extension, invalid, size};
-use crate::error::DiagnosticKind;
+use crate::base::error::DiagnosticKind;
 use crate::import::holder::Holder;
 use crate::import::source::Value;
 

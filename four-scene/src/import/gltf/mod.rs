@@ -23,6 +23,14 @@ mod rigs;
 mod skins;
 mod uri;
 
+use super::holder::Holder;
+use super::source::Value;
+use super::{Draft, read_json};
+use crate::base::error::Result;
+use crate::base::id::Slot;
+use crate::format::Unfinished;
+use crate::import::Rules;
+use crate::model::node::Node;
 use authored::Names;
 use container::Chunks;
 use hierarchy::Hierarchy;
@@ -31,25 +39,17 @@ pub(crate) use named_files::named_files;
 use parts::Parts;
 use rigs::Rigs;
 
-use super::holder::Holder;
-use super::source::Value;
-use super::{Draft, read_json};
-use crate::error::Result;
-use crate::format::{LoadRules, Loaded};
-use crate::host::Node;
-use crate::id::Slot;
-
 const NAMESPACE: &str = "gltf";
 
-pub(super) fn read_text(text: &str, rules: LoadRules<'_>) -> Result<Loaded> {
+pub(super) fn read_text<'r, 't>(text: &'t str, rules: Rules<'r>) -> Result<Unfinished<'r, 't>> {
     read(Chunks { json: text, binary: None }, rules)
 }
 
-pub(super) fn read_binary(bytes: &[u8], rules: LoadRules<'_>) -> Result<Loaded> {
+pub(super) fn read_binary<'r, 't>(bytes: &'t [u8], rules: Rules<'r>) -> Result<Unfinished<'r, 't>> {
     read(Chunks::of(bytes)?, rules)
 }
 
-fn read(chunks: Chunks<'_>, rules: LoadRules<'_>) -> Result<Loaded> {
+fn read<'r, 't>(chunks: Chunks<'t>, rules: Rules<'r>) -> Result<Unfinished<'r, 't>> {
     read_json(chunks.json, rules, |draft, top| translate(draft, top, chunks, rules))
 }
 
@@ -57,13 +57,13 @@ fn translate(
     draft: &mut Draft,
     top: Value<'_>,
     chunks: Chunks<'_>,
-    rules: LoadRules<'_>,
+    rules: Rules<'_>,
 ) -> Result<()> {
     let mut document = Holder::new(draft, NAMESPACE, Slot::SCENE, top);
     if document::check_version(&mut document).is_none() {
         return Ok(());
     }
-    let model = Model::of(&mut document, chunks, rules.location);
+    let model = Model::of(&mut document, chunks, rules.reading);
     document.draft.limits.check_nodes(model.nodes.items.len())?;
     document.draft.spending.budget.check()?;
     let Some(hierarchy) = Hierarchy::of(&mut document, &model) else { return Ok(()) };

@@ -6,11 +6,11 @@ use smol_str::SmolStr;
 use super::authored::components_in;
 use super::clips::POINTER;
 use super::container::Chunks;
-use crate::error::{DiagnosticKind, bounded};
-use crate::format::Location;
+use crate::base::error::{DiagnosticKind, bounded};
+use crate::codec::json::number::Integer;
+use crate::format::Reading;
 use crate::import::holder::Holder;
 use crate::import::source::Value;
-use crate::json::number::Integer;
 
 pub(super) const LIGHTS: &str = "KHR_lights_punctual";
 
@@ -21,7 +21,7 @@ const ITEM_TABLES: u64 = 160;
 
 pub(super) struct Model<'s> {
     pub chunks: Chunks<'s>,
-    pub location: &'s dyn Location,
+    pub reading: &'s Reading<'s>,
     pub accessors: List<'s>,
     pub animations: List<'s>,
     pub buffers: List<'s>,
@@ -35,11 +35,7 @@ pub(super) struct Model<'s> {
 }
 
 impl<'s> Model<'s> {
-    pub fn of(
-        document: &mut Holder<'_, 's>,
-        chunks: Chunks<'s>,
-        location: &'s dyn Location,
-    ) -> Self {
+    pub fn of(document: &mut Holder<'_, 's>, chunks: Chunks<'s>, reading: &'s Reading<'s>) -> Self {
         let top = document.source;
         let nodes = List::of(document, Some(top), "nodes");
         nodes.items.iter().for_each(|&node| _ = document.object(node));
@@ -47,7 +43,7 @@ impl<'s> Model<'s> {
         let mut list = |key| List::optional(document, Some(top), key);
         Self {
             chunks,
-            location,
+            reading,
             accessors: list("accessors"),
             animations: list("animations"),
             buffers: list("buffers"),

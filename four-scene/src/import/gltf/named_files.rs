@@ -2,9 +2,9 @@
 
 use super::container::Chunks;
 use super::uri::Uri;
+use crate::base::limits::DEFAULT_NESTING;
+use crate::codec::json::Json;
 use crate::format::Foreign;
-use crate::json::Json;
-use crate::limits::DEFAULT_NESTING;
 
 /// The paths of a model's buffers and images, whether or not an import reads them. A file that is
 /// no model, or a broken one, names none.

@@ -5,15 +5,16 @@ use super::ids::GIVEN_ID;
 use super::matrix::{self, Fit};
 use super::model::{LIGHTS, List, Model, extension, keep_rest};
 use super::parts::{self, Part, Parts, light_of};
-use crate::component::Payload;
-use crate::error::DiagnosticKind;
-use crate::host::{MESH, PoseKey, Transform};
+use crate::base::error::DiagnosticKind;
+use crate::codec::component::Payload;
+use crate::codec::json::Json;
+use crate::codec::json::number::Float;
 use crate::import::cost;
 use crate::import::digits::{PoseDigits, exceeds_f32};
 use crate::import::holder::Holder;
 use crate::import::source::Value;
-use crate::json::Json;
-use crate::json::number::Float;
+use crate::model::MESH;
+use crate::model::node::{PoseKey, Transform};
 
 pub(super) const VISIBILITY: &str = "KHR_node_visibility";
 const TRANSFORM_KEYS: [&str; 3] = ["translation", "rotation", "scale"];
@@ -47,7 +48,7 @@ pub(super) fn read<'s>(
     }
     if let Some(visible) = extension(source, VISIBILITY).and_then(|it| it.get("visible")) {
         let is_hidden = holder.optional(visible, |holder| holder.flag(visible)) == Some(false);
-        holder.node().edit_extra(|extra| extra.is_hidden = is_hidden);
+        holder.node().edit_details(|details| details.is_hidden = is_hidden);
     }
     if let Some(skin) = source.get("skin") {
         holder.optional(skin, |holder| model.skins.index(holder, skin));
@@ -60,7 +61,7 @@ pub(super) fn read<'s>(
     for (name, reference, list, parts) in uses {
         reference.and_then(|reference| add_part(holder, name, reference, list, parts));
     }
-    let has_mesh = holder.node().extra().payloads.contains_key(MESH);
+    let has_mesh = holder.node().details().payloads.contains_key(MESH);
     if let Some(weights) = source.get("weights").filter(|_| !has_mesh) {
         holder.set_aside(weights, DiagnosticKind::UnknownData, "the node has no mesh to morph");
     }
@@ -72,7 +73,7 @@ pub(super) fn read<'s>(
 }
 
 pub(super) fn hide_offstage(holder: &mut Holder<'_, '_>) {
-    holder.node().extra_mut().is_hidden = true;
+    holder.node().details_mut().is_hidden = true;
     let message = "this node is not in the model's default scene; it becomes a hidden root";
     holder.warning(holder.source, DiagnosticKind::Structure, message.to_owned());
 }
@@ -122,7 +123,7 @@ fn pose(holder: &mut Holder<'_, '_>) {
     }
     let Some(list) = source.get("matrix") else { return };
     let Some(Fit { transform, is_exact }) = matrix::fit(matrix) else {
-        holder.node().extra_mut().matrix = Some(Box::new(matrix));
+        holder.node().details_mut().matrix = Some(Box::new(matrix));
         return holder.keep_digits(PoseKey::Matrix, Some(list));
     };
     holder.node().transform = transform;

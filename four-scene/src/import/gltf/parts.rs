@@ -10,15 +10,15 @@ use smol_str::{SmolStr, format_smolstr};
 use super::ids::Print;
 use super::model::{LIGHTS, List, Model, extension, invalid, keep_rest, name_of, parse};
 use crate::SceneValue;
-use crate::asset::AssetKey;
-use crate::error::DiagnosticKind;
-use crate::id::Labels;
+use crate::base::error::DiagnosticKind;
+use crate::base::id::Labels;
+use crate::codec::json::Json;
+use crate::codec::value::encode_json;
+use crate::codec::wire::Context;
 use crate::import::cost;
 use crate::import::holder::{Holder, mismatch};
 use crate::import::source::Value;
-use crate::json::Json;
-use crate::value::encode_json;
-use crate::wire::Context;
+use crate::model::asset::AssetKey;
 
 #[derive(SceneValue)]
 struct Mesh {
@@ -80,7 +80,7 @@ impl Parts {
             targets.map_or(0, |targets| targets.items().count())
         });
         let (meshes, cameras, lights) = Default::default();
-        let (morph_targets, source) = (morph_targets.collect(), model.location.source());
+        let (morph_targets, source) = (morph_targets.collect(), model.reading.spelled_source());
         let mut parts = Self { meshes, cameras, lights, morph_targets, source };
         let bounds: Vec<_> = model.accessors.items.iter().map(|&it| bounds_of(it)).collect();
         let mesh_of = |node: Value<'s>| node.get("mesh");

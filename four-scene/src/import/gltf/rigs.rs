@@ -7,12 +7,12 @@ use super::document::{charge_reference, reference};
 use super::ids::{self, Candidate, Print};
 use super::model::{Model, name_of};
 use super::parts::Parts;
-use crate::error::quote;
-use crate::id::NodeId;
+use crate::base::error::quote;
+use crate::base::id::NodeId;
+use crate::codec::json::Json;
 use crate::import::holder::Holder;
 use crate::import::source::Value;
-use crate::json::Json;
-use crate::rig::{Entry, RigId};
+use crate::model::rig::{Entry, RigId};
 
 pub(super) struct Rigs<'m, 's> {
     pub model: &'m Model<'s>,
@@ -80,6 +80,6 @@ fn add<T: Entry>(document: &mut Holder<'_, '_>, entries: Vec<(T, Print)>) {
         |(entry, own): &(T, Print)| Candidate { name: entry.name().into(), own: *own, below: None };
     let candidates: Vec<_> = entries.iter().map(candidate).collect();
     let ids = ids::derive(Some(NodeId::spelled(T::SECTION)), &candidates);
-    let table = T::table_mut(&mut document.draft.host.sections.rigs);
+    let table = T::table_mut(&mut document.draft.graph.ledger.sections.rigs);
     table.own.extend(ids.into_iter().zip(entries).map(|(id, (entry, _))| (RigId(id), entry)));
 }

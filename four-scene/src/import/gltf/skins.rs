@@ -7,13 +7,12 @@ use super::document::{charge_reference, reference};
 use super::ids::Print;
 use super::model::{invalid, keep_rest, name_of};
 use super::rigs::{Rigs, title};
-use crate::id::NodeId;
+use crate::base::id::NodeId;
+use crate::codec::json::{Json, set_member};
 use crate::import::cost;
 use crate::import::holder::Holder;
 use crate::import::source::Value;
-use crate::json::Json;
-use crate::prefab::set_member;
-use crate::rig::{Entry, Skin};
+use crate::model::rig::{Entry, Skin};
 
 const MATRICES: &str = "inverseBindMatrices";
 

@@ -3,7 +3,7 @@
 use data_url::{DataUrl, DataUrlError};
 use percent_encoding::percent_decode_str;
 
-use crate::error::quote;
+use crate::base::error::quote;
 
 pub(super) enum Uri {
     Data(Vec<u8>),
@@ -19,7 +19,7 @@ impl Uri {
                 Err(error) => Err(format!("this is not base64: {error}")),
             },
             Err(DataUrlError::NoComma) => Err("a data URI needs a comma".to_owned()),
-            Err(DataUrlError::NotADataUrl) if has_scheme_or_host(uri) => {
+            Err(DataUrlError::NotADataUrl) if has_scheme_or_graph(uri) => {
                 Err(format!("expected a relative path or a data URI, found {}", quote(uri)))
             }
             Err(DataUrlError::NotADataUrl) => match percent_decode_str(uri).decode_utf8() {
@@ -30,7 +30,7 @@ impl Uri {
     }
 }
 
-fn has_scheme_or_host(uri: &str) -> bool {
+fn has_scheme_or_graph(uri: &str) -> bool {
     let is_scheme = |start: &str| {
         start.starts_with(|c: char| c.is_ascii_alphabetic())
             && start.chars().all(|c| c.is_ascii_alphanumeric() || "+-.".contains(c))

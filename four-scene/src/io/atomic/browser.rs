@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::ErrorKind;
 use std::path::Path;
 
-use crate::error::Result;
+use crate::base::error::Result;
 
 pub(super) fn replace<T>(
     _path: &Path,

@@ -7,8 +7,8 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 
-use crate::error::{Error, Result};
-use crate::options::SaveOptions;
+use crate::base::error::{Error, Result};
+use crate::format::SaveOptions;
 
 /// Writes bytes to a file as safely as [`Scene::save`](crate::Scene::save) does.
 ///

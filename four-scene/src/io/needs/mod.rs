@@ -12,28 +12,28 @@ use std::path::Path;
 use smol_str::SmolStr;
 
 use super::load;
-use crate::error::{DiagnosticKind, Error, Result, quote};
-use crate::host::Host;
-use crate::id::Slot;
-use crate::prefab::{sources_in, sources_of};
-use crate::sources::{Need, resolve};
+use crate::base::error::{DiagnosticKind, Error, Result, quote};
+use crate::base::id::Slot;
+use crate::base::sources::{Need, resolve};
+use crate::host::{Graph, Host};
+use crate::model::link::AnyLink;
 use target::Kind;
 use trace::{Named, Trace};
 
 /// Fails if saving what is below `top` as `file` would destroy a prefab or a model.
-pub(crate) fn check_replaceable(host: &Host, top: Slot, file: &Path) -> Result<()> {
+pub(crate) fn check_replaceable(graph: &Graph, top: Slot, file: &Path) -> Result<()> {
     let check = |folder| {
-        Check { host, trace: Trace::new(host, host.prefabs.home.or_in(folder), file) }.run(top)
+        Check { graph, trace: Trace::new(graph, graph.ledger.home.or_in(folder), file) }.run(top)
     };
     // Without a folder, sources start from the working directory, and once saved from the file's.
-    if host.prefabs.home.folder.is_none() {
+    if graph.ledger.home.folder.is_none() {
         check(Some(Path::new("")))?;
     }
     check(file.parent())
 }
 
 struct Check<'c> {
-    host: &'c Host,
+    graph: &'c Graph,
     trace: Trace<'c>,
 }
 
@@ -49,7 +49,7 @@ fn cycle() -> Error {
 
 impl Check<'_> {
     fn run(&self, top: Slot) -> Result<()> {
-        match Kind::of(&self.trace.target, &self.host.limits) {
+        match Kind::of(&self.trace.target, &self.graph.ledger.limits) {
             Kind::Nothing => self.is_no_missing_prefab(top)?,
             Kind::Scene => self.is_no_prefab(top)?,
             Kind::Foreign(description) => {
@@ -79,10 +79,10 @@ impl Check<'_> {
     }
 
     fn shares_a_node(&self) -> bool {
-        self.former().is_some_and(|Host { tree, .. }| {
+        self.former().is_some_and(|Graph { tree, .. }| {
             tree.subtree(Slot::SCENE)
                 .skip(1)
-                .any(|it| self.host.tree.slot(tree.node(it).id).is_some())
+                .any(|it| self.graph.tree.slot(tree.node(it).id).is_some())
         })
     }
 
@@ -119,11 +119,11 @@ impl Check<'_> {
     fn lazy_way_to_target<'s>(&self, saved: &'s BTreeSet<Named>, top: Slot) -> Option<&'s SmolStr> {
         let mut sources = saved.iter().map(|(source, _)| source);
         if let Some(source) = sources.clone().find(|source| self.trace.is_target(source)) {
-            let names_itself = |former: &Host| {
+            let names_itself = |former: &Graph| {
                 let names = |(source, _)| {
-                    former.prefabs.home.file(source).as_ref() == Some(&self.trace.target)
+                    former.ledger.home.file(source).as_ref() == Some(&self.trace.target)
                 };
-                sources_of(former).into_iter().any(names)
+                former.sources().into_iter().any(names)
             };
             if !self.former().is_some_and(|former| names_itself(&former)) {
                 return Some(source);
@@ -141,51 +141,51 @@ impl Check<'_> {
     }
 
     fn has_every_former_node(&self) -> bool {
-        self.former().is_some_and(|Host { tree, .. }| {
+        self.former().is_some_and(|Graph { tree, .. }| {
             let mut ids = tree.subtree(Slot::SCENE).skip(1).map(|slot| tree.node(slot).id);
-            tree.len() > 0 && ids.all(|id| self.host.tree.slot(id).is_some())
+            tree.len() > 0 && ids.all(|id| self.graph.tree.slot(id).is_some())
         })
     }
 
     /// Whether the subtree is an edit of the target. Members are none, since overrides name a
     /// prefab's nodes by the ids that they have in its file.
     fn keeps_ids(&self, top: Slot) -> bool {
-        let (host, id) = (self.host, |slot| self.host.tree.node(slot).id);
-        let instances = std::iter::successors(Some(id(top)), |&it| Some(host.owner(it)?.0));
-        let links = instances.filter_map(|instance| host.link(instance)).collect();
-        let around = sources_in(links).into_iter().map(|(it, is_lazy)| (resolve("", it), is_lazy));
+        let (graph, id) = (self.graph, |slot| self.graph.tree.node(slot).id);
+        let instances = [top].into_iter().chain(graph.enclosing_instances(top));
+        let sources = instances.filter_map(|slot| graph.link(id(slot))).flat_map(AnyLink::sources);
+        let around = sources.map(|(it, is_lazy)| (resolve("", it), is_lazy));
         !self.trace.any_leads_to_target(&around.collect(), true)
-            && self.former().is_none_or(|Host { tree, .. }| {
+            && self.former().is_none_or(|Graph { tree, .. }| {
                 tree.len() == 0
-                    || host.tree.subtree(top).skip(1).any(|it| tree.slot(id(it)).is_some())
+                    || graph.tree.subtree(top).skip(1).any(|it| tree.slot(id(it)).is_some())
             })
     }
 
     /// What the target holds now.
-    fn former(&self) -> Option<Host> {
+    fn former(&self) -> Option<Graph> {
         load::file(&self.trace.target, &self.trace.options, load::untyped)
             .ok()
-            .map(|loaded| loaded.host)
+            .map(|loaded| loaded.graph)
     }
 
     /// The sources of the links that would be saved, and those of the scene's other links.
     fn links(&self, top: Slot) -> (BTreeSet<Named>, BTreeSet<Named>) {
-        let host = self.host;
+        let graph = self.graph;
         let below: Option<BTreeSet<_>> =
-            (top != Slot::SCENE).then(|| host.tree.subtree(top).skip(1).collect());
+            (top != Slot::SCENE).then(|| graph.tree.subtree(top).skip(1).collect());
         let is_below = |slot: Slot| below.as_ref().is_none_or(|below| below.contains(&slot));
         // A placeholder that comes with a prefab is that prefab's link, unless it is written out.
         let is_inherited = |slot| {
-            host.owner(host.tree.node(slot).id).is_some_and(|(instance, member)| {
-                host.tree.slot(instance).is_some_and(is_below)
-                    && host.prefabs.loaded[&instance].template.members[member].node.link().is_some()
+            graph.owner(slot).is_some_and(|claim| {
+                graph.tree.slot(claim.instance).is_some_and(is_below)
+                    && graph.ledger.member(claim).link.is_some()
             })
         };
         let is_written = |slot| is_below(slot) && !is_inherited(slot);
         let (mut saved, mut others) = (BTreeSet::new(), BTreeSet::new());
-        for (slot, link) in host.links() {
+        for (slot, link) in graph.links() {
             let list = if is_written(slot) { &mut saved } else { &mut others };
-            list.extend(sources_in(vec![link]));
+            list.extend(link.sources());
         }
         let resolved = |list: BTreeSet<(&str, bool)>| {
             list.into_iter().map(|(source, is_lazy)| (resolve("", source), is_lazy)).collect()

@@ -4,9 +4,9 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::Path;
 
+use crate::base::limits::Limits;
 use crate::format::{binary, text};
 use crate::io::load::{Source, read_file};
-use crate::limits::Limits;
 
 /// Enough of a file to tell one that we wrote.
 const START: u64 = 1 << 10;

@@ -8,20 +8,19 @@ use std::path::{Path, PathBuf};
 
 use smol_str::SmolStr;
 
-use crate::budget::Budget;
-use crate::error::{Error, quote};
-use crate::files::{Content, Reading};
-use crate::host::Host;
+use crate::base::budget::Budget;
+use crate::base::error::{Error, quote};
+use crate::base::sources::{Home, Need, real};
+use crate::format::FileContent;
+use crate::format::{LoadOptions, Reading};
+use crate::host::Graph;
 use crate::io::load;
-use crate::options::LoadOptions;
-use crate::prefab::{paths_in, sources_of};
-use crate::sources::{Home, Need, real};
 
 /// A source that has been resolved, and whether the link that names it is lazy.
 pub(super) type Named = (SmolStr, bool);
 
 pub(super) struct Trace<'t> {
-    host: &'t Host,
+    graph: &'t Graph,
     pub home: Home,
     pub options: LoadOptions,
     /// The real file that is looked for.
@@ -32,10 +31,10 @@ pub(super) struct Trace<'t> {
 }
 
 impl<'t> Trace<'t> {
-    pub fn new(host: &'t Host, home: Home, target: &Path) -> Self {
-        let options = LoadOptions::new().limits(host.limits).within(&home);
-        let (budget, target) = (Budget::new(&host.limits), real(target));
-        Self { host, home, options, target, budget, unread: OnceCell::new() }
+    pub fn new(graph: &'t Graph, home: Home, target: &Path) -> Self {
+        let options = LoadOptions::new().limits(graph.ledger.limits).within(&home);
+        let (budget, target) = (Budget::new(&graph.ledger.limits), real(target));
+        Self { graph, home, options, target, budget, unread: OnceCell::new() }
     }
 
     pub fn is_target(&self, source: &str) -> bool {
@@ -71,13 +70,13 @@ impl<'t> Trace<'t> {
             if !seen.insert(self.home.identity(&source)) {
                 continue;
             }
-            match self.host.prefabs.templates.get(&source) {
+            match self.graph.ledger.templates().get(&source) {
                 _ if self.is_target(&source) => return true,
                 Some(template) if !lazily => pending.extend(template.sources.iter().cloned()),
                 _ => pending.extend(self.prefab(&source).iter().flat_map(|prefab| {
                     let resolve = self.home.resolver_for(&source);
                     let named =
-                        sources_of(prefab).into_iter().filter(|&(_, is_lazy)| lazily || !is_lazy);
+                        prefab.sources().into_iter().filter(|&(_, is_lazy)| lazily || !is_lazy);
                     named.map(|(source, _)| resolve(source)).collect::<Vec<_>>()
                 })),
             }
@@ -91,7 +90,7 @@ impl<'t> Trace<'t> {
         // The scene's own file may be a model. If it is the target, it is a damaged save.
         let own = Some(self.home.name.clone()).filter(|name| !name.is_empty());
         let mut pending =
-            Vec::from_iter(own.into_iter().chain(named_by(self.host, "", &self.home)));
+            Vec::from_iter(own.into_iter().chain(named_by(self.graph, "", &self.home)));
         let mut seen = BTreeSet::new();
         while let Some(source) = pending.pop() {
             let is_own = source == self.home.name && self.is_target(&source);
@@ -134,7 +133,7 @@ impl<'t> Trace<'t> {
     }
 
     /// A file that does not exist leads nowhere. A resolver is not asked.
-    fn content(&self, source: &str) -> Option<Content> {
+    fn content(&self, source: &str) -> Option<FileContent> {
         self.home.file(source)?;
         let content = self.reading(source).read(source, Need::Prefab);
         let unread = |error: &io::Error| {
@@ -145,15 +144,15 @@ impl<'t> Trace<'t> {
         content.inspect_err(unread).ok()
     }
 
-    fn prefab(&self, source: &str) -> Option<Host> {
+    fn prefab(&self, source: &str) -> Option<Graph> {
         let loaded =
             load::bytes(&self.content(source)?.bytes, &self.reading(source), load::untyped);
         let unread = |_: &Error| _ = self.unread.set(format!("{} does not load", quote(source)));
-        loaded.inspect_err(unread).ok().map(|loaded| loaded.host)
+        loaded.inspect_err(unread).ok().map(|loaded| loaded.graph)
     }
 }
 
-/// The prefabs and models of the file `source`, whose content is `host`.
-fn named_by(host: &Host, source: &str, home: &Home) -> Vec<SmolStr> {
-    paths_in(host).iter().map(SmolStr::as_str).map(home.resolver_for(source)).collect()
+/// The prefabs and models of the file `source`, whose content is `graph`.
+fn named_by(graph: &Graph, source: &str, home: &Home) -> Vec<SmolStr> {
+    graph.paths().iter().map(SmolStr::as_str).map(home.resolver_for(source)).collect()
 }

@@ -1,6 +1,6 @@
 //! The pieces that a schema is put together from.
 
-use crate::json::{Json, Members};
+use crate::codec::json::{Json, Members};
 
 /// An object whose values are anything that converts to JSON.
 macro_rules! object {

@@ -6,16 +6,16 @@ mod sections;
 mod state;
 mod values;
 
+use crate::codec::component::{ComponentInfo, join_key};
+use crate::codec::json::{Json, Members, Printer};
+use crate::codec::value::SceneValue;
+use crate::format::Registry;
+use crate::model::SAVE_VERSION;
+use crate::model::node::{INSTANCE, Node};
 use keywords::{
     any_of, anything, closed_object, deprecated, described, object, reference, under_name, with,
 };
 use values::Definitions;
-
-use crate::component::{ComponentInfo, join_key};
-use crate::host::{INSTANCE, Node, SAVE_VERSION};
-use crate::json::{Json, Members, Printer};
-use crate::registry::Registry;
-use crate::value::SceneValue;
 
 // No Rust type has a dot in its name, so these are free.
 const NODE: &str = "scene.node";

@@ -5,8 +5,8 @@ use super::keywords::{
     unsuggested, with,
 };
 use super::values::{Definitions, null};
-use crate::json::{Json, Members};
-use crate::wire::{Body, Discard, Enum, Field, Named, Variant};
+use crate::codec::json::{Json, Members};
+use crate::codec::wire::{Body, Discard, Enum, Field, Named, Variant};
 
 impl Definitions {
     pub(super) fn body(&mut self, named: &Named, body: &Body) -> Json {

@@ -2,10 +2,10 @@
 
 use super::keywords::{anything, closed_object, described, object};
 use super::values::Definitions;
-use crate::asset::{ASSETS, BYTES, VALUE};
-use crate::json::{Json, Members};
-use crate::rig::{Clip, Entry, Skin};
-use crate::value::SceneValue;
+use crate::codec::json::{Json, Members};
+use crate::codec::value::SceneValue;
+use crate::model::asset::{ASSETS, BYTES, VALUE};
+use crate::model::rig::{Clip, Entry, Skin};
 
 pub(super) fn sections(definitions: &mut Definitions) -> Members {
     let bytes = object! { "type" => "string", "contentEncoding" => "base64" };

@@ -2,9 +2,9 @@
 
 use super::keywords::{any_of, closed_object, described, object, reference, under_name};
 use super::values::{self, Definitions, list};
-use crate::component::join_key;
-use crate::json::{Json, Members};
-use crate::registry::Registry;
+use crate::codec::component::join_key;
+use crate::codec::json::{Json, Members};
+use crate::format::Registry;
 
 /// The name of the definition that [`components`] gives.
 pub(super) const STATES: &str = "scene.states";

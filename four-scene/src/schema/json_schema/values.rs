@@ -9,9 +9,9 @@ use super::keywords::{
     any_of, anything, closed_object, described, object, positions, reference, unsuggested, with,
     wrapper,
 };
-use crate::json::{Json, Members, reserved};
+use crate::codec::json::{Json, Members, reserved};
+use crate::codec::wire::{Body, Int, Named, Shape};
 use crate::schema::free_name;
-use crate::wire::{Body, Int, Named, Shape};
 
 /// What the schema refers to by name, so that types may recurse and are spelled out once.
 #[derive(Default)]

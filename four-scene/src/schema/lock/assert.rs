@@ -7,8 +7,8 @@ use std::path::Path;
 
 use super::breaks::Break;
 use super::review::{Review, is_missing};
-use crate::error::{Error, quote};
-use crate::registry::Registry;
+use crate::base::error::{Error, quote};
+use crate::format::Registry;
 
 const VARIABLE: &str = "FOUR_SCENE_LOCK";
 

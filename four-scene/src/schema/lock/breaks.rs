@@ -3,8 +3,8 @@
 use std::any::TypeId;
 
 use super::model::Component;
-use crate::component::ComponentInfo;
-use crate::error::{Diagnostic, DiagnosticKind, Printable, quote};
+use crate::base::error::{Diagnostic, DiagnosticKind, Printable, quote};
+use crate::codec::component::ComponentInfo;
 
 #[derive(Clone)]
 pub(super) struct Break {

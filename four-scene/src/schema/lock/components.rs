@@ -4,8 +4,8 @@ use super::breaks::Break;
 use super::lineage::{Fate, arguments, lost_names, trace};
 use super::model::{Component, Lock};
 use super::values::Comparison;
-use crate::error::{one_of, quote};
-use crate::host::SAVE_VERSION;
+use crate::base::error::{one_of, quote};
+use crate::model::SAVE_VERSION;
 
 /// Finds the breaks, and passes on to `new` the history that only `old` knows.
 pub(super) fn compare(old: &Lock, new: &mut Lock) -> Vec<Break> {

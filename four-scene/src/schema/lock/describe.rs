@@ -4,9 +4,9 @@ use std::any::TypeId;
 use std::collections::HashMap;
 
 use super::model::{Array, Component, Enum, Id, Lock, Member, Names, Scalar, Struct, Type, Types};
-use crate::component::ComponentInfo;
-use crate::registry::Registry;
-use crate::wire::{Body, Discard, Field, Named, Shape, Variant};
+use crate::codec::component::ComponentInfo;
+use crate::codec::wire::{Body, Discard, Field, Named, Shape, Variant};
+use crate::format::Registry;
 
 /// Our own components are ours to keep compatible, and must not outdate a lock when we add one.
 const OWN_NAMESPACE: &str = "four:";

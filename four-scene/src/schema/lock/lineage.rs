@@ -1,7 +1,7 @@
 //! What became of each name: the same question for components, fields and variants.
 
 use super::model::Names;
-use crate::error::{nearest, quote};
+use crate::base::error::{nearest, quote};
 
 /// What became of something that the lock records.
 pub(super) struct Fate<'l> {
@@ -72,7 +72,8 @@ fn most_similar<'c>(name: &str, candidates: impl Iterator<Item = &'c str>) -> Op
 
 /// `key = "a", key = "b"`, with the names as Rust source spells them.
 pub(super) fn arguments(key: &str, names: &[&str]) -> String {
-    let unescaped = names.iter().map(|name| crate::json::reserved::unescape(name).unwrap_or(name));
+    let unescaped =
+        names.iter().map(|name| crate::codec::json::reserved::unescape(name).unwrap_or(name));
     unescaped.map(|name| format!("{key} = {name:?}")).collect::<Vec<_>>().join(", ")
 }
 

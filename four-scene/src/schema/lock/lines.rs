@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 
 use super::write::{INDENT, is_word_character};
-use crate::error::{Diagnostic, DiagnosticKind, Error, Position, Result, quote};
-use crate::json::{Scanner, is_conflict_marker};
+use crate::base::error::{Diagnostic, DiagnosticKind, Error, Position, Result, quote};
+use crate::codec::json::{Scanner, is_conflict_marker};
 
 pub(super) struct Line<'t> {
     number: usize,

@@ -4,8 +4,8 @@ use super::lineage::{Fate, Lineage, arguments, lost_names, trace};
 use super::model::{Enum, Id, Member, Struct, Type, Types};
 use super::site::Site;
 use super::values::Comparison;
-use crate::error::{one_of, quote};
-use crate::wire::Discard;
+use crate::base::error::{one_of, quote};
+use crate::codec::wire::Discard;
 
 const SNAPSHOT_FIELD: &str = "snapshot field";
 const ACCEPT_LOST_STATE: &str =

@@ -29,8 +29,8 @@ pub use assert::assert_compatible;
 use breaks::Break;
 use review::Review;
 
-use crate::error::{Diagnostic, Error, Result};
-use crate::registry::Registry;
+use crate::base::error::{Diagnostic, Error, Result};
+use crate::format::Registry;
 
 impl Registry {
     /// As [`assert_compatible`], for this registry and without a panic. It never writes, and reads no

@@ -6,8 +6,8 @@
 use std::any::TypeId;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use crate::component::ComponentInfo;
-use crate::wire::{Int, Named, Untyped};
+use crate::codec::component::ComponentInfo;
+use crate::codec::wire::{Int, Named, Untyped};
 
 pub(super) struct Lock {
     pub save_version: u32,
@@ -41,7 +41,7 @@ pub(super) type Id = usize;
 /// The types of one component. They refer to each other by index, and may form cycles.
 pub(super) type Types = Vec<Type>;
 
-/// A [`Shape`](crate::wire::Shape) without what files do not show: newtypes, and the order of fields.
+/// A [`Shape`](crate::codec::wire::Shape) without what files do not show: newtypes, and the order of fields.
 pub(super) enum Type {
     Scalar(Scalar),
     Option(Id),

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use super::lines::Line;
 use super::model::{Array, Component, Enum, Id, Lock, Member, Names, Scalar, Struct, Type, Types};
 use super::write::LOCK_VERSION;
-use crate::error::{Result, newer_format, quote};
+use crate::base::error::{Result, newer_format, quote};
 
 /// Far beyond any real type, and well within the stack.
 const MAX_DEPTH: usize = 200;

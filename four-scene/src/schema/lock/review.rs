@@ -8,10 +8,10 @@ use super::breaks::Break;
 use super::components::compare;
 use super::describe::describe;
 use super::model::Lock;
-use crate::error::{Diagnostic, DiagnosticKind, Error, Result, quote};
+use crate::base::error::{Diagnostic, DiagnosticKind, Error, Result, quote};
+use crate::format::Registry;
 use crate::format::text;
 use crate::io::save_bytes;
-use crate::registry::Registry;
 
 pub(super) struct Review<'p> {
     path: &'p Path,

@@ -2,9 +2,9 @@
 
 use std::any::TypeId;
 
-use crate::component::ComponentInfo;
+use crate::codec::component::ComponentInfo;
+use crate::codec::wire::Named;
 use crate::format::STATE;
-use crate::wire::Named;
 
 #[derive(Clone, Default)]
 pub(super) struct Site {

@@ -6,8 +6,8 @@ use std::collections::HashSet;
 use super::breaks::{Break, Holder, rust_name};
 use super::model::{Array, Component, Id, Member, Scalar, Struct, Type, Types};
 use super::site::Site;
-use crate::component::ComponentInfo;
-use crate::wire::{AXES, Int, Untyped};
+use crate::codec::component::ComponentInfo;
+use crate::codec::wire::{AXES, Int, Untyped};
 
 pub(super) struct Comparison<'l> {
     pub old: &'l Component,

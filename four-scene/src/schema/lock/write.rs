@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::model::{Component, Id, Lock, Member, Names, Type, Types};
-use crate::json::Json;
+use crate::codec::json::Json;
 use crate::schema::free_name;
 
 /// The version of this text's own format.

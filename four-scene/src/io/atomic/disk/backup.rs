@@ -6,12 +6,12 @@ use std::path::Path;
 
 use super::temporary::Temporary;
 use super::{system, target};
-use crate::document::Document;
-use crate::error::DiagnosticKind;
+use crate::base::error::DiagnosticKind;
+use crate::base::limits::Limits;
+use crate::codec::json::Scanner;
 use crate::format::{binary, text};
+use crate::host::Document;
 use crate::io::read_file;
-use crate::json::Scanner;
-use crate::limits::Limits;
 
 /// Copies `former`, the file at `target`, which the file at `new` is about to replace.
 ///

@@ -14,7 +14,7 @@ use std::io::{self, ErrorKind};
 use std::path::Path;
 
 use super::unwritable;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use patience::patiently;
 use temporary::Temporary;
 

@@ -1,0 +1,9 @@
+//! What every other folder stands on: errors, ids, limits, and where files lie.
+
+pub(crate) mod budget;
+pub(crate) mod error;
+pub(crate) mod id;
+pub(crate) mod limits;
+pub(crate) mod math;
+pub(crate) mod prefetch;
+pub(crate) mod sources;

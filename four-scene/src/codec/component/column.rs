@@ -1,0 +1,267 @@
+//! Live components: one dense array for each type.
+
+use std::any::{Any, TypeId};
+
+use foldhash::HashMap;
+
+use super::rows::Rows;
+use super::run::{self, Run, Spaced};
+use super::{ComponentInfo, Live, SceneComponent};
+use crate::base::id::Slot;
+use crate::base::prefetch::prefetch;
+use crate::codec::value::Carry;
+use crate::codec::wire::{Decoder, Encoder, Fault, KeptData};
+
+/// A `Vec<T>` with its type erased. This is all the code that is compiled for each component.
+pub(super) trait Values: Any + Send + Sync {
+    fn get(&self, row: usize) -> &dyn Any;
+    fn encode(&self, row: usize, encoder: &mut Encoder) -> Result<(), Fault>;
+    fn encode_run(&self, run: &[Spaced], encoder: &mut Encoder, enough: usize) -> usize;
+    fn decode_run(&mut self, rows: &mut Rows, decoder: &mut Decoder<'_>, run: &mut Run);
+    fn prefetch(&self, row: usize);
+    fn push_decoded(&mut self, decoder: &mut Decoder<'_>) -> Result<(), Fault>;
+    fn value_size(&self) -> usize;
+    fn reserve(&mut self, additional: usize);
+    fn swap_remove(&mut self, row: usize);
+    fn append(&mut self, other: &mut dyn Values);
+    /// Swaps a row with the row `theirs` of `other`: whole, or with `carry` what no file holds.
+    fn exchange(
+        &mut self,
+        row: usize,
+        other: &mut dyn Values,
+        theirs: usize,
+        carry: Option<&mut Carry>,
+    );
+}
+
+impl<T: SceneComponent> Values for Vec<T> {
+    fn get(&self, row: usize) -> &dyn Any {
+        &self[row]
+    }
+
+    fn encode(&self, row: usize, encoder: &mut Encoder) -> Result<(), Fault> {
+        self[row].__encode(encoder)
+    }
+
+    fn encode_run(&self, run: &[Spaced], encoder: &mut Encoder, enough: usize) -> usize {
+        run::encode(self, run, encoder, enough)
+    }
+
+    fn decode_run(&mut self, rows: &mut Rows, decoder: &mut Decoder<'_>, run: &mut Run) {
+        run::decode(self, rows, decoder, run);
+    }
+
+    fn prefetch(&self, row: usize) {
+        prefetch(&self[row]);
+    }
+
+    fn push_decoded(&mut self, decoder: &mut Decoder<'_>) -> Result<(), Fault> {
+        decoder.charge(row_of(size_of::<T>()))?;
+        self.push(T::__decode(decoder)?);
+        Ok(())
+    }
+
+    fn value_size(&self) -> usize {
+        size_of::<T>()
+    }
+
+    fn reserve(&mut self, additional: usize) {
+        self.reserve(additional);
+    }
+
+    fn swap_remove(&mut self, row: usize) {
+        self.swap_remove(row);
+    }
+
+    fn append(&mut self, other: &mut dyn Values) {
+        self.append(typed_mut(other));
+    }
+
+    fn exchange(
+        &mut self,
+        row: usize,
+        other: &mut dyn Values,
+        theirs: usize,
+        carry: Option<&mut Carry>,
+    ) {
+        let (old, new) = (&mut self[row], &mut typed_mut::<T>(other)[theirs]);
+        match carry {
+            Some(carry) => new.__carry(old, carry),
+            None => std::mem::swap(new, old),
+        }
+    }
+}
+
+/// What a component of `size` bytes takes in its column, which keeps room to grow.
+const fn row_of(size: usize) -> u64 {
+    3 * (size + 2 * size_of::<Slot>()) as u64 / 2
+}
+
+pub(super) const SAME_TYPE: &str = "a column is only ever reached through its own type";
+
+pub(super) fn typed_mut<T: 'static>(values: &mut dyn Values) -> &mut Vec<T> {
+    (values as &mut dyn Any).downcast_mut().expect(SAME_TYPE)
+}
+
+/// What a component's payload held beyond the component, to be written back with it.
+#[derive(Clone, Debug)]
+pub(crate) struct KeptFields {
+    pub kept_data: KeptData,
+    /// The version to write while all of the kept data fits. A lenient type may have read a newer one.
+    pub version: u32,
+}
+
+/// The components of one type, as a sparse set.
+pub(crate) struct Column {
+    pub info: &'static ComponentInfo,
+    pub(super) values: Box<dyn Values>,
+    rows: Rows,
+    pub(super) kept: HashMap<Slot, KeptFields>,
+}
+
+impl Column {
+    pub(super) fn new(info: &'static ComponentInfo) -> Self {
+        let values = (info.new_values)();
+        Self { info, values, rows: Rows::default(), kept: HashMap::default() }
+    }
+
+    pub fn holders(&self) -> &[Slot] {
+        &self.rows.holders
+    }
+
+    #[inline]
+    pub fn row(&self, slot: Slot) -> Option<usize> {
+        self.rows.get(slot)
+    }
+
+    pub fn value(&self, row: usize) -> &dyn Any {
+        self.values.get(row)
+    }
+
+    pub fn values<T: 'static>(&self) -> &[T] {
+        (&*self.values as &dyn Any).downcast_ref::<Vec<T>>().expect(SAME_TYPE)
+    }
+
+    pub fn holders_and_values_mut<T: 'static>(&mut self) -> (&[Slot], &mut [T]) {
+        (&self.rows.holders, typed_mut(&mut *self.values))
+    }
+
+    pub fn insert<T: 'static>(&mut self, slot: Slot, value: T) {
+        match self.row(slot) {
+            Some(row) => typed_mut(&mut *self.values)[row] = value,
+            None => {
+                typed_mut(&mut *self.values).push(value);
+                self.rows.push(slot);
+            }
+        }
+    }
+
+    pub fn take<T: 'static>(&mut self, slot: Slot) -> Option<T> {
+        let row = self.unlink(slot)?;
+        Some(typed_mut(&mut *self.values).swap_remove(row))
+    }
+
+    pub fn remove(&mut self, slot: Slot) -> bool {
+        self.unlink(slot).map(|row| self.values.swap_remove(row)).is_some()
+    }
+
+    fn unlink(&mut self, slot: Slot) -> Option<usize> {
+        self.kept.remove(&slot);
+        self.rows.swap_remove(slot)
+    }
+
+    /// The memory that each row takes.
+    pub fn row_cost(&self) -> u64 {
+        row_of(self.values.value_size())
+    }
+
+    /// Makes room for `rows` more, on slots below `slots`.
+    pub fn reserve(&mut self, rows: usize, slots: usize) {
+        self.values.reserve(rows);
+        self.rows.reserve(rows, slots);
+    }
+
+    /// Decodes a component for `slot`, which must not have one. On failure nothing has changed.
+    #[inline]
+    pub fn decode(&mut self, slot: Slot, decoder: &mut Decoder<'_>) -> Result<(), Fault> {
+        let bookmark = decoder.bookmark();
+        self.values.push_decoded(decoder).inspect_err(|_| decoder.rewind(bookmark))?;
+        self.rows.push(slot);
+        Ok(())
+    }
+
+    #[inline]
+    pub fn encode(&self, row: usize, encoder: &mut Encoder) -> Result<(), Fault> {
+        self.values.encode(row, encoder)
+    }
+
+    /// As [`run::decode`].
+    pub fn decode_run(&mut self, decoder: &mut Decoder<'_>, run: &mut Run) {
+        self.values.decode_run(&mut self.rows, decoder, run);
+    }
+
+    /// As [`run::encode`].
+    pub fn encode_run(&self, run: &[Spaced], encoder: &mut Encoder, enough: usize) -> usize {
+        self.values.encode_run(run, encoder, enough)
+    }
+
+    #[inline]
+    pub fn prefetch(&self, row: usize) {
+        self.values.prefetch(row);
+    }
+
+    /// Whether the component was loaded with more than it holds, which only [`Live::payload`] writes.
+    #[inline]
+    pub fn has_kept_fields(&self, slot: Slot) -> bool {
+        self.kept.contains_key(&slot)
+    }
+
+    pub fn has_any_kept_fields(&self) -> bool {
+        !self.kept.is_empty()
+    }
+
+    #[inline]
+    pub fn live(&self, row: usize) -> Live<'_> {
+        let kept_fields = self.kept.get(&self.rows.holders[row]);
+        Live { info: self.info, value: self.value(row), kept_fields }
+    }
+
+    /// Moves in the components of `other`, whose holders `relocate` maps to slots that have none.
+    pub fn absorb(&mut self, mut other: Self, relocate: impl Fn(Slot) -> Slot) {
+        self.values.append(&mut *other.values);
+        other.rows.holders.into_iter().for_each(|slot| self.rows.push(relocate(slot)));
+        self.kept.extend(
+            other.kept.into_iter().map(|(slot, kept_fields)| (relocate(slot), kept_fields)),
+        );
+    }
+}
+
+/// A graph's columns, by Rust type.
+#[derive(Default)]
+pub(crate) struct Columns {
+    pub all: Vec<Column>,
+    index: HashMap<TypeId, usize>,
+}
+
+impl Columns {
+    pub fn get(&self, rust_type: TypeId) -> Option<&Column> {
+        self.index.get(&rust_type).map(|&index| &self.all[index])
+    }
+
+    pub fn get_mut(&mut self, rust_type: TypeId) -> Option<&mut Column> {
+        self.index.get(&rust_type).map(|&index| &mut self.all[index])
+    }
+
+    /// The place in [`Self::all`] of the type's column, which is made if need be.
+    pub fn index_of(&mut self, info: &'static ComponentInfo) -> usize {
+        *self.index.entry(info.rust_type()).or_insert_with(|| {
+            self.all.push(Column::new(info));
+            self.all.len() - 1
+        })
+    }
+
+    pub fn get_or_add(&mut self, info: &'static ComponentInfo) -> &mut Column {
+        let index = self.index_of(info);
+        &mut self.all[index]
+    }
+}

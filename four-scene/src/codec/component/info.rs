@@ -1,0 +1,134 @@
+//! What is known about a component type at run time.
+
+use std::any::{Any, TypeId};
+use std::fmt;
+use std::sync::OnceLock;
+
+use smol_str::SmolStr;
+
+use super::column::Values;
+use super::payload::join_key;
+use super::{SceneComponent, StateCodec};
+use crate::base::error::BoxError;
+use crate::codec::wire::{Layout, Shape, ShapeFn};
+
+/// The function that `#[scene(migrate = …)]` names.
+pub type Migrate = fn(u32, &mut serde_json::Value) -> Result<(), BoxError>;
+
+/// Makes what ties a type to the ECSs of this build, which only their adapters can read.
+pub type Bind = fn() -> Box<dyn Any>;
+
+/// Describes a component type. [`Registry::components`](crate::Registry::components) lists them.
+pub struct ComponentInfo {
+    name: &'static str,
+    aliases: &'static [&'static str],
+    docs: &'static str,
+    version: u32,
+    pub(crate) is_lenient: bool,
+    pub(crate) migrate: Option<Migrate>,
+    pub(crate) state: Option<&'static StateCodec>,
+    #[cfg(any(feature = "bevy-0_20", feature = "hecs-0_11"))]
+    pub(crate) binding: Option<Bind>,
+    pub(super) encode: super::live::Encode,
+    shape: ShapeFn,
+    type_id: fn() -> TypeId,
+    type_name: fn() -> &'static str,
+    pub(super) new_values: fn() -> Box<dyn Values>,
+    layout: OnceLock<Layout>,
+}
+
+impl ComponentInfo {
+    #[doc(hidden)]
+    pub const fn __new<T: SceneComponent>(
+        name: &'static str,
+        aliases: &'static [&'static str],
+        docs: &'static str,
+        version: u32,
+        is_lenient: bool,
+    ) -> Self {
+        Self {
+            name,
+            aliases,
+            docs,
+            version,
+            is_lenient,
+            migrate: T::__MIGRATE,
+            state: T::__STATE,
+            #[cfg(any(feature = "bevy-0_20", feature = "hecs-0_11"))]
+            binding: T::__BINDING,
+            encode: super::live::encode::<T>,
+            shape: T::__SHAPE,
+            type_id: TypeId::of::<T>,
+            type_name: std::any::type_name::<T>,
+            new_values: || Box::new(Vec::<T>::new()),
+            layout: OnceLock::new(),
+        }
+    }
+
+    /// The description of `T`.
+    pub fn of<T: SceneComponent>() -> &'static Self {
+        T::__info()
+    }
+
+    /// The name that files use.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// The former names, which are read and never written.
+    pub fn aliases(&self) -> &'static [&'static str] {
+        self.aliases
+    }
+
+    /// The version that this build writes.
+    pub fn version(&self) -> u32 {
+        self.version
+    }
+
+    /// The type's doc comment.
+    pub fn docs(&self) -> &'static str {
+        self.docs
+    }
+
+    /// The Rust type's name, as [`std::any::type_name`] gives it. It never reaches a file.
+    pub fn type_name(&self) -> &'static str {
+        (self.type_name)()
+    }
+
+    pub(crate) fn rust_type(&self) -> TypeId {
+        (self.type_id)()
+    }
+
+    /// The name, then the aliases.
+    pub(crate) fn names(&self) -> impl Iterator<Item = &'static str> + use<> {
+        [self.name].into_iter().chain(self.aliases.iter().copied())
+    }
+
+    pub(crate) fn answers_to(&self, name: &str) -> bool {
+        self.name == name || self.aliases.contains(&name)
+    }
+
+    /// `name` or `name@version`.
+    pub(crate) fn key(&self) -> SmolStr {
+        join_key(self.name, self.version)
+    }
+
+    pub(crate) fn shape(&self) -> &'static Shape {
+        (self.shape)()
+    }
+
+    #[inline]
+    pub(crate) fn layout(&self) -> &Layout {
+        self.layout.get_or_init(|| Layout::of(self.shape()))
+    }
+}
+
+impl fmt::Debug for ComponentInfo {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ComponentInfo")
+            .field("name", &self.name)
+            .field("version", &self.version)
+            .field("type_name", &self.type_name())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,54 @@
+//! Putting a freshly decoded component in the place of a live one.
+
+use super::Column;
+use crate::base::id::Slot;
+use crate::codec::value::Carry;
+use crate::codec::wire::Fault;
+
+/// In these, `fresh` is a column of the same type with one row.
+impl Column {
+    /// Moves what no file holds from the component on `slot`, if there is one, to `fresh`.
+    ///
+    /// If a validator refuses the two together, nothing has changed.
+    pub fn carry_to(
+        &mut self,
+        fresh: &mut Self,
+        slot: Slot,
+        mut carry: Carry,
+    ) -> Result<(), Fault> {
+        // What could not be saved to begin with says nothing about what is carried.
+        let could_be_saved = fresh.encode(0, &mut carry.encoder).is_ok();
+        let Some(row) = self.row(slot) else { return Ok(()) };
+        self.values.exchange(row, &mut *fresh.values, 0, Some(&mut carry));
+        match fresh.encode(0, &mut carry.encoder) {
+            Err(fault) if could_be_saved => {
+                carry.reverse();
+                self.values.exchange(row, &mut *fresh.values, 0, Some(&mut carry));
+                Err(fault)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Takes in a batch of any size, whose holders `slot_of` maps to slots here. A component that was
+    /// there gives its successor its row, so that queries keep their order.
+    pub fn write(&mut self, mut batch: Self, slot_of: impl Fn(Slot) -> Slot) {
+        let is_there = |holder: &Slot| self.row(slot_of(*holder)).is_some();
+        for holder in batch.holders().iter().copied().filter(is_there).collect::<Vec<_>>() {
+            let slot = slot_of(holder);
+            let [row, fresh] =
+                [self.row(slot), batch.row(holder)].map(|it| it.expect("both have it"));
+            self.values.exchange(row, &mut *batch.values, fresh, None);
+            self.kept.remove(&slot);
+            self.kept.extend(batch.kept.remove(&holder).map(|kept_fields| (slot, kept_fields)));
+            batch.remove(holder);
+        }
+        self.absorb(batch, slot_of);
+    }
+
+    /// Gives `fresh` the unknown data of the component on `slot`, in place of its own.
+    pub fn lend_kept_fields(&self, fresh: &mut Self, slot: Slot) {
+        let holder = fresh.holders()[0];
+        fresh.kept = self.kept.get(&slot).map(|it| (holder, it.clone())).into_iter().collect();
+    }
+}

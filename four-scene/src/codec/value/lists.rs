@@ -1,0 +1,105 @@
+//! Arrays, and the collections whose order is their own.
+
+use std::collections::{LinkedList, VecDeque};
+use std::sync::Arc;
+
+use super::{Carry, SceneValue};
+use crate::base::error::Place;
+use crate::codec::wire::{Decoder, Encoder, Fault, Shape};
+
+/// Up to this length an array is put together on the stack.
+const SHORT_ARRAY: usize = 16;
+
+impl<T: SceneValue, const N: usize> SceneValue for [T; N] {
+    fn __shape() -> &'static Shape {
+        const { &Shape::Array(T::__shape, N) }
+    }
+
+    #[inline]
+    fn __encode(&self, encoder: &mut Encoder) -> Result<(), Fault> {
+        if N == 0 {
+            encoder.filler();
+        }
+        T::__encode_array(self, encoder)
+    }
+
+    #[inline]
+    fn __decode(decoder: &mut Decoder<'_>) -> Result<Self, Fault> {
+        if N == 0 {
+            decoder.filler()?;
+        }
+        T::__decode_array(decoder)
+    }
+
+    fn __carry(&mut self, old: &mut Self, carry: &mut Carry) {
+        self.iter_mut().zip(old).for_each(|(new, old)| new.__carry(old, carry));
+    }
+}
+
+#[inline]
+pub(super) fn encode_each<T: SceneValue>(items: &[T], encoder: &mut Encoder) -> Result<(), Fault> {
+    for (index, item) in items.iter().enumerate() {
+        item.__encode_at(encoder, &[Place::Index(index)])?;
+    }
+    Ok(())
+}
+
+#[inline]
+pub(super) fn decode_each<T: SceneValue, const N: usize>(
+    decoder: &mut Decoder<'_>,
+) -> Result<[T; N], Fault> {
+    if N <= SHORT_ARRAY {
+        return decode_short(decoder);
+    }
+    let items = decoder.items(N, T::__decode)?;
+    Ok(items.try_into().unwrap_or_else(|_| unreachable!("N items were decoded")))
+}
+
+/// A function of its own, so that a debug build reserves no stack for it when the array is long.
+#[inline]
+fn decode_short<T: SceneValue, const N: usize>(decoder: &mut Decoder<'_>) -> Result<[T; N], Fault> {
+    let mut items = [const { None }; N];
+    for (index, item) in items.iter_mut().enumerate() {
+        *item = Some(T::__decode_at(decoder, &[Place::Index(index)])?);
+    }
+    Ok(items.map(|item| item.expect("every item was decoded")))
+}
+
+macro_rules! list {
+    ([$($generics:tt)*] $list:ty, $item:ty) => {
+        list!([$($generics)*] $list, $item, |new: &mut Self, old: &mut Self, carry: &mut Carry| {
+            carry.items(new.iter_mut(), old.iter_mut());
+        });
+    };
+    ([$($generics:tt)*] $list:ty, $item:ty, $carry:expr) => {
+        impl<$($generics)*> SceneValue for $list {
+            fn __shape() -> &'static Shape {
+                const { &Shape::List(<$item>::__shape) }
+            }
+
+            fn __encode(&self, encoder: &mut Encoder) -> Result<(), Fault> {
+                encoder.list(self.iter(), <$item>::__encode)
+            }
+
+            fn __decode(decoder: &mut Decoder<'_>) -> Result<Self, Fault> {
+                let count = decoder.input.count()?;
+                // Collecting takes over the vector's buffer wherever it can.
+                Ok(decoder.items(count, <$item>::__decode)?.into_iter().collect())
+            }
+
+            fn __carry(&mut self, old: &mut Self, carry: &mut Carry) {
+                $carry(self, old, carry);
+            }
+        }
+    };
+}
+
+list!([T: SceneValue] Vec<T>, T);
+list!([T: SceneValue] VecDeque<T>, T);
+list!([T: SceneValue] LinkedList<T>, T);
+list!([T: SceneValue] Box<[T]>, T);
+list!([T: SceneValue] Arc<[T]>, T, |new, old, carry: &mut Carry| {
+    carry.shared(new, old, Self::__encode, |new, old, carry| carry.items(new, old));
+});
+#[cfg(feature = "smallvec")]
+list!([A: smallvec::Array<Item: SceneValue> + 'static] smallvec::SmallVec<A>, A::Item);

@@ -1,0 +1,57 @@
+//! Everything that is saved as a string.
+
+use std::borrow::Cow;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::SceneValue;
+use crate::base::error::quote;
+use crate::codec::wire::{Decoder, Encoder, Fault, Put, Shape};
+
+macro_rules! string {
+    ($ty:ty, $shape:ident, |$value:ident| $save:expr, |$text:ident| $load:expr) => {
+        impl SceneValue for $ty {
+            fn __shape() -> &'static Shape {
+                &Shape::$shape
+            }
+
+            #[inline]
+            fn __encode(&self, encoder: &mut Encoder) -> Result<(), Fault> {
+                let $value = self;
+                encoder.bytes.put_str($save);
+                Ok(())
+            }
+
+            #[inline]
+            fn __decode(decoder: &mut Decoder<'_>) -> Result<Self, Fault> {
+                let $text = decoder.owned_str()?;
+                $load
+            }
+        }
+    };
+}
+
+string!(String, Str, |value| value, |text| Ok(text.into()));
+string!(Box<str>, Str, |value| value, |text| Ok(text.into()));
+string!(Arc<str>, Str, |value| value, |text| Ok(text.into()));
+string!(Cow<'static, str>, Str, |value| value, |text| Ok(text.to_owned().into()));
+string!(PathBuf, Str, |path| path.to_str().ok_or_else(|| not_unicode(path))?, |text| Ok(
+    text.into()
+));
+string!(char, Char, |value| value.encode_utf8(&mut [0; 4]), |text| {
+    text.parse().map_err(|_| mismatch("a string of one character", text))
+});
+#[cfg(feature = "uuid")]
+string!(uuid::Uuid, Str, |id| id.hyphenated().encode_lower(&mut [0; 36]), |text| {
+    text.parse().map_err(|_| mismatch("a UUID", text))
+});
+
+#[cold]
+fn mismatch(expected: &str, found: &str) -> Fault {
+    Fault::invalid(format!("expected {expected}, found the string {}", quote(found)))
+}
+
+#[cold]
+fn not_unicode(path: &std::path::Path) -> Fault {
+    Fault::invalid(format!("the path {path:?} is not valid Unicode, so no file can hold it"))
+}

@@ -1,0 +1,43 @@
+//! Single values, and the one form that Rust types read and write.
+//!
+//! A derived codec only knows the *packed* form: its values by position, as the binary format stores
+//! them. Everything else runs here, from the type's [`Shape`]:
+//!
+//! ```text
+//!              Encoder               Unpacker
+//! Rust value ----------> packed ------------------> text
+//!            <----------        <------------------ text in declared order (pack_in_order)
+//!              Decoder          <------------------ any other JSON         (conform)
+//! ```
+
+mod bytes;
+mod conform;
+mod context;
+mod decoder;
+mod encoder;
+mod fault;
+mod in_order;
+mod keeping;
+mod kept_data;
+mod layout;
+mod order;
+mod shape;
+mod stored_layout;
+mod unpack;
+
+pub(crate) use bytes::{Put, Reader};
+pub(crate) use conform::conform;
+pub use context::Context;
+pub(crate) use decoder::DecodeState;
+pub use decoder::Decoder;
+pub use encoder::Encoder;
+pub use fault::Fault;
+pub(crate) use fault::Problem;
+pub(crate) use in_order::pack_in_order;
+pub(crate) use keeping::{Decoded, decode_keeping};
+pub(crate) use kept_data::KeptData;
+pub(crate) use layout::Layout;
+pub(crate) use order::Order;
+pub(crate) use shape::AXES;
+pub use shape::{Body, Discard, Enum, Field, Int, Named, Shape, ShapeFn, Untyped, Variant};
+pub(crate) use unpack::{Unpacker, parse_stored};

@@ -1,0 +1,178 @@
+//! Copying nodes under new ids, within a graph or from another.
+//!
+//! A component is copied by saving and loading it. That needs no `Clone`, resets transient fields,
+//! and finds every reference.
+
+use foldhash::{HashMap, HashSet};
+
+use super::remap::{Minter, Remap};
+use super::{Step, Transaction, copy_rigs};
+use crate::base::error::{Diagnostic, Result};
+use crate::base::id::{IdMap, Labels, NodeId, Scope, Slot};
+use crate::codec::component::{Codec, Live};
+use crate::codec::wire::{Decoder, Problem};
+use crate::host::{Graph, Host};
+use crate::model::node::Node;
+
+/// What appending does with a node whose id is taken.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum TakenIds {
+    Replace,
+    /// The caller has seen to it that no node has one. A member may come back without its instance.
+    #[cfg_attr(
+        not(any(feature = "bevy-0_20", feature = "hecs-0_11")),
+        expect(dead_code, reason = "only a world replaces a part of itself")
+    )]
+    Keep,
+}
+
+/// Copies a node and its descendants to just after that node. Also returns the id of the copy.
+pub(crate) fn duplicate(graph: &Graph<impl Host>, top: Slot) -> Result<(Transaction, NodeId)> {
+    let (tree, mut minter) = (&graph.tree, Minter::new(graph));
+    let slots: Vec<_> = tree.subtree(top).collect();
+    let remap =
+        Remap::new(graph, &slots, slots.iter().map(|&slot| tree.node(slot).id), &mut minter)?;
+    let mut draft = copy(graph, &slots, &remap)?;
+    draft.ledger.sections.rigs = copy_rigs::duplicate(graph, top, &remap, &mut minter);
+    let (onto, next) = (tree.parent(top), tree.next_sibling(top));
+    let mut transaction = Transaction::from(minter.into_step());
+    transaction.push(Step::Graft { draft: draft.into(), top: Slot::SCENE, onto, next });
+    Ok((transaction, remap.id(tree.node(top).id)))
+}
+
+/// Moves the nodes of `other` under `parent`. Also returns the id that each of them gets.
+pub(crate) fn append(
+    graph: &Graph<impl Host>,
+    parent: Slot,
+    mut other: Graph,
+    taken_ids: TakenIds,
+) -> Result<(Transaction, IdMap<NodeId>)> {
+    let mut minter = Minter::new(graph);
+    // Seeded alike, this mint could make an id that `other` has, or dangles at.
+    if graph.ledger.mint.is_seeded {
+        other.reserve_known_ids();
+        minter.avoided.clone_from(&other.ledger.reserved);
+    }
+    let slots: Vec<_> = other.tree.subtree(Slot::SCENE).skip(1).collect();
+    let ids = || slots.iter().map(|&slot| other.tree.node(slot).id);
+    let taken = if taken_ids == TakenIds::Replace {
+        taken(graph, &other, ids())
+    } else {
+        HashSet::default()
+    };
+    let remap = Remap::new(&other, &slots, ids().filter(|id| taken.contains(id)), &mut minter)?;
+    let all_ids = ids().map(|id| (id, remap.id(id))).collect();
+    let rigs = copy_rigs::append(graph, parent, &other.ledger.sections.rigs, &remap, &mut minter)?;
+    if !taken.is_empty() {
+        let mut draft = copy(&other, &slots, &remap)?;
+        draft.ledger.labels.extend(other.ledger.labels);
+        draft.ledger.reserved = other.ledger.reserved;
+        draft.ledger.sections.had_comments = other.ledger.sections.had_comments;
+        other = draft;
+    }
+    other.ledger.sections.rigs = rigs;
+    let mut transaction = Transaction::from(minter.into_step());
+    transaction.push(Step::Graft {
+        draft: other.into(),
+        top: Slot::SCENE,
+        onto: parent,
+        next: None,
+    });
+    Ok((transaction, all_ids))
+}
+
+/// Those of the `ids` of `other` that its nodes cannot have in `graph`.
+fn taken(
+    graph: &Graph<impl Host>,
+    other: &Graph,
+    ids: impl Iterator<Item = NodeId>,
+) -> HashSet<NodeId> {
+    let (mut taken, labels) = (HashSet::default(), &other.ledger.labels);
+    for id in ids.filter(|&id| graph.taken(id, labels.get(id)).is_some()) {
+        // A member's id can only change with its instance's.
+        let around =
+            Scope::splits(labels.get(id).unwrap_or_default()).map(|(instance, _)| instance);
+        taken.extend(around.filter(|&instance| other.link(instance).is_some()).chain([id]));
+    }
+    // A placeholder could never be loaded if a node here had the id of one of its members.
+    let placeholders =
+        other.ledger.instances().filter(|(id, it)| it.expansion().is_none() && !taken.contains(id));
+    let placeholders = HashMap::from_iter(placeholders.map(|(id, _)| (labels.spell(id), id)));
+    for (id, label) in graph.ledger.labels.iter().take_while(|_| !placeholders.is_empty()) {
+        let mut starts = label.match_indices('/').map(|(slash, _)| &label[..slash]);
+        if starts.any(|start| placeholders.contains_key(start)) && graph.tree.slot(id).is_some() {
+            let around = Scope::splits(label).map(|(instance, _)| instance);
+            taken.extend(around.filter(|&instance| other.link(instance).is_some()));
+        }
+    }
+    taken
+}
+
+/// A warning for each piece of unknown data that edits have left no place for. A copy lacks those.
+pub(crate) fn displaced_data(graph: &Graph) -> Vec<Diagnostic> {
+    let (mut encoder, mut warnings) = (graph.ledger.codec().encoder, Vec::new());
+    for column in graph.tree.columns.all.iter().filter(|column| column.has_any_kept_fields()) {
+        for (row, &slot) in column.holders().iter().enumerate() {
+            if slot != Slot::SCENE
+                && column.has_kept_fields(slot)
+                && let Ok((_, lost)) = column.live(row).payload(&mut encoder, &graph.ledger.labels)
+            {
+                let name = Some(column.info.name());
+                let warning = |path| graph.diagnostic(Some(slot), name, Problem::not_kept(path));
+                warnings.extend(lost.into_iter().map(warning));
+            }
+        }
+    }
+    warnings
+}
+
+/// A draft with copies of `slots`, which are whole subtrees in depth-first order.
+fn copy(graph: &Graph<impl Host>, slots: &[Slot], remap: &Remap) -> Result<Graph> {
+    let (mut draft, mut codec) = (Graph::default(), graph.ledger.codec());
+    draft.ledger.labels.clone_from(&remap.labels);
+    codec.decoding.redirects.clone_from(&remap.ids);
+    let mut copies: HashMap<Slot, Slot> = HashMap::default();
+    for &slot in slots {
+        let original = graph.tree.node(slot);
+        let mut node = Node { id: remap.id(original.id), ..original.clone() };
+        node.json_mut().for_each(|json| remap.apply_to(json));
+        if let Some(label) = graph.ledger.labels.get(node.id) {
+            draft.ledger.labels.learn(node.id, label.into());
+        }
+        if let Some(instance) = graph.ledger.instance(original.id) {
+            draft
+                .ledger
+                .set_instance(node.id, instance.with_edited_json(|link| remap.apply_to(link)));
+        }
+        let parent = copies.get(&graph.tree.parent(slot)).copied().unwrap_or(Slot::SCENE);
+        let copy = *copies.entry(slot).insert_entry(draft.tree.add(node, parent)).get();
+        for live in graph.tree.components(slot) {
+            copy_component(live, &graph.ledger.labels, remap, &mut draft, copy, &mut codec)
+                .map_err(|problem| graph.error(slot, live.info.name(), problem))?;
+        }
+    }
+    Ok(draft)
+}
+
+fn copy_component(
+    live: Live<'_>,
+    labels: &Labels,
+    remap: &Remap,
+    draft: &mut Graph,
+    slot: Slot,
+    codec: &mut Codec,
+) -> Result<(), Problem> {
+    let column = draft.tree.columns.get_or_add(live.info);
+    codec.encoder.clear();
+    if live.kept_fields.is_none() {
+        live.encode(&mut codec.encoder)?;
+        if column.decode(slot, &mut Decoder::new(&codec.encoder.bytes, &mut codec.decoding)).is_ok()
+        {
+            return Ok(());
+        }
+    }
+    let (mut payload, _) = live.payload(&mut codec.encoder, labels)?;
+    remap.apply_to(&mut payload.json);
+    let decoded = column.decode_payload(slot, &payload, codec, &mut draft.ledger.labels);
+    decoded.map(drop).map_err(|mut problems| problems.swap_remove(0))
+}

@@ -1,0 +1,25 @@
+//! Every change of structure, in two steps.
+//!
+//! A function here reads a graph and returns a [`Transaction`], or an error. All that can fail and all
+//! of a user's code runs in that step, which changes nothing. Committing the transaction cannot fail.
+
+mod copy;
+mod copy_rigs;
+mod draft;
+mod fields;
+mod hierarchy;
+mod instances;
+mod overrides;
+pub(crate) mod reload;
+mod remap;
+mod replace;
+mod transaction;
+
+pub(crate) use copy::{TakenIds, append, displaced_data, duplicate};
+pub(crate) use fields::{Editable, FieldEditor};
+pub(crate) use hierarchy::relocate;
+pub(crate) use instances::{Loading, instantiate, load, unload, unpack};
+pub use overrides::{Override, OverridePart};
+pub(crate) use overrides::{list_overrides, pin, revert};
+pub(crate) use replace::{Content, Prepared, Preparer};
+pub(crate) use transaction::{Step, Transaction};

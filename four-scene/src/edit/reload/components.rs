@@ -1,0 +1,187 @@
+//! The file's changes to components, decoded and ready to go on their nodes.
+
+use foldhash::HashSet;
+use smol_str::SmolStr;
+
+use super::three_way::{by_member, merged};
+use crate::base::error::{Diagnostic, DiagnosticKind, Error, Result};
+use crate::base::id::{NodeId, Slot};
+use crate::codec::component::{ComponentInfo, Payload};
+use crate::codec::fields::ValueKind;
+use crate::codec::json::Json;
+use crate::codec::value::mentions;
+use crate::codec::wire::Problem;
+use crate::diff::Level;
+use crate::edit::{Content, Prepared, Preparer};
+use crate::host::{Graph, Host};
+use crate::model::node::Node;
+
+/// A node, or with `None` the scene as the holder of its globals.
+type Holder = Option<NodeId>;
+
+#[derive(Default)]
+pub(super) struct Components {
+    removed: Vec<(Holder, SmolStr)>,
+    prepared: Vec<(Holder, Prepared)>,
+    /// Each of those, by its current name.
+    touched: HashSet<(Holder, SmolStr)>,
+}
+
+pub(super) struct Planner<'p> {
+    pub live: &'p Graph,
+    pub preparer: Preparer<'p>,
+    /// Whether a component has to come out just as it is given.
+    pub is_exact: bool,
+    pub warnings: &'p mut Vec<Diagnostic>,
+    pub planned: Components,
+}
+
+impl Planner<'_> {
+    /// `old` is blank for a node that the file adds.
+    pub fn node(&mut self, holder: Holder, old: &Node, new: &Node) -> Result<()> {
+        let (before, now) = (&old.details().payloads, &new.details().payloads);
+        let types = &self.preparer.registry.clone().types;
+        for (name, payload) in now.iter() {
+            let former = before.get(name).filter(|_| types.outranking(name, before).is_none());
+            match types.outranking(name, now) {
+                None if former == Some(payload) => {}
+                None => self.put(holder, name, former, payload)?,
+                Some(used) if now.get(used) == Some(payload) => {}
+                Some(used) => {
+                    let slot = self.live.existing_or_scene(holder).ok();
+                    let warning = self.live.diagnostic(slot, Some(name), Problem::outranked(used));
+                    self.warnings.push(warning);
+                }
+            }
+        }
+        let is_gone =
+            |name: &&SmolStr| !now.contains_key(name) && types.outranking(name, before).is_none();
+        for name in before.keys().filter(is_gone) {
+            if self.planned.touched.insert((holder, self.current_name(name))) {
+                self.planned.removed.push((holder, name.clone()));
+            }
+        }
+        Ok(())
+    }
+
+    fn current_name(&self, name: &str) -> SmolStr {
+        self.preparer.info(name).map_or(name, |info| info.name()).into()
+    }
+
+    fn put(
+        &mut self,
+        holder: Holder,
+        name: &str,
+        old: Option<&Payload>,
+        new: &Payload,
+    ) -> Result<()> {
+        let slot = self.live.existing_or_scene(holder).ok();
+        let note = |message| {
+            self.live.diagnostic(slot, Some(name), Problem::new(DiagnosticKind::Conflict, message))
+        };
+        if !self.planned.touched.insert((holder, self.current_name(name))) {
+            return Err(note("this component is given twice, perhaps under a former name").into());
+        }
+        let mut prepared = None;
+        match old.zip(slot).map(|(old, slot)| (old, self.live.payload(slot, name))) {
+            Some((_, Ok(None))) => {
+                self.warnings.push(note("the file changes it, but it has been removed"));
+                return Ok(());
+            }
+            Some((old, Ok(Some(live)))) if live != *old => {
+                let mixed = mixed(self.preparer.info(name), old, &live, new);
+                prepared = self.preparer.prepare(holder, name, mixed).ok().filter(is_sound);
+                if prepared.is_none() {
+                    let message = "the file's change does not fit the live values of its other \
+                                   fields, so it gets all of them from the file";
+                    self.warnings.push(note(message));
+                }
+            }
+            // Or the live one cannot be saved, and so has nothing to contribute.
+            _ => {}
+        }
+        let prepared =
+            prepared.map_or_else(|| self.preparer.prepare(holder, name, new.clone()), Ok)?;
+        if self.is_exact && !is_sound(&prepared) && !matches!(prepared.content, Content::Kept(_)) {
+            return Error::check(prepared.warnings.iter().map(Diagnostic::as_refusal).collect());
+        }
+        self.planned.prepared.push((holder, prepared));
+        Ok(())
+    }
+
+    /// Decodes again what names an embedded asset that has changed, which gets it the new handle.
+    /// Returns the nodes that have such a component.
+    pub fn refresh_assets(&mut self) -> Vec<NodeId> {
+        let (live, mut nodes) = (self.live, Vec::new());
+        let mut encoder = live.ledger.codec().encoder;
+        for column in
+            live.tree.columns.all.iter().filter(|_| !self.preparer.changed_assets.is_empty())
+        {
+            let name = column.info.name();
+            for (row, &slot) in column.holders().iter().enumerate() {
+                let holder = slot.as_node().map(|slot| live.tree.node(slot).id);
+                encoder.clear();
+                if column.encode(row, &mut encoder).is_err()
+                    || !mentions(&encoder.bytes, &self.preparer.changed_assets)
+                    || self.planned.touched.contains(&(holder, name.into()))
+                {
+                    continue;
+                }
+                let Ok(Some(payload)) = live.payload(slot, name) else { continue };
+                match self.preparer.prepare(holder, name, payload) {
+                    Ok(prepared) => {
+                        self.planned.prepared.push((holder, prepared));
+                        nodes.extend(holder);
+                    }
+                    // It keeps the asset that it has.
+                    Err(error) => self.warnings.extend_from_slice(error.diagnostics()),
+                }
+            }
+        }
+        nodes
+    }
+}
+
+/// Whether the type took the payload as it is, and did not make do.
+fn is_sound(prepared: &Prepared) -> bool {
+    use DiagnosticKind::{InvalidValue, Migration};
+    !prepared.warnings.iter().any(|warning| matches!(warning.kind(), InvalidValue | Migration))
+}
+
+/// The fields that the file has changed, with the live values of the others.
+fn mixed(info: Option<&ComponentInfo>, old: &Payload, live: &Payload, new: &Payload) -> Payload {
+    let versions = [old, live, new].map(|payload| Some(&payload.json));
+    let objects = versions.map(|json| json?.as_object());
+    let agree_on =
+        |tag| old.json.get(tag) == new.json.get(tag) && old.json.get(tag) == live.json.get(tag);
+    let kind = info.filter(|info| info.version() == new.version).map(|it| it.value_shape().kind());
+    let has_fields = match kind {
+        _ if old.version != new.version || live.version != new.version => false,
+        Some(ValueKind::Struct(_) | ValueKind::Map(..)) => true,
+        Some(ValueKind::Enum { tag, .. }) => tag.is_some_and(agree_on),
+        _ => {
+            let json = merged(Level::Payload, versions).unwrap_or_default();
+            return Payload { json, ..*new };
+        }
+    };
+    match has_fields && objects.iter().all(Option::is_some) {
+        true => Payload { json: Json::Object(by_member(Level::Unit, objects)), ..*new },
+        false => new.clone(),
+    }
+}
+
+impl Components {
+    /// A holder that is gone by now is passed over.
+    pub fn commit(self, graph: &mut Graph, warnings: &mut Vec<Diagnostic>) {
+        let slot_of =
+            |graph: &Graph, holder| -> Option<Slot> { graph.existing_or_scene(holder).ok() };
+        for (holder, name) in self.removed {
+            slot_of(graph, holder).map(|slot| graph.remove_component(slot, &name));
+        }
+        for (holder, prepared) in self.prepared {
+            if let Some(slot) = slot_of(graph, holder) {
+                warnings.extend(prepared.commit(graph, slot));
+            }
+        }
+    }
+}

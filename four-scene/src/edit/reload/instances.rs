@@ -1,0 +1,351 @@
+//! Giving both versions of a file the members that the scene has, and working out what each instance
+//! is afterwards.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
+use smol_str::SmolStr;
+
+use super::steady::steady_template;
+use super::three_way::merged;
+use super::update::Mode;
+use crate::base::error::{Diagnostic, DiagnosticKind, Place, Result};
+use crate::base::id::{NodeId, Slot};
+use crate::base::sources::resolve;
+use crate::codec::json::Json;
+use crate::codec::wire::Problem;
+use crate::diff::Level;
+use crate::format::prefab::{Expander, Updater};
+use crate::format::{LoadOptions, Loader, Reading, Site};
+use crate::host::{Graph, Host};
+use crate::io::{Library, Purpose};
+use crate::ledger::{Expansion, Instance, Templates};
+use crate::model::Template;
+use crate::model::asset::EmbeddedAssets;
+use crate::model::link::{AnyLink, Link};
+use crate::model::node::{INSTANCE, Node};
+
+/// What a node that is or was an instance ends up as.
+pub(super) struct Outcome {
+    id: NodeId,
+    instance: Option<Instance>,
+}
+
+pub(super) struct Versions<'e, 'r> {
+    pub live: &'e Graph,
+    pub options: &'e LoadOptions,
+    pub mode: Mode<'e>,
+    pub old: Loader<'r>,
+    pub new: Loader<'r>,
+    /// Those for `new`.
+    pub templates: Templates,
+    /// The scene's own templates by their files, until each has been compared with its successor.
+    pub predecessors: HashMap<&'e Path, &'e Template>,
+    pub warnings: &'e mut Vec<Diagnostic>,
+}
+
+fn link_of(graph: &Graph, id: NodeId) -> Option<Json> {
+    graph.ledger.instance(id).map(Instance::link_json).or_else(|| Some(graph.link(id)?.to_json()))
+}
+
+/// Makes a node of one version a placeholder with this link.
+fn set_link(graph: &mut Graph, slot: Slot, link: &Json) -> Result<(), Problem> {
+    let (instance, node) = (Instance::parse(link.clone())?, graph.tree.node_mut(slot));
+    // The link that the node has gives the new one its place among the keys.
+    if let Some(Ok(former)) = Instance::take_from(node) {
+        graph.ledger.set_instance(node.id, former);
+    }
+    graph.ledger.set_instance(node.id, instance);
+    Ok(())
+}
+
+fn instances(graph: &Graph) -> impl Iterator<Item = NodeId> {
+    graph.links().into_iter().map(|(slot, _)| graph.tree.node(slot).id)
+}
+
+impl Versions<'_, '_> {
+    /// An instance comes before those among its members, which get their links from it.
+    pub fn run(&mut self) -> Result<Vec<Outcome>> {
+        let live = self.live;
+        let is_outermost = |id: &_| live.ledger.is_loaded(*id) && live.owner_of(*id).is_none();
+        let of_game: Vec<_> = instances(live).filter(is_outermost).collect();
+        of_game.iter().for_each(|&id| self.stand_in(id));
+        let mut pending: Vec<_> =
+            instances(&self.new.graph).chain(instances(&self.old.graph)).chain(of_game).collect();
+        let (mut seen, mut outcomes) = (HashSet::default(), Vec::new());
+        pending.reverse();
+        while let Some(id) = pending.pop() {
+            if seen.insert(id) && !self.is_out_of_reach(id) {
+                outcomes.extend(self.instance(id)?);
+                pending.extend(self.inner_instances(id).into_iter().rev());
+            }
+        }
+        Ok(outcomes)
+    }
+
+    /// Gives an instance that the game has spawned a node in both versions, where it never changes.
+    fn stand_in(&mut self, id: NodeId) {
+        if self.old.graph.tree.slot(id).is_some() {
+            return;
+        }
+        for Graph { tree, ledger, .. } in [&mut self.old.graph, &mut self.new.graph] {
+            self.live.ledger.labels.get(id).inspect(|&label| ledger.labels.learn(id, label.into()));
+            if tree.slot(id).is_none() {
+                tree.add(Node::new(id, ""), Slot::SCENE);
+            }
+        }
+    }
+
+    /// Whether a patch cannot have anything to do with an instance's members, which spares making them.
+    fn is_out_of_reach(&self, id: NodeId) -> bool {
+        fn outline(graph: &Graph, id: NodeId) -> Option<(Option<&Json>, Vec<NodeId>)> {
+            let (tree, slot) = (&graph.tree, graph.tree.slot(id)?);
+            Some((
+                tree.node(slot).written_link(),
+                tree.children(slot).map(|it| tree.node(it).id).collect(),
+            ))
+        }
+        matches!(self.mode, Mode::Patch)
+            && self.live.owner_of(id).is_none()
+            && !self.live.ledger.sections.rigs.assets().is_heir(id)
+            && outline(&self.old.graph, id) == outline(&self.new.graph, id)
+    }
+
+    fn inner_instances(&self, id: NodeId) -> Vec<NodeId> {
+        let graphs = [&self.new.graph, &self.old.graph];
+        let has_link = |member: &NodeId| {
+            self.live.ledger.is_loaded(*member)
+                || graphs.iter().any(|graph| graph.link(*member).is_some())
+        };
+        let members = |graph: &Graph| -> Vec<_> {
+            let (Some(expansion), scope) = (graph.ledger.expansion(id), graph.ledger.scope(id))
+            else {
+                return Vec::new();
+            };
+            expansion.template.members.iter().map(|member| scope.id(member.node.id)).collect()
+        };
+        graphs.into_iter().flat_map(members).filter(has_link).collect()
+    }
+
+    fn instance(&mut self, id: NodeId) -> Result<Option<Outcome>> {
+        if self.live.tree.slot(id).is_none() && self.old.graph.tree.slot(id).is_some() {
+            return Ok(None);
+        }
+        let [old, live, new] = self.links(id);
+        let source = |link: &Option<Json>| link.as_ref()?.get("source").cloned();
+        let is_lazy =
+            |link: &Option<Json>| link.as_ref().is_some_and(|it| AnyLink::Written(it).is_lazy());
+        let expansion = self.live.ledger.expansion(id);
+        // The game may have unpacked it, or made it an instance of something else.
+        let is_linked_as_filed = source(&old) == source(&live);
+        let is_edited = old != new && (is_linked_as_filed || source(&old) != source(&new));
+        // The scene's own link has the pins, but none of the edits that a save has captured.
+        let goes_by_file = is_edited || matches!(self.mode, Mode::Patch);
+
+        let is_reloaded = matches!(self.mode, Mode::Reload { .. }) && expansion.is_some();
+        let [old, new] = match is_reloaded && is_edited && source(&new) == source(&live) {
+            true if is_linked_as_filed => self.with_pins(id, [old, new], &live),
+            _ => [old, new],
+        };
+
+        if let Some(Expansion { template, .. }) = expansion {
+            let link = if goes_by_file && is_linked_as_filed { &old } else { &live };
+            expand(&mut self.old, id, link.as_ref(), template);
+        }
+        let Some(slot) = self.new.graph.tree.slot(id) else { return Ok(None) };
+        let link = if goes_by_file { &new } else { &live };
+        let was_missing =
+            matches!(self.mode, Mode::Reload { were_missing } if were_missing.contains(&id));
+        let is_new = source(link) != source(&live) || is_lazy(link) != is_lazy(&live);
+        let is_due = (is_new || was_missing) && !is_lazy(link);
+        if let Some(link) = link.as_ref().filter(|_| expansion.is_some() || is_due)
+            && let Some(template) = self.template(slot, link, expansion.is_some() && !is_new)?
+        {
+            let nodes = self.new.graph.tree.len() + template.members.len();
+            self.options.limits.check_nodes(nodes)?;
+            expand(&mut self.new, id, Some(link), &template);
+        }
+
+        // Expanding has brought both links up to this build's names and versions.
+        let [old, new] = [&self.old.graph, &self.new.graph].map(|graph| link_of(graph, id));
+        let fresh = self.new.graph.ledger.expansion(id).cloned();
+        let link = match self.mode {
+            Mode::Patch if !is_edited => {
+                return Ok(Some(Outcome { id, instance: self.live.ledger.instance(id).cloned() }));
+            }
+            Mode::Patch => new,
+            _ if is_edited => merged(Level::Link, [&old, &live, &new].map(Option::as_ref)),
+            _ if fresh.is_some() => new,
+            _ => live,
+        };
+        let in_link = |problem: Problem| {
+            self.new.graph.diagnostic(Some(slot), None, problem.within(&[Place::Key(INSTANCE)]))
+        };
+        let instance = link.map(Instance::parse).transpose().map_err(in_link)?;
+        let instance = instance.map(|instance| match fresh {
+            Some(expansion) => Instance::loaded(instance.into_link(), expansion),
+            None => instance,
+        });
+        Ok(Some(Outcome { id, instance }))
+    }
+
+    /// The file's old and new link, each with what the scene has pinned or reverted and not saved.
+    fn with_pins(
+        &mut self,
+        id: NodeId,
+        filed: [Option<Json>; 2],
+        live: &Option<Json>,
+    ) -> [Option<Json>; 2] {
+        let ([Some(old), Some(new)], Some(live)) = (&filed, live) else { return filed };
+        let updater = Updater::of(self.new.rules);
+        let [(old, _), (live, _), (new, lost)] = [old, live, new].map(|it| updater.updated(it));
+        if old == live {
+            return filed;
+        }
+        let slot = self.live.tree.slot(id);
+        self.warnings.extend(lost.into_iter().map(|it| self.live.diagnostic(slot, None, it)));
+        let after = merged(Level::Link, [Some(&old), Some(&live), Some(&new)]);
+        let before = merged(Level::Link, [Some(&new), after.as_ref(), Some(&old)]);
+        [before, after]
+    }
+
+    /// The old, the live and the new link. Expanding brings links up to this build's names and
+    /// versions; those of a placeholder are brought there now, if they have to be merged.
+    fn links(&mut self, id: NodeId) -> [Option<Json>; 3] {
+        let links = [&self.old.graph, self.live, &self.new.graph].map(|it| link_of(it, id));
+        let is_loaded = self.live.ledger.is_loaded(id);
+        let (Mode::Reload { .. }, false, [Some(old), Some(live), Some(new)]) =
+            (self.mode, is_loaded || links[0] == links[2], &links)
+        else {
+            return links;
+        };
+        let updater = Updater::of(self.new.rules);
+        let [(old, _), (live, _), (new, lost)] = [old, live, new].map(|it| updater.updated(it));
+        for (graph, link) in [(&mut self.old.graph, &old), (&mut self.new.graph, &new)] {
+            let slot = graph.tree.slot(id).expect("it has a link");
+            // A malformed one stays as it is, to be reported with the outcome.
+            _ = set_link(graph, slot, link);
+        }
+        let slot = self.live.tree.slot(id);
+        self.warnings.extend(lost.into_iter().map(|it| self.live.diagnostic(slot, None, it)));
+        [old, live, new].map(Some)
+    }
+
+    /// `None` if the instance stays a placeholder. One that `is_running` never goes back to that.
+    fn template(
+        &mut self,
+        slot: Slot,
+        link: &Json,
+        is_running: bool,
+    ) -> Result<Option<Arc<Template>>> {
+        let link = Link::parse(link).map_err(|problem| {
+            self.new.graph.diagnostic(Some(slot), None, problem.within(&[Place::Key(INSTANCE)]))
+        })?;
+        let source = resolve("", &link.source);
+        let id = self.new.graph.tree.node(slot).id;
+        if let (Mode::Patch, true) = (self.mode, is_running) {
+            return Ok(self.live.ledger.expansion(id).map(|it| it.template.clone()));
+        }
+        if self.templates.get(&source).is_none() {
+            let result = self.read(&source, &self.templates);
+            // Within a prefab, an instance that is running has no link, and so no expansion.
+            let outer =
+                self.live.owner_of(id).and_then(|it| self.live.ledger.expansion(it.instance));
+            let is_needed =
+                is_running || outer.is_some_and(|it| it.template.sources.contains(&source));
+            let may_be_missing = self.options.keeps_missing_prefabs && !is_needed;
+            match result {
+                Ok((fresh, warnings)) => {
+                    self.templates.extend(fresh);
+                    self.warnings.extend(warnings);
+                }
+                Err(error) if may_be_missing && error.kind() == DiagnosticKind::MissingPrefab => {}
+                Err(error) => return Err(error),
+            }
+        }
+        self.steady(&source)?;
+        Ok(self.templates.get(&source).cloned())
+    }
+
+    /// Reads a prefab and those that it holds, unless they are `known`.
+    fn read(&self, source: &str, known: &Templates) -> Result<(Templates, Vec<Diagnostic>)> {
+        let mut home = self.live.ledger.home.clone();
+        home.join(&self.new.graph.ledger.home);
+        let reading = Reading::later(self.options, &home);
+        let mut library = Library::new(&reading, known, Purpose::Load);
+        library.read(source).map(|warnings| (library.fresh, warnings))
+    }
+
+    /// Gives a fresh template the defaults that its predecessor had, before any instance holds it.
+    fn steady(&mut self, source: &str) -> Result<()> {
+        let predecessor =
+            self.templates.get(source).and_then(|new| self.predecessors.remove(&*new.file));
+        let Some(old) = predecessor else { return Ok(()) };
+        let (mut new, sources) = self.templates.remove(&old.file).expect("both are of one file");
+        if let Some(new) = Arc::get_mut(&mut new) {
+            steady_template(old, new, || {
+                let (again, _) = self.read(source, &Templates::default())?;
+                Ok(again.get(source).expect("it has been read").clone())
+            })?;
+        }
+        sources.into_iter().for_each(|source| self.templates.insert(source, new.clone()));
+        Ok(())
+    }
+
+    /// The keys of the assets that a prefab embeds differently now.
+    pub fn changed_assets(&self, outcomes: &[Outcome]) -> Vec<SmolStr> {
+        let all = |template: &Template| EmbeddedAssets::default().under(template.rigs.assets()).own;
+        let (mut compared, mut keys) = (HashSet::default(), Vec::new());
+        for outcome in outcomes {
+            if let Some((old, new)) = self
+                .live
+                .ledger
+                .expansion(outcome.id)
+                .zip(outcome.instance.as_ref().and_then(Instance::expansion))
+                && compared.insert([&old.template, &new.template].map(Arc::as_ptr))
+            {
+                let now = all(&new.template);
+                let changed =
+                    all(&old.template).into_iter().filter(|(key, it)| now.get(key) != Some(it));
+                keys.extend(changed.map(|(key, _)| key));
+            }
+        }
+        keys
+    }
+}
+
+fn expand(loader: &mut Loader<'_>, id: NodeId, link: Option<&Json>, template: &Arc<Template>) {
+    let Some((slot, link)) = loader.graph.tree.slot(id).zip(link) else { return };
+    match set_link(&mut loader.graph, slot, link) {
+        Ok(()) => drop(Expander::new(loader, slot, template).expand()),
+        Err(problem) => loader.findings.error(Site::node(slot), problem),
+    }
+}
+
+impl Outcome {
+    /// Call once the scene has the members.
+    pub fn commit(self, graph: &mut Graph) {
+        match self.instance.filter(|_| graph.tree.slot(self.id).is_some()) {
+            Some(instance) => graph.ledger.set_instance(self.id, instance),
+            None => _ = graph.ledger.remove_instance(self.id),
+        }
+    }
+}
+
+/// Makes the overrides that the scene has saved its own, as loading that file would.
+pub(crate) fn adopt_links(live: &mut Graph, old: &Graph, saved: &Graph) {
+    for id in instances(saved) {
+        let [old, ours, new] = [old, &*live, saved].map(|graph| link_of(graph, id));
+        let is_same_prefab =
+            ours.as_ref().zip(new.as_ref()).is_some_and(|(a, b)| Level::Link.splits(a, b));
+        // A placeholder's link has all of its edits already.
+        if let Some(instance) = live.ledger.instance(id).filter(|it| it.expansion().is_some())
+            && is_same_prefab
+            && let Some(link) = merged(Level::Link, [&old, &ours, &new].map(Option::as_ref))
+            && let Ok(link) = Link::parse(&link)
+        {
+            live.ledger.set_instance(id, instance.with_link(link));
+        }
+    }
+}

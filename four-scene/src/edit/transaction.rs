@@ -1,0 +1,120 @@
+//! A change that is known to fit, as a list of steps.
+
+use std::sync::Arc;
+
+use smol_str::SmolStr;
+
+use super::Content;
+use crate::base::error::Diagnostic;
+use crate::base::id::{Mint, NodeId, Slot};
+use crate::base::sources::Home;
+use crate::host::{Graph, Host};
+use crate::ledger::{Instance, Templates};
+use crate::model::asset::Embedded;
+use crate::model::node::Node;
+
+#[derive(Default)]
+#[must_use]
+pub(crate) struct Transaction {
+    steps: Vec<Step>,
+    /// What preparing it had to say.
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// The slots in a step are those that the graph had when the transaction was prepared.
+pub(crate) enum Step {
+    /// Under `parent`: before the sibling `next`, or else last.
+    Move {
+        slot: Slot,
+        parent: Slot,
+        next: Option<Slot>,
+    },
+    /// With its descendants.
+    Despawn(Slot),
+    /// Puts what is below `top` in the draft under `onto`, before `next`. A node whose id the graph has
+    /// only stands for that one, which takes its place.
+    Graft {
+        draft: Box<Graph>,
+        top: Slot,
+        onto: Slot,
+        next: Option<Slot>,
+    },
+    SetNode(Slot, Node),
+    /// In place of any component of that name.
+    SetComponent(Slot, SmolStr, Content),
+    /// `None` makes the node no instance.
+    SetInstance(NodeId, Option<Instance>),
+    Unpack(NodeId),
+    /// Makes embedded assets the scene's own.
+    OwnAssets(Vec<(SmolStr, Arc<Embedded>)>),
+    AddTemplates(Templates),
+    SetHome(Box<Home>),
+    /// Uses up the ids that a tentative mint has made.
+    Mint(Mint),
+}
+
+impl Transaction {
+    pub fn push(&mut self, step: Step) {
+        self.steps.push(step);
+    }
+
+    /// Returns the warnings.
+    pub fn commit(self, graph: &mut Graph<impl Host>) -> Vec<Diagnostic> {
+        self.steps.into_iter().for_each(|step| step.commit(graph));
+        self.warnings
+    }
+}
+
+impl From<Step> for Transaction {
+    fn from(step: Step) -> Self {
+        Self { steps: vec![step], warnings: Vec::new() }
+    }
+}
+
+impl Step {
+    fn commit(self, graph: &mut Graph<impl Host>) {
+        let Graph { tree, ledger, .. } = graph;
+        match self {
+            Self::Move { slot, parent, next } => tree.move_before(slot, parent, next),
+            Self::Despawn(top) => graph.despawn(top),
+            Self::Graft { draft, top, onto, next } => graft(graph, *draft, top, onto, next),
+            Self::SetNode(slot, node) => *tree.node_mut(slot) = node,
+            Self::SetComponent(slot, name, content) => content.put(graph, slot, name),
+            Self::SetInstance(id, Some(instance)) => ledger.set_instance(id, instance),
+            Self::SetInstance(id, None) => _ = ledger.remove_instance(id),
+            Self::Unpack(id) => ledger.unpack(id),
+            Self::OwnAssets(assets) => ledger.sections.rigs.assets_mut().make_own(assets),
+            Self::AddTemplates(templates) => ledger.add_templates(templates),
+            Self::SetHome(home) => ledger.home = *home,
+            Self::Mint(tentative) => ledger.mint.catch_up(tentative),
+        }
+    }
+}
+
+fn graft(
+    graph: &mut Graph<impl Host>,
+    mut draft: Graph,
+    top: Slot,
+    onto: Slot,
+    next: Option<Slot>,
+) {
+    let mut slots = vec![onto; draft.tree.slot_count()];
+    let waiting = &mut graph.ledger.sections.held_state.waiting;
+    for slot in draft.tree.subtree(top).skip(1).collect::<Vec<_>>() {
+        let (above, node) = (draft.tree.parent(slot), draft.tree.take(slot));
+        let (parent, next) = (slots[above.index()], next.filter(|_| above == top));
+        waiting.remove(&node.id);
+        slots[slot.index()] = match graph.tree.slot(node.id) {
+            Some(existing) => {
+                graph.tree.move_before(existing, parent, next);
+                existing
+            }
+            None => graph.tree.add_before(node, parent, next),
+        };
+    }
+    for mut column in draft.tree.columns.all {
+        column.remove(Slot::SCENE);
+        graph.tree.write(column, |slot| slots[slot.index()]);
+    }
+    graph.ledger.absorb(draft.ledger);
+}

@@ -1,0 +1,50 @@
+//! Where a scene that came from flutter_scene differs from the others in what its instances mean.
+
+use crate::base::error::{DiagnosticKind, quote};
+use crate::base::id::Slot;
+use crate::codec::json::Json;
+use crate::codec::wire::Problem;
+use crate::host::{Graph, Host};
+use crate::model::Template;
+
+/// The global in which the import records a document's handedness.
+const RECORD: &str = "fscene:document";
+
+#[derive(Clone, Copy)]
+pub(crate) struct Conventions {
+    /// A scene that does not say so is taken to be right-handed, as glTF is.
+    pub is_left_handed: bool,
+    /// flutter_scene stops where prefabs form a cycle, so its users' files may have one.
+    pub cuts_cycles: bool,
+}
+
+impl Conventions {
+    pub fn of(graph: &Graph<impl Host>) -> Self {
+        let record = graph.payload(Slot::SCENE, RECORD).ok().flatten().map(|payload| payload.json);
+        let get = |key| record.as_ref().and_then(|record| record.get(key));
+        Self {
+            is_left_handed: get("handedness").and_then(Json::as_str) == Some("left"),
+            cuts_cycles: get("fscene").is_some(),
+        }
+    }
+
+    /// Nothing is mirrored for the user, who is told unless the instance `is_mirrored`.
+    pub fn clash(
+        self,
+        source: &str,
+        prefab: &Template,
+        is_mirrored: impl FnOnce() -> bool,
+    ) -> Option<Problem> {
+        if self.is_left_handed == prefab.is_left_handed || is_mirrored() {
+            return None;
+        }
+        let [theirs, ours] =
+            if self.is_left_handed { ["right", "left"] } else { ["left", "right"] };
+        let message = format!(
+            "the prefab {} is {theirs}-handed and this scene is {ours}-handed, so it shows as its \
+             mirror image; to turn it round, scale the instance by -1 along z",
+            quote(source)
+        );
+        Some(Problem::new(DiagnosticKind::Structure, message))
+    }
+}

@@ -1,0 +1,162 @@
+//! A world's hierarchy, in an order that owes nothing to its archetypes.
+
+use std::iter::successors;
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use super::api::Selection;
+use super::binding::Bindings;
+use super::census::Census;
+use super::ecs::{Ecs, Resident};
+use super::rows::{MaybeRow, Rows};
+
+pub(in crate::hosts) struct Forest {
+    pub rows: Arc<Rows>,
+    parents: Vec<MaybeRow>,
+    /// Every row, depth first.
+    pub order: Vec<usize>,
+    /// The rows that were made roots because their parents go round in a circle.
+    pub cyclic: Vec<usize>,
+}
+
+/// The rank of an entity that has never been saved: after the others.
+const UNRANKED: u64 = 1 << 63;
+
+impl Forest {
+    pub fn of<W: Ecs>(world: &W, census: &Census) -> Self {
+        let residents = &census.residents;
+        let rows = Arc::new(Rows::of(residents, W::index));
+        let parent = |it: &Resident| it.parent.map(|parent| rows.find(parent)).unwrap_or_default();
+        let parents: Vec<_> = residents.iter().map(parent).collect();
+        let ranks = residents.iter().map(|resident| {
+            resident.own().map_or(UNRANKED | u64::from(resident.index), |identity| identity.rank)
+        });
+        let mut ranks: Vec<_> = ranks.collect();
+        world.sibling_places(|child, place| {
+            rows.find(child).get().into_iter().for_each(|row| ranks[row] = place as u64);
+        });
+        let families = Families::of(&parents, &ranks);
+
+        let order = Vec::with_capacity(residents.len());
+        let mut forest = Self { rows, parents, order, cyclic: Vec::new() };
+        let mut is_visited = vec![false; residents.len()];
+        families.walk(families.roots(), &mut is_visited, &mut forest.order);
+        let mut unreached: Vec<_> = (0..ranks.len()).filter(|&row| !is_visited[row]).collect();
+        unreached.sort_by_key(|&row| ranks[row]);
+        for top in unreached {
+            if !is_visited[top] {
+                forest.parents[top] = MaybeRow::default();
+                forest.cyclic.push(top);
+                families.walk(&[top as u32], &mut is_visited, &mut forest.order);
+            }
+        }
+        forest
+    }
+
+    /// `None` for a root, an entity whose parent is gone, and one that closes a cycle.
+    #[inline]
+    pub fn parent(&self, row: usize) -> Option<usize> {
+        self.parents[row].get()
+    }
+
+    /// The rows that a selection takes, depth first.
+    pub fn selected<W: Ecs>(
+        &self,
+        world: &W,
+        census: &Census,
+        bindings: &Bindings,
+        selection: Selection,
+    ) -> Vec<usize> {
+        let Some(marker) = selection.marker else { return self.below(census, |_| true) };
+        let marker = Some(bindings.of(marker).held);
+        let mut by_archetype = HashMap::default();
+        self.below(census, |row| {
+            let is_marked = || world.types(census.entity(row)).iter().any(|held| held.id == marker);
+            *by_archetype.entry(census.residents[row].archetype).or_insert_with(is_marked)
+        })
+    }
+
+    /// The rows that are tops and their descendants, depth first, but for what is transient or vacant.
+    pub fn below(&self, census: &Census, mut is_top: impl FnMut(usize) -> bool) -> Vec<usize> {
+        #[derive(Clone, Copy, PartialEq)]
+        enum Standing {
+            Outside,
+            Vacant,
+            Taken,
+            Barred,
+        }
+        let by_itself = |(row, resident): (usize, &Resident)| match resident.is_transient {
+            true => Standing::Barred,
+            false if resident.is_vacant() => Standing::Vacant,
+            false if is_top(row) => Standing::Taken,
+            false => Standing::Outside,
+        };
+        let mut standings: Vec<_> = census.residents.iter().enumerate().map(by_itself).collect();
+        let mut taken = self.order.clone();
+        taken.retain(|&row| {
+            standings[row] = match (self.parent(row).map(|it| standings[it]), standings[row]) {
+                (Some(Standing::Barred), _) => Standing::Barred,
+                (Some(Standing::Taken), Standing::Outside) => Standing::Taken,
+                (_, own) => own,
+            };
+            standings[row] == Standing::Taken
+        });
+        taken
+    }
+
+    pub fn ancestors(&self, row: usize) -> impl Iterator<Item = usize> {
+        successors(self.parent(row), |&parent| self.parent(parent))
+    }
+}
+
+/// The rows, grouped by parent and then in order of rank. The roots are the first group.
+struct Families {
+    members: Vec<u32>,
+    /// Where each group starts, and then where the last ends.
+    starts: Vec<u32>,
+}
+
+impl Families {
+    /// A counting sort by parent, which leaves only siblings to be compared.
+    fn of(parents: &[MaybeRow], ranks: &[u64]) -> Self {
+        let group = |parent: MaybeRow| parent.get().map_or(0, |row| row + 1);
+        let mut starts = vec![0; parents.len() + 2];
+        parents.iter().for_each(|&parent| starts[group(parent)] += 1);
+        let mut end = 0;
+        for count in &mut starts {
+            end += *count;
+            *count = end;
+        }
+        let mut members = vec![0; parents.len()];
+        for (row, &parent) in parents.iter().enumerate().rev() {
+            let start = &mut starts[group(parent)];
+            *start -= 1;
+            members[*start as usize] = row as u32;
+        }
+        for bounds in starts.windows(2).filter(|bounds| bounds[1] - bounds[0] > 1) {
+            members[bounds[0] as usize..bounds[1] as usize].sort_by_key(|&row| ranks[row as usize]);
+        }
+        Self { members, starts }
+    }
+
+    fn group(&self, number: usize) -> &[u32] {
+        &self.members[self.starts[number] as usize..self.starts[number + 1] as usize]
+    }
+
+    fn roots(&self) -> &[u32] {
+        self.group(0)
+    }
+
+    /// Adds `tops` and their descendants to `order`, depth first.
+    fn walk(&self, tops: &[u32], is_visited: &mut [bool], order: &mut Vec<usize>) {
+        let mut stack: Vec<_> = tops.iter().rev().copied().collect();
+        while let Some(row) = stack.pop() {
+            let row = row as usize;
+            if !std::mem::replace(&mut is_visited[row], true) {
+                order.push(row);
+                stack.extend(self.group(row + 1).iter().rev());
+            }
+        }
+    }
+}

@@ -1,0 +1,166 @@
+//! A link as the value of the node key `instance`. `docs/text-format.md` specifies it.
+
+use smol_str::SmolStr;
+
+use super::{ComponentKey, ComponentOverride, Link, MemberLink, MemberOverride};
+use crate::base::error::Place;
+use crate::codec::json::{Json, Members, reserved};
+use crate::codec::wire::Problem;
+use crate::model::node::{INSTANCE, OVERRIDABLE_KEYS};
+
+const REPLACES: &str = "replaces";
+
+fn object<'j>(json: &'j Json, path: &[Place<'_>]) -> Result<&'j [(SmolStr, Json)], Problem> {
+    json.as_object().ok_or_else(|| Problem::mismatch("an object", json).within(path))
+}
+
+fn flag(json: &Json, key: &str) -> Result<bool, Problem> {
+    match json {
+        Json::Bool(flag) => Ok(*flag),
+        other => Err(Problem::mismatch("true or false", other).within(&[Place::Key(key)])),
+    }
+}
+
+fn put_flag(members: &mut Members, key: &str, is_set: bool) {
+    members.extend(is_set.then(|| (key.into(), Json::Bool(true))));
+}
+
+fn children(json: &Json) -> Result<Vec<SmolStr>, Problem> {
+    let spelled = |item: &Json| item.as_node_reference().map(SmolStr::new);
+    let items =
+        if let Json::Array(items) = json { items.iter().map(spelled).collect() } else { None };
+    items.ok_or_else(|| {
+        Problem::mismatch("a list of node references", json).within(&[Place::Key("children")])
+    })
+}
+
+fn put_children(members: &mut Members, children: &[SmolStr]) {
+    if !children.is_empty() {
+        let items = children.iter().map(|id| Json::wrap(reserved::NODE, Json::String(id.clone())));
+        members.push(("children".into(), Json::Array(items.collect())));
+    }
+}
+
+impl Link {
+    pub fn parse(json: &Json) -> Result<Self, Problem> {
+        let mut link = Self::default();
+        for (key, value) in object(json, &[])? {
+            match (key.as_str(), value) {
+                ("source", Json::String(source)) if !source.is_empty() => {
+                    link.source = source.clone()
+                }
+                ("source", _) => {
+                    return Err(Problem::mismatch("a path", value).within(&[Place::Key(key)]));
+                }
+                ("lazy", _) => link.is_lazy = flag(value, key)?,
+                (REPLACES, _) => link.replaces = flag(value, key)?,
+                ("children", _) => link.children = children(value)?,
+                ("overrides", _) => {
+                    for (member, edits) in object(value, &[Place::Key(key)])? {
+                        let edits = MemberOverride::parse(edits).map_err(|problem| {
+                            problem.within(&[Place::Key(key), Place::Key(member)])
+                        })?;
+                        link.overrides.insert(member.clone(), edits);
+                    }
+                }
+                _ => link.unknown_keys.push((key.clone(), value.clone())),
+            }
+        }
+        if link.source.is_empty() {
+            return Err(Problem::missing("source"));
+        }
+        Ok(link)
+    }
+
+    pub fn to_json(&self) -> Json {
+        self.clone().into_json()
+    }
+
+    pub fn into_json(self) -> Json {
+        let mut members: Members = vec![("source".into(), Json::String(self.source))];
+        put_flag(&mut members, "lazy", self.is_lazy);
+        put_flag(&mut members, REPLACES, self.replaces);
+        put_children(&mut members, &self.children);
+        let overrides = self.overrides.into_iter().filter(|(_, edits)| !edits.is_empty());
+        let overrides = Members::from_iter(overrides.map(|(member, it)| (member, it.into_json())));
+        members
+            .extend((!overrides.is_empty()).then(|| ("overrides".into(), Json::Object(overrides))));
+        members.extend(self.unknown_keys);
+        Json::Object(members)
+    }
+}
+
+impl MemberOverride {
+    fn parse(json: &Json) -> Result<Self, Problem> {
+        let mut edits = Self::default();
+        for (key, value) in object(json, &[])? {
+            match key.as_str() {
+                "removed" => edits.is_removed = flag(value, key)?,
+                REPLACES => edits.replaces = flag(value, key)?,
+                INSTANCE if *value == Json::Null => edits.link = Some(MemberLink::Cut),
+                INSTANCE => {
+                    let link = Link::parse(value).map_err(|it| it.within(&[Place::Key(key)]))?;
+                    edits.link = Some(MemberLink::To(link.into()));
+                }
+                "children" => edits.children = children(value)?,
+                "components" => {
+                    let components = object(value, &[Place::Key(key)])?.iter();
+                    edits.components = components
+                        .map(|(key, json)| {
+                            (ComponentKey::parse(key), ComponentOverride::parse(json))
+                        })
+                        .collect();
+                }
+                _ => edits.keys.push((key.clone(), value.clone())),
+            }
+        }
+        Ok(edits)
+    }
+
+    fn into_json(self) -> Json {
+        let mut members = Members::new();
+        put_flag(&mut members, "removed", self.is_removed);
+        put_flag(&mut members, REPLACES, self.replaces);
+        let known =
+            self.keys.iter().take_while(|(key, _)| OVERRIDABLE_KEYS.contains(&key.as_str()));
+        let place_of_link = members.len() + known.count();
+        members.extend(self.keys);
+        if let Some(link) = self.link {
+            let json = if let MemberLink::To(link) = link { link.into_json() } else { Json::Null };
+            members.insert(place_of_link, (INSTANCE.into(), json));
+        }
+        put_children(&mut members, &self.children);
+        if !self.components.is_empty() {
+            let components =
+                self.components.into_iter().map(|(key, it)| (key.spelled, it.into_json()));
+            members.push(("components".into(), Json::Object(components.collect())));
+        }
+        Json::Object(members)
+    }
+}
+
+impl ComponentOverride {
+    fn parse(json: &Json) -> Self {
+        let count = json.as_object().map_or(0, <[_]>::len);
+        match (json.sole_member(), json.get("set"), json.get("base")) {
+            (Some(("removed", Json::Bool(true))), ..) => Self::Removed,
+            (Some(("value", value)), ..) => Self::Value(value.clone()),
+            (_, Some(Json::Object(fields)), base) if count == 1 + usize::from(base.is_some()) => {
+                Self::Set { fields: fields.clone(), base: base.cloned() }
+            }
+            _ => Self::Unknown(json.clone()),
+        }
+    }
+
+    fn into_json(self) -> Json {
+        match self {
+            Self::Removed => Json::wrap("removed", Json::Bool(true)),
+            Self::Value(value) => Json::wrap("value", value),
+            Self::Set { fields, base } => {
+                let set = ("set".into(), Json::Object(fields));
+                Json::Object([set].into_iter().chain(base.map(|it| ("base".into(), it))).collect())
+            }
+            Self::Unknown(json) => json,
+        }
+    }
+}

@@ -1,0 +1,167 @@
+//! A placeholder within a prefab has two links: the prefab's, and the outer file's on top of it.
+
+use foldhash::HashSet;
+
+use super::{ComponentKey, ComponentOverride, Link, MemberOverride, pose_keys};
+use crate::codec::json::{ByKey, Json, set_members};
+
+impl Link {
+    /// This link from a prefab, with what an outer file says of it on top.
+    pub fn overlaid(mut self, outer: Self) -> Self {
+        if self.source != outer.source || outer.replaces {
+            (self.children, self.overrides) = Default::default();
+        }
+        for (member, edits) in outer.overrides {
+            self.overrides.entry(member).or_default().overlay(edits);
+        }
+        let children = if outer.children.is_empty() { self.children } else { outer.children };
+        Self { children, overrides: self.overrides, replaces: false, ..outer }
+    }
+
+    /// What has to be [overlaid](Self::overlaid) on `inner` to give this link. `None` if nothing has.
+    pub fn without(mut self, inner: &Self) -> Option<Self> {
+        if self.source != inner.source {
+            return Some(self);
+        }
+        if self.children.is_empty() && !inner.children.is_empty() {
+            return Some(Self { replaces: true, ..self });
+        }
+        if self.children == inner.children {
+            self.children.clear();
+        }
+        for (member, inner) in &inner.overrides {
+            self.overrides.entry(member.clone()).or_default().subtract(inner);
+        }
+        self.overrides.retain(|_, edits| !edits.is_empty());
+        let is_alike = (self.is_lazy, &self.unknown_keys) == (inner.is_lazy, &inner.unknown_keys);
+        (!(is_alike && self.children.is_empty() && self.overrides.is_empty())).then_some(self)
+    }
+}
+
+impl MemberOverride {
+    fn overlay(&mut self, outer: Self) {
+        if outer.replaces {
+            *self = Self { replaces: false, ..outer };
+            return;
+        }
+        self.is_removed |= outer.is_removed;
+        pose_keys::overlay(&mut self.keys, outer.keys);
+        self.link = outer.link.or(self.link.take());
+        if !outer.children.is_empty() {
+            self.children = outer.children;
+        }
+        // A removal is written without a version, and is of the component at every version.
+        let is_removal = |it: &ComponentOverride| *it == ComponentOverride::Removed;
+        let removals = outer.components.iter().filter(|(_, it)| is_removal(it));
+        let (removed, named) = (names(removals), names(outer.components.iter()));
+        self.components.retain(|key, inner| {
+            !(removed.contains(key.name()) || is_removal(inner) && named.contains(key.name()))
+        });
+        for (key, outer) in outer.components {
+            let combined = outer.over(self.components.remove(&key));
+            self.components.insert(key, combined);
+        }
+    }
+
+    /// Leaves what has to go on top of `inner` to give this.
+    fn subtract(&mut self, inner: &Self) {
+        if self.undoes(inner) {
+            self.replaces = true;
+            return;
+        }
+        self.is_removed &= !inner.is_removed;
+        pose_keys::subtract(&mut self.keys, &inner.keys);
+        self.link.take_if(|link| Some(&*link) == inner.link.as_ref());
+        if self.children == inner.children {
+            self.children.clear();
+        }
+        self.components.retain(|key, own| match (own, inner.components.get(key)) {
+            (
+                ComponentOverride::Set { fields, .. },
+                Some(ComponentOverride::Set { fields: inner, .. }),
+            ) => {
+                let inner = ByKey::new(inner);
+                fields.retain(|(key, value)| inner.get(key) != Some(value));
+                !fields.is_empty()
+            }
+            (own, inner) => Some(&*own) != inner,
+        });
+    }
+
+    /// Whether this lacks a part of `inner`, which nothing on top of that could take away.
+    fn undoes(&self, inner: &Self) -> bool {
+        let (keys, named) = (ByKey::new(&self.keys), names(self.components.iter()));
+        let lacks = |(key, inner): (&ComponentKey, &ComponentOverride)| {
+            use ComponentOverride::{Set, Value};
+            match (self.components.get(key), inner) {
+                (Some(Set { fields, .. }), Set { fields: inner, .. }) => {
+                    let fields = ByKey::new(fields);
+                    inner.iter().any(|(field, _)| !fields.has(field))
+                }
+                (Some(Set { .. }), Value(_)) => true,
+                _ => !named.contains(key.name()),
+            }
+        };
+        !self.is_removed
+            && (inner.is_removed
+                || inner.keys.iter().any(|(key, _)| !keys.has(key))
+                || self.link.is_none() && inner.link.is_some()
+                || self.children.is_empty() && !inner.children.is_empty()
+                || inner.components.iter().any(lacks))
+    }
+}
+
+fn names<'o>(
+    components: impl Iterator<Item = (&'o ComponentKey, &'o ComponentOverride)>,
+) -> HashSet<&'o str> {
+    components.map(|(key, _)| key.name()).collect()
+}
+
+impl ComponentOverride {
+    /// This override after an `inner` one of the same component.
+    fn over(self, inner: Option<Self>) -> Self {
+        match (self, inner) {
+            (Self::Set { fields: outer, base }, Some(Self::Set { mut fields, .. })) => {
+                set_members(&mut fields, outer);
+                Self::Set { fields, base }
+            }
+            (Self::Set { fields, .. }, Some(Self::Value(Json::Object(mut members)))) => {
+                set_members(&mut members, fields);
+                Self::Value(Json::Object(members))
+            }
+            (outer, _) => outer,
+        }
+    }
+
+    /// Takes the spelling of `inherited` for each value that is still what that says, so that it does
+    /// not pass for an edit. `live` is the whole payload, and `as_saved` loads and saves another.
+    pub fn spell_as(
+        &mut self,
+        inherited: &Self,
+        live: &Json,
+        as_saved: impl FnOnce(Json) -> Option<Json>,
+    ) {
+        match (self, inherited, live) {
+            (Self::Value(value), Self::Value(theirs), _) => {
+                let is_same = value == theirs || as_saved(theirs.clone()).as_ref() == Some(value);
+                if is_same {
+                    value.clone_from(theirs);
+                }
+            }
+            (Self::Set { fields, .. }, Self::Set { fields: theirs, .. }, Json::Object(live)) => {
+                let mut whole = live.clone();
+                set_members(&mut whole, theirs.clone());
+                let Some(saved) = (whole != *live).then(|| as_saved(Json::Object(whole))).flatten()
+                else {
+                    return;
+                };
+                let (saved, theirs) = (ByKey::of(&saved), ByKey::new(theirs));
+                for (key, value) in fields.iter_mut().filter(|(key, it)| saved.get(key) == Some(it))
+                {
+                    theirs.get(key).inspect(|spelled| value.clone_from(spelled));
+                }
+            }
+            _ => {}
+        }
+    }
+}

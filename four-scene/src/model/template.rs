@@ -1,0 +1,106 @@
+//! A prefab, ready to be copied into many instances.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use foldhash::HashSet;
+use smol_str::SmolStr;
+
+use crate::base::id::{IdMap, Scope};
+use crate::codec::component::{ComponentInfo, Payload};
+use crate::codec::wire::{Context, DecodeState};
+use crate::model::link::Link;
+use crate::model::node::Node;
+use crate::model::rig::Rigs;
+
+/// A prefab, loaded and with its own eager instances expanded.
+pub(crate) struct Template {
+    /// Depth first.
+    pub members: Vec<Member>,
+    pub roots: Vec<usize>,
+    pub index: IdMap<usize>,
+    /// Every id that its components refer to, and how that is spelled.
+    pub referenced: IdMap<SmolStr>,
+    /// Its own source, and those of the prefabs that are expanded in it.
+    pub sources: HashSet<SmolStr>,
+    pub rigs: Rigs,
+    /// The context that its components were decoded in, which has its embedded assets.
+    pub context: Context,
+    pub is_left_handed: bool,
+    /// Its [identity](crate::base::sources::Home::identity).
+    pub file: PathBuf,
+    pub footprint: Footprint,
+}
+
+/// The memory that each instance of a prefab takes, but for what its live components hold.
+#[derive(Default)]
+pub(crate) struct Footprint {
+    pub bytes: u64,
+    /// How many ids it spells out. Each starts with the instance's own.
+    pub spellings: u64,
+    pub spelled_bytes: u64,
+    pub longest_spelling: usize,
+    /// The most parts that `/` divides one into.
+    pub most_levels: u64,
+}
+
+pub(crate) struct Member {
+    /// Without its components.
+    pub node: Node,
+    pub spelled: SmolStr,
+    pub parent: Option<usize>,
+    pub children: Vec<usize>,
+    /// Sorted by name.
+    pub components: Vec<Base>,
+    /// Only for a placeholder.
+    pub link: Option<Arc<Link>>,
+}
+
+/// A component as the prefab has it.
+pub(crate) struct Base {
+    pub name: SmolStr,
+    pub payload: Payload,
+    /// `None` if it is only kept.
+    pub info: Option<&'static ComponentInfo>,
+    /// The quick way to a copy, unless the payload holds more than the component does.
+    pub packed: Option<Vec<u8>>,
+    pub has_references: bool,
+}
+
+impl Template {
+    /// The state for decoding its packed components in an instance. Even a reference that dangles
+    /// stays inside the instance, so that it cannot bind to a node of the outer scene.
+    pub fn decoding(&self, scope: &Scope, max_nesting: usize) -> DecodeState {
+        let redirects = self.referenced.keys().map(|&id| (id, scope.id(id))).collect();
+        DecodeState { redirects, ..DecodeState::new(self.context.clone(), max_nesting) }
+    }
+}
+
+impl Member {
+    pub fn base(&self, name: &str) -> Option<&Base> {
+        let place = self.components.binary_search_by(|base| base.name.as_str().cmp(name));
+        Some(&self.components[place.ok()?])
+    }
+
+    pub fn node_in(&self, scope: &Scope) -> Node {
+        let mut node = Node { id: scope.id(self.node.id), ..self.node.clone() };
+        node.json_mut().for_each(|json| json.redirect_references(&|it| Some(scope.spell(it))));
+        node
+    }
+
+    pub fn link_in(&self, scope: &Scope) -> Option<Link> {
+        let mut link = Link::clone(self.link.as_ref()?);
+        link.redirect_references(&|member| Some(scope.spell(member)));
+        Some(link)
+    }
+}
+
+impl Base {
+    pub fn payload_in(&self, scope: &Scope) -> Payload {
+        let mut payload = self.payload.clone();
+        if self.has_references {
+            payload.json.redirect_references(&|member| Some(scope.spell(member)));
+        }
+        payload
+    }
+}
