@@ -51,9 +51,10 @@ impl Tree {
                 let link = (live.link != base.link).then(|| live.link.clone());
                 *it = Override { is_removed: false, parts, values, children: list(&base.id), link };
             } else {
-                // One that went with its parent has no override of its own.
+                // One that was despawned with its parent has no override of its own.
                 let parent = base.parent.as_ref().unwrap();
-                it.is_removed |= parent == instance || members.contains(parent);
+                it.is_removed |=
+                    parent == instance || members.contains(parent) || self.has(&base.id);
                 it.children.retain(|child| !self.has(child));
             }
         }
@@ -155,12 +156,6 @@ impl Tree {
             return Ok(());
         }
         require(part != Part::Node || !self.has(id))?;
-        for base in self.prefab_members(instance)? {
-            // A member that has left does not come back with its former parent.
-            if self.has(&base.id) {
-                self.override_mut(instance, &base.id).is_removed = true;
-            }
-        }
         self.load(instance, &|id, link| before.keeps_loaded(id, link))
     }
 
