@@ -136,7 +136,10 @@ fn each_format_has_every_key_and_an_unknown_one_beside_them() {
     for (format, files) in contents() {
         for (object, path) in OBJECTS {
             let as_listed = |key| listed[object].get(key).copied().unwrap_or(ANY_OTHER);
-            let found: BTreeSet<_> = keys_at(&files, path).into_iter().map(as_listed).collect();
+            // Some keys only have a meaning in the link of a member.
+            let nested = path.replace("instance", "instance.overrides.*.instance");
+            let keys = keys_at(&files, path).into_iter().chain(keys_at(&files, &nested));
+            let found: BTreeSet<_> = keys.map(as_listed).collect();
             let mut expected = listed[object].clone();
             expected.extend((object != STATE).then_some(ANY_OTHER));
             assert_eq!(found, expected, "{object}, in {format}");

@@ -1,6 +1,6 @@
 //! Links, with every kind of override.
 
-use four_scene::{DiagnosticKind, Scene};
+use four_scene::{DiagnosticKind, SaveOptions, Scene};
 
 use crate::types::{Health, Plan};
 use crate::{debug, id, in_both_formats, path};
@@ -48,5 +48,24 @@ fn node_keys_and_inner_links_are_overridden() {
         assert_eq!(scene.transform(bulb).unwrap().position, [0.0, 2.0, 0.0]);
         assert!(scene.contains(id("kiosk/socket/bulb")));
         assert!(scene.load_subtree(id("kiosk/spare")).is_err());
+    }
+}
+
+#[test]
+fn a_snapshot_has_its_rooms_with_what_was_undone_in_them_and_what_left_them() {
+    let text = std::fs::read_to_string(path("v1-avenue.scene.json")).unwrap();
+    for file in ["v1-avenue.scene.json", "v1-avenue.scene.bin"] {
+        let scene = Scene::load(path(file)).unwrap();
+        assert_eq!(scene.to_json_with(&SaveOptions::new().snapshot(true)).unwrap().0, text);
+        let nodes: Vec<_> = scene.nodes().map(|node| scene.spelling(node)).collect();
+        assert_eq!(
+            nodes.join(" "),
+            "north north/near north/near/post north/near/bulb north/far north/far/post north/far/bulb \
+             north/far/switch south thief north/near/switch"
+        );
+        let name = |node| scene.name(id(node)).unwrap();
+        assert_eq!(["north/near/post", "north/near/bulb"].map(name), ["pole", ""]);
+        assert_eq!(scene.parent(id("north/far/bulb")), Some(id("north/far/post")));
+        assert_eq!((name("north/near/switch"), scene.warnings()), ("loot", &[][..]));
     }
 }

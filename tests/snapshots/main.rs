@@ -11,4 +11,5 @@ mod ids_and_order;
 mod malformed;
 mod migrations;
 mod section;
+mod streamed;
 mod support;

@@ -74,3 +74,6 @@ fn advance<T: SceneComponent>(scene: &mut Scene, step: impl Fn(&mut T, &mut Tran
         }
     });
 }
+
+#[cfg(feature = "bevy-0_20")]
+crate::hosts::bevy::components!(Collider, KinematicController, Motion, PoseTarget, RigidBody; cloned = true);

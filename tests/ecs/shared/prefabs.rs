@@ -158,3 +158,42 @@ fn sources_stay_true_when_a_world_is_saved_to_another_folder() {
     let loaded = Scene::load(path("two.scene.json")).unwrap();
     assert_eq!(names(&loaded), ["chest", "gem", "thief", "chest", "gem", "thief"]);
 }
+
+/// Two lazy chests. The lid of the first follows the gem of the second.
+fn two_rooms() -> World {
+    let follows =
+        r#"{"lid": {"components": {"follow": {"value": {"target": {"$node": "b/gem"}}}}}}"#;
+    let room = |id, overrides| {
+        let link =
+            format!(r#"{{"source": "chest.scene.json", "lazy": true, "overrides": {overrides}}}"#);
+        format!(r#"{{"id": "{id}", "name": "{id}", "instance": {link}}}"#)
+    };
+    let hero = r#"{"id": "hero", "name": "hero"}"#;
+    world_with(&file(&format!(r#""nodes": [{}, {}, {hero}]"#, room("a", follows), room("b", "{}"))))
+}
+
+fn stream_in(world: &mut World, room: &str, member: &str) -> Entity {
+    let instance = one(world, room);
+    let member = format!("{room}/{member}").parse().unwrap();
+    scenes::load_subtree(world, instance).unwrap().entities()[&member]
+}
+
+#[test]
+fn a_reference_from_one_room_into_another_that_loads_later_is_filled() {
+    let mut world = two_rooms();
+    let lid = stream_in(&mut world, "a", "lid");
+    let gem = stream_in(&mut world, "b", "gem");
+    assert_eq!(target(&world, lid), gem);
+}
+
+#[test]
+fn an_unloaded_rooms_reference_to_an_item_that_was_picked_up_holds_through_a_save() {
+    let mut world = two_rooms();
+    let (gem, hero) = (stream_in(&mut world, "b", "gem"), one(&mut world, "hero"));
+    set_parent(&mut world, gem, hero);
+    text(&mut world);
+    let room = one(&mut world, "b");
+    scenes::unload_subtree(&mut world, room).unwrap();
+    let lid = stream_in(&mut world, "a", "lid");
+    assert_eq!((target(&world, lid), parent(&world, gem)), (gem, Some(hero)));
+}

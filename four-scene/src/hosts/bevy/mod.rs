@@ -40,5 +40,6 @@ use bevy_ecs::entity::Entity;
 use bevy_ecs::world::World;
 
 pub(crate) use access::Access;
+pub(crate) use own::components;
 
 super::world::api::world_api!("# use {bevy_ecs::world::World, four_scene::bevy_0_20 as scenes};");

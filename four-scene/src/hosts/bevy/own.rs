@@ -2,33 +2,35 @@
 
 use std::sync::Arc;
 
-use bevy_ecs::component::{Component, ComponentCloneBehavior, Mutable, StorageType};
 use bevy_ecs::entity_disabling;
 use bevy_ecs::resource::Resource;
 
 use super::Transient;
-use crate::engine::{Collider, KinematicController, Motion, PoseTarget, RigidBody};
+
 use crate::hosts::world::identity::Identity;
 use crate::hosts::world::memory::Memory;
 use crate::{BoxError, Context, NodeId, SceneComponent, Via};
 
+/// Makes types components, which the clone of an entity gets if they are `cloned`.
 macro_rules! components {
-    ($($ty:ty),* => $cloning:expr) => {$(
-        impl Component for $ty {
-            const STORAGE_TYPE: StorageType = StorageType::Table;
-            type Mutability = Mutable;
+    ($($ty:ty),*; cloned = $is_cloned:literal) => {$(
+        impl bevy_ecs::component::Component for $ty {
+            const STORAGE_TYPE: bevy_ecs::component::StorageType = bevy_ecs::component::StorageType::Table;
+            type Mutability = bevy_ecs::component::Mutable;
 
-            fn clone_behavior() -> ComponentCloneBehavior {
-                $cloning
+            fn clone_behavior() -> bevy_ecs::component::ComponentCloneBehavior {
+                use bevy_ecs::component::ComponentCloneBehavior as Behavior;
+                if $is_cloned { Behavior::clone::<Self>() } else { Behavior::Ignore }
             }
         }
     )*};
 }
 
-components!(Collider, KinematicController, Motion, PoseTarget, RigidBody => ComponentCloneBehavior::clone::<Self>());
-components!(Identity, Transient => ComponentCloneBehavior::clone::<Self>());
+pub(crate) use components;
+
+components!(Identity, Transient; cloned = true);
 // A clone gets an id of its own when it is saved.
-components!(NodeId => ComponentCloneBehavior::Ignore);
+components!(NodeId; cloned = false);
 
 #[derive(Resource)]
 pub(super) struct Remembered(pub Arc<Memory>);

@@ -123,6 +123,7 @@ fn instance() -> Json {
         "properties" => object! {
             "source" => of_type("string", "The prefab: relative to this file, or from the asset root with `/`."),
             "lazy" => of_type("boolean", "True keeps this a placeholder until the program loads it."),
+            "replaces" => of_type("boolean", "True ignores the overrides that a prefab gives this placeholder."),
             "children" => of_type("array", "The order of the children, where it is not the prefab's."),
             "overrides" => of_type("object", "How each member differs, by its id in the prefab."),
         },

@@ -21,6 +21,8 @@ pub(super) fn section() -> Json {
     let keys = [
         ("mint", values::id(), "The seed of the ids that are minted next."),
         ("reserved", list(values::id()), "Ids that are never minted."),
+        ("loaded", list(values::id()), "The lazy instances that are loaded."),
+        ("unloaded", list(values::id()), "The eager instances that are not loaded."),
         ("order", order, "For each component, its nodes in the order of a query."),
         ("globals", reference(STATES), "The state of the scene's own components."),
         ("nodes", list(node), "The state of each node's components."),
