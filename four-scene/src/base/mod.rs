@@ -3,6 +3,7 @@
 pub(crate) mod budget;
 pub(crate) mod error;
 pub(crate) mod id;
+pub(crate) mod journal;
 pub(crate) mod limits;
 pub(crate) mod math;
 pub(crate) mod prefetch;

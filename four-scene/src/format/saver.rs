@@ -12,9 +12,8 @@ use crate::base::prefetch::{DISTANCE, prefetch};
 use crate::base::sources::Relocation;
 use crate::codec::component::{Column, Payload, TypeTable};
 use crate::codec::json::Json;
-use crate::codec::wire::{Context, Encoder, Fault, Problem};
+use crate::codec::wire::{Context, Encoder, Fault, Problem, Trace};
 use crate::host::{Graph, Host, Reference, Typed};
-use crate::model::asset::Trace;
 use crate::model::node::{LABEL_COST, Node};
 use crate::model::rig::Rigs;
 use crate::model::{MESH, move_mesh_keys, save_version_in};
@@ -143,8 +142,8 @@ impl<'s> Saver<'s> {
             }
             false => saver.warn_of_held_state(),
         }
-        let borrowed =
-            graph.borrowed_assets(rules.context, |slot| saver.is_included(slot), &in_state);
+        let included = graph.tree.subtree(top).filter(|&slot| saver.is_included(slot));
+        let borrowed = graph.borrowed_assets(rules.context, included, &in_state);
         if !borrowed.is_empty() {
             saver.rigs.assets_mut().make_own(borrowed);
         }

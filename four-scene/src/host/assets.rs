@@ -9,8 +9,8 @@ use super::{Graph, Host};
 use crate::base::error::{Place, Result};
 use crate::base::id::Slot;
 use crate::codec::value::{SceneValue, encode_json, in_section};
-use crate::codec::wire::{Context, Encoder};
-use crate::model::asset::{ASSETS, AssetCatalog, Embedded, Provenance, Trace, VALUE};
+use crate::codec::wire::{Context, Encoder, Trace};
+use crate::model::asset::{ASSETS, AssetCatalog, Embedded, Provenance, VALUE};
 
 impl Graph {
     pub fn edit_embedded(&mut self, key: &str, edit: impl FnOnce(&mut Embedded)) {
@@ -50,24 +50,25 @@ impl Graph {
     pub fn borrowed_assets(
         &self,
         context: &Context,
-        included: impl Fn(Slot) -> bool,
+        included: impl Iterator<Item = Slot>,
         in_state: &Trace,
     ) -> Vec<(SmolStr, Arc<Embedded>)> {
         if !context.get().is_some_and(AssetCatalog::has_loaded_embedded) {
             return Vec::new();
         }
         let (assets, trace, mut found) =
-            (self.ledger.sections.rigs.assets(), Trace::default(), in_state.take());
+            (self.ledger.sections.rigs.assets(), Trace::default(), in_state.take::<Provenance>());
         found.retain(|handle| assets.get(&handle.key) != Some(&handle.asset));
         let mut encoder =
             Encoder::new(context.clone().with(trace.clone()), self.ledger.limits.nesting);
-        for column in self.tree.columns.all.iter().filter(|it| it.info.layout().has_assets()) {
-            for (row, &slot) in column.holders().iter().enumerate().filter(|&(_, &it)| included(it))
-            {
+        let columns = self.tree.columns.all.iter().filter(|it| it.info.layout().has_assets());
+        let columns = Vec::from_iter(columns);
+        for slot in included {
+            for live in columns.iter().filter_map(|column| column.get(slot)) {
                 encoder.clear();
                 // A component that cannot be encoded fails the save itself.
-                _ = column.encode(row, &mut encoder);
-                found.extend(trace.take().into_iter().filter(|handle| {
+                _ = live.encode(&mut encoder);
+                found.extend(trace.take::<Provenance>().into_iter().filter(|handle| {
                     let owner = self.owner(slot);
                     let inherited =
                         owner.and_then(|it| assets.inherited_by(it.instance, &handle.key));

@@ -11,6 +11,7 @@ mod links;
 mod members;
 mod mesh_keys;
 mod meta;
+mod recording;
 mod references;
 mod rigs;
 mod tree;

@@ -3,14 +3,15 @@
 //! Siblings are a linked list, so every edit takes constant time however many there are.
 
 use std::any::TypeId;
-use std::collections::hash_map::Entry;
 use std::iter::successors;
 
 use smol_str::SmolStr;
 
 use super::Host;
-use crate::base::id::{IdMap, NodeId, Slot};
+use crate::base::id::{NodeId, Slot};
+use crate::base::journal::{Journal, JournaledMap, JournaledVec, Journaling};
 use crate::codec::component::{Column, Columns, Live};
+use crate::codec::wire::Context;
 use crate::model::node::{Node, PLACE_IN_TREE, Transform};
 
 /// [`Slot::SCENE`] is nobody's child or sibling, so it also stands for "none".
@@ -26,10 +27,12 @@ struct Links {
 const _: () = assert!(size_of::<Links>() == PLACE_IN_TREE);
 
 pub(crate) struct Tree {
-    nodes: Vec<Node>,
+    nodes: JournaledVec<Node>,
     /// Apart from the nodes, so that a walk touches little memory.
-    links: Vec<Links>,
-    index: IdMap<Slot>,
+    links: JournaledVec<Links>,
+    index: JournaledMap<Slot>,
+    /// The nodes that have been attached to a parent during a recording.
+    attached: Journal<Slot, ()>,
     free: Vec<Slot>,
     /// False only if no node has details, which spares a load or a save a pass over them all.
     may_have_details: bool,
@@ -40,9 +43,10 @@ pub(crate) struct Tree {
 impl Default for Tree {
     fn default() -> Self {
         Self {
-            nodes: vec![Node::blank()],
-            links: vec![Links::default()],
-            index: IdMap::default(),
+            nodes: vec![Node::blank()].into(),
+            links: vec![Links::default()].into(),
+            index: JournaledMap::default(),
+            attached: Journal::default(),
             free: Vec::new(),
             may_have_details: false,
             columns: Columns::default(),
@@ -53,12 +57,12 @@ impl Default for Tree {
 impl Tree {
     pub fn without_columns(&self) -> Self {
         Self {
-            nodes: self.nodes.clone(),
-            links: self.links.clone(),
+            nodes: self.nodes.to_vec().into(),
+            links: self.links.to_vec().into(),
             index: self.index.clone(),
             free: self.free.clone(),
             may_have_details: self.may_have_details,
-            columns: Columns::default(),
+            ..Self::default()
         }
     }
 
@@ -69,7 +73,7 @@ impl Tree {
 
     #[inline]
     pub fn transform_mut(&mut self, slot: Slot) -> &mut Transform {
-        self.nodes[slot.index()].transform_mut()
+        self.nodes.edit(slot.index()).transform_mut()
     }
 
     /// The nodes that have a `T`, each with it.
@@ -84,25 +88,25 @@ impl Tree {
         mut update: impl FnMut(NodeId, &mut T, &mut Transform),
     ) {
         for (slot, value) in rows_mut(&mut self.columns) {
-            let node = &mut self.nodes[slot.index()];
+            let node = self.nodes.edit(slot.index());
             update(node.id, value, node.transform_mut());
         }
     }
 
     pub fn rename(&mut self, slot: Slot, name: &str) {
-        self.nodes[slot.index()].name = name.into();
+        self.nodes.edit(slot.index()).name = name.into();
     }
 
     /// Fills in a loose node whose details, if any, have been set already.
     #[inline]
     pub fn complete_loose(&mut self, slot: Slot, id: NodeId, name: SmolStr, transform: Transform) {
-        let node = &mut self.nodes[slot.index()];
+        let node = self.nodes.edit(slot.index());
         (node.id, node.name, node.transform) = (id, name, transform);
     }
 
     #[inline]
     fn links_mut(&mut self, slot: Slot) -> &mut Links {
-        &mut self.links[slot.index()]
+        self.links.edit(slot.index())
     }
 
     /// The slots that hold an [`Details`](crate::model::node::Details), the scene's among them.
@@ -128,7 +132,7 @@ impl Tree {
     pub fn store(&mut self, node: Node) -> Slot {
         let Some(slot) = self.free.pop() else { return self.push_loose(node) };
         self.may_have_details |= node.details.is_some();
-        self.nodes[slot.index()] = node;
+        *self.nodes.edit(slot.index()) = node;
         slot
     }
 
@@ -152,9 +156,10 @@ impl Tree {
         self.index.reserve(self.nodes.len() - 1);
         let mut repeats = Vec::new();
         for (index, node) in self.nodes.iter().enumerate().skip(1) {
-            match self.index.entry(node.id) {
-                Entry::Vacant(entry) => _ = entry.insert(Slot::new(index)),
-                Entry::Occupied(entry) => repeats.push((Slot::new(index), *entry.get())),
+            let (slot, holder) =
+                (Slot::new(index), *self.index.or_insert(node.id, Slot::new(index)));
+            if holder != slot {
+                repeats.push((slot, holder));
             }
         }
         repeats
@@ -163,6 +168,7 @@ impl Tree {
     /// Makes a loose node a child of `parent`: before the sibling `next`, or else last.
     #[inline]
     pub fn attach(&mut self, slot: Slot, parent: Slot, next: Option<Slot>) {
+        self.attached.note(slot, || ());
         let previous = match next {
             Some(next) => std::mem::replace(&mut self.links_mut(next).previous, slot),
             None => std::mem::replace(&mut self.links_mut(parent).last_child, slot),
@@ -198,9 +204,49 @@ impl Tree {
         self.attach(slot, parent, next.as_node());
     }
 
+    pub fn previous_sibling(&self, slot: Slot) -> Option<Slot> {
+        self.links[slot.index()].previous.as_node()
+    }
+
+    pub fn last_child(&self, parent: Slot) -> Option<Slot> {
+        self.links[parent.index()].last_child.as_node()
+    }
+
     /// Takes a node's content out, for a move to another tree.
     pub fn take(&mut self, slot: Slot) -> Node {
-        std::mem::replace(&mut self.nodes[slot.index()], Node::blank())
+        std::mem::replace(self.nodes.edit(slot.index()), Node::blank())
+    }
+}
+
+/// What has been written during a recording.
+impl Tree {
+    pub(super) fn journal(
+        &mut self,
+        journaling: Journaling,
+        context: &Context,
+        max_nesting: usize,
+    ) {
+        self.nodes.journal(journaling);
+        self.links.journal(journaling);
+        self.index.journal(journaling);
+        self.attached.run(journaling, |_, ()| {});
+        self.columns.journal(journaling, context, max_nesting);
+    }
+
+    /// The nodes that have been added, moved or removed. One may come twice.
+    pub fn placed(&self) -> impl Iterator<Item = NodeId> {
+        self.attached.iter().filter_map(|(slot, ())| self.id_at(slot)).chain(self.index.edited())
+    }
+
+    /// The slots whose node keys or kept components have changed.
+    pub fn edited_nodes(&self) -> impl Iterator<Item = Slot> {
+        let changed = self.nodes.edited().filter(|(at, was)| !was.says_the_same(&self.nodes[*at]));
+        changed.map(|(index, _)| Slot::new(index))
+    }
+
+    /// `None` if the slot is free, or the scene's.
+    pub fn id_at(&self, slot: Slot) -> Option<NodeId> {
+        Some(self.node(slot).id).filter(|&id| self.slot(id) == Some(slot))
     }
 }
 
@@ -236,7 +282,7 @@ impl Host for Tree {
     }
 
     fn components(&self, slot: Slot) -> impl Iterator<Item = Live<'_>> {
-        self.columns.all.iter().filter_map(move |column| Some(column.live(column.row(slot)?)))
+        self.columns.all.iter().filter_map(move |column| column.get(slot))
     }
 
     fn add_before(&mut self, node: Node, parent: Slot, next: Option<Slot>) -> Slot {
@@ -254,7 +300,7 @@ impl Host for Tree {
     #[inline]
     fn node_mut(&mut self, slot: Slot) -> &mut Node {
         self.may_have_details = true;
-        &mut self.nodes[slot.index()]
+        self.nodes.edit(slot.index())
     }
 
     fn write(&mut self, batch: Column, slot_of: impl Fn(Slot) -> Slot) {
@@ -274,7 +320,7 @@ impl Host for Tree {
         for &slot in subtree {
             let node = self.take(slot);
             *self.links_mut(slot) = Links::default();
-            self.index.remove(&node.id);
+            self.index.remove(node.id);
             self.free.push(slot);
         }
     }

@@ -13,8 +13,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
+use smol_str::SmolStr;
 
-use crate::base::id::{IdMap, Labels, Mint, NodeId, Scope};
+use crate::base::id::{Labels, Mint, NodeId, Scope};
+use crate::base::journal::{Journal, JournaledMap, Journaling};
 use crate::base::limits::Limits;
 use crate::base::sources::Home;
 use crate::codec::component::Codec;
@@ -33,14 +35,18 @@ pub(crate) struct Ledger {
     pub context: Context,
     /// Those of the load, which go on bounding what is done in memory.
     pub limits: Limits,
-    instances: IdMap<Instance>,
+    instances: JournaledMap<Instance>,
     /// By the id that a loaded instance gives a member, even one that is removed or has left.
-    claims: IdMap<Claim>,
+    claims: JournaledMap<Claim>,
     templates: Arc<Templates>,
     /// How many loaded instances each template has, by its address.
     users: HashMap<usize, usize>,
     /// The files whose templates have been read, or have lost an instance, since the last were freed.
     maybe_unused: HashSet<PathBuf>,
+    /// During a recording, the labels that have been forgotten.
+    forgotten: Journal<NodeId, Option<SmolStr>>,
+    /// During a recording, the sections that it started with.
+    former_sections: Option<Box<Sections>>,
 }
 
 /// A loaded instance's hold on the id of one of its members.
@@ -119,7 +125,7 @@ impl Ledger {
     /// Says what a node is as an instance, in place of all that it was. Its members' ids are claimed
     /// and its prefab's skins, clips and assets are inherited for as long as it is loaded.
     pub fn set_instance(&mut self, id: NodeId, mut instance: Instance) {
-        let former = self.instances.remove(&id);
+        let former = self.instances.remove(id);
         former.as_ref().inspect(|former| instance.take_place_of(former));
         let [old, new] =
             [former.as_ref(), Some(&instance)].map(|it| Some(&it?.expansion()?.template));
@@ -132,7 +138,7 @@ impl Ledger {
 
     /// Makes a node no instance. What it has inherited goes too.
     pub fn remove_instance(&mut self, id: NodeId) -> Option<Instance> {
-        let instance = self.instances.remove(&id)?;
+        let instance = self.instances.remove(id)?;
         instance.expansion().inspect(|expansion| self.release(id, &expansion.template));
         Some(instance)
     }
@@ -154,7 +160,9 @@ impl Ledger {
             }
             self.remove_instance(id);
         }
-        labels.into_iter().filter(|&id| !exists(id)).for_each(|id| self.labels.forget(id));
+        for id in labels.into_iter().filter(|&id| !exists(id)) {
+            self.labels.forget(id).map(|label| self.forgotten.note(id, || Some(label)));
+        }
     }
 
     /// Takes in what another ledger knows of nodes that move here from its graph.
@@ -166,13 +174,17 @@ impl Ledger {
         self.sections.rigs.absorb(&other.sections.rigs);
         self.sections.held_state.absorb(other.sections.held_state);
         self.sections.had_comments |= other.sections.had_comments;
-        other.instances.into_iter().for_each(|(id, instance)| self.set_instance(id, instance));
+        other
+            .instances
+            .into_entries()
+            .into_iter()
+            .for_each(|(id, instance)| self.set_instance(id, instance));
     }
 
     fn hold(&mut self, instance: NodeId, template: &Arc<Template>) {
         let scope = self.scope(instance);
         for (index, member) in template.members.iter().enumerate() {
-            self.claims.entry(scope.id(member.node.id)).or_insert(Claim { instance, index });
+            self.claims.or_insert(scope.id(member.node.id), Claim { instance, index });
         }
         self.sections.rigs.inherit(&template.rigs, instance, &|id| scope.id(id));
         *self.users.entry(Arc::as_ptr(template).addr()).or_default() += 1;
@@ -182,7 +194,7 @@ impl Ledger {
         let scope = self.scope(instance);
         for id in template.members.iter().map(|member| scope.id(member.node.id)) {
             if self.claim(id).is_some_and(|claim| claim.instance == instance) {
-                self.claims.remove(&id);
+                self.claims.remove(id);
             }
         }
         self.sections.rigs.disinherit(instance);
@@ -201,6 +213,32 @@ impl Ledger {
         self.instances.reserve(instances);
         self.claims.reserve(members);
         self.labels.reserve(members);
+    }
+}
+
+/// What has been written during a recording.
+impl Ledger {
+    pub fn journal(&mut self, journaling: Journaling) {
+        self.instances.journal(journaling);
+        self.claims.journal(journaling);
+        self.forgotten.run(journaling, |id, other| {
+            let present = self.labels.forget(id);
+            std::mem::replace(other, present).map(|label| self.labels.learn(id, label));
+        });
+        match (journaling, &mut self.former_sections) {
+            (Journaling::Start, former) => *former = Some(self.sections.as_filed().into()),
+            (Journaling::Swap, Some(former)) => std::mem::swap(&mut self.sections, former),
+            (_, former) => *former = None,
+        }
+    }
+
+    pub fn former_sections(&self) -> Option<&Sections> {
+        self.former_sections.as_deref()
+    }
+
+    /// The nodes that have become instances, have ceased to be, or have got another link.
+    pub fn edited_instances(&self) -> impl Iterator<Item = NodeId> {
+        self.instances.edited()
     }
 }
 

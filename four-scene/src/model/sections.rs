@@ -27,6 +27,12 @@ pub(crate) struct Sections {
 }
 
 impl Sections {
+    /// A copy of the parts that a plain save writes. It shares the skins, clips and assets.
+    pub fn as_filed(&self) -> Self {
+        let (meta, rigs, others) = (self.meta.clone(), self.rigs.clone(), self.others.clone());
+        Self { meta, rigs, others, save_version: self.save_version, ..Self::default() }
+    }
+
     /// `meta` as it is written. `current_version` is the save version of content that is new.
     pub fn stamped_meta(&self, meta: Option<&Json>, current_version: u32) -> Result<Option<Json>> {
         let version = self.save_version.unwrap_or(current_version);

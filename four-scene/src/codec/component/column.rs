@@ -4,13 +4,15 @@ use std::any::{Any, TypeId};
 
 use foldhash::HashMap;
 
+use super::history::History;
 use super::rows::Rows;
 use super::run::{self, Run, Spaced};
 use super::{ComponentInfo, Live, SceneComponent};
 use crate::base::id::Slot;
+use crate::base::journal::Journaling;
 use crate::base::prefetch::prefetch;
 use crate::codec::value::Carry;
-use crate::codec::wire::{Decoder, Encoder, Fault, KeptData};
+use crate::codec::wire::{Context, Decoder, Encoder, Fault, KeptData};
 
 /// A `Vec<T>` with its type erased. This is all the code that is compiled for each component.
 pub(super) trait Values: Any + Send + Sync {
@@ -117,12 +119,14 @@ pub(crate) struct Column {
     pub(super) values: Box<dyn Values>,
     rows: Rows,
     pub(super) kept: HashMap<Slot, KeptFields>,
+    /// Only while its scene is being recorded.
+    pub(super) history: Option<Box<History>>,
 }
 
 impl Column {
     pub(super) fn new(info: &'static ComponentInfo) -> Self {
         let values = (info.new_values)();
-        Self { info, values, rows: Rows::default(), kept: HashMap::default() }
+        Self { info, values, rows: Rows::default(), kept: HashMap::default(), history: None }
     }
 
     pub fn holders(&self) -> &[Slot] {
@@ -143,10 +147,22 @@ impl Column {
     }
 
     pub fn holders_and_values_mut<T: 'static>(&mut self) -> (&[Slot], &mut [T]) {
+        if self.history.is_some() {
+            (0..self.holders().len()).for_each(|row| self.note(self.holders()[row]));
+        }
         (&self.rows.holders, typed_mut(&mut *self.values))
     }
 
+    #[inline]
+    pub fn value_mut<T: 'static>(&mut self, row: usize) -> &mut T {
+        if self.history.is_some() {
+            self.note(self.holders()[row]);
+        }
+        &mut typed_mut(&mut *self.values)[row]
+    }
+
     pub fn insert<T: 'static>(&mut self, slot: Slot, value: T) {
+        self.note(slot);
         match self.row(slot) {
             Some(row) => typed_mut(&mut *self.values)[row] = value,
             None => {
@@ -166,6 +182,8 @@ impl Column {
     }
 
     fn unlink(&mut self, slot: Slot) -> Option<usize> {
+        self.row(slot)?;
+        self.note(slot);
         self.kept.remove(&slot);
         self.rows.swap_remove(slot)
     }
@@ -184,6 +202,7 @@ impl Column {
     /// Decodes a component for `slot`, which must not have one. On failure nothing has changed.
     #[inline]
     pub fn decode(&mut self, slot: Slot, decoder: &mut Decoder<'_>) -> Result<(), Fault> {
+        self.note(slot);
         let bookmark = decoder.bookmark();
         self.values.push_decoded(decoder).inspect_err(|_| decoder.rewind(bookmark))?;
         self.rows.push(slot);
@@ -197,6 +216,7 @@ impl Column {
 
     /// As [`run::decode`].
     pub fn decode_run(&mut self, decoder: &mut Decoder<'_>, run: &mut Run) {
+        assert!(self.history.is_none(), "a file is only read into a graph of its own");
         self.values.decode_run(&mut self.rows, decoder, run);
     }
 
@@ -228,6 +248,9 @@ impl Column {
 
     /// Moves in the components of `other`, whose holders `relocate` maps to slots that have none.
     pub fn absorb(&mut self, mut other: Self, relocate: impl Fn(Slot) -> Slot) {
+        if self.history.is_some() {
+            other.holders().iter().for_each(|&slot| self.note(relocate(slot)));
+        }
         self.values.append(&mut *other.values);
         other.rows.holders.into_iter().for_each(|slot| self.rows.push(relocate(slot)));
         self.kept.extend(
@@ -241,6 +264,8 @@ impl Column {
 pub(crate) struct Columns {
     pub all: Vec<Column>,
     index: HashMap<TypeId, usize>,
+    /// While they are being recorded, the context and the nesting limit for encoding former values.
+    recording: Option<(Context, usize)>,
 }
 
 impl Columns {
@@ -255,7 +280,8 @@ impl Columns {
     /// The place in [`Self::all`] of the type's column, which is made if need be.
     pub fn index_of(&mut self, info: &'static ComponentInfo) -> usize {
         *self.index.entry(info.rust_type()).or_insert_with(|| {
-            self.all.push(Column::new(info));
+            let history = self.recording.as_ref().map(|(context, max)| History::new(context, *max));
+            self.all.push(Column { history, ..Column::new(info) });
             self.all.len() - 1
         })
     }
@@ -263,5 +289,15 @@ impl Columns {
     pub fn get_or_add(&mut self, info: &'static ComponentInfo) -> &mut Column {
         let index = self.index_of(info);
         &mut self.all[index]
+    }
+
+    pub fn journal(&mut self, journaling: Journaling, context: &Context, max_nesting: usize) {
+        let histories = self.all.iter_mut().map(|column| &mut column.history);
+        if journaling == Journaling::Swap {
+            return histories.flatten().for_each(|history| history.is_rewound ^= true);
+        }
+        let is_on = journaling == Journaling::Start;
+        histories.for_each(|history| *history = is_on.then(|| History::new(context, max_nesting)));
+        self.recording = is_on.then(|| (context.clone(), max_nesting));
     }
 }

@@ -3,6 +3,7 @@
 use std::any::Any;
 
 use super::column::SAME_TYPE;
+use super::history::Frozen;
 use super::{ComponentInfo, KeptFields, Payload, Storable};
 use crate::base::error::FieldPath;
 use crate::base::id::Labels;
@@ -12,13 +13,21 @@ use crate::codec::wire::{Encoder, Fault, Reader, Unpacker};
 pub(super) type Encode = fn(&dyn Any, &mut Encoder) -> Result<(), Fault>;
 
 pub(super) fn encode<T: Storable>(value: &dyn Any, encoder: &mut Encoder) -> Result<(), Fault> {
-    value.downcast_ref::<T>().expect(SAME_TYPE).__encode(encoder)
+    match value.downcast_ref::<T>() {
+        Some(value) => value.__encode(encoder),
+        None => encode_frozen(value, encoder),
+    }
+}
+
+#[cold]
+fn encode_frozen(value: &dyn Any, encoder: &mut Encoder) -> Result<(), Fault> {
+    value.downcast_ref::<Frozen>().expect(SAME_TYPE).encode(encoder)
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct Live<'v> {
     pub info: &'static ComponentInfo,
-    /// Of the type that `info` describes.
+    /// Of the type that `info` describes, unless it is a former value from a recording.
     pub value: &'v dyn Any,
     pub kept_fields: Option<&'v KeptFields>,
 }

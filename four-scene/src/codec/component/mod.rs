@@ -4,6 +4,7 @@ mod column;
 #[cfg(any(feature = "bevy-0_20", feature = "hecs-0_11"))]
 mod crossing;
 mod decode;
+mod history;
 mod info;
 mod link;
 mod live;

@@ -36,6 +36,7 @@ impl Column {
         let is_there = |holder: &Slot| self.row(slot_of(*holder)).is_some();
         for holder in batch.holders().iter().copied().filter(is_there).collect::<Vec<_>>() {
             let slot = slot_of(holder);
+            self.note(slot);
             let [row, fresh] =
                 [self.row(slot), batch.row(holder)].map(|it| it.expect("both have it"));
             self.values.exchange(row, &mut *batch.values, fresh, None);

@@ -82,9 +82,7 @@ impl StateCodec {
             encode: |value, encoder| {
                 value.downcast_ref::<T>().expect(SAME_TYPE).__encode_state(encoder)
             },
-            restore: |column, row, decoder| {
-                column.holders_and_values_mut::<T>().1[row].__restore_state(decoder)
-            },
+            restore: |column, row, decoder| column.value_mut::<T>(row).__restore_state(decoder),
         }
     }
 

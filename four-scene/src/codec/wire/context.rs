@@ -2,7 +2,7 @@
 
 use std::any::Any;
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// Values of yours that [`Via`](crate::Via) codecs can look up by type, such as an asset catalog.
 ///
@@ -53,5 +53,33 @@ impl Context {
 impl fmt::Debug for Context {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Context").finish_non_exhaustive()
+    }
+}
+
+/// In a context, this gathers the provenance of each asset handle that is saved or loaded.
+#[derive(Clone, Default)]
+pub(crate) struct Trace(Arc<Mutex<Vec<Arc<dyn Any + Send + Sync>>>>);
+
+impl Trace {
+    pub fn note<T: Any + Send + Sync>(&self, provenance: Option<Arc<T>>) {
+        self.notes().extend(provenance.map(|it| it as _));
+    }
+
+    /// Notes all that `other` has.
+    pub fn repeat(&self, other: &Self) {
+        self.notes().extend_from_slice(&other.notes());
+    }
+
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        let address = |note: &Arc<dyn Any + Send + Sync>| Arc::as_ptr(note).cast::<()>();
+        self.notes().iter().map(address).eq(other.notes().iter().map(address))
+    }
+
+    pub fn take<T: Any + Send + Sync>(&self) -> Vec<Arc<T>> {
+        self.notes().drain(..).filter_map(|note| note.downcast().ok()).collect()
+    }
+
+    fn notes(&self) -> MutexGuard<'_, Vec<Arc<dyn Any + Send + Sync>>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -77,7 +77,7 @@ impl Problem {
 }
 
 /// The error of a codec: one pointer wide, and its path grows as it travels up.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Fault(Box<Problem>);
 
 impl Fault {

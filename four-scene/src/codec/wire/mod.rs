@@ -28,6 +28,7 @@ mod unpack;
 pub(crate) use bytes::{Put, Reader};
 pub(crate) use conform::conform;
 pub use context::Context;
+pub(crate) use context::Trace;
 pub(crate) use decoder::DecodeState;
 pub use decoder::Decoder;
 pub use encoder::Encoder;

@@ -124,7 +124,7 @@ impl Scene {
 
     fn get_mut_at<T: SceneComponent>(&mut self, slot: Slot) -> Option<&mut T> {
         let column = self.graph.tree.columns.get_mut(TypeId::of::<T>())?;
-        column.row(slot).map(|row| &mut column.holders_and_values_mut().1[row])
+        column.row(slot).map(|row| column.value_mut(row))
     }
 
     fn remove_at<T: SceneComponent>(&mut self, slot: Slot) -> Option<T> {

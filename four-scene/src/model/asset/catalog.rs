@@ -9,9 +9,9 @@ use foldhash::HashMap;
 use smol_str::SmolStr;
 
 use super::embedded::InScope;
-use super::{AssetSource, Embedded, Provenance, Trace};
+use super::{AssetSource, Embedded, Provenance};
 use crate::base::error::{BoxError, quote};
-use crate::codec::wire::Context;
+use crate::codec::wire::{Context, Trace};
 
 /// The application's assets: the handle for each key, and the key for each handle.
 ///

@@ -11,6 +11,6 @@ mod source;
 pub use catalog::AssetCatalog;
 pub(crate) use embedded::{ASSETS, BYTES, Embedded, EmbeddedAssets, VALUE};
 pub use key::AssetKey;
-pub(crate) use provenance::{Provenance, Trace};
+pub(crate) use provenance::Provenance;
 pub use reference::AssetRef;
 pub use source::AssetSource;

@@ -1,6 +1,6 @@
 //! Which embedded assets a handle was made of, so that a save can take them along.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use foldhash::HashSet;
 use smol_str::SmolStr;
@@ -25,19 +25,5 @@ impl Provenance {
             }
         }
         assets
-    }
-}
-
-/// In a context, this gathers the provenance of each handle that is saved or loaded.
-#[derive(Clone, Default)]
-pub(crate) struct Trace(Arc<Mutex<Vec<Arc<Provenance>>>>);
-
-impl Trace {
-    pub(super) fn note(&self, provenance: Option<Arc<Provenance>>) {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).extend(provenance);
-    }
-
-    pub fn take(&self) -> Vec<Arc<Provenance>> {
-        std::mem::take(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
     }
 }
