@@ -86,8 +86,8 @@ fn reverting_its_removal_is_refused_while_it_exists() {
     scene.reparent(id("a/bulb"), id("hero")).unwrap();
     let before = (contents(&scene), scene.to_json().unwrap());
     let error = scene.revert(id("a"), id("a/bulb"), &OverridePart::Node).unwrap_err();
-    assert_eq!(error.kind(), DiagnosticKind::Structure);
-    assert!(error.to_string().contains(r#"a/bulb is taken by node "hero/bulb""#), "{error}");
+    assert_eq!(error.kind(), DiagnosticKind::InvalidArgument);
+    assert!(error.to_string().contains("has left its instance"), "{error}");
     assert_eq!((contents(&scene), scene.to_json().unwrap()), before);
 
     scene.despawn(id("a/bulb")).unwrap();

@@ -88,21 +88,20 @@ fn taken(
     ids: impl Iterator<Item = NodeId>,
 ) -> HashSet<NodeId> {
     let (mut taken, labels) = (HashSet::default(), &other.ledger.labels);
+    // A member's id can only change with its instance's.
+    let instances_around = |label| {
+        Scope::splits(label).map(|(instance, _)| instance).filter(|&it| other.link(it).is_some())
+    };
     for id in ids.filter(|&id| graph.taken(id, labels.get(id)).is_some()) {
-        // A member's id can only change with its instance's.
-        let around =
-            Scope::splits(labels.get(id).unwrap_or_default()).map(|(instance, _)| instance);
-        taken.extend(around.filter(|&instance| other.link(instance).is_some()).chain([id]));
+        taken.extend(instances_around(labels.get(id).unwrap_or_default()).chain([id]));
     }
-    // A placeholder could never be loaded if a node here had the id of one of its members.
-    let placeholders =
-        other.ledger.instances().filter(|(id, it)| it.expansion().is_none() && !taken.contains(id));
-    let placeholders = HashMap::from_iter(placeholders.map(|(id, _)| (labels.spell(id), id)));
-    for (id, label) in graph.ledger.labels.iter().take_while(|_| !placeholders.is_empty()) {
+    // An instance also needs the ids of the members that it does not have now.
+    let instances = other.ledger.instances().filter(|(id, _)| !taken.contains(id));
+    let instances = HashSet::from_iter(instances.map(|(id, _)| labels.spell(id)));
+    for (id, label) in graph.ledger.labels.iter().take_while(|_| !instances.is_empty()) {
         let mut starts = label.match_indices('/').map(|(slash, _)| &label[..slash]);
-        if starts.any(|start| placeholders.contains_key(start)) && graph.tree.slot(id).is_some() {
-            let around = Scope::splits(label).map(|(instance, _)| instance);
-            taken.extend(around.filter(|&instance| other.link(instance).is_some()));
+        if starts.any(|start| instances.contains(start)) && graph.tree.slot(id).is_some() {
+            taken.extend(instances_around(label));
         }
     }
     taken

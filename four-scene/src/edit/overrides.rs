@@ -1,5 +1,7 @@
 //! Listing, pinning and reverting overrides.
 
+use std::mem::take;
+
 use super::instances::{instance_at, rebuild, settled, with_edits};
 use super::{Content, Loading, Step, Transaction, draft};
 use crate::base::error::{Result, quote};
@@ -198,18 +200,23 @@ pub(crate) fn revert(
         || *part == OverridePart::key(INSTANCE);
     let is_reverted = match edits {
         Some((_, edits)) => {
+            let before = edits.clone();
             forget(edits, part);
-            if let Some(member) = member.filter(|_| !changes_the_tree) {
+            let is_reverted = *edits != before;
+            if let Some(member) = member.filter(|_| is_reverted && !changes_the_tree) {
                 reapply(graph, slot, member, part, edits, &loading, &mut transaction)?;
             }
-            true
+            is_reverted
         }
         None if node == id && *part == OverridePart::Children => {
-            link.children.clear();
-            true
+            !take(&mut link.children).is_empty()
         }
         None => false,
     };
+    if let Some(left) = graph.tree.slot(node).filter(|_| is_reverted && *part == OverridePart::Node)
+    {
+        return Err(graph.refuse(left, "has left its instance; move it back, or despawn it first"));
+    }
     if !(is_reverted && changes_the_tree) {
         transaction.push(Step::SetInstance(id, Some(instance.with_link(link))));
         return Ok(transaction);

@@ -11,11 +11,16 @@ pub type Minted = BTreeMap<Id, Id>;
 
 impl Tree {
     /// Copies of `ids`, which are whole subtrees, depth first. `mint` gives a new id to a node that
-    /// is not copied as a member, if it needs one.
+    /// does not follow an instance, if it needs one.
     fn copies(&self, ids: &[Id], mut mint: impl FnMut(&str) -> Option<Id>) -> (Vec<Node>, Minted) {
         let (mut new_ids, mut minted) = (BTreeMap::<&str, Id>::new(), Minted::new());
-        for id in ids {
-            let new_id = match self.instance_of(id).filter(|it| new_ids.contains_key(it)) {
+        let mut shortest_first = Vec::from_iter(ids);
+        shortest_first.sort_by_key(|id| id.len());
+        for id in shortest_first {
+            // A member that has left follows its instance too, as the prefab's references to it do.
+            let instance =
+                self.leads_into(id).filter(|it| new_ids.get(it).is_some_and(|new| new != it));
+            let new_id = match instance {
                 Some(instance) => format!("{}/{}", new_ids[instance], id_in_prefab(id, instance)),
                 None => mint(id)
                     .inspect(|it| _ = minted.insert(id.clone(), it.clone()))
@@ -23,18 +28,21 @@ impl Tree {
             };
             new_ids.insert(id, new_id);
         }
-        // An id that no node has goes with the innermost instance that it leads into.
+        // An id that no node has goes with the instance that it leads into.
         let rename = |id: &str| {
             let of_node = |id: &str| new_ids.get(id).cloned().unwrap_or(id.into());
-            match splits(id).rfind(|(instance, _)| self.link(instance).is_ok()) {
-                Some((instance, member)) if !self.has(id) => {
-                    format!("{}/{member}", of_node(instance))
-                }
-                _ => of_node(id),
+            match self.leads_into(id).filter(|_| !self.has(id)) {
+                Some(instance) => format!("{}/{}", of_node(instance), id_in_prefab(id, instance)),
+                None => of_node(id),
             }
         };
         let copy = |id: &Id| Node { heat: 0, ..self.get(id).unwrap().renamed(&rename) };
         (ids.iter().map(copy).collect(), minted)
+    }
+
+    /// The innermost instance whose id starts this one.
+    fn leads_into<'i>(&self, id: &'i str) -> Option<&'i str> {
+        splits(id).map(|(instance, _)| instance).rfind(|instance| self.link(instance).is_ok())
     }
 
     pub fn duplicate(&mut self, top: &str, mut mint: impl FnMut() -> Id) -> Outcome<Minted> {

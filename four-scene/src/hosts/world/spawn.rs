@@ -47,8 +47,8 @@ pub(in crate::hosts) fn spawn<W: Ecs>(
     // Appending gives new ids in place of those that it finds taken.
     let Graph { tree, ledger, .. } = &mut joined.graph;
     let mut taken = HashSet::from_iter(taken);
-    // A placeholder also needs the ids of its members, which only a node with a label can have.
-    if scene.graph.ledger.instances().any(|(_, instance)| instance.expansion().is_none()) {
+    // An instance also needs the ids of its absent members, which only a node with a label can have.
+    if scene.graph.ledger.has_instances() {
         taken.extend(ledger.labels.iter().map(|(id, _)| id).filter(|&id| census.has(id)));
     }
     let stubs: Vec<_> = taken.iter().map(|&id| tree.add(Node::new(id, ""), Slot::SCENE)).collect();
