@@ -126,9 +126,10 @@ pub(super) fn rebuild(
 ) -> Result<Transaction> {
     let (id, membership) = (graph.tree.node(slot).id, graph.membership(slot));
     let (mut draft, stub) = draft::around(graph, slot);
-    for added in membership.added.iter().copied().chain(waiting_further_out(graph, slot, &link)) {
-        if draft.tree.slot(graph.tree.node(added).id).is_none() {
-            draft::add_stub(&mut draft, graph, added, stub);
+    membership.added.iter().for_each(|&added| _ = draft::add_stub(&mut draft, graph, added, stub));
+    for waiting in waiting_further_out(graph, slot, &link) {
+        if draft.tree.slot(graph.tree.node(waiting).id).is_none() {
+            draft::add_stub(&mut draft, graph, waiting, Slot::SCENE);
         }
     }
     draft.ledger.set_instance(id, Instance::placeholder(link));
@@ -163,11 +164,10 @@ pub(super) fn rebuild(
     Ok(transaction)
 }
 
-/// The nodes that a link lists as children, and that wait under an instance which its own is a member of.
+/// The nodes that a link lists as children, and that wait under an instance which its own is a member
+/// of. A draft has them as roots.
 fn waiting_further_out(graph: &Graph<impl Host>, slot: Slot, link: &Link) -> Vec<Slot> {
-    let enclosing = Vec::from_iter(graph.enclosing_instances(slot));
-    let (mut found, mut pending) =
-        (Vec::new(), Vec::from_iter((!enclosing.is_empty()).then_some(link)));
+    let (mut found, mut pending) = (Vec::new(), Vec::from_iter(graph.owner(slot).map(|_| link)));
     while let Some(link) = pending.pop() {
         let listed =
             link.overrides.values().flat_map(|edits| &edits.children).chain(&link.children);

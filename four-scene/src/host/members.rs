@@ -71,6 +71,13 @@ impl<H: Host> Graph<H> {
         successors(owner(&slot), owner)
     }
 
+    /// Whether an ordinary node is directly under an instance that `instance` is a member of. Files of
+    /// 0.1.0 have a node there that was added to a member of `instance`.
+    pub fn waits_further_out(&self, slot: Slot, instance: Slot) -> bool {
+        self.enclosing_instances(instance).any(|outer| outer == self.tree.parent(slot))
+            && self.ledger.claim(self.tree.node(slot).id).is_none()
+    }
+
     /// A placeholder has no members, so all of its children count as added.
     pub fn membership(&self, instance: Slot) -> Membership {
         let id = self.tree.node(instance).id;

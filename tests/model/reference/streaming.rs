@@ -62,7 +62,13 @@ impl Tree {
         }
 
         let arrived: Vec<_> = arriving.iter().map(|member| member.id.clone()).collect();
-        let waiting = self.children(Some(instance));
+        // A node that is no instance's member may also wait under an instance around this one.
+        let mut waiting = self.children(Some(instance));
+        for outer in std::iter::successors(self.instance_of(instance), |it| self.instance_of(it)) {
+            waiting.extend(
+                self.children(Some(outer)).into_iter().filter(|it| self.giver(it).is_none()),
+            );
+        }
         self.nodes.splice(..0, arriving);
         self.link_mut(instance)?.is_loaded = true;
         for (id, to) in moves().filter(|(_, to)| *to == instance || arrived.contains(to)) {

@@ -107,18 +107,20 @@ impl Expander<'_, '_> {
         spelled: &str,
         parent: Slot,
     ) -> Result<(), &'static str> {
+        let is_draft = self.loader.outer_assets.is_some();
         let (graph, id) = (&mut self.loader.graph, NodeId::spelled(spelled));
         let index = placing.indices.get(&id);
         let Some(child) = graph.tree.slot(id) else {
             let is_lost = index.is_none() && self.scope.member(spelled).is_some();
             return if is_lost { Err("the prefab has no such member") } else { Ok(()) };
         };
-        // Any other node waits under the instance, or under one that this is a member of. If it is
-        // elsewhere, it has been moved away while the instance was not loaded.
+        // Any other node has to be waiting. If it is elsewhere, it has been moved away while the
+        // instance was not loaded.
         let waits_under = graph.tree.parent(child);
         let may_join = index.is_some_and(|&index| !placing.is_absent(index))
             || waits_under == self.slot
-            || graph.enclosing_instances(self.slot).any(|instance| instance == waits_under);
+            || graph.waits_further_out(child, self.slot)
+            || is_draft && waits_under == Slot::SCENE && !graph.tree.is_within(self.slot, child);
         if may_join && graph.tree.is_within(parent, child) {
             return Err("it would move a node under itself");
         } else if may_join {
