@@ -49,23 +49,26 @@ pub fn saved<H: Host>(host: &mut H, model: &Model, project: &mut Project) -> Res
         if H::IS_WORLD {
             check("the world as a scene", scene, &rows::of_model(&model.scene, project))?;
         }
-        // A member that was moved back under its placeholder is folded into the link once that loads.
-        let has_returning_member =
-            model.scene.file().nodes.iter().any(|it| opened.instance_of(&it.id).is_some());
+        // A placeholder's link is saved as it stands, and only loading brings its lists up to date. So if
+        // an eager instance is not loaded here, it is the second save that has to come back unchanged.
+        let is_unloaded =
+            |id: &str| model.scene.link(id).is_ok_and(|it| !it.is_lazy && !it.is_loaded);
+        let loads_more = !model.scene.ids_where(is_unloaded).is_empty();
         let [opened, streamed] = [&opened, &streamed].map(|tree| rows::of_model(tree, project));
         let text = project.save(scene, false)?;
         for (format, bytes) in [("text", &text), ("binary", &project.save(scene, true)?)] {
             let mut loaded =
                 project.load(bytes).map_err(|it| format!("{format} does not load: {it}"))?;
             check(&format!("the {format} save"), &loaded, &opened)?;
-            let again = project.save(&loaded, false)?;
-            if (again != text) != has_returning_member {
+            let (mut text, mut again) = (text.clone(), project.save(&loaded, false)?);
+            if loads_more {
+                let reloaded = project.load(&again)?;
+                text = std::mem::replace(&mut again, project.save(&reloaded, false)?);
+            }
+            if again != text {
                 let [again, text] = [&again, &text].map(|it| String::from_utf8_lossy(it));
                 let difference = difference(again.lines(), text.lines());
-                return Err(format!(
-                    "the {format} save, saved again, is not as expected:{difference}"
-                )
-                .into());
+                return Err(format!("the {format} save, saved again, differs:{difference}").into());
             }
             stream_in(&mut loaded, &placeholders, project)?;
             check(&format!("the {format} save, streamed in,"), &loaded, &streamed)?;

@@ -174,9 +174,7 @@ fn waiting_further_out(graph: &Graph<impl Host>, slot: Slot, link: &Link) -> Vec
         found.extend(listed.filter_map(|spelled| graph.tree.slot(NodeId::spelled(spelled))));
         pending.extend(link.inner_links().map(|(_, inner)| inner));
     }
-    found.retain(|&it| {
-        enclosing.contains(&graph.tree.parent(it)) && !graph.tree.is_within(slot, it)
-    });
+    found.retain(|&it| graph.waits_further_out(it, slot) && !graph.tree.is_within(slot, it));
     found
 }
 

@@ -102,12 +102,11 @@ impl MemberOverride {
                 _ => !named.contains(key.name()),
             }
         };
-        !self.is_removed
-            && (inner.is_removed
-                || inner.keys.iter().any(|(key, _)| !keys.has(key))
-                || self.link.is_none() && inner.link.is_some()
-                || self.children.is_empty() && !inner.children.is_empty()
-                || inner.components.iter().any(lacks))
+        inner.is_removed && !self.is_removed
+            || inner.keys.iter().any(|(key, _)| !keys.has(key))
+            || self.link.is_none() && inner.link.is_some()
+            || self.children.is_empty() && !inner.children.is_empty()
+            || inner.components.iter().any(lacks)
     }
 }
 
