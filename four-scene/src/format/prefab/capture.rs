@@ -136,19 +136,22 @@ impl<'c, H: Host> Capturer<'c, H> {
         let (link, children) = match graph.ledger.instance(node.id) {
             Some(inner) => {
                 let membership = graph.membership(slot);
-                // The nodes that are added to the inner members wait under it in a file. One that the
-                // prefab has waiting there has not been moved by that.
-                let is_moved_by_inner_link = |child: Slot| {
-                    let claim = graph.ledger.claim(graph.tree.node(child).id);
-                    graph.tree.parent(child) != slot
+                // In a file, the nodes that are added to the inner members wait under this one. Those that
+                // the prefab has waiting there are no reason for a list by themselves.
+                let is_moved_by_inner_link = |child: &Slot| {
+                    let claim = graph.ledger.claim(graph.tree.node(*child).id);
+                    graph.tree.parent(*child) != slot
                         && claim.is_some_and(|claim| {
                             claim.instance == subject.id
                                 && graph.ledger.member(claim).parent == Some(index)
                         })
                 };
-                let live =
-                    membership.added.iter().copied().filter(|&it| !is_moved_by_inner_link(it));
-                let children = self.children(subject, live, Some(member), &before.children);
+                let waiting = || membership.added.iter().copied();
+                let others = waiting().filter(|child| !is_moved_by_inner_link(child));
+                let mut children = self.children(subject, others, Some(member), &before.children);
+                if !children.is_empty() {
+                    children = self.children(subject, waiting(), Some(member), &before.children);
+                }
                 let link = self.link(slot, inner, &membership);
                 (self.over_inherited(link, member.link_in(&subject.scope)), children)
             }
