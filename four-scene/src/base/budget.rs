@@ -102,12 +102,17 @@ impl Budget {
     #[inline]
     pub fn push<T>(&self, items: &mut Vec<T>, item: T) -> Result<(), OverBudget> {
         if items.len() == items.capacity() {
-            let more = items.len().max(2);
-            let capacity = items.len() + more;
-            self.charge_content(block_of::<T>(capacity) - block_of::<T>(items.len()))?;
-            items.reserve_exact(more);
+            self.grow(items, items.len().max(2))?;
         }
         items.push(item);
+        Ok(())
+    }
+
+    /// Makes room for `more` items in a list that is full, and charges that as content.
+    #[inline]
+    pub fn grow<T>(&self, items: &mut Vec<T>, more: usize) -> Result<(), OverBudget> {
+        self.charge_content(block_of::<T>(items.len() + more) - block_of::<T>(items.len()))?;
+        items.reserve_exact(more);
         Ok(())
     }
 

@@ -79,7 +79,7 @@ impl Scanner<'_> {
                 let (mut items, mut first) = (Vec::new(), true);
                 while self.next_item(&mut first)? {
                     let item = self.nested_value(nesting + 1, bounds)?;
-                    self.paid(budget.push(&mut items, item))?;
+                    self.push(&mut items, item, budget)?;
                 }
                 Ok(Json::Array(items))
             }
@@ -112,16 +112,26 @@ impl Scanner<'_> {
                 let places = places.get_or_insert_with(|| names.zip(0..).collect());
                 Some(*places.entry(key.clone()).or_insert(members.len()))
             };
-            let charge = match earlier.and_then(|place| members.get_mut(place)) {
+            match earlier.and_then(|place| members.get_mut(place)) {
                 Some(member) => {
                     member.1 = value;
-                    budget.push(&mut self.repeated_keys, RepeatedKey { key, offset })
+                    let charge = budget.push(&mut self.repeated_keys, RepeatedKey { key, offset });
+                    self.paid(charge)?;
                 }
-                None => budget.push(&mut members, (key, value)),
-            };
-            self.paid(charge)?;
+                None => self.push(&mut members, (key, value), budget)?,
+            }
         }
         Ok(members)
+    }
+
+    /// Adds the item or the member that has just been read. The last one makes room only for itself,
+    /// so that values with up to five have none to spare.
+    #[inline]
+    fn push<T>(&mut self, list: &mut Vec<T>, entry: T, budget: &Budget) -> Scan<()> {
+        if list.len() == list.capacity() && self.peek() != Some(b',') {
+            self.paid(budget.grow(list, 1))?;
+        }
+        self.paid(budget.push(list, entry))
     }
 
     fn scalar(&mut self) -> Scan<Json> {

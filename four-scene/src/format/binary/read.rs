@@ -17,7 +17,7 @@ use crate::format::loader::TOP_LEVEL_KEYS;
 use crate::format::rigs::SECTIONS;
 use crate::format::{LoadRules, Loader, Unfinished};
 use crate::host::Host;
-use crate::model::node::{Details, LABEL_COST, NODE_COST, Node, Transform};
+use crate::model::node::{Details, LABEL_COST, NODE_COST, Node, NodeMatrix, Transform};
 
 /// The flags, the id and the distance to the parent.
 const SMALLEST_NODE: usize = 10;
@@ -141,11 +141,11 @@ impl BinaryReader<'_, '_> {
         let matrix = (parts & has::MATRIX != 0).then(|| self.input.floats()).transpose()?;
         let unknown_keys =
             (parts & has::OTHER_KEYS != 0).then(|| self.members(&Node::KEYS)).transpose()?;
-        let boxes = block_of::<Details>(1) + block_of::<[f32; 16]>(usize::from(matrix.is_some()));
+        let boxes = block_of::<Details>(1) + block_of::<NodeMatrix>(usize::from(matrix.is_some()));
         self.loader.rules.budget.charge_content(boxes)?;
         let details = self.loader.graph.tree.node_mut(slot).details_mut();
         details.pivot = pivot.unwrap_or_default();
-        details.matrix = matrix.map(Box::new);
+        details.matrix = matrix.map(NodeMatrix::boxed);
         details.is_hidden = parts & has::HIDDEN != 0;
         details.unknown_keys = unknown_keys.unwrap_or_default();
         let taken_in = self.loader.graph.tree.node_mut(slot).take_in_carried_digits();

@@ -13,7 +13,7 @@ use crate::codec::value::SceneValue;
 use crate::codec::wire::{Problem, Reader, conform};
 use crate::format::{LoadRules, Loader, Site, Unfinished};
 use crate::host::Host;
-use crate::model::node::{CARRIED_DIGITS, NODE_COST, Node, PoseKey, Transform};
+use crate::model::node::{CARRIED_DIGITS, NODE_COST, Node, NodeMatrix, PoseKey, Transform};
 
 /// `text` must have been identified as ours.
 pub(crate) fn read<'r, 't>(text: &'t str, rules: LoadRules<'r>) -> Result<Unfinished<'r, 't>> {
@@ -176,7 +176,7 @@ impl<'t> TextReader<'t, '_> {
             }
             "matrix" => {
                 self.node_mut(slot).details_mut().matrix =
-                    Some(Box::new(self.floats(slot, PoseKey::Matrix)?))
+                    Some(NodeMatrix::boxed(self.floats(slot, PoseKey::Matrix)?))
             }
             "visible" if self.scanner.eat_token("true") => {}
             "visible" if self.scanner.eat_token("false") => {

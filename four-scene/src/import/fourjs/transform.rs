@@ -4,7 +4,7 @@ use crate::base::error::DiagnosticKind;
 use crate::codec::wire::AXES;
 use crate::import::holder::{Holder, all};
 use crate::import::source::Value;
-use crate::model::node::{PoseKey, Transform};
+use crate::model::node::{NodeMatrix, PoseKey, Transform};
 
 const KEYS: [&str; 6] =
     ["position", "rotation", "scale", "pivot", "matrixAutoUpdate", "localMatrix"];
@@ -20,7 +20,7 @@ pub(super) fn read<'s>(holder: &mut Holder<'_, 's>, source: Value<'s>) {
         scale: vector(holder, source.get("scale")).unwrap_or(identity.scale),
     };
     holder.node().details_mut().pivot = vector(holder, source.get("pivot")).unwrap_or_default();
-    holder.node().details_mut().matrix = matrix(holder, source).map(Box::new);
+    holder.node().details_mut().matrix = matrix(holder, source).map(NodeMatrix::boxed);
     for key in PoseKey::ALL {
         let their_key = if key == PoseKey::Matrix { "localMatrix" } else { key.name() };
         holder.keep_digits(key, source.get(their_key));

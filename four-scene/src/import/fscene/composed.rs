@@ -16,7 +16,7 @@ use crate::import::cost;
 use crate::import::digits::PoseDigits;
 use crate::model::link::MemberOverride;
 use crate::model::node::{
-    Node, OVERRIDABLE_KEYS, PoseKey, Transform, node_key_differs, read_node_key,
+    Node, NodeMatrix, OVERRIDABLE_KEYS, PoseKey, Transform, node_key_differs, read_node_key,
 };
 
 const POSE_KEYS: [&str; 4] = ["position", "rotation", "scale", "matrix"];
@@ -44,7 +44,7 @@ impl Level {
     fn set_pose(&mut self, transform: Transform, matrix: Option<[f32; 16]>) {
         let before = self.node.clone();
         self.node.transform = transform;
-        self.node.edit_details(|details| details.matrix = matrix.map(Box::new));
+        self.node.edit_details(|details| details.matrix = matrix.map(NodeMatrix::boxed));
         let changed =
             POSE_KEYS.into_iter().filter(|key| node_key_differs(&before, &self.node, key));
         self.overridden.extend(changed);
@@ -127,7 +127,7 @@ impl Composed {
             posed.set_pose(Transform::IDENTITY, None);
         }
         let own = outer.node.transform;
-        let parts = outer.node.details().matrix.as_deref().map_or(own, decompose);
+        let parts = outer.node.details().matrix.as_ref().map_or(own, |it| decompose(&it.floats));
         let (key, transform, matrix) = match pose {
             Pose::Position(position) => (PoseKey::Position, Transform { position, ..parts }, None),
             Pose::Rotation(rotation) => (PoseKey::Rotation, Transform { rotation, ..parts }, None),

@@ -8,7 +8,7 @@ use crate::base::error::DiagnosticKind;
 use crate::codec::json::Json;
 use crate::import::holder::Holder;
 use crate::import::source::Value;
-use crate::model::node::{PoseKey, Transform};
+use crate::model::node::{NodeMatrix, PoseKey, Transform};
 
 const KEYS: [&str; 9] = [
     "name",
@@ -46,7 +46,7 @@ fn transform<'s>(holder: &mut Holder<'_, 's>, source: Value<'s>) {
     }
     holder.node().transform = parts.and_then(|parts| trs(holder, parts)).unwrap_or_default();
     holder.node().details_mut().matrix =
-        matrix.and_then(|it| holder.floats(it, true)).map(Box::new);
+        matrix.and_then(|it| holder.floats(it, true)).map(NodeMatrix::boxed);
     for (key, name) in [(PoseKey::Position, "t"), (PoseKey::Rotation, "r"), (PoseKey::Scale, "s")] {
         holder.keep_digits(key, parts.and_then(|parts| parts.get(name)));
     }

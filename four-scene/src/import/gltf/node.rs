@@ -14,7 +14,7 @@ use crate::import::digits::{PoseDigits, exceeds_f32};
 use crate::import::holder::Holder;
 use crate::import::source::Value;
 use crate::model::MESH;
-use crate::model::node::{PoseKey, Transform};
+use crate::model::node::{NodeMatrix, PoseKey, Transform};
 
 pub(super) const VISIBILITY: &str = "KHR_node_visibility";
 const TRANSFORM_KEYS: [&str; 3] = ["translation", "rotation", "scale"];
@@ -123,7 +123,7 @@ fn pose(holder: &mut Holder<'_, '_>) {
     }
     let Some(list) = source.get("matrix") else { return };
     let Some(Fit { transform, is_exact }) = matrix::fit(matrix) else {
-        holder.node().details_mut().matrix = Some(Box::new(matrix));
+        holder.node().details_mut().matrix = Some(NodeMatrix::boxed(matrix));
         return holder.keep_digits(PoseKey::Matrix, Some(list));
     };
     holder.node().transform = transform;

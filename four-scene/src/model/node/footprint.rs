@@ -2,7 +2,7 @@
 
 use smol_str::SmolStr;
 
-use super::{Details, Node};
+use super::{Details, Node, NodeMatrix};
 use crate::base::budget::{block_of, entry_of, small_string};
 use crate::base::id::{NodeId, Slot};
 use crate::codec::component::Payloads;
@@ -23,7 +23,7 @@ impl Node {
     pub fn footprint(&self, payloads: usize) -> u64 {
         let details = self.details();
         block_of::<Details>(usize::from(self.details.is_some() || payloads > 0))
-            + block_of::<[f32; 16]>(usize::from(details.matrix.is_some()))
+            + block_of::<NodeMatrix>(usize::from(details.matrix.is_some()))
             + small_string(self.name.len())
             + members_footprint(&details.unknown_keys)
             + Payloads::footprint(payloads)

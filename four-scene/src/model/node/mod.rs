@@ -8,8 +8,6 @@ mod matrix;
 mod pose;
 mod transform;
 
-use std::sync::OnceLock;
-
 use smol_str::SmolStr;
 
 pub(crate) use carried_digits::CARRIED_DIGITS;
@@ -19,12 +17,11 @@ pub(crate) use keys::{
     OVERRIDABLE_KEYS, differs as node_key_differs, read as read_node_key, write as write_node_key,
     write_all as write_node_keys, write_pose,
 };
-pub(crate) use pose::{Pose, PoseKey};
+pub(crate) use pose::{NodeMatrix, Pose, PoseKey};
 pub use transform::Transform;
 pub(crate) use transform::{Matrix, multiply};
 
 use self::digits::Digits;
-use self::pose::Lent;
 use self::transform::unless_equal;
 use crate::base::id::NodeId;
 use crate::codec::component::{Payload, Payloads};
@@ -46,11 +43,7 @@ pub(crate) struct Node {
 pub(crate) struct Details {
     pub pivot: [f32; 3],
     /// Takes the place of the transform and the pivot.
-    pub matrix: Option<Box<Matrix>>,
-    /// An edit of the matrix, which only [`Node::pose`] takes into account.
-    lent: Option<Box<Lent>>,
-    /// What [`Node::effective_transform`] has made of the matrix since the pose last changed.
-    unfolded: OnceLock<Box<Transform>>,
+    pub matrix: Option<Box<NodeMatrix>>,
     pub digits: Digits,
     pub is_hidden: bool,
     /// The node keys that this build does not know. In a document, an instance's link is among them.
@@ -62,8 +55,6 @@ pub(crate) struct Details {
 static NO_DETAILS: Details = Details {
     pivot: [0.0; 3],
     matrix: None,
-    lent: None,
-    unfolded: OnceLock::new(),
     digits: Digits::NONE,
     is_hidden: false,
     unknown_keys: Vec::new(),

@@ -1,8 +1,10 @@
 //! All that places a node: its transform, its pivot, its matrix, and their digits.
 
+use std::sync::OnceLock;
+
 use super::digits::Digits;
 use super::transform::{Matrix, unless_equal};
-use super::{Details, Node, Transform};
+use super::{Node, Transform};
 use crate::codec::json::Json;
 use crate::codec::json::number::Float;
 
@@ -40,9 +42,25 @@ pub(crate) struct Pose {
     pub(super) digits: Digits,
 }
 
+/// A node's matrix, with the transforms that stand for it.
+#[derive(Clone, Debug)]
+pub(crate) struct NodeMatrix {
+    pub floats: Matrix,
+    /// An edit of the floats, which only [`Node::pose`] takes into account.
+    lent: Option<Box<Lent>>,
+    /// What [`Node::effective_transform`] has made of the matrix since the pose last changed.
+    unfolded: OnceLock<Box<Transform>>,
+}
+
+impl NodeMatrix {
+    pub fn boxed(floats: Matrix) -> Box<Self> {
+        Box::new(Self { floats, lent: None, unfolded: OnceLock::new() })
+    }
+}
+
 /// The transform that a node's matrix amounts to, which a caller has been given to edit.
 #[derive(Clone, Debug)]
-pub(super) struct Lent {
+struct Lent {
     given: Transform,
     current: Transform,
 }
@@ -119,7 +137,7 @@ impl Node {
         let pose = Pose {
             transform: self.transform,
             pivot: details.pivot,
-            matrix: details.matrix.as_deref().copied(),
+            matrix: details.matrix.as_ref().map(|matrix| matrix.floats),
             digits: details.digits.clone(),
         };
         match self.edit_of_matrix() {
@@ -131,9 +149,11 @@ impl Node {
     /// The transform that places this node: its own, or the one that its matrix amounts to.
     #[inline]
     pub fn effective_transform(&self) -> &Transform {
-        match self.details() {
-            Details { matrix: None, .. } => &self.transform,
-            details => details.unfolded.get_or_init(|| Box::new(self.pose().unfolded().transform)),
+        match &self.details().matrix {
+            None => &self.transform,
+            Some(matrix) => {
+                matrix.unfolded.get_or_init(|| Box::new(self.pose().unfolded().transform))
+            }
         }
     }
 
@@ -149,18 +169,17 @@ impl Node {
         if self.edit_of_matrix().is_some() {
             self.set_pose(self.pose());
         }
-        if self.details().matrix.is_none() {
-            return &mut self.transform;
-        }
         let given = self.pose().unfolded().transform;
-        let details = self.details_mut();
-        details.unfolded.take();
-        &mut details.lent.insert(Box::new(Lent { given, current: given })).current
+        let Some(matrix) = self.details.as_mut().and_then(|details| details.matrix.as_mut()) else {
+            return &mut self.transform;
+        };
+        matrix.unfolded.take();
+        &mut matrix.lent.insert(Box::new(Lent { given, current: given })).current
     }
 
     #[inline]
     fn edit_of_matrix(&self) -> Option<&Transform> {
-        let Lent { given, current } = self.details().lent.as_deref()?;
+        let Lent { given, current } = self.details().matrix.as_ref()?.lent.as_deref()?;
         (!current.has_bits_of(given)).then_some(current)
     }
 
@@ -183,9 +202,7 @@ impl Node {
         if self.details.is_some() || !is_plain {
             self.edit_details(|details| {
                 (details.pivot, details.matrix, details.digits) =
-                    (pivot, matrix.map(Box::new), digits);
-                details.lent = None;
-                details.unfolded.take();
+                    (pivot, matrix.map(NodeMatrix::boxed), digits);
             });
         }
     }
