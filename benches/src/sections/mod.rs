@@ -3,6 +3,7 @@
 mod compile;
 pub mod fresh;
 mod growth;
+mod levels;
 mod merging;
 mod noncanonical;
 mod prefabs;
@@ -36,6 +37,8 @@ pub enum Section {
     Noncanonical,
     /// Instances of one small prefab, against the same nodes written out
     Prefabs,
+    /// Streaming lazy rooms, snapshots, and growth with links and overrides
+    Levels,
     /// Diff, patch and merge, at a tenth of the size and at the whole
     Merging,
     /// Peak heap while saving to a file
@@ -54,6 +57,7 @@ impl Section {
             Self::Shuffled => shuffled::run(options, targets),
             Self::Noncanonical => noncanonical::run(options, targets),
             Self::Prefabs => prefabs::run(options, targets),
+            Self::Levels => levels::run(options, targets),
             Self::Merging => merging::run(options, targets),
             Self::Streaming => streaming::run(options, targets),
             Self::Compile => compile::run(options, targets),
