@@ -11,9 +11,8 @@ use super::prefabs::{Network, identity};
 use super::types::Types;
 use super::walk;
 use crate::base::error::{Diagnostic, Error, Result};
-use crate::format::LoadOptions;
-use crate::format::Reading;
-use crate::format::check_after_prefabs;
+use crate::format::{LoadOptions, Reading, check_after_prefabs};
+use crate::io::checked;
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -59,7 +58,7 @@ fn check(
     console: &mut Console,
 ) -> Result<()> {
     let budget = &input.budget;
-    let mut scene = types.load_with_lazy(input, options, |_| true, budget)?;
+    let mut scene = types.load_with_lazy(input, options, checked, |_| true, budget)?;
     let (mut errors, mut warnings) = (Vec::new(), std::mem::take(&mut scene.warnings));
     let (has_links, nodes) = (scene.graph.ledger.has_instances(), scene.len());
     drop(scene);
@@ -69,9 +68,9 @@ fn check(
         let reading = Reading { budget: budget.clone(), ..Reading::new(options, &home) };
         for file in graph.files[1..].iter().filter(|file| file.has_lazy_links) {
             let options = file.as_scene(options);
-            let loaded = file
-                .read(&reading)
-                .and_then(|prefab| types.load_with_lazy(&prefab, &options, |_| true, budget));
+            let loaded = file.read(&reading).and_then(|prefab| {
+                types.load_with_lazy(&prefab, &options, checked, |_| true, budget)
+            });
             input.named(check_after_prefabs(budget))?;
             match loaded {
                 Ok(prefab) => warnings.extend(prefab.warnings),

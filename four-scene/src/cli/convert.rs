@@ -8,7 +8,7 @@ use clap::{Args, ValueEnum};
 use super::console::Console;
 use super::cost;
 use super::input::{Input, is_standard_stream};
-use super::output::{deliver_from, encode_binary};
+use super::output::{deliver_from, encode_binary, stream_text};
 use super::types::{Types, lossless, saving};
 use crate::base::budget::Budget;
 use crate::base::error::{Diagnostic, DiagnosticKind, Error, Result};
@@ -55,7 +55,7 @@ impl Convert {
         let Ok(format) = self.format().map_err(|mistake| console.wrong_usage(mistake)) else {
             return Ok(());
         };
-        let input = Input::read(&self.input, options.limits)?;
+        let mut input = Input::read(&self.input, options.limits)?;
         let file = Some(&*self.output).filter(|path| !is_standard_stream(path));
         // What the input needs has to stay too, even if the output is expanded and does without it.
         let check_output = |graph: &Graph| match file {
@@ -80,6 +80,15 @@ impl Convert {
             input.named(document.graph.rebase(file.and_then(|file| home.folder_for(file))))?;
         }
         input.charge(cost::of_output(&document, format))?;
+        // Only a file that replaces itself has to be compared with what it was.
+        if !input.is_at(&self.output) {
+            input.bytes = Vec::new();
+            if let (Format::Text, Some(file)) = (format, file) {
+                let report = input.named(stream_text(&document, file))?;
+                console.warnings(&input.save_warnings(&report));
+                return Ok(());
+            }
+        }
         let (bytes, report) =
             input.named(self.encode(&document, format, options, &input.budget))?;
         console.warnings(&input.save_warnings(&report));

@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 use crate::base::budget::Budget;
 use crate::base::error::{Diagnostic, DiagnosticKind, Error, Result};
 use crate::base::limits::Limits;
-use crate::base::sources::Home;
+use crate::base::sources::{Home, real};
 use crate::format::Reading;
 use crate::format::binary::{Compression, compression_of};
 use crate::format::{Format, LoadOptions};
 use crate::format::{Loaded, text};
 use crate::host::Document;
 use crate::hosts::scene::Scene;
-use crate::io::{Read, SaveReport, Source, load_bytes, read_file, typed, untyped};
+use crate::io::{Read, SaveReport, Source, load_bytes, read_file, untyped};
 
 /// Whether an argument stands for standard input or output.
 pub(super) fn is_standard_stream(path: &Path) -> bool {
@@ -97,6 +97,11 @@ impl Input {
         self.named(Err(Error::new(DiagnosticKind::InvalidArgument, message)))
     }
 
+    /// Whether it was read from the file at `path`.
+    pub fn is_at(&self, path: &Path) -> bool {
+        self.path().is_some_and(|own| real(own) == real(path))
+    }
+
     fn path(&self) -> Option<&Path> {
         self.folder.as_ref().map(|_| &*self.name)
     }
@@ -153,8 +158,8 @@ impl Input {
         Ok(Document { graph, warnings })
     }
 
-    pub fn scene(&self, options: &LoadOptions, budget: &Budget) -> Result<Scene> {
-        let Loaded { graph, warnings } = self.load(options, budget, typed)?;
+    pub fn scene(&self, options: &LoadOptions, budget: &Budget, read: Read) -> Result<Scene> {
+        let Loaded { graph, warnings } = self.load(options, budget, read)?;
         Ok(Scene { graph, warnings, options: options.clone() })
     }
 

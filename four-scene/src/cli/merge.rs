@@ -68,6 +68,7 @@ impl Merge {
             (read(&self.our_file, "")?, read(&self.their_file, " (theirs)")?);
         let base = read(&self.base, " (base)")?.or_empty_scene().document_with(options)?;
         let (ours, theirs) = (input.document_with(options)?, their_input.document_with(options)?);
+        drop(their_input);
         let kind = input.writable_kind()?;
         let merge = input.named(Document::merge(&base, &ours, &theirs))?;
         let mut conflicts = merge.conflicts().to_vec();

@@ -1,6 +1,7 @@
 //! Encoding and delivering a file that a command has made.
 
-use std::fs;
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
 use std::path::Path;
 
 use super::console::Console;
@@ -8,13 +9,12 @@ use super::cost;
 use super::input::{Input, Kind, is_standard_stream};
 use super::types::{lossless, saving};
 use crate::base::budget::Budget;
-use crate::base::error::{Diagnostic, Result};
-use crate::base::sources::real;
+use crate::base::error::{Diagnostic, DiagnosticKind, Result};
 use crate::format::binary::Compression;
 use crate::format::{LoadOptions, LoadRules, Loaded, Loader, Registry, SaveOptions};
 use crate::host::{Document, Host};
 use crate::hosts::scene::Scene;
-use crate::io::{SaveReport, save_bytes, update_file};
+use crate::io::{Job, SaveReport, replace_file, save_bytes, update_file};
 
 /// Prints `bytes` if `path` is `-`, and otherwise saves them atomically.
 pub(super) fn deliver(bytes: &[u8], path: &Path, console: &mut Console) -> Result<()> {
@@ -49,7 +49,7 @@ pub(super) fn deliver_from(
     path: &Path,
     console: &mut Console,
 ) -> Result<()> {
-    match input.folder.is_some() && real(path) == real(&input.name) {
+    match input.is_at(path) {
         true => deliver_back(&input.bytes, bytes, path, console),
         false => deliver(bytes, path, console),
     }
@@ -59,6 +59,37 @@ pub(super) fn deliver_from(
 fn has_content(path: &Path, bytes: &[u8]) -> bool {
     fs::metadata(path).is_ok_and(|found| found.is_file() && found.len() == bytes.len() as u64)
         && fs::read(path).is_ok_and(|content| content == bytes)
+}
+
+/// Saves `document` as text atomically, a piece at a time, unless the file has that text already.
+/// Only an error in writing names the file.
+pub(super) fn stream_text(document: &Document, path: &Path) -> Result<SaveReport> {
+    let options = SaveOptions::new();
+    let job = Job::untyped(&document.graph, &options)?;
+    if path.is_file()
+        && let Ok(mut file) = File::open(path)
+        && let Ok(report) = job.stream_text(&mut Comparison(&mut file))
+        && file.read(&mut [0]).is_ok_and(|more| more == 0)
+    {
+        return Ok(report);
+    }
+    replace_file(path, false, |file| job.stream_text(file))
+        .map_err(|it| if it.kind() == DiagnosticKind::Io { it.in_file(path) } else { it })
+}
+
+/// Takes only the bytes that are next in the file.
+struct Comparison<'f>(&'f mut File);
+
+impl Write for Comparison<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let mut found = vec![0; bytes.len()];
+        self.0.read_exact(&mut found)?;
+        if found == bytes { Ok(bytes.len()) } else { Err(io::ErrorKind::InvalidData.into()) }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 /// `document` with the format, compression and line endings of `input`, and the save's warnings.
@@ -121,5 +152,6 @@ fn packed(
     let scene = Scene { graph, warnings, options: loading.clone() };
     let saving = saving.clone().snapshot(scene.graph.ledger.sections.was_snapshot);
     let (bytes, report) = scene.to_bytes_with(&saving).ok()?;
+    drop(scene);
     (Document::from_bytes_with(&bytes, loading).ok()? == *document).then_some((bytes, report))
 }

@@ -9,6 +9,7 @@ use crate::base::budget::Budget;
 use crate::base::error::{Diagnostic, DiagnosticKind, Error, Result, nearest, quote, suggestion};
 use crate::format::{LoadOptions, Registry, SaveOptions, is_imported};
 use crate::hosts::scene::Scene;
+use crate::io::{Read, typed};
 use crate::model::link::Link;
 
 const OUR_NAMESPACE: &str = "four:";
@@ -54,7 +55,7 @@ impl Types {
 
     /// Loads a typed scene. Its diagnostics are fit to print.
     pub fn load(&mut self, input: &Input, options: &LoadOptions) -> Result<Scene> {
-        self.fit_to_print(input.scene(options, &input.budget))
+        self.fit_to_print(input.scene(options, &input.budget, typed))
     }
 
     /// As [`Self::load`], and also loads and unloads the lazy instances that are `wanted`. All of
@@ -63,10 +64,11 @@ impl Types {
         &mut self,
         input: &Input,
         options: &LoadOptions,
+        read: Read,
         wanted: fn(&Link) -> bool,
         budget: &Budget,
     ) -> Result<Scene> {
-        self.fit_to_print(input.scene(options, budget).and_then(|mut scene| {
+        self.fit_to_print(input.scene(options, budget, read).and_then(|mut scene| {
             input.named(Error::check(visit_placeholders(&mut scene, wanted, budget)))?;
             Diagnostic::name_file(&mut scene.warnings, &input.name);
             Ok(scene)

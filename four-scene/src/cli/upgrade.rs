@@ -12,6 +12,7 @@ use crate::base::error::{Diagnostic, DiagnosticKind, Result};
 use crate::codec::component::{NameUse, split_key};
 use crate::format::{LoadOptions, Registry};
 use crate::host::Document;
+use crate::io::typed;
 use crate::model::link::Link;
 
 const WORDING: Wording = Wording { done: "upgraded", needed: "upgrading", shows_progress: true };
@@ -56,7 +57,8 @@ impl Upgrade {
             }
         };
         let has_overrides = |link: &Link| !link.overrides.is_empty();
-        let mut scene = types.load_with_lazy(input, options, has_overrides, &input.budget)?;
+        let mut scene =
+            types.load_with_lazy(input, options, typed, has_overrides, &input.budget)?;
         // Comments have a rule of their own below. What the save reports as not kept is then data.
         scene.graph.ledger.sections.had_comments = false;
         let saving = saving(options).snapshot(scene.graph.ledger.sections.was_snapshot);

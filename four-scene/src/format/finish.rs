@@ -44,6 +44,8 @@ impl<'r> Loader<'r> {
         self.rules.budget.check()?;
         // A prefab's members and its overrides have their keys rewritten along with their links.
         self.rules.mesh_sources = None;
+        // Members are compared with their prefab, and need all of their components for that.
+        self.rules.skims_unknown = false;
         self.graph
             .ledger
             .sections

@@ -39,6 +39,8 @@ pub(crate) struct LoadRules<'r> {
     pub types: Option<&'r TypeTable>,
     pub unknown_components: UnknownComponents,
     pub keeps_invalid: bool,
+    /// Whether the scene is only checked, so that an unknown component matters only for its references.
+    pub skims_unknown: bool,
     pub is_strict: bool,
     pub limits: Limits,
     pub context: &'r Context,
@@ -55,6 +57,7 @@ impl<'r> LoadRules<'r> {
             types: registry.map(|registry| &*registry.types),
             unknown_components: options.unknown_components,
             keeps_invalid: options.keeps_invalid,
+            skims_unknown: false,
             is_strict: options.is_strict,
             limits: options.limits,
             context: &options.context,
@@ -281,7 +284,7 @@ impl<'r> Loader<'r> {
         }
     }
 
-    fn unknown(&mut self, slot: Slot, key: &str, types: &TypeTable, payload: Payload) {
+    fn unknown(&mut self, slot: Slot, key: &str, types: &TypeTable, mut payload: Payload) {
         let (name, policy) = (split_key(key).0, self.rules.unknown_components);
         let message = self
             .unknown_names
@@ -291,6 +294,9 @@ impl<'r> Loader<'r> {
         match policy {
             UnknownComponents::Refuse => self.findings.error(Site::component(slot, key), problem),
             _ => self.findings.warning(Site::component(slot, key), problem),
+        }
+        if self.rules.skims_unknown && !payload.json.has_references() {
+            payload.json = Json::Null;
         }
         if policy != UnknownComponents::Drop {
             self.keep(slot, key, payload);

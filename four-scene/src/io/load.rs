@@ -157,6 +157,12 @@ pub(crate) fn typed(source: Source<'_>, reading: &Reading<'_>) -> Result<Loaded>
     with_library(reading, Purpose::Load, |library| decode(source, reading, library))
 }
 
+/// As [`typed`], with the same diagnostics, for a scene that must not be saved.
+#[cfg(feature = "cli")]
+pub(crate) fn checked(source: Source<'_>, reading: &Reading<'_>) -> Result<Loaded> {
+    with_library(reading, Purpose::Check, |library| decode(source, reading, library))
+}
+
 pub(crate) fn of_document(document: &Document, options: &LoadOptions) -> Result<Loaded> {
     let registry = Registry::given_or_linked(&options.registry)?;
     let mut home = document.graph.ledger.home.clone();
@@ -213,8 +219,9 @@ fn decode(source: Source<'_>, reading: &Reading<'_>, library: &mut Library<'_>) 
         .then_some(&resolve as &dyn Fn(&str) -> SmolStr);
     let rules = reading.rules(Some(&registry));
     if is_current {
+        let skims_unknown = library.purpose == Purpose::Check && library.is_at_top();
         return expand_and_finish(
-            source.read(LoadRules { mesh_sources, ..rules }, reading)?,
+            source.read(LoadRules { mesh_sources, skims_unknown, ..rules }, reading)?,
             library,
         );
     }

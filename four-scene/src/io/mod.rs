@@ -9,10 +9,10 @@ mod reach;
 mod save;
 
 #[cfg(feature = "cli")]
-pub(crate) use atomic::update_file;
+pub(crate) use atomic::{replace_file, update_file};
 pub use atomic::{save_bytes, save_bytes_with};
 #[cfg(feature = "cli")]
-pub(crate) use load::{Read, Source, bytes as load_bytes, typed, untyped};
+pub(crate) use load::{Read, Source, bytes as load_bytes, checked, typed, untyped};
 pub use meta::{load_meta, load_meta_with};
 #[cfg(feature = "cli")]
 pub(crate) use needs::check_replaceable;

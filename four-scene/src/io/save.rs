@@ -91,6 +91,15 @@ impl<'j> Job<'j> {
         })
     }
 
+    /// Passes the text on as it is made.
+    #[cfg(feature = "cli")]
+    pub fn stream_text(&self, stream: &mut dyn std::io::Write) -> Result<SaveReport> {
+        self.run(None, |mut saver| {
+            text::write(&mut saver, &mut Output::stream(stream))?;
+            Ok(SaveReport { warnings: saver.finish()? })
+        })
+    }
+
     pub fn binary(&self) -> Result<(Vec<u8>, SaveReport)> {
         self.run(None, |mut saver| {
             let bytes = binary::write(&mut saver, self.options.compression, &mut Output::memory())?;

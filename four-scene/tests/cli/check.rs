@@ -89,3 +89,12 @@ fn the_engine_components_are_checked_and_so_is_their_spelling() {
          this command has no type of this name (did you mean \"four:collider\"?)\n",
     );
 }
+
+#[test]
+fn a_component_without_a_type_is_checked_for_references_and_repeats() {
+    let dangling = scene(r#"{"id":"n","components":{"aim":[{"$node":"gone"}]}}"#);
+    let twice = scene(r#"{"id":"n","components":{"aim":1,"aim@2":2}}"#);
+    let folder = Folder::with(&[("a.json", &dangling), ("b.json", &twice)]);
+    assert!(folder.run("check a.json").stderr.contains("refers to node gone, which is not in"));
+    assert!(folder.run("check b.json").stderr.contains("this component is given twice"));
+}

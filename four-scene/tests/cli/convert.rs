@@ -63,3 +63,13 @@ fn the_output_is_untouched_by_bad_input_or_by_no_change() {
         folder.run("convert bad.json out.json").gives(1, "", error);
     });
 }
+
+#[test]
+fn an_output_that_only_starts_alike_is_replaced() {
+    let half = &LEVEL[..LEVEL.len() / 2];
+    for former in [half, &format!("{LEVEL} "), &LEVEL.replace("player", "PLAYER")] {
+        let folder = Folder::with(&[("a.json", LEVEL), ("out.json", former)]);
+        folder.run("convert a.json out.json").gives(0, "", "");
+        assert_eq!(folder.text("out.json"), LEVEL);
+    }
+}

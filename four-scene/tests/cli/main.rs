@@ -17,6 +17,8 @@ mod memory;
 mod memory_bombs;
 #[cfg(target_os = "linux")]
 mod memory_imports;
+#[cfg(target_os = "linux")]
+mod memory_ordinary;
 mod merge;
 mod prefabs;
 mod reach;

@@ -154,9 +154,13 @@ impl Printer {
         if let Some(label) = labels.get(id) {
             return self.string(label);
         }
-        let mut quoted = [b'"'; NodeId::DIGITS + 2];
-        quoted[1..=NodeId::DIGITS].copy_from_slice(&id.digits());
-        self.text.push_str(str::from_utf8(&quoted).unwrap_or_default());
+        // Two aligned words are checked for UTF-8 at once, and anything shorter a byte at a time.
+        #[repr(align(8))]
+        struct Words([u8; 16]);
+        let (mut quoted, end) = (Words([b'"'; _]), self.text.len() + NodeId::DIGITS + 2);
+        quoted.0[1..=NodeId::DIGITS].copy_from_slice(&id.digits());
+        self.text.push_str(str::from_utf8(&quoted.0).unwrap_or_default());
+        self.text.truncate(end);
     }
 
     /// Prints `{key: …}` on one line.
@@ -208,7 +212,7 @@ impl Json {
         text
     }
 
-    fn write_compact(&self, text: &mut String) {
+    pub fn write_compact(&self, text: &mut String) {
         match self {
             Self::Null => text.push_str("null"),
             Self::Bool(value) => text.push_str(if *value { "true" } else { "false" }),

@@ -56,6 +56,12 @@ impl Json {
         self.visit_references_at(&mut Vec::new(), visit);
     }
 
+    pub fn has_references(&self) -> bool {
+        let mut is_found = false;
+        self.visit_references(&mut |_, _| is_found = true);
+        is_found
+    }
+
     fn visit_references_at<'j>(
         &'j self,
         path: &mut Vec<Place<'j>>,

@@ -1,6 +1,7 @@
 //! Writes the body of a binary file: sections, labels, nodes, then a column for each type.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use foldhash::HashSet;
 use smol_str::SmolStr;
@@ -18,8 +19,22 @@ use crate::model::node::{Node, Transform};
 /// About what a node with a few components takes, so that a buffer seldom has to grow.
 const BYTES_PER_NODE: usize = 96;
 
-/// Payloads as JSON text, each with its place, by key.
-type UntypedColumns = BTreeMap<SmolStr, Vec<(usize, String)>>;
+/// The payloads of one key.
+#[derive(Default)]
+struct UntypedColumn {
+    /// Their JSON, end to end.
+    text: String,
+    /// The place of each, and where it is in the text.
+    entries: Vec<(usize, Range<usize>)>,
+}
+
+impl UntypedColumn {
+    fn push(&mut self, place: usize, json: &Json) {
+        let start = self.text.len();
+        json.write_compact(&mut self.text);
+        self.entries.push((place, start..self.text.len()));
+    }
+}
 
 /// Returns the file, unless `output` is a stream.
 pub(crate) fn write(
@@ -38,7 +53,7 @@ pub(crate) fn write(
         saver.limits,
     )?;
     let mut writer =
-        BinaryWriter { saver, packaging, untyped: UntypedColumns::new(), entries: Vec::new() };
+        BinaryWriter { saver, packaging, untyped: BTreeMap::new(), entries: Vec::new() };
     writer.sections();
     writer.labels();
     writer.nodes()?;
@@ -55,7 +70,7 @@ pub(crate) fn write(
 struct BinaryWriter<'w, 's, 'o> {
     saver: &'w mut Saver<'s>,
     packaging: Packaging<'w, 'o>,
-    untyped: UntypedColumns,
+    untyped: BTreeMap<SmolStr, UntypedColumn>,
     /// Those of the column at hand. The allocation is reused.
     entries: Vec<Spaced>,
 }
@@ -114,10 +129,7 @@ impl BinaryWriter<'_, '_, '_> {
 
     fn keep_payloads(&mut self, place: usize) {
         for (name, payload) in self.saver.kept_payloads(place) {
-            self.untyped
-                .entry(payload.key(name))
-                .or_default()
-                .push((place, payload.json.to_compact()));
+            self.untyped.entry(payload.key(name)).or_default().push(place, &payload.json);
         }
     }
 
@@ -178,7 +190,7 @@ impl BinaryWriter<'_, '_, '_> {
         let is_untyped = self.saver.is_untyped_row(column, row);
         if is_untyped && let Some(payload) = self.saver.payload(column, row) {
             let payloads = self.untyped.entry(payload.key(column.info.name())).or_default();
-            payloads.push((place, payload.json.to_compact()));
+            payloads.push(place, &payload.json);
         }
         is_untyped
     }
@@ -223,13 +235,13 @@ impl BinaryWriter<'_, '_, '_> {
 
     fn untyped_columns(&mut self) -> Result<()> {
         let bytes = &mut self.saver.encoder.bytes;
-        for (key, mut payloads) in std::mem::take(&mut self.untyped) {
-            payloads.sort_by_key(|&(place, _)| place);
-            put_column_head(bytes, &key, &Layout::any(), payloads.len());
+        for (key, UntypedColumn { text, mut entries }) in std::mem::take(&mut self.untyped) {
+            entries.sort_unstable_by_key(|&(place, _)| place);
+            put_column_head(bytes, &key, &Layout::any(), entries.len());
             let mut next_place = 0;
-            for (place, text) in payloads {
+            for (place, range) in entries {
                 bytes.put_count(place - next_place);
-                bytes.put_str(&text);
+                bytes.put_str(&text[range]);
                 next_place = place + 1;
                 self.packaging.offer(bytes)?;
             }

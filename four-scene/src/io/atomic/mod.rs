@@ -46,7 +46,7 @@ pub(crate) fn update_file(path: &Path, original: &[u8], bytes: &[u8]) -> Result<
 }
 
 /// Lets `write` fill a temporary file beside the target, syncs that, and renames it into place.
-pub(super) fn replace_file<T>(
+pub(crate) fn replace_file<T>(
     path: &Path,
     keeps_backup: bool,
     write: impl FnOnce(&mut File) -> Result<T>,

@@ -25,6 +25,8 @@ use crate::model::Template;
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Purpose {
     Load,
+    /// As a load, of a scene that is never saved. The top file's unknown components are not held.
+    Check,
     /// As a load, but it keeps a [copy](Library::own_nodes) of the top file's own nodes.
     Compare {
         expands: bool,
@@ -83,6 +85,11 @@ impl<'l> Library<'l> {
             errors: Vec::new(),
             warnings: Vec::new(),
         }
+    }
+
+    /// Whether the file at hand is the top scene, and not one of its prefabs.
+    pub(super) fn is_at_top(&self) -> bool {
+        self.chain.len() == 1
     }
 
     /// Reads a prefab and all that it needs, and returns what they had to say.
