@@ -237,7 +237,7 @@ impl<'s> Saver<'s> {
         }
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn node(&self, place: usize) -> &'s Node {
         let (slot, node) = (self.slots[place], self.graph.tree.node(self.slots[place]));
         self.folded.nodes.get(&slot).unwrap_or(node)

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use foldhash::HashSet;
 use smol_str::SmolStr;
 
-use crate::base::id::{IdMap, Scope};
+use crate::base::id::{IdMap, NodeId, Scope};
 use crate::codec::component::{ComponentInfo, Payload};
 use crate::codec::wire::{Context, DecodeState};
 use crate::model::link::Link;
@@ -83,7 +83,12 @@ impl Member {
     }
 
     pub fn node_in(&self, scope: &Scope) -> Node {
-        let mut node = Node { id: scope.id(self.node.id), ..self.node.clone() };
+        self.node_with_id(scope.id(self.node.id), scope)
+    }
+
+    /// As [`Self::node_in`], for a caller that has hashed the `id` already.
+    pub fn node_with_id(&self, id: NodeId, scope: &Scope) -> Node {
+        let mut node = Node { id, ..self.node.clone() };
         node.json_mut().for_each(|json| json.redirect_references(&|it| Some(scope.spell(it))));
         node
     }

@@ -28,7 +28,8 @@ const LEVELS: [(&str, Generator); 5] = [
 
 pub fn run(options: &Options, targets: &mut Targets) {
     for &size in options.sizes_or(&[STANDARD_SIZE]) {
-        let (counts, samples) = ([size / 100, size / 10].map(|it| it.max(2)), options.samples_or(5));
+        let (counts, samples) =
+            ([size / 100, size / 10].map(|it| it.max(2)), options.samples_or(5));
         let [few, many] = counts.map(grouped);
         let mut table = Table::new(&format!("Growth from {few} to {many} ({samples} samples)"));
         for (label, generator) in LEVELS {

@@ -102,7 +102,7 @@ impl NodeId {
 
 impl fmt::Display for NodeId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&String::from_utf8_lossy(&self.digits()))
+        f.pad(str::from_utf8(&self.digits()).map_err(|_| fmt::Error)?)
     }
 }
 

@@ -1,11 +1,13 @@
 //! The ids of a prefab's members within one instance.
 
-use smol_str::{SmolStr, format_smolstr};
+use smol_str::SmolStr;
 
 use super::{NodeId, hash};
 
 /// Deeper than prefabs may nest. It keeps a long label from taking quadratic time.
 const MOST_LEVELS: usize = 256;
+/// Up to this many bytes, a label is put together on the stack.
+const SHORT_LABEL: usize = 64;
 
 /// Turns an id in a prefab into the one that it has in an instance: `INSTANCE/MEMBER`.
 pub(crate) struct Scope {
@@ -40,7 +42,14 @@ impl Scope {
     }
 
     pub fn spell(&self, member: &str) -> SmolStr {
-        format_smolstr!("{}/{member}", self.spelled)
+        // Every member of every instance comes here, and formatting takes several times as long.
+        let (mut buffer, slash) = ([b'/'; SHORT_LABEL], self.spelled.len());
+        let Some(label) = buffer.get_mut(..slash + 1 + member.len()) else {
+            return [&self.spelled, member].join("/").into();
+        };
+        label[..slash].copy_from_slice(self.spelled.as_bytes());
+        label[slash + 1..].copy_from_slice(member.as_bytes());
+        str::from_utf8(label).expect("its parts are text").into()
     }
 
     /// What `spelled` is called in the prefab, if it lies in this instance.

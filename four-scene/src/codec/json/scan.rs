@@ -143,10 +143,22 @@ impl<'t> Scanner<'t> {
     /// Within an object, reads its next key and the colon, or moves past its end.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn next_key(&mut self, first: &mut bool) -> Scan<Option<Cow<'t, str>>> {
-        if !self.next_entry(first, b'}', "a comma or }")? {
-            return Ok(None);
+        if self.next_member(first)? { self.key().map(Some) } else { Ok(None) }
+    }
+
+    /// Within an object, moves to its next key, or past its end and returns false.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn next_member(&mut self, first: &mut bool) -> Scan<bool> {
+        let has_more = self.next_entry(first, b'}', "a comma or }")?;
+        if has_more {
+            self.key_offset = self.offset;
         }
-        self.key_offset = self.offset;
+        Ok(has_more)
+    }
+
+    /// Reads the key that is next, and its colon.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn key(&mut self) -> Scan<Cow<'t, str>> {
         if self.peek() != Some(b'"') {
             return Err(self.unexpected("a key in double quotes"));
         }
@@ -154,7 +166,7 @@ impl<'t> Scanner<'t> {
         if !self.eat(b':') {
             return Err(self.unexpected("a colon"));
         }
-        Ok(Some(key))
+        Ok(key)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

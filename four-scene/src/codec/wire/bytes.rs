@@ -187,7 +187,7 @@ impl<'b> Reader<'b> {
     }
 
     /// One of `choices` alternatives.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn index(&mut self, choices: usize) -> Result<usize, Fault> {
         match usize::try_from(self.varint()?) {
             Ok(index) if index < choices => Ok(index),

@@ -10,7 +10,7 @@ use crate::codec::json::number::Integer;
 use crate::codec::json::{Key, Scanner, reserved};
 
 /// Packs the value that is next in `scanner` onto `bytes`, and says whether it could.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn pack_in_order(
     layout: &Layout,
     scanner: &mut Scanner<'_>,

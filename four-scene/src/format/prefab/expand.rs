@@ -141,7 +141,7 @@ impl<'e, 'r> Expander<'e, 'r> {
         for (index, member) in template.members.iter().enumerate() {
             ledger.labels.learn(placing.ids[index], self.scope.spell(&member.spelled));
             let slot = (!placing.is_absent(index)).then(|| {
-                let node = member.node_in(&self.scope);
+                let node = member.node_with_id(placing.ids[index], &self.scope);
                 match member.parent.and_then(|parent| placing.slots[parent]) {
                     Some(parent) => tree.add(node, parent),
                     None => tree.add_before(node, self.slot, first_own),

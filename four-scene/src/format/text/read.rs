@@ -15,6 +15,9 @@ use crate::format::{LoadRules, Loader, Site, Unfinished};
 use crate::host::Host;
 use crate::model::node::{CARRIED_DIGITS, NODE_COST, Node, NodeMatrix, PoseKey, Transform};
 
+/// The length of an id's digits with their quotes.
+const QUOTED_ID: usize = NodeId::DIGITS + 2;
+
 /// `text` must have been identified as ours.
 pub(crate) fn read<'r, 't>(text: &'t str, rules: LoadRules<'r>) -> Result<Unfinished<'r, 't>> {
     let mut reader = TextReader {
@@ -147,8 +150,8 @@ impl<'t> TextReader<'t, '_> {
         }
         let (mut seen, mut first) = ([false; Node::KEYS.len()], true);
         let mut seen_unknown: Option<HashSet<Cow<'t, str>>> = None;
-        while let Some(key) = self.scanner.next_key(&mut first)? {
-            let known = Node::KEYS.iter().position(|known| *known == key);
+        while self.scanner.next_member(&mut first)? {
+            let (key, known) = self.key_of_node()?;
             let is_new = match known {
                 Some(index) => !std::mem::replace(&mut seen[index], true),
                 None => seen_unknown.get_or_insert_default().insert(key.clone()),
@@ -156,6 +159,24 @@ impl<'t> TextReader<'t, '_> {
             if is_new { self.node_key(slot, &key, partial) } else { self.skip_repeated(&key) }?;
         }
         Ok(())
+    }
+
+    /// Reads a key and its colon. Returns it with its index among [`Node::KEYS`].
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn key_of_node(&mut self) -> Scan<(Cow<'t, str>, Option<usize>)> {
+        // Comparing with the keys that are spelled as a save does is quicker than reading a string.
+        let rest = self.scanner.rest();
+        let is_next = |key: &str| {
+            let after = rest.strip_prefix(b"\"").and_then(|it| it.strip_prefix(key.as_bytes()));
+            after.is_some_and(|it| it.starts_with(b"\":"))
+        };
+        if let Some(index) = Node::KEYS.into_iter().position(is_next) {
+            self.scanner.offset += Node::KEYS[index].len() + r#""":"#.len();
+            return Ok((Node::KEYS[index].into(), Some(index)));
+        }
+        let key = self.scanner.key()?;
+        let index = Node::KEYS.iter().position(|known| *known == key);
+        Ok((key, index))
     }
 
     #[inline]
@@ -204,6 +225,12 @@ impl<'t> TextReader<'t, '_> {
             return self
                 .mismatch(Site::node(slot), Some(key), "an id, which is a string")
                 .map(|()| None);
+        }
+        if let Some([_, digits @ .., b'"']) = self.scanner.rest().first_chunk::<QUOTED_ID>()
+            && let Some(id) = NodeId::from_digits(digits)
+        {
+            self.scanner.offset += QUOTED_ID;
+            return Ok(Some(id));
         }
         let result =
             self.loader.graph.ledger.labels.read(&self.scanner.string()?).map_err(|message| {
