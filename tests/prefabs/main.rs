@@ -14,6 +14,7 @@ mod overrides;
 mod project;
 mod reach;
 mod rigs;
+mod save_versions;
 mod sources;
 mod streaming;
 #[allow(dead_code, reason = "shared with the behaviour tests")]

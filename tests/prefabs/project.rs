@@ -64,6 +64,10 @@ impl Project {
         self.files.lock().unwrap().insert(source.into(), document.to_bytes().unwrap());
     }
 
+    pub fn read(&self, source: &str) -> Vec<u8> {
+        self.files.lock().unwrap()[source].clone()
+    }
+
     pub fn options(&self) -> LoadOptions {
         let project = self.clone();
         LoadOptions::new().resolver(move |source: &str| {

@@ -79,3 +79,27 @@ fn so_is_the_state_of_a_node_that_gets_another_id() {
     };
     assert_warns(&hot("kiln"), replace, "node n is not in the scene; its state is dropped");
 }
+
+#[test]
+fn state_of_a_member_whose_overridden_component_is_changed_is_reported() {
+    fn refuel(_: u32, document: &mut Document) -> Result<(), BoxError> {
+        for node in Vec::from_iter(document.nodes()) {
+            if document.component_json(node, "kiln")?.is_some() {
+                document.set_field_json(node, "kiln", "fuel", &8.into())?;
+            }
+        }
+        Ok(())
+    }
+    let file = r#"{"format": "four-scene", "version": 1,
+        "nodes": [{"id": "a", "instance": {"source": "p", "overrides":
+            {"n": {"components": {"kiln": {"value": {"fuel": 3}}}}}}}],
+        "state": {"nodes": [{"id": "a/n", "components": {"kiln": {"heat": 9}}}]}}"#;
+    let prefab = r#"{"format": "four-scene", "version": 1, "nodes": [{"id": "n"}]}"#;
+    let load = |migrate| {
+        let options = options(migrate).resolver(move |_: &str| Ok(prefab.into()));
+        summary(Scene::from_json_with(file, &options).unwrap().warnings())
+    };
+    assert_eq!(load(rename_to_kiln), [""; 0]);
+    let said = load(refuel);
+    assert!(matches!(&said[..], [only] if only.contains("but not its state")), "{said:?}");
+}

@@ -139,16 +139,16 @@ fn packed(
     let mut payloads = tree.slots_with_details().flat_map(|slot| tree.node(slot).payloads());
     // Packing takes two more copies of the document, and only makes the file smaller.
     if payloads.all(|(name, _)| registry.types.get(name).is_none())
+        || !registry.is_current(document.graph.ledger.sections.meta.as_ref())
         || 2 * cost::of_copy(document) > budget.left_for_content()
     {
         return None;
     }
-    let mut migrated = document.clone();
-    registry.migrate(&mut migrated).ok()?;
     // With no library every instance stays a placeholder, whose link is saved as it came.
     let rules = LoadRules::new(loading, Some(&registry));
-    let Loaded { graph, warnings } =
-        Loader::of_untyped(migrated.graph, rules).and_then(|it| it.end(None)?.finish()).ok()?;
+    let Loaded { graph, warnings } = Loader::of_untyped(document.clone().graph, rules)
+        .and_then(|it| it.end(None)?.finish())
+        .ok()?;
     let scene = Scene { graph, warnings, options: loading.clone() };
     let saving = saving.clone().snapshot(scene.graph.ledger.sections.was_snapshot);
     let (bytes, report) = scene.to_bytes_with(&saving).ok()?;

@@ -3,11 +3,10 @@
 use std::sync::{Arc, OnceLock};
 
 use crate::base::error::{BoxError, Diagnostic, DiagnosticKind, Error, Result};
-use crate::base::id::Namesakes;
 use crate::codec::component::{ComponentInfo, SceneComponent, TypeTable};
-use crate::format::StatefulComponents;
+use crate::codec::json::Json;
 use crate::host::Document;
-use crate::model::{SAVE_VERSION, save_version_in};
+use crate::model::save_version_in;
 
 /// The component types that a load or a save knows.
 ///
@@ -53,11 +52,14 @@ inventory::collect!(SaveVersion);
 ///
 /// Use it for what one component's `migrate` cannot do, such as splitting a component or adding a
 /// node. Every saved [`Scene`](crate::Scene) records the version as `save_version` in its `meta`; a
-/// file without one is at version 1. The function is called once for each step, from version `from`
+/// file without one is at version 1. The function is called for each step, from version `from`
 /// to `from + 1`, and before any component's own migration.
 ///
 /// A node that it spawns gets an id from its parent and its name, and a copy one from its original. So
 /// they are the same on every load, and overrides and reloads can follow them.
+///
+/// If the file overrides members of prefabs, the function is also called on a few copies of the
+/// document, in which nodes stand in for those members. So it should depend on nothing but its arguments.
 ///
 /// ```standalone_crate
 /// use four_scene::{BoxError, Document, Scene};
@@ -182,44 +184,28 @@ impl Registry {
         self.save_version.is_some()
     }
 
-    /// Runs the application's migrations on a document. Returns the warnings.
-    pub(crate) fn migrate(&self, document: &mut Document) -> Result<Vec<Diagnostic>> {
-        let Some(SaveVersion { version: current, migrate, .. }) = self.save_version else {
-            return Ok(Vec::new());
-        };
-        let sections = &document.graph.ledger.sections;
-        let Some(version) = save_version_in(sections.meta.as_ref())
-            .map(|stated| sections.save_version.unwrap_or(stated))
-        else {
-            let message =
-                format!("\"{SAVE_VERSION}\" in `meta` has to be a whole number, 1 or more");
-            return Err(Error::new(DiagnosticKind::InvalidValue, message));
-        };
-        // Overrides and reloads know a node by its id, so one that is added gets the same on every load.
-        document.graph.ledger.mint.deriving = Some(Namesakes::default());
-        document.graph.remember_spellings();
-        let stateful =
-            (version < current).then(|| StatefulComponents::of(&document.graph, &self.types));
-        for from in version..current {
-            migrate(from, document).map_err(|reason| {
-                let message = format!(
-                    "migrating the document from save version {from} to {} failed: {reason}",
-                    from + 1
-                );
-                Error::new(DiagnosticKind::Migration, message)
-            })?;
-        }
-        document.graph.ledger.mint.deriving = None;
-        let guess =
-            document.graph.forget_spellings().map(|it| Diagnostic::new(it.kind, it.message));
-        let sections = &mut document.graph.ledger.sections;
-        sections.save_version = Some(version.max(current));
-        sections.meta = sections.stamped_meta(sections.meta.as_ref(), current)?;
-        let newer =
-            || format!("the file has save version {version}, newer than this build's {current}");
-        let newer =
-            (version > current).then(|| Diagnostic::new(DiagnosticKind::NewerVersion, newer()));
-        let left_behind = stateful.iter().flat_map(|it| it.warnings(&document.graph));
-        Ok(newer.into_iter().chain(guess).chain(left_behind).collect())
+    /// Runs the application's function, which takes a document from the version `from` to the next.
+    pub(crate) fn call_migration(
+        &self,
+        from: u32,
+        document: &mut Document,
+    ) -> Result<(), BoxError> {
+        self.save_version.map_or(Ok(()), |declared| (declared.migrate)(from, document))
+    }
+
+    /// As [`Self::call_migration`], with the error that fails a load.
+    pub(crate) fn step(&self, from: u32, document: &mut Document) -> Result<()> {
+        self.call_migration(from, document).map_err(|reason| {
+            let message = format!(
+                "migrating the document from save version {from} to {} failed: {reason}",
+                from + 1
+            );
+            Error::new(DiagnosticKind::Migration, message)
+        })
+    }
+
+    /// Whether a file with this `meta` needs no `save_version!` migration, and no word about it.
+    pub(crate) fn is_current(&self, meta: Option<&Json>) -> bool {
+        !self.has_save_version() || save_version_in(meta) == Some(self.save_version())
     }
 }

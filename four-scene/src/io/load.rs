@@ -4,8 +4,7 @@ use std::fs::File;
 use std::io::Read as _;
 use std::path::Path;
 
-use smol_str::SmolStr;
-
+use super::migration::Migrator;
 use super::{Library, Purpose};
 use crate::base::error::{Diagnostic, DiagnosticKind, Error, Result};
 use crate::base::id::pool;
@@ -17,7 +16,6 @@ use crate::format::{
 };
 use crate::host::{Document, Graph};
 use crate::ledger::Templates;
-use crate::model::save_version_in;
 
 /// A file's content, once it is known what kind it is.
 #[derive(Clone, Copy)]
@@ -59,6 +57,20 @@ impl<'s> Source<'s> {
             Self::Text(text) => text::read_meta(text, limits.nesting),
             Self::Foreign(_) => Ok(None),
         }
+    }
+
+    /// A converted model in another folder needs its keys right before a catalog sees them. An
+    /// importer makes them so.
+    fn has_keys_to_move(self, reading: &Reading<'_>) -> bool {
+        reading.source.contains('/') && !matches!(self, Self::Foreign(_))
+    }
+
+    /// Reads it as a document. Strictness is for the typed read that follows.
+    pub(super) fn read_to_migrate(self, reading: &Reading<'_>) -> Result<Loaded> {
+        let resolve = reading.home.resolver_for(&reading.source);
+        let mesh_sources = self.has_keys_to_move(reading).then_some(&resolve as _);
+        self.read(LoadRules { is_strict: false, mesh_sources, ..reading.rules(None) }, reading)?
+            .finish()
     }
 
     fn read<'r>(
@@ -169,7 +181,7 @@ pub(crate) fn of_document(document: &Document, options: &LoadOptions) -> Result<
     options.apply_to(&mut home);
     let reading = Reading::later(options, &home).of_size(document.graph.content_size());
     with_library(&reading, Purpose::Load, |library| {
-        migrate_and_decode(document.clone(), reading.rules(Some(&registry)), &registry, library)
+        migrate_and_decode(document.clone(), &reading, &registry, library)
     })
 }
 
@@ -204,53 +216,42 @@ fn decode(source: Source<'_>, reading: &Reading<'_>, library: &mut Library<'_>) 
     let options = reading.options;
     let registry = Registry::given_or_linked(&options.registry)?;
     // Whatever is wrong with `meta`, the full read reports it better.
-    let save_version = || {
-        source
-            .meta(&options.limits)
-            .map_or(Some(registry.save_version()), |meta| save_version_in(meta.as_ref()))
-    };
-    let is_current =
-        !registry.has_save_version() || save_version() == Some(registry.save_version());
-    // A converted model in another folder needs its keys right before a catalog sees them. An
-    // importer makes them so.
-    let is_imported = matches!(source, Source::Foreign(_));
-    let resolve = reading.home.resolver_for(&reading.source);
-    let mesh_sources = (reading.source.contains('/') && !is_imported)
-        .then_some(&resolve as &dyn Fn(&str) -> SmolStr);
+    let is_current = !registry.has_save_version()
+        || source.meta(&options.limits).map_or(true, |meta| registry.is_current(meta.as_ref()));
     let rules = reading.rules(Some(&registry));
     if is_current {
+        let resolve = reading.home.resolver_for(&reading.source);
+        let mesh_sources = source.has_keys_to_move(reading).then_some(&resolve as _);
         let skims_unknown = library.purpose == Purpose::Check && library.is_at_top();
-        return expand_and_finish(
-            source.read(LoadRules { mesh_sources, skims_unknown, ..rules }, reading)?,
-            library,
-        );
+        let read = source.read(LoadRules { mesh_sources, skims_unknown, ..rules }, reading)?;
+        return expand_and_finish(read, library);
     }
-    let Loaded { graph, mut warnings } = source
-        .read(LoadRules { is_strict: false, mesh_sources, ..reading.rules(None) }, reading)?
-        .finish()?;
+    let Loaded { graph, mut warnings } = source.read_to_migrate(reading)?;
+    let is_imported = matches!(source, Source::Foreign(_));
     // These come again from the second read if they still hold, but for an importer's own.
     warnings.retain(|warning| is_imported && warning.component().is_none());
     if options.is_strict {
         Error::check(warnings.clone())?;
     }
     let mut loaded =
-        migrate_and_decode(Document { graph, warnings: Vec::new() }, rules, &registry, library)?;
+        migrate_and_decode(Document { graph, warnings: Vec::new() }, reading, &registry, library)?;
     loaded.warnings.splice(..0, warnings);
     Ok(loaded)
 }
 
 fn migrate_and_decode(
     mut document: Document,
-    rules: LoadRules<'_>,
+    reading: &Reading<'_>,
     registry: &Registry,
     library: &mut Library<'_>,
 ) -> Result<Loaded> {
-    let newer = Vec::from_iter(registry.migrate(&mut document)?);
+    let (rules, prefabs) = (reading.rules(Some(registry)), &mut library.old_prefabs);
+    let warnings = Migrator { registry, reading, prefabs }.migrate(&mut document)?;
     if rules.is_strict {
-        Error::check(newer.clone())?;
+        Error::check(warnings.clone())?;
     }
     let mut loaded =
         expand_and_finish(Loader::of_untyped(document.graph, rules)?.end(None)?, library)?;
-    loaded.warnings.splice(..0, newer);
+    loaded.warnings.splice(..0, warnings);
     Ok(loaded)
 }

@@ -4,6 +4,7 @@ mod atomic;
 mod library;
 pub(crate) mod load;
 mod meta;
+mod migration;
 mod needs;
 mod reach;
 mod save;

@@ -76,9 +76,9 @@ impl Expander<'_, '_> {
         for (key, change) in by_precedence(changes, self.loader.rules.types) {
             let name: SmolStr =
                 match self.loader.rules.types.and_then(|types| types.get(key.name())) {
-                    Some(NameUse::Retired) => continue,
+                    Some(NameUse::Retired) if change.save_version().is_none() => continue,
                     Some(NameUse::Type(info)) => info.name().into(),
-                    None => key.name().into(),
+                    _ => key.name().into(),
                 };
             let outcome = match () {
                 () if !wanted(&name) => Ok(Some((key.clone(), change.clone()))),
@@ -122,7 +122,12 @@ impl Expander<'_, '_> {
         let gone = || "the prefab's member has no such component".to_owned();
         let (fields, old_base) = match change {
             ComponentOverride::Unknown(_) => {
-                return Err(r#"expected {"set": …}, {"value": …} or {"removed": true}"#.to_owned());
+                return Err(match change.save_version() {
+                    Some(version) => {
+                        format!("it could not be migrated from save version {version}")
+                    }
+                    None => r#"expected {"set": …}, {"value": …} or {"removed": true}"#.to_owned(),
+                });
             }
             ComponentOverride::Removed => {
                 return member

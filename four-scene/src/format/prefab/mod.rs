@@ -21,5 +21,5 @@ pub(crate) use conventions::Conventions;
 pub(crate) use expand::{Expander, member_id_taken};
 pub(crate) use fold::fold;
 pub(crate) use template::build as build_template;
-pub(crate) use update::Updater;
+pub(crate) use update::{Updater, lost_pin, struct_fields};
 pub(crate) use weight::{Weight, nested_too_deep};

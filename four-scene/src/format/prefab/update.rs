@@ -48,7 +48,9 @@ impl<'t> Updater<'t> {
     pub(super) fn components(&self, edits: &mut MemberOverride) -> Vec<SmolStr> {
         let (changes, claim) =
             (&mut edits.components, |key: &ComponentKey| self.types?.get(key.name()));
-        changes.retain(|key, _| !matches!(claim(key), Some(NameUse::Retired)));
+        changes.retain(|key, change| {
+            !matches!(claim(key), Some(NameUse::Retired)) || change.save_version().is_some()
+        });
         let (mut settled, mut lost_pins) = (Vec::new(), Vec::new());
         for (key, change) in by_precedence(changes.clone(), self.types) {
             let Some(NameUse::Type(info)) = claim(&key) else { continue };
@@ -110,7 +112,7 @@ pub(super) fn by_precedence(
     ranked
 }
 
-pub(super) fn lost_pin(field: &str) -> Problem {
+pub(crate) fn lost_pin(field: &str) -> Problem {
     let message = format!(
         "{} was pinned at the prefab's value, and is not pinned after migration",
         quote(field)
@@ -140,7 +142,7 @@ pub(super) enum Updated {
 }
 
 /// The saved fields of a component whose payload is always the same object.
-pub(super) fn struct_fields(
+pub(crate) fn struct_fields(
     info: &ComponentInfo,
 ) -> Option<(&'static Named, &'static [crate::codec::wire::Field])> {
     let mut shape = info.shape();

@@ -1,5 +1,6 @@
 //! Noticing what a whole-document migration does to components that have state, which it cannot edit.
 
+use foldhash::HashSet;
 use smol_str::SmolStr;
 
 use super::{COMPONENTS, GLOBALS, ID, NODES, ORDER, STATE};
@@ -43,8 +44,13 @@ impl<'t> StatefulComponents<'t> {
         this
     }
 
-    /// Warns of the state that no longer fits `migrated`, unless restoring it will.
-    pub fn warnings(&self, migrated: &Graph) -> Vec<Diagnostic> {
+    /// Warns of the state that no longer fits `migrated`, unless restoring it will. A document has no
+    /// members, so the components of theirs that the migration has changed are given as `in_members`.
+    pub fn warnings(
+        &self,
+        migrated: &Graph,
+        in_members: &HashSet<(NodeId, SmolStr)>,
+    ) -> Vec<Diagnostic> {
         let mut warnings = Vec::new();
         let mut warn = |slot, name: &str, kind, message: &str| {
             let problem = Problem::new(kind, message).within(&[Place::Key(STATE)]);
@@ -53,13 +59,16 @@ impl<'t> StatefulComponents<'t> {
         for (holder, name, before) in &self.states {
             let slot = slot(migrated, *holder);
             let is_retired = matches!(self.types.get(name), Some(NameUse::Retired));
-            match self.payload(migrated, *holder, name) {
+            let after = self.payload(migrated, *holder, name);
+            let is_changed = after.is_some_and(|after| before.as_ref() != Some(after))
+                || holder.is_some_and(|id| in_members.contains(&(id, name.clone())));
+            match after {
                 None if is_retired => {
                     let message = "the state is dropped, and does not follow a component that \
                                    a migration has renamed or split";
                     warn(slot, name, DiagnosticKind::NotKept, message);
                 }
-                Some(after) if !is_retired && before.as_ref() != Some(after) => {
+                _ if is_changed && !is_retired => {
                     let message = "a migration has changed the component but not its state, \
                                    which may be stale";
                     warn(slot, name, DiagnosticKind::Migration, message);

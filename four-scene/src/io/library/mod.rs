@@ -12,6 +12,7 @@ use foldhash::{HashMap, HashSet};
 use smol_str::SmolStr;
 
 use super::load;
+use super::migration::OldPrefabs;
 use crate::base::error::{Diagnostic, DiagnosticKind, Error, Result, clip, quote};
 use crate::base::sources::{Need, resolve};
 use crate::codec::wire::Problem;
@@ -47,6 +48,7 @@ pub(crate) struct Library<'l> {
     pub fresh: Templates,
     /// The top file's nodes just before any members joined them, untyped.
     pub own_nodes: Option<Result<Graph>>,
+    pub(super) old_prefabs: OldPrefabs,
     failed: HashMap<SmolStr, Problem>,
     /// The spelling that stands for all of a file's, by its identity.
     spellings: HashMap<PathBuf, SmolStr>,
@@ -77,6 +79,7 @@ impl<'l> Library<'l> {
             known,
             fresh: Templates::default(),
             own_nodes: None,
+            old_prefabs: OldPrefabs::default(),
             failed: HashMap::default(),
             spellings: HashMap::default(),
             credited: HashSet::default(),

@@ -6,6 +6,7 @@ use super::{ComponentKey, ComponentOverride, Link, MemberLink, MemberOverride};
 use crate::base::error::Place;
 use crate::codec::json::{Json, Members, reserved};
 use crate::codec::wire::Problem;
+use crate::model::SAVE_VERSION;
 use crate::model::node::{INSTANCE, OVERRIDABLE_KEYS};
 
 const REPLACES: &str = "replaces";
@@ -140,6 +141,21 @@ impl MemberOverride {
 }
 
 impl ComponentOverride {
+    /// Marks an override that a migration cannot take past `save_version`, so that no build applies it.
+    pub fn leave_at(&mut self, save_version: u32) {
+        let mut json = self.clone().into_json();
+        if let Json::Object(members) = &mut json {
+            members.push((SAVE_VERSION.into(), Json::Number(save_version.to_string().into())));
+        }
+        *self = Self::Unknown(json);
+    }
+
+    /// The save version that it was [left at](Self::leave_at).
+    pub fn save_version(&self) -> Option<u32> {
+        let Self::Unknown(json) = self else { return None };
+        json.get(SAVE_VERSION)?.as_u32()
+    }
+
     fn parse(json: &Json) -> Self {
         let count = json.as_object().map_or(0, <[_]>::len);
         match (json.sole_member(), json.get("set"), json.get("base")) {

@@ -60,7 +60,7 @@ pub(crate) enum ComponentOverride {
         fields: Members,
         base: Option<Json>,
     },
-    /// A newer build's, kept as it is.
+    /// A newer build's, or one that could not be migrated. It is kept as it is.
     Unknown(Json),
 }
 
@@ -142,6 +142,16 @@ impl Link {
             let mut json = self.to_json();
             json.redirect_references(redirect);
             *self = Self::parse(&json).expect("a reference stays a reference");
+        }
+    }
+}
+
+impl ComponentOverride {
+    pub fn json_mut(&mut self) -> Vec<&mut Json> {
+        match self {
+            Self::Removed => Vec::new(),
+            Self::Value(json) | Self::Unknown(json) => vec![json],
+            Self::Set { fields, base } => fields.iter_mut().map(|(_, it)| it).chain(base).collect(),
         }
     }
 }
