@@ -81,6 +81,8 @@ impl Run<'_> {
             write!(self.log, " with {:?}", step.fault.unwrap())?;
         }
         let has_conflict;
+        // A step that is stopped may have warned of what it was about to do.
+        let mut intended = None;
         match (result, before.after(action)) {
             (Ok(copies), Ok((after, effects))) => {
                 let ids = effects
@@ -100,7 +102,8 @@ impl Run<'_> {
                 self.project.restore(backup);
                 // A spawn that was stopped half way has used up its name.
                 self.model.id_count += usize::from(action.names_a_node());
-                has_conflict = expected.is_ok_and(|(_, effects)| effects.has_conflict);
+                has_conflict = expected.as_ref().is_ok_and(|(_, effects)| effects.has_conflict);
+                intended = expected.ok().map(|(model, _)| model);
                 *self.tally.failed.entry(step.operation).or_default() += 1;
                 if let Some(fault) = step.fault.filter(|_| has_struck) {
                     *self.tally.stopped_by.entry(fault.culprit).or_default() += 1;
@@ -114,7 +117,11 @@ impl Run<'_> {
             self.log += if H::IS_WORLD { ", then a save" } else { "" };
             checks::saved(host, &self.model, &mut self.project)?;
         }
-        checks::warnings([&before, &self.model], has_conflict, &self.project)
+        checks::warnings(
+            [&before, intended.as_ref().unwrap_or(&self.model)],
+            has_conflict,
+            &self.project,
+        )
     }
 
     /// Each ECS orders siblings in its own way.

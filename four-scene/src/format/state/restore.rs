@@ -86,7 +86,7 @@ impl<'j> Restorer<'_, '_, 'j> {
             if let Some(seed) = this.id(seed) {
                 let ledger = &mut this.loader.graph.ledger;
                 ledger.mint = Mint::seeded(seed.to_bits());
-                // It has to skip just the ids that the saved mint would have skipped.
+                // The resumed scene has to skip the same ids as the saved one, and no others.
                 ledger.reserved.clear();
             }
         });

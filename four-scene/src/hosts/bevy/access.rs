@@ -127,7 +127,7 @@ impl<T> Foreign<T> {
     }
 }
 
-/// One that has sources goes with the last of them. Removing it would cut off those that stay.
+/// Bevy removes a relationship target with its last source. Removing it here would cut off the others.
 fn remove_target<T: RelationshipTarget>(world: &mut World, entity: Entity) {
     if world.get::<T>(entity).is_some_and(T::is_empty) {
         world.entity_mut(entity).remove::<T>();

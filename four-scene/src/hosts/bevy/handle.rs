@@ -24,7 +24,7 @@ const DISGUISE: u64 = 0x666F_7572_2D73_8363;
 
 static PATHS: LazyLock<Interned<SmolStr>> = LazyLock::new(Interned::default);
 
-/// In the context of a decoder whose values go into a world.
+/// This is in the context while components are decoded for a world.
 pub(super) struct Server {
     server: Option<AssetServer>,
     resources: HashSet<TypeId>,

@@ -10,7 +10,7 @@ use bevy_ecs::world::{World, WorldId};
 use crate::base::error::{DiagnosticKind, Error, Result};
 
 thread_local! {
-    /// Not a resource, since a call that fails must leave its world as it was.
+    /// This is no resource, since a call that fails must leave its world as it was.
     static BUSY: RefCell<Vec<WorldId>> = const { RefCell::new(Vec::new()) };
 }
 

@@ -12,7 +12,7 @@ use crate::host::{Graph, Host};
 /// The entities that nodes and references are given.
 #[derive(Default)]
 pub(in crate::hosts) struct Allocation {
-    /// For every reference.
+    /// The entity for each id that a component refers to.
     pub by_id: IdMap<Bits>,
     /// By slot, with the census's row if it was there already.
     pub by_slot: Vec<(Bits, Option<usize>)>,

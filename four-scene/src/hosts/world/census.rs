@@ -7,7 +7,7 @@ use super::identity::Identity;
 use crate::base::id::{IdMap, NodeId};
 
 pub(in crate::hosts) struct Census {
-    /// Of several that had one id, all but one have none here.
+    /// Where a clone has copied an id, only the original entity has it here.
     pub residents: Vec<Resident>,
     rows_by_id: IdMap<usize>,
     /// Above every rank in the world.
@@ -15,7 +15,7 @@ pub(in crate::hosts) struct Census {
 }
 
 impl Resident {
-    /// What was kept for this very entity, and not for one that it is a clone of.
+    /// The entity's identity, unless it has only copied that as a clone of another.
     pub fn own(&self) -> Option<&Identity> {
         self.identity.as_ref().filter(|identity| identity.owner == self.entity)
     }
@@ -24,7 +24,7 @@ impl Resident {
         self.own().is_some_and(|identity| identity.is_vacant)
     }
 
-    /// Of two entities with one id, the lesser keeps it.
+    /// Ranks entities that have the same id. The one with the lowest rank keeps it.
     fn claim(&self) -> (bool, u32) {
         (self.own().map(|identity| identity.id) != self.id, self.index)
     }

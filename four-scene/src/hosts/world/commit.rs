@@ -77,7 +77,7 @@ pub(in crate::hosts) fn commit<W: Ecs>(
     let mut globals = transfer.globals.clone();
     globals.kept_fields.extend(stage.kept_fields.remove(&Slot::SCENE).unwrap_or_default());
     globals.keep_payloads(graph.tree.node(Slot::SCENE));
-    // First, so that hooks and observers find them.
+    // The globals are set first, so that hooks and observers find them.
     stage
         .rows
         .of(Slot::SCENE)
@@ -119,7 +119,7 @@ fn warn_of_shear(graph: &Graph, census: &Census, transfer: &Transfer, findings: 
     }
 }
 
-/// Only ever warnings, since the world has changed by now.
+/// These are warnings even in a strict load, since the world has changed by now.
 fn warn_of_lost<A>(
     relationships: &[(Bits, usize)],
     graph: &Graph,
@@ -141,7 +141,7 @@ fn warn_of_lost<A>(
     findings.finish(graph, None).unwrap_or_default()
 }
 
-/// After the writing, since a despawn may take along whatever is still attached to an entity.
+/// This runs after the writing, since a despawn may take along whatever is still attached to an entity.
 fn clear_away<W: Ecs>(world: &mut W, census: &Census, transfer: &Transfer) {
     transfer.vacated.iter().for_each(|&row| world.set_parent(census.entity(row), None));
     transfer.despawned.iter().for_each(|&row| world.despawn(census.entity(row)));

@@ -19,7 +19,7 @@ use crate::ledger::Ledger;
 
 /// What becomes of the types that one archetype has.
 pub(in crate::hosts) struct Plan<A> {
-    /// Each with its place among the scene's columns.
+    /// The types that are saved, each with the index of its column in the scene.
     saved: Vec<(Binding, A, usize)>,
     /// The types that no codec claims, and the slots that have gone without.
     unclaimed: Vec<HeldType>,

@@ -96,7 +96,7 @@ pub(in crate::hosts) trait Ecs {
 
     fn types(&self, entity: Bits) -> Vec<HeldType>;
 
-    /// Each with the entity that holds it.
+    /// The type of each global, with the entity that holds it.
     fn globals(&self) -> Vec<(Bits, HeldType)>;
 
     /// The types of the data that the world holds for one thread, where no save reaches it.

@@ -125,7 +125,7 @@ impl<'g, W: Ecs> Gatherer<'g, W> {
         self.link(rows);
     }
 
-    /// In loops of their own, which are short enough for their cache misses to overlap.
+    /// Indexes and attaches the nodes. Each of the loops is short enough for its cache misses to overlap.
     fn link(&mut self, rows: &[usize]) {
         let tree = &mut self.copier.scene.graph.tree;
         for (slot, &id) in self.slots.iter().zip(&*self.ids) {
@@ -196,7 +196,7 @@ impl<'g, W: Ecs> Gatherer<'g, W> {
         }
     }
 
-    /// Unless there is an error, gives their ids to the entities that are saved or referred to.
+    /// Gives each entity that is saved or referred to its id. After an error the world is left as it is.
     pub fn finish(mut self) -> Result<(Scene, Census)> {
         let Copier { mut scene, codec, findings, .. } = self.copier;
         scene.warnings = findings.finish(&scene.graph, None)?;
@@ -224,7 +224,7 @@ impl<'g, W: Ecs> Gatherer<'g, W> {
     }
 }
 
-/// In the order of storage: depth first, nearly every read would miss the cache.
+/// Visits entities in the order of storage. In depth-first order nearly every read would miss the cache.
 fn for_each_view<'w, W: Ecs>(world: &'w W, mut visit: impl FnMut(Bits, W::View<'w>)) {
     const BATCH: usize = 64;
     let (mut views, mut batch) = (world.views().peekable(), Vec::with_capacity(BATCH));

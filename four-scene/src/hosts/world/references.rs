@@ -14,7 +14,7 @@ use crate::base::id::{IdMap, NodeId};
 use crate::codec::value::{IsEntity, SceneValue};
 use crate::codec::wire::{Decoder, Encoder, Fault};
 
-/// In the context of an encoder whose values are in a world.
+/// Maps entities to ids. It is in the context while a world's components are encoded.
 pub(in crate::hosts) struct Leaving {
     pub rows: Arc<Rows>,
     /// By row.
@@ -32,7 +32,7 @@ impl Leaving {
     }
 }
 
-/// In the context of a decoder whose values go into a world. It has every id that they name.
+/// Maps every id that components name to its entity. It is in the context while they are decoded for a world.
 pub(in crate::hosts) struct Entering(pub IdMap<Bits>);
 
 /// An id that no node has, and that is the same at every save.

@@ -108,7 +108,7 @@ fn outside_parents(
     scene.roots().filter_map(parent).collect()
 }
 
-/// What the world remembers, ready to take in `scene`, and to go on as that was loaded.
+/// An empty scene with the world's ledger, for `scene` to be appended to. It takes on the options of `scene`.
 fn skeleton_for(
     memory: Option<&Memory>,
     scene: &Scene,

@@ -32,7 +32,7 @@ pub(in crate::hosts) struct Stage<A> {
 /// take as long as there are types times nodes.
 pub(in crate::hosts) struct RowsBySlot {
     heads: Vec<u32>,
-    /// Each with the next of its slot.
+    /// A column, a row, and the index of the slot's next entry.
     entries: Vec<(u32, u32, u32)>,
 }
 

@@ -27,7 +27,7 @@ pub(in crate::hosts) struct Writer<'w, W: Ecs> {
 /// What is to be done to one entity.
 enum Step<'s> {
     Fill(Frame<'s>),
-    /// It keeps its components, and takes this and its parent.
+    /// The entity keeps its components, and gets this identity and this parent.
     Rearrange(Identity, Option<Bits>),
 }
 
@@ -113,7 +113,7 @@ impl<'w, W: Ecs> Writer<'w, W> {
                     .map(|&(_, access)| (access, entity)),
             );
         }
-        // Only now, since a hook may change the archetype of another entity.
+        // Nothing is removed until all is known, since a hook may change another entity's archetype.
         stale.into_iter().for_each(|(access, entity)| self.world.remove(access, entity));
     }
 

@@ -65,7 +65,7 @@ impl Check<'_> {
             }
             Kind::Other => {}
         }
-        // What could not be read may lead to the target. A version of this scene is taken not to be it.
+        // A prefab that could not be read may need the target, unless the target is a version of this scene.
         match self.trace.unread.get() {
             Some(reason)
                 if !self.trace.home.is_own_file(&self.trace.target) && !self.shares_a_node() =>
