@@ -3,11 +3,15 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod edit_cost;
 mod fields;
 mod game;
+mod panics;
+mod patch_properties;
 mod patches;
 mod properties;
 mod random_edits;
+mod recording;
 mod reload_components;
 mod reload_defaults;
 mod reload_files;

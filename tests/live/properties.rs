@@ -1,15 +1,17 @@
 //! Seeded properties of what `tests/model` leaves out: reloading after any edit of a scene's own file
-//! and its prefabs, and undoing edits of globals, `meta`, assets, skins and clips. `SEEDS=2000` tries more.
+//! and its prefabs, and undoing edits of globals, `meta`, assets, skins and clips. `SEEDS=2000` tries more,
+//! and `SEED=7` just that one.
 
 use fastrand::Rng;
 use four_scene::{Document, NodeId, Reloader, Scene};
 
 use crate::game::*;
 use crate::random_edits::{Editor, assert_is_clash};
+use crate::support::id;
 
 const PREFABS: &[&str] = &["lamp", "street"];
 
-fn each_seed(check: impl Fn(Editor, Prefabs, Scene) + std::panic::RefUnwindSafe) {
+pub fn each_seed(check: impl Fn(Editor, Prefabs, Scene) + std::panic::RefUnwindSafe) {
     let fails = |&seed: &u64| {
         let run = || {
             let level = [instance("a", "street", ""), instance("b", "lamp", ""), node("c", "")];
@@ -21,17 +23,18 @@ fn each_seed(check: impl Fn(Editor, Prefabs, Scene) + std::panic::RefUnwindSafe)
         };
         std::panic::catch_unwind(run).is_err()
     };
-    let seeds = std::env::var("SEEDS").map_or(100, |count| count.parse().unwrap());
-    let failed: Vec<_> = (0..seeds).filter(fails).take(4).collect();
+    let number = |name| std::env::var(name).ok().map(|it| it.parse::<u64>().unwrap());
+    let seeds = number("SEED").map_or(0..number("SEEDS").unwrap_or(100), |seed| seed..seed + 1);
+    let failed: Vec<_> = seeds.filter(fails).take(4).collect();
     assert_eq!(failed, [0; 0], "these seeds fail");
 }
 
-fn loaded(bytes: &[u8], prefabs: &Prefabs) -> Scene {
+pub fn loaded(bytes: &[u8], prefabs: &Prefabs) -> Scene {
     Scene::from_bytes_with(bytes, &prefabs.options()).unwrap()
 }
 
 /// Loads every placeholder, and those that it brings. Returns those whose members' ids are taken.
-fn load_all(scene: &mut Scene) -> Vec<NodeId> {
+pub fn load_all(scene: &mut Scene) -> Vec<NodeId> {
     let mut refused = Vec::new();
     loop {
         let is_placeholder =
@@ -47,7 +50,7 @@ fn load_all(scene: &mut Scene) -> Vec<NodeId> {
 }
 
 /// Edits the prefabs at random, and returns an edited file of the scene.
-fn edit_files(editor: &mut Editor, prefabs: &Prefabs, file: &[u8]) -> Vec<u8> {
+pub fn edit_files(editor: &mut Editor, prefabs: &Prefabs, file: &[u8]) -> Vec<u8> {
     let mut edited = |bytes: &[u8], sources| {
         let mut scene = loaded(bytes, prefabs);
         if editor.random.bool() {
@@ -64,7 +67,7 @@ fn edit_files(editor: &mut Editor, prefabs: &Prefabs, file: &[u8]) -> Vec<u8> {
 }
 
 #[track_caller]
-fn assert_same_lines(found: &[impl AsRef<str>], expected: &[impl AsRef<str>]) {
+pub fn assert_same_lines(found: &[impl AsRef<str>], expected: &[impl AsRef<str>]) {
     let found: Vec<_> = found.iter().map(|line| line.as_ref().to_owned()).collect();
     let expected: Vec<_> = expected.iter().map(|line| line.as_ref().to_owned()).collect();
     let lacking = |a: &[String], b: &[String]| -> Vec<_> {
@@ -74,10 +77,36 @@ fn assert_same_lines(found: &[impl AsRef<str>], expected: &[impl AsRef<str>]) {
     assert!(found == expected, "extra: {extra:#?}\nmissing: {missing:#?}");
 }
 
+/// A scene forgets the labels of a despawned instance's members, and then spells references to them as
+/// digits. That is no edit, so all references are compared as digits.
+fn respelled(line: &str) -> String {
+    let mut parts = line.split(r#""$node":"#);
+    let first = parts.next().unwrap().to_owned();
+    parts.fold(first, |respelled, part| {
+        let (label, rest) = part.trim_start()[1..].split_once('"').unwrap();
+        format!("{respelled}{}{rest}", id(label))
+    })
+}
+
+#[track_caller]
+pub fn assert_same_file(found: &Document, expected: &Document) {
+    let lines = |it: &Document| {
+        // A long reference can break a line.
+        let text = it.to_json().unwrap().split_whitespace().collect::<String>();
+        Vec::from_iter(respelled(&text).split(r#"{"id""#).map(String::from))
+    };
+    assert_same_lines(&lines(found), &lines(expected));
+}
+
+#[track_caller]
+pub fn assert_same_contents(found: &[String], expected: &[String]) {
+    let lines = |all: &[String]| Vec::from_iter(all.iter().map(|line| respelled(line)));
+    assert_same_lines(&lines(found), &lines(expected));
+}
+
 #[track_caller]
 fn assert_saves_as(scene: &Scene, expected: &Document) {
-    let [found, expected] = [scene.to_json(), expected.to_json()].map(Result::unwrap);
-    assert_same_lines(&Vec::from_iter(found.lines()), &Vec::from_iter(expected.lines()));
+    assert_same_file(&scene.to_document().unwrap(), expected);
 }
 
 #[test]
@@ -141,7 +170,7 @@ fn a_reload_keeps_what_the_game_spawned_and_leaves_a_scene_that_saves_as_it_is()
         editor.edit(&mut scene, 8);
         let before = (contents(&scene), scene.to_document().unwrap());
         reloader.reload_bytes(&mut scene, &file).unwrap();
-        assert_same_lines(&contents(&scene), &before.0);
+        assert_same_contents(&contents(&scene), &before.0);
         assert_saves_as(&scene, &before.1);
 
         let parent = editor.random.choice(scene.nodes().collect::<Vec<_>>());

@@ -51,7 +51,7 @@ impl Editor {
     ) -> four_scene::Result<()> {
         let (n, source) = (self.random.u8(..4), self.random.choice(self.sources));
         let light = || Light { hue: n, watts: 1, heat: 0 };
-        match (self.random.u8(..32), source) {
+        match (self.random.u8(..44), source) {
             (0, _) => _ = scene.spawn("root"),
             (1..3, _) => _ = scene.spawn_child(id, "child")?,
             (3..5, _) => scene.reparent(id, other)?,
@@ -81,6 +81,46 @@ impl Editor {
             (26, _) => scene.pin(id, &OverridePart::field("light", "watts"))?,
             (27 | 28, _) => scene.load_subtree(id)?,
             (29, _) => scene.unload_subtree(id)?,
+            (30, _) => scene.query_mut::<Light>().skip(n.into()).for_each(|(_, it)| it.hue = n),
+            (31, _) => scene.for_each_with_transform(|_, _: &mut Wire, it| it.scale[0] = n.into()),
+            (32, _) if scene.get::<Light>(id).is_some() => {
+                scene.set_field_json(id, "light", "hue", &json!(n))?;
+            }
+            (33, _) => {
+                let instances = scene.nodes().filter(|&it| scene.is_loaded(it));
+                if let Some(instance) = self.random.choice(Vec::from_iter(instances))
+                    && let Some(it) = self.random.choice(scene.overrides(instance)?)
+                {
+                    scene.revert(instance, it.node(), it.part())?;
+                }
+            }
+            (34, _) => {
+                let mut piece = Scene::with_seed(self.random.u64(..));
+                let node = piece.spawn("appended");
+                piece.insert(node, light())?;
+                scene.append(id, piece)?;
+            }
+            (35, _) => {
+                let clips = Vec::from_iter(scene.clips(None).map(|(id, _)| id));
+                self.random.choice(clips).map(|clip| scene.apply_clip(clip, 0.0)).transpose()?;
+            }
+            (36, _) => match n {
+                0 => scene.remove_meta(),
+                1 => _ = scene.remove_global::<Light>(),
+                2 => _ = scene.remove_embedded("blob"),
+                _ => scene.global_mut::<Light>().into_iter().for_each(|it| it.watts += 1),
+            },
+            (37, _) => scene.reparent(id, None)?,
+            // A member that has left goes back.
+            (38 | 39, _) => {
+                let home = |id| Some((id, scene.spelling(id).rsplit_once('/')?.0.parse().ok()?));
+                let left = scene.nodes().filter(|&it| scene.instance_of(it).is_none());
+                if let Some((id, instance)) =
+                    self.random.choice(Vec::from_iter(left.filter_map(home)))
+                {
+                    scene.reparent(id, Some(instance).filter(|&it| scene.contains(it)))?;
+                }
+            }
             _ => scene.get_mut::<Light>(id).into_iter().for_each(|it| it.watts = n),
         }
         Ok(())

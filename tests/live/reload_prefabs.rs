@@ -210,3 +210,38 @@ fn but_one_that_its_instance_lies_under_fails_the_reload() {
     let error = game.reloader.reload(&mut game.scene).unwrap_err();
     assert_eq!((error.kind(), contents(&game.scene)), (DiagnosticKind::Structure, before));
 }
+
+#[test]
+fn a_member_that_has_left_no_longer_follows_the_prefab() {
+    let mut game = Game::new(&nodes(&instance("a", "lamp", "")));
+    game.scene.reparent(id("a/bulb"), None).unwrap();
+    game.edit_prefab("lamp", &lamp(2, 60));
+    assert_eq!(light(&game.scene, "a/bulb"), [1, 40, 0]);
+    game.edit_prefab("lamp", &tree("post bulb bulb>wire"));
+    assert_eq!(outline(&game.scene), "a(post) bulb");
+    game.edit_prefab("lamp", &tree("post"));
+    assert_eq!(light(&game.scene, "a/bulb"), [1, 40, 0]);
+}
+
+#[test]
+fn one_that_is_an_instance_follows_its_own_prefab_and_not_the_outer_one() {
+    let mut game = Game::new(&nodes(&instance("a", "street", "")));
+    game.scene.load_subtree(id("a/far")).unwrap();
+    game.scene.reparent(id("a/far"), None).unwrap();
+    let hidden = r#""lazy": true, "overrides": {"bulb": {"visible": false}}"#;
+    game.edit_prefab("street", &nodes(&instance("far", "lamp", hidden)));
+    assert_eq!(game.scene.is_visible(id("a/far/bulb")), Some(true));
+    game.prefabs.write("street", tree(""));
+    game.edit_prefab("lamp", &tree("post post>bulb sign"));
+    assert_eq!(outline(&game.scene), "a far(post(bulb) sign)");
+}
+
+#[test]
+fn nor_does_an_edit_of_an_unloaded_instance_bring_one_back() {
+    let mut game = Game::new(&nodes(&instance("a", "lamp", "")));
+    game.scene.reparent(id("a/bulb"), None).unwrap();
+    game.scene.unload_subtree(id("a")).unwrap();
+    game.edit(&nodes(&instance("a", "lamp", r#""overrides": {"bulb": {"name": "lit"}}"#)));
+    game.scene.load_subtree(id("a")).unwrap();
+    assert_eq!(outline(&game.scene), "a(post) bulb");
+}

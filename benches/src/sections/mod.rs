@@ -11,6 +11,7 @@ mod shuffled;
 mod speed;
 mod streaming;
 mod tiles;
+mod undo;
 
 use clap::ValueEnum;
 
@@ -41,6 +42,8 @@ pub enum Section {
     Levels,
     /// Diff, patch and merge, at a tenth of the size and at the whole
     Merging,
+    /// Recording an edit and undoing it, at a hundredth of the size and at the whole
+    Undo,
     /// Peak heap while saving to a file
     Streaming,
     /// Building 200 components, against serde's derives
@@ -59,6 +62,7 @@ impl Section {
             Self::Prefabs => prefabs::run(options, targets),
             Self::Levels => levels::run(options, targets),
             Self::Merging => merging::run(options, targets),
+            Self::Undo => undo::run(options, targets),
             Self::Streaming => streaming::run(options, targets),
             Self::Compile => compile::run(options, targets),
         }

@@ -126,6 +126,12 @@ impl<V: Clone> JournaledMap<V> {
         })
     }
 
+    pub fn edit(&mut self, id: NodeId) -> Option<&mut V> {
+        let value = self.entries.get_mut(&id)?;
+        self.journal.note(id, || Some(value.clone()));
+        Some(value)
+    }
+
     pub fn remove(&mut self, id: NodeId) -> Option<V> {
         self.entries.remove(&id).inspect(|former| self.journal.note(id, || Some(former.clone())))
     }

@@ -160,7 +160,7 @@ impl Input {
 
     pub fn scene(&self, options: &LoadOptions, budget: &Budget, read: Read) -> Result<Scene> {
         let Loaded { graph, warnings } = self.load(options, budget, read)?;
-        Ok(Scene { graph, warnings, options: options.clone() })
+        Ok(Scene { graph, warnings, options: options.clone(), ..Scene::default() })
     }
 
     /// Charges what is about to be made of this file.

@@ -149,7 +149,7 @@ fn packed(
     let Loaded { graph, warnings } = Loader::of_untyped(document.clone().graph, rules)
         .and_then(|it| it.end(None)?.finish())
         .ok()?;
-    let scene = Scene { graph, warnings, options: loading.clone() };
+    let scene = Scene { graph, warnings, options: loading.clone(), ..Scene::default() };
     let saving = saving.clone().snapshot(scene.graph.ledger.sections.was_snapshot);
     let (bytes, report) = scene.to_bytes_with(&saving).ok()?;
     drop(scene);

@@ -6,17 +6,21 @@ use super::edits::edits;
 use super::level::Level;
 use super::sequence::displaced;
 use super::{Change, Placement, poses, record};
-use crate::base::id::Slot;
+use crate::base::id::{NodeId, Slot};
 use crate::host::{Graph, Host, Tree};
+
+/// Says whether a node is known not to have moved. Where siblings are left out of both graphs, such a
+/// node stands at each end of the gap, and whatever has passed it has moved.
+pub(crate) type IsAnchor<'a> = &'a dyn Fn(NodeId) -> bool;
 
 /// The graphs must be untyped. The sections' changes come first, then the removed nodes, then the rest
 /// in the order of `new`, so that a parent is added before its children.
-pub(crate) fn changes(old: &Graph, new: &Graph) -> Vec<Change> {
+pub(crate) fn changes(old: &Graph, new: &Graph, is_anchor: IsAnchor<'_>) -> Vec<Change> {
     let of_scene = edits(Level::Scene, &record::of_scene(old), &record::of_scene(new));
     let mut changes: Vec<_> =
         of_scene.into_iter().map(|edit| Change::Edit { node: None, edit }).collect();
     let (old, new) = (&old.tree, &new.tree);
-    let is_placed = placed(old, new);
+    let is_placed = placed(old, new, is_anchor);
     let to = placements(new, |slot| is_placed[slot.index()]);
     let from = placements(old, |slot| {
         new.slot(old.node(slot).id).is_none_or(|slot| is_placed[slot.index()])
@@ -50,18 +54,31 @@ pub(crate) fn changes(old: &Graph, new: &Graph) -> Vec<Change> {
 }
 
 /// By slot of `new`: whether the node was added, moved or reordered.
-pub(super) fn placed(old: &Tree, new: &Tree) -> Vec<bool> {
-    let mut old_ranks = vec![0; old.slot_count()];
-    old.subtree(Slot::SCENE).enumerate().for_each(|(rank, slot)| old_ranks[slot.index()] = rank);
-    let rank_among_siblings = |slot| {
+pub(super) fn placed(old: &Tree, new: &Tree, is_anchor: IsAnchor<'_>) -> Vec<bool> {
+    // By slot of `old`: the last anchor among the siblings before it, and its rank.
+    let mut old_places = vec![(None, 0); old.slot_count()];
+    for parent in old.subtree(Slot::SCENE) {
+        let mut anchor = None;
+        for (rank, child) in old.children(parent).enumerate() {
+            old_places[child.index()] = (anchor, rank);
+            anchor = Some(old.node(child).id).filter(|&id| is_anchor(id)).or(anchor);
+        }
+    }
+    let rank_after = |anchor, slot| {
         let former = old.slot(new.node(slot).id)?;
-        (old.parent_id(former) == new.parent_id(slot)).then(|| old_ranks[former.index()])
+        let (former_anchor, rank) = old_places[former.index()];
+        (old.parent_id(former) == new.parent_id(slot) && former_anchor == anchor).then_some(rank)
     };
     let mut is_placed = vec![false; new.slot_count()];
     for parent in new.subtree(Slot::SCENE) {
-        let ranks: Vec<_> = new.children(parent).map(rank_among_siblings).collect();
-        for (child, is_displaced) in new.children(parent).zip(displaced(&ranks)) {
-            is_placed[child.index()] = is_displaced;
+        let children = Vec::from_iter(new.children(parent));
+        for run in children.chunk_by(|_, &next| !is_anchor(new.node(next).id)) {
+            let anchor = Some(new.node(run[0]).id).filter(|&id| is_anchor(id));
+            let run = &run[usize::from(anchor.is_some())..];
+            let ranks = Vec::from_iter(run.iter().map(|&slot| rank_after(anchor, slot)));
+            for (child, is_displaced) in run.iter().zip(displaced(&ranks)) {
+                is_placed[child.index()] = is_displaced;
+            }
         }
     }
     is_placed

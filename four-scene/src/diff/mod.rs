@@ -19,13 +19,12 @@ mod sameness;
 mod sequence;
 
 pub(crate) use change::{Change, Edit, Placement};
-pub(crate) use compare::changes;
+pub(crate) use compare::{IsAnchor, changes};
 pub(crate) use cycles::cycles;
 pub(crate) use level::Level;
 pub use merge::Merge;
 pub use patch::Patch;
 pub(crate) use plan::Plan;
+pub(crate) use record::{COMPONENTS, GLOBALS, META, split_path};
 #[cfg(feature = "cli")]
-pub(crate) use {
-    edits::brief, merge::MARKER_SIZE, patch_file::read as read_patch, record::split_path,
-};
+pub(crate) use {edits::brief, merge::MARKER_SIZE, patch_file::read as read_patch};

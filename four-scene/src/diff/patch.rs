@@ -2,7 +2,7 @@
 
 use super::apply::apply;
 use super::record::META;
-use super::{Change, Edit, changes, patch_file};
+use super::{Change, Edit, IsAnchor, changes, patch_file};
 use crate::base::error::{Diagnostic, DiagnosticKind, Result};
 use crate::base::id::{Labels, NodeId};
 use crate::base::limits::Limits;
@@ -74,7 +74,13 @@ impl Eq for Patch {}
 impl Document {
     /// The patch that turns this document into `new`. Nodes match by id.
     pub fn diff(&self, new: &Self) -> Patch {
-        let mut patch = Patch { changes: changes(&self.graph, &new.graph), ..Patch::default() };
+        self.diff_of_excerpts(new, &|_| false)
+    }
+
+    /// As [`Self::diff`], for the same part of two documents.
+    pub(crate) fn diff_of_excerpts(&self, new: &Self, is_anchor: IsAnchor<'_>) -> Patch {
+        let changes = changes(&self.graph, &new.graph, is_anchor);
+        let mut patch = Patch { changes, ..Patch::default() };
         patch.changes.extend(holding_the_save_version(self, &patch.changes));
         for id in patch.changes.iter().flat_map(named_nodes) {
             if let Some(label) =

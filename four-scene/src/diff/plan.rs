@@ -22,7 +22,7 @@ pub(crate) struct Plan {
 
 impl Plan {
     /// `None` if the node will not be there.
-    pub fn parent_after(&self, graph: &Graph, id: NodeId) -> Option<Option<NodeId>> {
+    pub fn parent_after(&self, graph: &Graph<impl Host>, id: NodeId) -> Option<Option<NodeId>> {
         match self.placements.get(&id) {
             Some(placement) => Some(placement.parent),
             None if self.removed.contains(&id) => None,
@@ -30,7 +30,7 @@ impl Plan {
         }
     }
 
-    pub fn carry_out(mut self, graph: &mut Graph) {
+    pub fn carry_out(mut self, graph: &mut Graph<impl Host>) {
         if let Some(mut scene) = self.scene.take() {
             *graph.tree.node_mut(Slot::SCENE) = scene.tree.node(Slot::SCENE).clone();
             graph.ledger.labels.extend(scene.ledger.labels);
@@ -38,7 +38,7 @@ impl Plan {
             graph.ledger.sections = scene.ledger.sections;
         }
         self.edited.drain(..).for_each(|(slot, node)| *graph.tree.node_mut(slot) = node);
-        self.added.drain(..).for_each(|node| _ = graph.tree.add(node, Slot::SCENE));
+        self.added.drain(..).for_each(|node| _ = graph.tree.add_before(node, Slot::SCENE, None));
         self.place_nodes(graph);
         let is_top =
             |slot: &Slot| !graph.tree.parent_id(*slot).is_some_and(|id| self.removed.contains(&id));
@@ -49,7 +49,7 @@ impl Plan {
     }
 
     /// A sibling that a placement names may be gone, since the order is not part of the fit.
-    fn place_nodes(&self, graph: &mut Graph) {
+    fn place_nodes(&self, graph: &mut Graph<impl Host>) {
         let mut is_waiting: HashSet<_> = self.placed.iter().copied().collect();
         let mut is_done = HashSet::default();
         for &last in &self.placed {

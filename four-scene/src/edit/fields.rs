@@ -129,7 +129,7 @@ impl FieldEditor<'_> {
         {
             column.lend_kept_fields(fresh, slot);
         }
-        prepared.commit_if_valid(self.graph, slot).map(drop)
+        prepared.commit_if_valid(self.graph, slot)
     }
 
     /// Refuses what a lenient or a discarding type would let pass, and unknown fields that are new.

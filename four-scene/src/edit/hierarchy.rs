@@ -22,7 +22,10 @@ pub(crate) fn relocate(
     if !graph.ledger.sections.rigs.assets().is_empty()
         && graph.owner(slot).is_some_and(|claim| !graph.is_inside(parent, claim.instance))
     {
-        transaction.push(Step::OwnAssets(graph.assets_from_above(slot)));
+        let assets = graph.assets_from_above(slot);
+        if !assets.is_empty() {
+            transaction.push(Step::OwnAssets(assets));
+        }
     }
     Ok(transaction)
 }

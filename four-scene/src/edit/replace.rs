@@ -1,8 +1,10 @@
 //! Giving a running scene's component other saved content, while all that no file holds survives.
 //!
 //! It takes two steps, so that many changes can be all or nothing. A [`Preparer`] decodes, migrates
-//! and validates, and changes nothing. Committing what it has [`Prepared`] cannot fail.
+//! and validates, and changes nothing. What it has [`Prepared`] is then given the transient fields,
+//! which can be taken back, and installed, which cannot fail.
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
 
 use foldhash::HashSet;
@@ -169,35 +171,61 @@ impl<'s> Preparer<'s> {
     }
 }
 
-impl Prepared {
-    /// Puts the component on `slot`, in place of any of its name, and returns the warnings.
-    ///
-    /// If a validator refuses the transient fields together with the new content, they start afresh.
-    pub fn commit(mut self, graph: &mut Graph, slot: Slot) -> Vec<Diagnostic> {
-        if let Err(mut problem) = self.carry(graph, slot) {
-            problem.kind = DiagnosticKind::NotKept;
-            problem.message.push_str("; so its transient fields start afresh");
-            self.warnings.push(graph.diagnostic(Some(slot), Some(&self.name), problem));
+/// Moves what no file holds from the live components to those that are to replace them, and returns
+/// the warnings. If a validator refuses the two together, the transient fields start afresh.
+///
+/// This is the last of a user's code to run. If it panics, all is moved back.
+pub(super) fn carry_all(
+    graph: &mut Graph,
+    replacements: &mut [(Option<NodeId>, Prepared)],
+) -> Vec<Diagnostic> {
+    let (mut warnings, mut carried) = (Vec::new(), Vec::new());
+    let result = catch_unwind(AssertUnwindSafe(|| {
+        for (index, (holder, prepared)) in replacements.iter_mut().enumerate() {
+            let Ok(slot) = graph.existing_or_scene(*holder) else { continue };
+            match prepared.carry(graph, slot) {
+                Ok(carry) => carried.extend(carry.map(|carry| (index, slot, carry))),
+                Err(mut problem) => {
+                    problem.kind = DiagnosticKind::NotKept;
+                    problem.message.push_str("; so its transient fields start afresh");
+                    warnings.push(graph.diagnostic(Some(slot), Some(&prepared.name), problem));
+                }
+            }
         }
-        self.install(graph, slot)
+    }));
+    let Err(panic) = result else { return warnings };
+    for (index, slot, carry) in carried {
+        if let Some((live, fresh)) = replacements[index].1.columns(graph) {
+            live.carry_back(fresh, slot, carry);
+        }
     }
+    resume_unwind(panic)
+}
 
-    /// As [`Self::commit`], but what a validator refuses is an error, and then nothing has changed.
-    pub fn commit_if_valid(mut self, graph: &mut Graph, slot: Slot) -> Result<Vec<Diagnostic>> {
+impl Prepared {
+    /// Puts the component on `slot`, in place of any of its name. It is an error if a validator refuses
+    /// the transient fields together with the new content, and then nothing has changed.
+    pub fn commit_if_valid(mut self, graph: &mut Graph, slot: Slot) -> Result<()> {
         self.carry(graph, slot).map_err(|problem| graph.error(slot, &self.name, problem))?;
-        Ok(self.install(graph, slot))
+        self.install(graph, slot);
+        Ok(())
     }
 
-    fn carry(&mut self, graph: &mut Graph, slot: Slot) -> Result<(), Problem> {
-        let Content::Live(fresh) = &mut self.content else { return Ok(()) };
+    /// The graph's column and the fresh one, if both exist.
+    fn columns<'c>(&'c mut self, graph: &'c mut Graph) -> Option<(&'c mut Column, &'c mut Column)> {
+        let Content::Live(fresh) = &mut self.content else { return None };
+        Some((graph.tree.columns.get_mut(fresh.info.rust_type())?, fresh))
+    }
+
+    fn carry(&mut self, graph: &mut Graph, slot: Slot) -> Result<Option<Carry>, Problem> {
         let mut carry =
             Carry::new(graph.ledger.codec().encoder, std::mem::take(&mut self.respelled));
         carry.changed_assets = self.changed_assets.clone();
-        let column = graph.tree.columns.get_mut(fresh.info.rust_type());
-        Ok(column.map_or(Ok(()), |column| column.carry_to(fresh, slot, carry))?)
+        let carried = self.columns(graph).map(|(live, fresh)| live.carry_to(fresh, slot, carry));
+        Ok(carried.transpose()?)
     }
 
-    fn install(self, graph: &mut Graph, slot: Slot) -> Vec<Diagnostic> {
+    pub(super) fn install(self, graph: &mut Graph<impl Host>, slot: Slot) {
         graph.ledger.labels.extend(self.labels);
         for id in self.references {
             if graph.tree.slot(id).is_none() {
@@ -212,6 +240,5 @@ impl Prepared {
             graph.remove_component(slot, info.name());
         }
         self.content.put(graph, slot, self.name);
-        self.warnings
     }
 }

@@ -4,12 +4,15 @@ use std::sync::Arc;
 
 use smol_str::SmolStr;
 
-use super::Content;
+use super::reload::apply_to_sections;
+use super::{Content, Prepared};
 use crate::base::error::Diagnostic;
-use crate::base::id::{Mint, NodeId, Slot};
+use crate::base::id::{Labels, Mint, NodeId, Slot};
 use crate::base::sources::Home;
+use crate::diff::Plan;
 use crate::host::{Graph, Host};
 use crate::ledger::{Instance, Templates};
+use crate::model::Sections;
 use crate::model::asset::Embedded;
 use crate::model::node::Node;
 
@@ -29,6 +32,8 @@ pub(crate) enum Step {
         parent: Slot,
         next: Option<Slot>,
     },
+    /// Adds and moves nodes by their ids.
+    Arrange(Box<Plan>),
     /// With its descendants.
     Despawn(Slot),
     /// Puts what is below `top` in the draft under `onto`, before `next`. A node whose id the graph has
@@ -42,9 +47,19 @@ pub(crate) enum Step {
     SetNode(Slot, Node),
     /// In place of any component of that name.
     SetComponent(Slot, SmolStr, Content),
+    /// On a node that an earlier step may have added, or with `None` among the globals.
+    Install(Option<NodeId>, Box<Prepared>),
     /// `None` makes the node no instance.
     SetInstance(NodeId, Option<Instance>),
+    /// As [`Ledger::set_overrides`](crate::ledger::Ledger::set_overrides).
+    SetOverrides(NodeId, Instance),
     Unpack(NodeId),
+    /// Makes the changes that lead from the first sections to the second.
+    EditSections(Box<[Sections; 2]>),
+    LearnLabels(Labels),
+    /// Keeps a seeded mint from making these ids.
+    Reserve(Vec<NodeId>),
+    ClearTemplates,
     /// Makes embedded assets the scene's own.
     OwnAssets(Vec<(SmolStr, Arc<Embedded>)>),
     AddTemplates(Templates),
@@ -76,13 +91,23 @@ impl Step {
         let Graph { tree, ledger, .. } = graph;
         match self {
             Self::Move { slot, parent, next } => tree.move_before(slot, parent, next),
+            Self::Arrange(plan) => plan.carry_out(graph),
             Self::Despawn(top) => graph.despawn(top),
             Self::Graft { draft, top, onto, next } => graft(graph, *draft, top, onto, next),
             Self::SetNode(slot, node) => *tree.node_mut(slot) = node,
             Self::SetComponent(slot, name, content) => content.put(graph, slot, name),
+            Self::Install(holder, prepared) => {
+                let slot = graph.existing_or_scene(holder).expect("its holder is there by now");
+                prepared.install(graph, slot);
+            }
             Self::SetInstance(id, Some(instance)) => ledger.set_instance(id, instance),
             Self::SetInstance(id, None) => _ = ledger.remove_instance(id),
+            Self::SetOverrides(id, narrowed) => ledger.set_overrides(id, &narrowed),
             Self::Unpack(id) => ledger.unpack(id),
+            Self::EditSections(both) => apply_to_sections(&mut ledger.sections, &both[0], &both[1]),
+            Self::LearnLabels(labels) => ledger.labels.extend(labels),
+            Self::Reserve(ids) => ledger.reserved.extend(ids),
+            Self::ClearTemplates => ledger.clear_templates(),
             Self::OwnAssets(assets) => ledger.sections.rigs.assets_mut().make_own(assets),
             Self::AddTemplates(templates) => ledger.add_templates(templates),
             Self::SetHome(home) => ledger.home = *home,

@@ -33,5 +33,5 @@ pub use options::{Format, LoadOptions, SaveOptions};
 pub(crate) use output::Output;
 pub(crate) use reading::{FileContent, Reading, unreadable};
 pub use registry::{Registry, SaveVersion};
-pub(crate) use saver::{Folded, SaveRules, Saver};
+pub(crate) use saver::{Folded, SaveRules, Saver, unregistered};
 pub(crate) use state::{Residency, STATE, StatefulComponents};

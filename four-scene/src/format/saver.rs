@@ -10,7 +10,7 @@ use crate::base::id::{NodeId, Slot};
 use crate::base::limits::Limits;
 use crate::base::prefetch::{DISTANCE, prefetch};
 use crate::base::sources::Relocation;
-use crate::codec::component::{Column, Payload, TypeTable};
+use crate::codec::component::{Column, ComponentInfo, Payload, TypeTable};
 use crate::codec::json::Json;
 use crate::codec::wire::{Context, Encoder, Fault, Problem, Trace};
 use crate::host::{Graph, Host, Reference, Typed};
@@ -161,20 +161,14 @@ impl<'s> Saver<'s> {
                 self.columns.push(column);
                 continue;
             }
-            let unregistered = format!("`{}` is not in the registry", column.info.type_name());
             for &slot in column.holders().iter().filter(|&&slot| {
                 self.places[slot.index()] != NOT_SAVED || self.folded.is_member(slot)
             }) {
                 let site = Site::component(slot, column.info.name());
-                let problem = |rest| {
-                    Problem::new(DiagnosticKind::Registry, format!("{unregistered}, so {rest}"))
-                };
+                let problem = unregistered(column.info, rules.skips_unregistered);
                 match rules.skips_unregistered {
-                    true => self.findings.warning(site, problem("it is left out")),
-                    false => self.findings.error(
-                        site,
-                        problem("it would not load; add it with `Registry::register`"),
-                    ),
+                    true => self.findings.warning(site, problem),
+                    false => self.findings.error(site, problem),
                 }
             }
         }
@@ -363,6 +357,15 @@ impl<'s> Saver<'s> {
         untyped.ledger.sections.save_version = save_version_in(self.meta.as_ref());
         Ok((untyped, self.finish()?))
     }
+}
+
+pub(crate) fn unregistered(info: &ComponentInfo, is_skipped: bool) -> Problem {
+    let outcome = match is_skipped {
+        true => "it is left out",
+        false => "it would not load; add it with `Registry::register`",
+    };
+    let message = format!("`{}` is not in the registry, so {outcome}", info.type_name());
+    Problem::new(DiagnosticKind::Registry, message)
 }
 
 pub(super) fn warn_of_dangling(graph: &Graph, findings: &mut Findings, reference: Reference) {

@@ -79,6 +79,15 @@ pub(crate) trait Host {
         self.children(self.parent(slot)).skip_while(|&sibling| sibling != slot).nth(1)
     }
 
+    /// As [`Self::move_before`], but after the sibling `previous`, or else first.
+    fn move_after(&mut self, slot: Slot, parent: Slot, previous: Option<Slot>) {
+        let next =
+            previous.map_or_else(|| self.children(parent).next(), |it| self.next_sibling(it));
+        if next != Some(slot) {
+            self.move_before(slot, parent, next);
+        }
+    }
+
     /// A node, its parent, and so on up to a root.
     fn ancestry(&self, slot: Slot) -> impl Iterator<Item = Slot> {
         successors(slot.as_node(), |&child| self.parent(child).as_node())

@@ -194,16 +194,6 @@ impl Tree {
         }
     }
 
-    /// Moves a node under `parent`: after the sibling `previous`, or else first. Several such moves
-    /// may pass through a cycle, so it is for the caller to see that they do not end in one.
-    pub fn move_after(&mut self, slot: Slot, parent: Slot, previous: Option<Slot>) {
-        self.detach(slot);
-        let next = previous.map_or(self.links[parent.index()].first_child, |previous| {
-            self.links[previous.index()].next
-        });
-        self.attach(slot, parent, next.as_node());
-    }
-
     pub fn previous_sibling(&self, slot: Slot) -> Option<Slot> {
         self.links[slot.index()].previous.as_node()
     }

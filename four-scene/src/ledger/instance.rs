@@ -9,7 +9,7 @@ use crate::base::error::Place;
 use crate::codec::json::Json;
 use crate::codec::wire::Problem;
 use crate::model::Template;
-use crate::model::link::{ComponentKey, Link};
+use crate::model::link::{ComponentKey, Link, MemberOverride};
 use crate::model::node::{INSTANCE, Node};
 
 #[derive(Clone)]
@@ -113,6 +113,26 @@ impl Instance {
             State::Placeholder(_) => Self { place: self.place, ..edited },
             State::Loaded(_) => self.with_link(edited.into_link()),
         }
+    }
+
+    /// Takes over what a copy with a [narrowed](Template::narrowed) template says of the node keys and
+    /// components of its members.
+    pub(super) fn take_overrides_of(&mut self, narrowed: &Self) {
+        let (State::Loaded(ours), Some(theirs)) = (&mut self.state, narrowed.expansion()) else {
+            return;
+        };
+        let overrides = &mut Arc::make_mut(&mut self.link).overrides;
+        for member in theirs.template.members.iter().map(|member| &member.spelled) {
+            let MemberOverride { link, children, components, .. } =
+                overrides.remove(member).unwrap_or_default();
+            components
+                .into_keys()
+                .for_each(|key| _ = ours.unapplied.remove(&(member.clone(), key)));
+            let local = narrowed.link.overrides.get(member).cloned().unwrap_or_default();
+            let edits = MemberOverride { link, children, ..local };
+            overrides.extend((!edits.is_empty()).then(|| (member.clone(), edits)));
+        }
+        ours.unapplied.extend(theirs.unapplied.iter().cloned());
     }
 
     pub(super) fn take_place_of(&mut self, former: &Self) {

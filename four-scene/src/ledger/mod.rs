@@ -136,6 +136,11 @@ impl Ledger {
         self.instances.insert(id, instance);
     }
 
+    /// Gives the members of a `narrowed` copy of a loaded instance the overrides that they have there.
+    pub fn set_overrides(&mut self, id: NodeId, narrowed: &Instance) {
+        self.instances.edit(id).map(|instance| instance.take_overrides_of(narrowed));
+    }
+
     /// Makes a node no instance. What it has inherited goes too.
     pub fn remove_instance(&mut self, id: NodeId) -> Option<Instance> {
         let instance = self.instances.remove(id)?;

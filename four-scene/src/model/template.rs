@@ -57,6 +57,7 @@ pub(crate) struct Member {
 }
 
 /// A component as the prefab has it.
+#[derive(Clone)]
 pub(crate) struct Base {
     pub name: SmolStr,
     pub payload: Payload,
@@ -73,6 +74,37 @@ impl Template {
     pub fn decoding(&self, scope: &Scope, max_nesting: usize) -> DecodeState {
         let redirects = self.referenced.keys().map(|&id| (id, scope.id(id))).collect();
         DecodeState { redirects, ..DecodeState::new(self.context.clone(), max_nesting) }
+    }
+
+    /// A template of just these members, each a root that is no placeholder.
+    pub fn narrowed(&self, indices: impl Iterator<Item = usize>) -> Self {
+        let alone = |member: &Member| Member {
+            node: member.node.clone(),
+            spelled: member.spelled.clone(),
+            parent: None,
+            children: Vec::new(),
+            components: member.components.clone(),
+            link: None,
+        };
+        let members = Vec::from_iter(indices.map(|index| alone(&self.members[index])));
+        let mut referenced = IdMap::default();
+        for base in members.iter().flat_map(|member| &member.components) {
+            base.payload.json.visit_references(&mut |_, spelled| {
+                referenced.insert(NodeId::spelled(spelled), spelled.into());
+            });
+        }
+        Self {
+            roots: (0..members.len()).collect(),
+            index: members.iter().map(|member| member.node.id).zip(0..).collect(),
+            members,
+            referenced,
+            sources: HashSet::default(),
+            rigs: self.rigs.only_assets(),
+            context: self.context.clone(),
+            is_left_handed: self.is_left_handed,
+            file: self.file.clone(),
+            footprint: Footprint::default(),
+        }
     }
 }
 

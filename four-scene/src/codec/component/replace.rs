@@ -1,5 +1,7 @@
 //! Putting a freshly decoded component in the place of a live one.
 
+use std::panic::resume_unwind;
+
 use super::Column;
 use crate::base::id::Slot;
 use crate::codec::value::Carry;
@@ -9,24 +11,37 @@ use crate::codec::wire::Fault;
 impl Column {
     /// Moves what no file holds from the component on `slot`, if there is one, to `fresh`.
     ///
-    /// If a validator refuses the two together, nothing has changed.
+    /// If a validator refuses the two together, or panics, nothing has changed. On success the result
+    /// can [take it back](Self::carry_back).
     pub fn carry_to(
         &mut self,
         fresh: &mut Self,
         slot: Slot,
         mut carry: Carry,
-    ) -> Result<(), Fault> {
+    ) -> Result<Carry, Fault> {
+        let Some(row) = self.row(slot) else { return Ok(carry) };
         // What could not be saved to begin with says nothing about what is carried.
         let could_be_saved = fresh.encode(0, &mut carry.encoder).is_ok();
-        let Some(row) = self.row(slot) else { return Ok(()) };
+        self.note(slot);
         self.values.exchange(row, &mut *fresh.values, 0, Some(&mut carry));
-        match fresh.encode(0, &mut carry.encoder) {
-            Err(fault) if could_be_saved => {
-                carry.reverse();
-                self.values.exchange(row, &mut *fresh.values, 0, Some(&mut carry));
+        let refusal = carry.encode(&|encoder| fresh.encode(0, encoder)).err();
+        match (carry.panic.take(), refusal.filter(|_| could_be_saved)) {
+            (None, None) => Ok(carry),
+            (Some(panic), _) => {
+                self.carry_back(fresh, slot, carry);
+                resume_unwind(panic)
+            }
+            (None, Some(fault)) => {
+                self.carry_back(fresh, slot, carry);
                 Err(fault)
             }
-            _ => Ok(()),
+        }
+    }
+
+    pub fn carry_back(&mut self, fresh: &mut Self, slot: Slot, mut carry: Carry) {
+        if let Some(row) = self.row(slot) {
+            carry.reverse();
+            self.values.exchange(row, &mut *fresh.values, 0, Some(&mut carry));
         }
     }
 

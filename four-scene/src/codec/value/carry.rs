@@ -3,8 +3,10 @@
 //! Transient fields change places. So does a part that we cannot see into, such as a `serde` field,
 //! if it would be saved as before. Since all of it is swapping, doing it again undoes it.
 
+use std::any::Any;
 use std::collections::{BTreeMap, VecDeque};
 use std::mem::{swap, take};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
@@ -30,12 +32,14 @@ pub struct Carry {
     /// whose validator fails has no packed form.
     pairings: VecDeque<Vec<(usize, usize)>>,
     is_undoing: bool,
+    /// The first panic of a user's codec. It waits until the two values have been put back.
+    pub(crate) panic: Option<Box<dyn Any + Send>>,
 }
 
 impl Carry {
     pub(crate) fn new(encoder: Encoder, respelled: HashSet<(Json, Json)>) -> Self {
         let (changed_assets, pairings) = Default::default();
-        Self { encoder, respelled, changed_assets, pairings, is_undoing: false }
+        Self { encoder, respelled, changed_assets, pairings, is_undoing: false, panic: None }
     }
 
     /// Has the next pass over the same two values put everything back.
@@ -95,8 +99,19 @@ impl Carry {
     }
 
     fn pack(&mut self, encode: &dyn Fn(&mut Encoder) -> Result<(), Fault>) -> Packed {
+        self.encode(encode).ok().map(|()| self.encoder.bytes.clone())
+    }
+
+    /// All of a user's code runs in here, so that no pass stops halfway.
+    pub(crate) fn encode(
+        &mut self,
+        encode: &dyn Fn(&mut Encoder) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
         self.encoder.clear();
-        encode(&mut self.encoder).ok().map(|()| self.encoder.bytes.clone())
+        catch_unwind(AssertUnwindSafe(|| encode(&mut self.encoder))).unwrap_or_else(|panic| {
+            self.panic.get_or_insert(panic);
+            Err(Fault::invalid("saving it panicked"))
+        })
     }
 
     /// Carries from each item of a list to what has become of it.
@@ -130,7 +145,9 @@ impl Carry {
         let (mut news, mut olds) = (Vec::from_iter(take(new)), Vec::from_iter(take(old)));
         let new_keys = self.pack_each(news.len(), &|at, encoder| encode_key(&news[at], encoder));
         let old_keys = self.pack_each(olds.len(), &|at, encoder| encode_key(&olds[at], encoder));
-        for (at, was_at) in self.pair_keys(new_keys, old_keys) {
+        // Undoing pairs the keys again, and could not tell which of them had panicked.
+        let is_paired = self.decide(&mut |carry| carry.panic.is_none());
+        for (at, was_at) in self.pair_keys(new_keys, old_keys).into_iter().filter(|_| is_paired) {
             entry(&mut news[at], &mut olds[was_at], self);
         }
         (*new, *old) = (C::from_iter(news), C::from_iter(olds));

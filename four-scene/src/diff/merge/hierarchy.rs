@@ -21,7 +21,7 @@ struct Edited<'t> {
 impl<'t> Edited<'t> {
     fn new(side: Side, graph: &'t Graph, base: &Graph) -> Self {
         let tree = &graph.tree;
-        let is_placed = placed(&base.tree, tree);
+        let is_placed = placed(&base.tree, tree, &|_| false);
         let slots = tree.subtree(Slot::SCENE).filter(|slot| is_placed[slot.index()]);
         let mut placed: HashSet<_> = slots.map(|slot| tree.node(slot).id).collect();
         // A node that moves from one member to another keeps its instance as its parent.

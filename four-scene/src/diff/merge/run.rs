@@ -84,7 +84,7 @@ impl<'h> Run<'h> {
         let mut graph = record::to_scene(merged, keeps_invalid, self.limits)?;
         // A migration of the whole file has not seen what the side without it has added.
         let versions = self.graphs.map(|graph| graph.ledger.sections.save_version.unwrap_or(1));
-        let is_edited = |side| !changes(base, side).is_empty();
+        let is_edited = |side| !changes(base, side, &|_| false).is_empty();
         if versions.favoured != versions.other && is_edited(favoured) && is_edited(other) {
             let [ours, theirs] = versions.ours_and_theirs();
             let message =

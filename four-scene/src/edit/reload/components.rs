@@ -5,7 +5,7 @@ use smol_str::SmolStr;
 
 use super::three_way::{by_member, merged};
 use crate::base::error::{Diagnostic, DiagnosticKind, Error, Result};
-use crate::base::id::{NodeId, Slot};
+use crate::base::id::NodeId;
 use crate::codec::component::{ComponentInfo, Payload};
 use crate::codec::fields::ValueKind;
 use crate::codec::json::Json;
@@ -21,8 +21,8 @@ type Holder = Option<NodeId>;
 
 #[derive(Default)]
 pub(super) struct Components {
-    removed: Vec<(Holder, SmolStr)>,
-    prepared: Vec<(Holder, Prepared)>,
+    pub removed: Vec<(Holder, SmolStr)>,
+    pub prepared: Vec<(Holder, Prepared)>,
     /// Each of those, by its current name.
     touched: HashSet<(Holder, SmolStr)>,
 }
@@ -167,21 +167,5 @@ fn mixed(info: Option<&ComponentInfo>, old: &Payload, live: &Payload, new: &Payl
     match has_fields && objects.iter().all(Option::is_some) {
         true => Payload { json: Json::Object(by_member(Level::Unit, objects)), ..*new },
         false => new.clone(),
-    }
-}
-
-impl Components {
-    /// A holder that is gone by now is passed over.
-    pub fn commit(self, graph: &mut Graph, warnings: &mut Vec<Diagnostic>) {
-        let slot_of =
-            |graph: &Graph, holder| -> Option<Slot> { graph.existing_or_scene(holder).ok() };
-        for (holder, name) in self.removed {
-            slot_of(graph, holder).map(|slot| graph.remove_component(slot, &name));
-        }
-        for (holder, prepared) in self.prepared {
-            if let Some(slot) = slot_of(graph, holder) {
-                warnings.extend(prepared.commit(graph, slot));
-            }
-        }
     }
 }

@@ -8,6 +8,7 @@ use crate::base::error::{DiagnosticKind, Error, Result, clip};
 use crate::base::id::{NodeId, Slot};
 use crate::codec::wire::Problem;
 use crate::diff::{Change, Placement, Plan, cycles};
+use crate::edit::{Step, Transaction};
 use crate::host::{Graph, Host};
 use crate::model::node::Node;
 
@@ -105,40 +106,48 @@ impl Hierarchy {
         self.plan.placed.retain(|id| self.plan.placements.contains_key(id));
     }
 
-    /// The added nodes are blank. Unlike a despawn, a removal takes no skin or clip along: the file
-    /// says which of those go.
-    pub fn commit(self, graph: &mut Graph, report: &mut ReloadReport) {
-        self.plan.carry_out(graph);
-        if graph.ledger.mint.is_seeded {
-            graph.ledger.reserved.extend(report.added.iter().chain(&report.removed));
-        }
-        let slots: Vec<_> = report.removed.iter().filter_map(|&id| graph.tree.slot(id)).collect();
+    /// `furnish` gives an added node its keys. Unlike a despawn, a removal takes no skin or clip along:
+    /// the file says which of those go.
+    pub fn into_steps(
+        mut self,
+        live: &Graph,
+        furnish: impl FnMut(&mut Node),
+        transaction: &mut Transaction,
+        report: &mut ReloadReport,
+    ) {
+        let slots: Vec<_> = report.removed.iter().filter_map(|&id| live.tree.slot(id)).collect();
         let removed: HashSet<_> = slots.iter().copied().collect();
-        let is_top = |slot: &Slot| !removed.contains(&graph.tree.parent(*slot));
-        for top in slots.into_iter().filter(is_top).collect::<Vec<_>>() {
-            for survivor in survivors(graph, top, &removed) {
-                let id = graph.tree.node(survivor).id;
+        let mut removals = Vec::new();
+        for top in slots.into_iter().filter(|&slot| !removed.contains(&live.tree.parent(slot))) {
+            for slot in self.survivors(live, top, &removed) {
+                let id = live.tree.node(slot).id;
                 let message = "the file removes its parent, whose place it takes";
-                report.warnings.push(conflict(graph, id, message));
+                report.warnings.push(conflict(live, id, message));
                 report.changed.push(id);
-                graph.tree.move_before(survivor, graph.tree.parent(top), Some(top));
+                removals.push(Step::Move { slot, parent: live.tree.parent(top), next: Some(top) });
             }
-            graph.despawn(top);
+            removals.push(Step::Despawn(top));
+        }
+        self.plan.added.iter_mut().for_each(furnish);
+        transaction.push(Step::Arrange(self.plan.into()));
+        removals.into_iter().for_each(|step| transaction.push(step));
+        if live.ledger.mint.is_seeded {
+            transaction.push(Step::Reserve([&report.added[..], &report.removed].concat()));
         }
     }
-}
 
-/// The nodes that the game has put under `top`, or under the removed nodes below it, in order.
-fn survivors(graph: &Graph, top: Slot, removed: &HashSet<Slot>) -> Vec<Slot> {
-    let (mut found, mut pending) = (Vec::new(), vec![top]);
-    while let Some(slot) = pending.pop() {
-        if removed.contains(&slot) {
-            let first = pending.len();
-            pending.extend(graph.tree.children(slot));
-            pending[first..].reverse();
-        } else {
-            found.push(slot);
+    /// The nodes that the game has put under `top`, or under the removed nodes below it, in order.
+    fn survivors(&self, live: &Graph, top: Slot, removed: &HashSet<Slot>) -> Vec<Slot> {
+        let (mut found, mut pending) = (Vec::new(), vec![top]);
+        while let Some(slot) = pending.pop() {
+            if removed.contains(&slot) {
+                let first = pending.len();
+                pending.extend(live.tree.children(slot));
+                pending[first..].reverse();
+            } else if !self.plan.placements.contains_key(&live.tree.node(slot).id) {
+                found.push(slot);
+            }
         }
+        found
     }
-    found
 }

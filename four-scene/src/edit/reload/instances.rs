@@ -7,6 +7,7 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 use smol_str::SmolStr;
 
+use super::leavers::{has_left, keep_out};
 use super::steady::steady_template;
 use super::three_way::merged;
 use super::update::Mode;
@@ -16,9 +17,10 @@ use crate::base::sources::resolve;
 use crate::codec::json::Json;
 use crate::codec::wire::Problem;
 use crate::diff::Level;
-use crate::format::prefab::{Expander, Updater};
+use crate::edit::{Step, Transaction};
+use crate::format::prefab::{Expander, Updater, member_id_taken};
 use crate::format::{LoadOptions, Loader, Reading, Site};
-use crate::host::{Graph, Host};
+use crate::host::{Graph, Host, Taken};
 use crate::io::{Library, Purpose};
 use crate::ledger::{Expansion, Instance, Templates};
 use crate::model::Template;
@@ -28,8 +30,10 @@ use crate::model::node::{INSTANCE, Node};
 
 /// What a node that is or was an instance ends up as.
 pub(super) struct Outcome {
-    id: NodeId,
+    pub id: NodeId,
     instance: Option<Instance>,
+    /// Whether it only has a [narrowed](Template::narrowed) template's members.
+    is_narrowed: bool,
 }
 
 pub(super) struct Versions<'e, 'r> {
@@ -42,6 +46,8 @@ pub(super) struct Versions<'e, 'r> {
     pub templates: Templates,
     /// The scene's own templates by their files, until each has been compared with its successor.
     pub predecessors: HashMap<&'e Path, &'e Template>,
+    /// The instances that [have left](has_left) another. They may have got stand-ins since.
+    pub left: HashSet<NodeId>,
     pub warnings: &'e mut Vec<Diagnostic>,
 }
 
@@ -67,16 +73,28 @@ fn instances(graph: &Graph) -> impl Iterator<Item = NodeId> {
 impl Versions<'_, '_> {
     /// An instance comes before those among its members, which get their links from it.
     pub fn run(&mut self) -> Result<Vec<Outcome>> {
-        let live = self.live;
-        let is_outermost = |id: &_| live.ledger.is_loaded(*id) && live.owner_of(*id).is_none();
-        let of_game: Vec<_> = instances(live).filter(is_outermost).collect();
-        of_game.iter().for_each(|&id| self.stand_in(id));
-        let mut pending: Vec<_> =
-            instances(&self.new.graph).chain(instances(&self.old.graph)).chain(of_game).collect();
+        let (live, is_patch) = (self.live, matches!(self.mode, Mode::Patch(_)));
+        let mut pending =
+            Vec::from_iter(instances(&self.new.graph).chain(instances(&self.old.graph)));
+        if !is_patch {
+            pending.extend(instances(live).filter(|&id| live.ledger.is_loaded(id)));
+        }
+        // An instance in one version may be a member in the other, which has to have it by then.
+        let labels = [&self.new.graph, &self.old.graph, live].map(|graph| &graph.ledger.labels);
+        pending.sort_by_cached_key(|&id| {
+            labels.iter().find_map(|it| it.get(id)).map_or(0, |label| label.matches('/').count())
+        });
         let (mut seen, mut outcomes) = (HashSet::default(), Vec::new());
         pending.reverse();
         while let Some(id) = pending.pop() {
-            if seen.insert(id) && !self.is_out_of_reach(id) {
+            if let Mode::Patch(extent) = self.mode
+                && let Some(template) = extent.narrowed.get(&id)
+            {
+                outcomes.extend(seen.insert(id).then(|| self.narrowed(id, template)));
+            } else if seen.insert(id) {
+                if !is_patch {
+                    self.stand_in(id);
+                }
                 outcomes.extend(self.instance(id)?);
                 pending.extend(self.inner_instances(id).into_iter().rev());
             }
@@ -84,9 +102,38 @@ impl Versions<'_, '_> {
         Ok(outcomes)
     }
 
-    /// Gives an instance that the game has spawned a node in both versions, where it never changes.
+    fn narrowed(&mut self, id: NodeId, template: &Arc<Template>) -> Outcome {
+        for version in [&mut self.old, &mut self.new] {
+            expand(version, id, link_of(&version.graph, id).as_ref(), template);
+        }
+        Outcome { id, instance: self.new.graph.ledger.instance(id).cloned(), is_narrowed: true }
+    }
+
+    /// A patch's versions lack most of the scene, so expanding has not seen every id that is taken.
+    fn check_new_members(&mut self, slot: Slot, id: NodeId, template: &Template) {
+        let (old, new, scope) = (&self.old.graph, &self.new.graph, self.new.graph.ledger.scope(id));
+        let problem = template.members.iter().find_map(|member| {
+            let member_id = scope.id(member.node.id);
+            new.owner_of(member_id)?;
+            let taken = self.live.taken(member_id, None).filter(|taken| match taken {
+                Taken::ByRemovedMember(instance) => old.link(*instance).is_none(),
+                _ => old.tree.slot(member_id).is_none(),
+            })?;
+            Some(member_id_taken(self.live, &scope.spell(&member.spelled), taken))
+        });
+        if let Some(problem) = problem {
+            self.new.findings.error(Site::node(slot), problem);
+        }
+    }
+
+    /// Gives an instance that the game has spawned, or has moved out of another, a node in both versions,
+    /// where it never changes.
     fn stand_in(&mut self, id: NodeId) {
-        if self.old.graph.tree.slot(id).is_some() {
+        let (live, old) = (self.live, &self.old.graph);
+        let is_spawned = old.tree.slot(id).is_none() && live.owner_of(id).is_none();
+        if has_left(live, [old, &self.new.graph], id) {
+            self.left.insert(id);
+        } else if !(is_spawned && live.ledger.is_loaded(id)) {
             return;
         }
         for Graph { tree, ledger, .. } in [&mut self.old.graph, &mut self.new.graph] {
@@ -97,26 +144,13 @@ impl Versions<'_, '_> {
         }
     }
 
-    /// Whether a patch cannot have anything to do with an instance's members, which spares making them.
-    fn is_out_of_reach(&self, id: NodeId) -> bool {
-        fn outline(graph: &Graph, id: NodeId) -> Option<(Option<&Json>, Vec<NodeId>)> {
-            let (tree, slot) = (&graph.tree, graph.tree.slot(id)?);
-            Some((
-                tree.node(slot).written_link(),
-                tree.children(slot).map(|it| tree.node(it).id).collect(),
-            ))
-        }
-        matches!(self.mode, Mode::Patch)
-            && self.live.owner_of(id).is_none()
-            && !self.live.ledger.sections.rigs.assets().is_heir(id)
-            && outline(&self.old.graph, id) == outline(&self.new.graph, id)
-    }
-
     fn inner_instances(&self, id: NodeId) -> Vec<NodeId> {
         let graphs = [&self.new.graph, &self.old.graph];
         let has_link = |member: &NodeId| {
-            self.live.ledger.is_loaded(*member)
-                || graphs.iter().any(|graph| graph.link(*member).is_some())
+            let is_loaded = self.live.ledger.is_loaded(*member);
+            graphs
+                .iter()
+                .any(|it| it.link(*member).is_some() || is_loaded && it.owner_of(*member).is_some())
         };
         let members = |graph: &Graph| -> Vec<_> {
             let (Some(expansion), scope) = (graph.ledger.expansion(id), graph.ledger.scope(id))
@@ -141,7 +175,7 @@ impl Versions<'_, '_> {
         let is_linked_as_filed = source(&old) == source(&live);
         let is_edited = old != new && (is_linked_as_filed || source(&old) != source(&new));
         // The scene's own link has the pins, but none of the edits that a save has captured.
-        let goes_by_file = is_edited || matches!(self.mode, Mode::Patch);
+        let goes_by_file = is_edited || matches!(self.mode, Mode::Patch(_));
 
         let is_reloaded = matches!(self.mode, Mode::Reload { .. }) && expansion.is_some();
         let [old, new] = match is_reloaded && is_edited && source(&new) == source(&live) {
@@ -165,16 +199,17 @@ impl Versions<'_, '_> {
             let nodes = self.new.graph.tree.len() + template.members.len();
             self.options.limits.check_nodes(nodes)?;
             expand(&mut self.new, id, Some(link), &template);
+            if matches!(self.mode, Mode::Patch(_)) {
+                self.check_new_members(slot, id, &template);
+            }
         }
 
         // Expanding has brought both links up to this build's names and versions.
         let [old, new] = [&self.old.graph, &self.new.graph].map(|graph| link_of(graph, id));
         let fresh = self.new.graph.ledger.expansion(id).cloned();
         let link = match self.mode {
-            Mode::Patch if !is_edited => {
-                return Ok(Some(Outcome { id, instance: self.live.ledger.instance(id).cloned() }));
-            }
-            Mode::Patch => new,
+            Mode::Patch(_) if !is_edited => return Ok(None),
+            Mode::Patch(_) => new,
             _ if is_edited => merged(Level::Link, [&old, &live, &new].map(Option::as_ref)),
             _ if fresh.is_some() => new,
             _ => live,
@@ -185,9 +220,25 @@ impl Versions<'_, '_> {
         let instance = link.map(Instance::parse).transpose().map_err(in_link)?;
         let instance = instance.map(|instance| match fresh {
             Some(expansion) => Instance::loaded(instance.into_link(), expansion),
+            None if is_edited && matches!(self.mode, Mode::Reload { .. }) => {
+                self.kept_apart(id, instance)
+            }
             None => instance,
         });
-        Ok(Some(Outcome { id, instance }))
+        Ok(Some(Outcome { id, instance, is_narrowed: false }))
+    }
+
+    /// A placeholder whose link the file has edited, without the members that have left it.
+    fn kept_apart(&self, id: NodeId, instance: Instance) -> Instance {
+        let Some(live) = self.live.ledger.link(id) else { return instance };
+        let stays = |node| {
+            let [old, live, new] = [&self.old.graph, self.live, &self.new.graph]
+                .map(|it| it.tree.slot(node).is_some());
+            live && (new || !old)
+        };
+        let mut link = instance.link().clone();
+        keep_out(&mut link, live, &self.live.ledger.scope(id), &stays);
+        if link == *instance.link() { instance } else { instance.with_link(link) }
     }
 
     /// The file's old and new link, each with what the scene has pinned or reverted and not saved.
@@ -213,6 +264,9 @@ impl Versions<'_, '_> {
     /// The old, the live and the new link. Expanding brings links up to this build's names and
     /// versions; those of a placeholder are brought there now, if they have to be merged.
     fn links(&mut self, id: NodeId) -> [Option<Json>; 3] {
+        if self.left.contains(&id) {
+            return [(); 3].map(|()| link_of(self.live, id));
+        }
         let links = [&self.old.graph, self.live, &self.new.graph].map(|it| link_of(it, id));
         let is_loaded = self.live.ledger.is_loaded(id);
         let (Mode::Reload { .. }, false, [Some(old), Some(live), Some(new)]) =
@@ -244,8 +298,15 @@ impl Versions<'_, '_> {
         })?;
         let source = resolve("", &link.source);
         let id = self.new.graph.tree.node(slot).id;
-        if let (Mode::Patch, true) = (self.mode, is_running) {
-            return Ok(self.live.ledger.expansion(id).map(|it| it.template.clone()));
+        if matches!(self.mode, Mode::Patch(_)) {
+            let running = self.live.ledger.expansion(id).filter(|_| is_running);
+            let known = self.live.ledger.templates();
+            if let Some(template) = running.map(|it| &it.template).or(known.get(&source)) {
+                return Ok(Some(template.clone()));
+            } else if self.templates.is_empty() {
+                // The prefab may hold those that the scene has read.
+                self.templates = Templates::clone(known);
+            }
         }
         if self.templates.get(&source).is_none() {
             let result = self.read(&source, &self.templates);
@@ -298,14 +359,11 @@ impl Versions<'_, '_> {
         let all = |template: &Template| EmbeddedAssets::default().under(template.rigs.assets()).own;
         let (mut compared, mut keys) = (HashSet::default(), Vec::new());
         for outcome in outcomes {
-            if let Some((old, new)) = self
-                .live
-                .ledger
-                .expansion(outcome.id)
-                .zip(outcome.instance.as_ref().and_then(Instance::expansion))
-                && compared.insert([&old.template, &new.template].map(Arc::as_ptr))
+            if let Some((old, new)) = self.live.ledger.expansion(outcome.id).zip(outcome.template())
+                && !Arc::ptr_eq(&old.template, new)
+                && compared.insert([&old.template, new].map(Arc::as_ptr))
             {
-                let now = all(&new.template);
+                let now = all(new);
                 let changed =
                     all(&old.template).into_iter().filter(|(key, it)| now.get(key) != Some(it));
                 keys.extend(changed.map(|(key, _)| key));
@@ -324,19 +382,25 @@ fn expand(loader: &mut Loader<'_>, id: NodeId, link: Option<&Json>, template: &A
 }
 
 impl Outcome {
-    /// Call once the scene has the members.
-    pub fn commit(self, graph: &mut Graph) {
-        match self.instance.filter(|_| graph.tree.slot(self.id).is_some()) {
-            Some(instance) => graph.ledger.set_instance(self.id, instance),
-            None => _ = graph.ledger.remove_instance(self.id),
+    /// The whole template that it is loaded from.
+    pub fn template(&self) -> Option<&Arc<Template>> {
+        Some(&self.instance.as_ref().filter(|_| !self.is_narrowed)?.expansion()?.template)
+    }
+
+    /// `remains` says whether the scene has the node afterwards.
+    pub fn into_step(self, remains: bool) -> Step {
+        match self.instance.filter(|_| remains) {
+            Some(narrowed) if self.is_narrowed => Step::SetOverrides(self.id, narrowed),
+            instance => Step::SetInstance(self.id, instance),
         }
     }
 }
 
 /// Makes the overrides that the scene has saved its own, as loading that file would.
-pub(crate) fn adopt_links(live: &mut Graph, old: &Graph, saved: &Graph) {
+pub(crate) fn adopt_links(live: &Graph, old: &Graph, saved: &Graph) -> Transaction {
+    let mut transaction = Transaction::default();
     for id in instances(saved) {
-        let [old, ours, new] = [old, &*live, saved].map(|graph| link_of(graph, id));
+        let [old, ours, new] = [old, live, saved].map(|graph| link_of(graph, id));
         let is_same_prefab =
             ours.as_ref().zip(new.as_ref()).is_some_and(|(a, b)| Level::Link.splits(a, b));
         // A placeholder's link has all of its edits already.
@@ -345,7 +409,8 @@ pub(crate) fn adopt_links(live: &mut Graph, old: &Graph, saved: &Graph) {
             && let Some(link) = merged(Level::Link, [&old, &ours, &new].map(Option::as_ref))
             && let Ok(link) = Link::parse(&link)
         {
-            live.ledger.set_instance(id, instance.with_link(link));
+            transaction.push(Step::SetInstance(id, Some(instance.with_link(link))));
         }
     }
+    transaction
 }

@@ -7,9 +7,8 @@
 mod components;
 mod hierarchy;
 mod instances;
-
+mod leavers;
 mod poses;
-
 mod report;
 mod sections;
 mod steady;
@@ -19,6 +18,7 @@ mod version;
 
 pub(crate) use instances::adopt_links;
 pub use report::ReloadReport;
+pub(super) use sections::apply as apply_to_sections;
 pub(crate) use steady::steady;
-pub(crate) use update::{Mode, Update};
+pub(crate) use update::{Extent, Mode, Update};
 pub(crate) use version::Version;

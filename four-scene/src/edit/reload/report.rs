@@ -11,7 +11,7 @@ pub struct ReloadReport {
     pub(super) added: Vec<NodeId>,
     pub(super) removed: Vec<NodeId>,
     pub(super) changed: Vec<NodeId>,
-    pub(super) warnings: Vec<Diagnostic>,
+    pub(crate) warnings: Vec<Diagnostic>,
 }
 
 impl ReloadReport {

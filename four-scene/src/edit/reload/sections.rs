@@ -8,9 +8,13 @@ use crate::format::STATE;
 use crate::model::Sections;
 use crate::model::rig::{Clip, Entry, Rigs, Skin};
 
-pub(super) fn apply(live: &mut Sections, old: &Sections, new: &Sections) {
-    live.meta = merged(Level::Payload, [old, live, new].map(|it| it.meta.as_ref()));
-    live.others = by_member(Level::Unit, [old, live, new].map(|it| Some(it.others.as_slice())));
+pub(crate) fn apply(live: &mut Sections, old: &Sections, new: &Sections) {
+    if old.meta != new.meta {
+        live.meta = merged(Level::Payload, [old, live, new].map(|it| it.meta.as_ref()));
+    }
+    if old.others != new.others {
+        live.others = by_member(Level::Unit, [old, live, new].map(|it| Some(it.others.as_slice())));
+    }
     // A snapshot's state is of the moment that it was taken, and the scene has its own.
     live.others.retain(|(key, _)| key != STATE);
     if old.save_version != new.save_version {

@@ -1,6 +1,7 @@
 //! From two versions of a file to all that has to happen to the scene, and making that happen.
 
 use std::mem::take;
+use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 use smol_str::SmolStr;
@@ -8,20 +9,22 @@ use smol_str::SmolStr;
 use super::components::{Components, Planner};
 use super::hierarchy::Hierarchy;
 use super::instances::{Outcome, Versions};
+use super::leavers::{has_left, spare};
 use super::steady::steady;
 use super::{ReloadReport, poses, sections};
 use crate::base::budget::Budget;
-use crate::base::error::{Diagnostic, DiagnosticKind, Result};
-use crate::base::id::{NodeId, Slot};
+use crate::base::error::{Diagnostic, DiagnosticKind, Error, Result};
+use crate::base::id::{IdMap, NodeId, Slot};
 use crate::codec::wire::Problem;
-use crate::diff::{Change, changes};
-use crate::edit::Preparer;
+use crate::diff::{Change, IsAnchor, changes};
+use crate::edit::replace::carry_all;
+use crate::edit::{Content, Prepared, Preparer, Step, Transaction};
 use crate::format::{LoadOptions, LoadRules, Loader};
 use crate::host::{Graph, Host};
-use crate::ledger::Templates;
-use crate::model::Sections;
+use crate::ledger::{Ledger, Templates};
 use crate::model::node::{INSTANCE, Node, read_node_key, write_node_key};
 use crate::model::rig::Rigs;
+use crate::model::{Sections, Template};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Mode<'m> {
@@ -30,23 +33,22 @@ pub(crate) enum Mode<'m> {
         /// As [`Version::missing`](super::version::Version::missing).
         were_missing: &'m HashSet<NodeId>,
     },
-    /// The old version is the scene as it would be saved, and it has to end as the new one.
-    Patch,
+    /// The old version is an excerpt of what the scene would save, and has to end as the new one.
+    Patch(&'m Extent<'m>),
+}
+
+/// What the excerpts of a patch leave out.
+pub(crate) struct Extent<'e> {
+    /// For each instance of which only some members' keys and components change, a template of those.
+    pub narrowed: IdMap<Arc<Template>>,
+    pub is_anchor: IsAnchor<'e>,
 }
 
 pub(crate) struct Update {
-    /// Both versions, untyped and with their members.
-    old: Graph,
-    new: Graph,
-    /// Those of both versions, which their graphs lack.
-    sections: [Sections; 2],
-    /// The nodes that are added or edited.
-    edited: Vec<NodeId>,
-    hierarchy: Hierarchy,
-    components: Components,
-    instances: Vec<Outcome>,
-    templates: Templates,
-    report: ReloadReport,
+    transaction: Transaction,
+    /// They are installed last, once they have got their transient fields.
+    components: Vec<(Option<NodeId>, Prepared)>,
+    pub report: ReloadReport,
 }
 
 impl Update {
@@ -60,9 +62,10 @@ impl Update {
         templates: Templates,
     ) -> Result<Self> {
         let mut report = ReloadReport::default();
-        let (mut preparer, is_patch) = (Preparer::new(live, options)?, matches!(mode, Mode::Patch));
+        let (mut preparer, is_patch) =
+            (Preparer::new(live, options)?, matches!(mode, Mode::Patch(_)));
         let sections = [take(&mut old.ledger.sections), take(&mut new.ledger.sections)];
-        let mut changed_assets = share_assets(live, &sections, &mut old, &mut new);
+        let (assets, mut changed_assets) = assets_of_versions(live, is_patch, &sections);
 
         let registry = preparer.registry.clone();
         let rules = LoadRules::new(options, Some(&registry));
@@ -70,10 +73,11 @@ impl Update {
             live,
             options,
             mode,
-            old: Loader::of_graph(old, LoadRules { keeps_invalid: true, ..rules }),
-            new: Loader::of_graph(new, rules),
+            old: Loader::of_draft(old, LoadRules { keeps_invalid: true, ..rules }, &assets[0]),
+            new: Loader::of_draft(new, rules, &assets[1]),
             templates,
             predecessors: HashMap::default(),
+            left: HashSet::default(),
             warnings,
         };
         let expansions = || live.ledger.instances().filter_map(|(_, it)| it.expansion());
@@ -87,9 +91,13 @@ impl Update {
         }
         let instances = versions.run()?;
         changed_assets.extend(versions.changed_assets(&instances));
-        let Versions { old, new: Loader { graph: typed, findings, .. }, templates, .. } = versions;
+        let Versions {
+            old, new: Loader { graph: mut typed, findings, .. }, templates, left, ..
+        } = versions;
         let old_typed = old.graph;
-        let findings = findings.finish(&typed, None)?;
+        let findings = findings.finish(&typed, None).map_err(|error| {
+            Error::check(mode.with_true_paths(live, error.diagnostics())).expect_err("it has one")
+        })?;
 
         let (old, mut new) = (nodes_of(&old_typed)?, nodes_of(&typed)?);
         // Each expansion decodes the components that a link adds, and so fills in their defaults.
@@ -99,87 +107,142 @@ impl Update {
                 again.run().and_then(|_| nodes_of(&again.new.graph))
             })?;
         }
-        report.warnings.extend(warnings.into_iter().chain(findings));
-        let mut changes = changes(&old, &new);
-        if !is_patch {
-            spare_those_that_left(live, [&old_typed, &typed], &mut changes);
-        }
+        report.warnings.extend(warnings.into_iter().chain(mode.with_true_paths(live, &findings)));
+        let changes = match mode {
+            Mode::Patch(extent) => changes(&old, &new, extent.is_anchor),
+            Mode::Reload { .. } => {
+                let mut changes = changes(&old, &new, &|_| false);
+                let has_left = |id| left.contains(&id) || has_left(live, [&old_typed, &typed], id);
+                spare(has_left, &typed, &mut changes);
+                changes
+            }
+        };
         let hierarchy = Hierarchy::plan(live, &new, &changes, &mut report);
         hierarchy.check_members(live, &typed, &changes)?;
-        live.ledger
-            .limits
-            .check_nodes(live.tree.len() + report.added.len() - report.removed.len())?;
+        let count = live.tree.len() + report.added.len() - report.removed.len();
+        live.ledger.limits.check_nodes(count)?;
         let edited = edited_nodes(live, &new, &hierarchy, &changes, &mut report);
-
         if !is_patch {
             report.warnings.extend(edited.iter().filter_map(|&id| overruled(&old, &new, id)));
         }
 
+        typed.ledger.sections.rigs = with_inherited(live, &assets[1], &instances);
         (preparer.assets_of, preparer.changed_assets) = (Some(&typed), changed_assets.into());
         let (warnings, planned) = (&mut report.warnings, Components::default());
         let mut planner = Planner { live, preparer, is_exact: is_patch, warnings, planned };
         planner.node(None, old.tree.node(Slot::SCENE), new.tree.node(Slot::SCENE))?;
         for &id in &edited {
-            planner.node(
-                Some(id),
-                node(&old, id).unwrap_or(&Node::blank()),
-                added_or_edited(&new, id),
-            )?;
+            let before = node(&old, id);
+            planner.node(Some(id), before.unwrap_or(&Node::blank()), added_or_edited(&new, id))?;
         }
         report.changed.extend(planner.refresh_assets());
-        let components = planner.planned;
-        Ok(Self { old, new, sections, edited, hierarchy, components, instances, templates, report })
+        let Components { removed, prepared: mut components, .. } = planner.planned;
+
+        let (added, gone) = (hierarchy.added.clone(), HashSet::from_iter(report.removed.clone()));
+        let remains =
+            |id| added.contains(&id) || live.tree.slot(id).is_some() && !gone.contains(&id);
+        let mut transaction = Transaction::default();
+        // Unlike a despawn, this keeps the labels of their members, for the references that lead to them.
+        for &id in report.removed.iter().filter(|&&id| is_patch && live.ledger.is_loaded(id)) {
+            transaction.push(Step::SetInstance(id, None));
+        }
+        let furnish = |blank: &mut Node| edit_keys(blank, None, added_or_edited(&new, blank.id));
+        hierarchy.into_steps(live, furnish, &mut transaction, &mut report);
+        for (id, slot) in edited.into_iter().filter_map(|id| Some((id, live.tree.slot(id)?))) {
+            let mut edited = live.tree.node(slot).clone();
+            edit_keys(&mut edited, node(&old, id), added_or_edited(&new, id));
+            transaction.push(Step::SetNode(slot, edited));
+            report.changed.push(id);
+        }
+        for (holder, name) in removed {
+            if let Ok(slot) = live.existing_or_scene(holder) {
+                transaction.push(Step::SetComponent(slot, name, Content::Nothing));
+            }
+        }
+        transaction.push(Step::LearnLabels(take(&mut new.ledger.labels)));
+        transaction.push(Step::EditSections(sections.into()));
+        for outcome in instances {
+            let remains = remains(outcome.id);
+            transaction.push(outcome.into_step(remains));
+        }
+        if !is_patch {
+            let mut home = live.ledger.home.clone();
+            home.join(&new.ledger.home);
+            transaction.push(Step::SetHome(home.into()));
+            transaction.push(Step::ClearTemplates);
+        }
+        transaction.push(Step::AddTemplates(templates));
+
+        components.retain(|(holder, _)| holder.is_none_or(remains));
+        let mut seen = HashSet::default();
+        report.changed.retain(|&id| remains(id) && seen.insert(id));
+        Ok(Self { transaction, components, report })
     }
 
-    pub fn commit(mut self, graph: &mut Graph) -> ReloadReport {
-        let mut report = self.report;
-        let added = take(&mut self.hierarchy.added);
-        self.hierarchy.commit(graph, &mut report);
-        graph.ledger.labels.extend(take(&mut self.new.ledger.labels));
-        for id in self.edited {
-            let slot = graph.tree.slot(id).expect("what the new version has is not removed");
-            edit_keys(
-                graph.tree.node_mut(slot),
-                node(&self.old, id),
-                added_or_edited(&self.new, id),
-            );
-            report.changed.extend((!added.contains(&id)).then_some(id));
+    pub fn commit(self, graph: &mut Graph) -> ReloadReport {
+        let Self { mut transaction, mut components, mut report } = self;
+        let not_carried = carry_all(graph, &mut components);
+        for (holder, mut prepared) in components {
+            transaction.warnings.append(&mut prepared.warnings);
+            transaction.push(Step::Install(holder, prepared.into()));
         }
-        let [old, new] = &self.sections;
-        sections::apply(&mut graph.ledger.sections, old, new);
-        self.instances.into_iter().for_each(|outcome| outcome.commit(graph));
-        self.components.commit(graph, &mut report.warnings);
-        graph.ledger.clear_templates();
-        graph.ledger.add_templates(self.templates);
-        graph.ledger.home.join(&self.new.ledger.home);
-
-        let mut seen = HashSet::default();
-        report.changed.retain(|&id| graph.tree.slot(id).is_some() && seen.insert(id));
+        report.warnings.extend(transaction.commit(graph).into_iter().chain(not_carried));
         report
     }
 }
 
-/// Gives each version the embedded assets that the scene has with it, for decoding. Returns the keys
-/// that mean something else afterwards.
-fn share_assets(
+impl Mode<'_> {
+    /// A narrowed template has its members as roots, so only the scene knows their paths.
+    fn with_true_paths(self, live: &Graph, diagnostics: &[Diagnostic]) -> Vec<Diagnostic> {
+        let mut diagnostics = diagnostics.to_vec();
+        let Self::Patch(extent) = self else { return diagnostics };
+        for node in diagnostics.iter_mut().filter_map(|diagnostic| diagnostic.node.as_mut()) {
+            if live.owner_of(node.id).is_some_and(|it| extent.narrowed.contains_key(&it.instance)) {
+                *node = live.describe(live.tree.slot(node.id).expect("it is a member"));
+            }
+        }
+        diagnostics
+    }
+}
+
+/// For each version, a ledger with the embedded assets that the scene has with it. Also the keys that
+/// mean something else afterwards.
+fn assets_of_versions(
     live: &Graph,
+    is_patch: bool,
     [was, now]: &[Sections; 2],
-    old: &mut Graph,
-    new: &mut Graph,
-) -> Vec<SmolStr> {
-    let mut rigs = Rigs::default();
-    rigs.assets_mut().own.clone_from(&live.ledger.sections.rigs.assets().own);
-    old.ledger.sections.rigs = rigs.clone();
-    sections::apply_to_assets(&mut rigs, &was.rigs, &now.rigs);
-    new.ledger.sections.rigs = rigs;
-    let (before, after) =
-        (&old.ledger.sections.rigs.assets().own, &new.ledger.sections.rigs.assets().own);
-    before
-        .keys()
-        .chain(after.keys())
-        .filter(|&key| before.get(key) != after.get(key))
-        .cloned()
-        .collect()
+) -> ([Ledger; 2], Vec<SmolStr>) {
+    let mut before = live.ledger.sections.rigs.only_assets();
+    if !is_patch {
+        // The prefabs are read again, and may embed other assets now.
+        before = Rigs::default();
+        before.assets_mut().own.clone_from(&live.ledger.sections.rigs.assets().own);
+    }
+    let mut after = before.clone();
+    sections::apply_to_assets(&mut after, &was.rigs, &now.rigs);
+    let keys = was.rigs.assets().own.keys().chain(now.rigs.assets().own.keys());
+    let differs = |key: &&SmolStr| before.assets().own.get(*key) != after.assets().own.get(*key);
+    let changed = keys.filter(differs).cloned().collect();
+    let ledger = |rigs| {
+        let mut ledger = Ledger::default();
+        (ledger.context, ledger.limits) = (live.ledger.context.clone(), live.ledger.limits);
+        ledger.sections.rigs = rigs;
+        ledger
+    };
+    ([before, after].map(ledger), changed)
+}
+
+/// The assets in `ledger`, and those that the instances inherit as they end up.
+fn with_inherited(live: &Graph, ledger: &Ledger, instances: &[Outcome]) -> Rigs {
+    let mut rigs = ledger.sections.rigs.clone();
+    for (id, template) in instances.iter().filter_map(|it| Some((it.id, it.template()?))) {
+        let is_as_before =
+            live.ledger.expansion(id).is_some_and(|it| Arc::ptr_eq(&it.template, template));
+        if !(template.rigs.assets().is_empty() || is_as_before && rigs.assets().is_heir(id)) {
+            rigs.assets_mut().inherit(template.rigs.assets(), id);
+        }
+    }
+    rigs
 }
 
 /// Sections are compared entry by entry, which spares spelling their bulk as JSON.
@@ -187,31 +250,6 @@ fn nodes_of(graph: &Graph) -> Result<Graph> {
     let mut nodes = graph.untyped(Budget::UNLIMITED)?;
     nodes.ledger.sections = Sections::default();
     Ok(nodes)
-}
-
-/// A member that has left its instance no longer follows the prefab, and gets none of its new members.
-fn spare_those_that_left(live: &Graph, versions: [&Graph; 2], changes: &mut Vec<Change>) {
-    let has_left = |id| {
-        live.ledger.claim(id).is_some()
-            && live.tree.slot(id).is_some_and(|slot| live.owner(slot).is_none())
-            && versions
-                .iter()
-                .all(|it| it.tree.slot(id).is_none_or(|slot| it.owner(slot).is_some()))
-    };
-    let mut spared = HashSet::default();
-    changes.retain(|change| {
-        let parent = match change {
-            Change::Add { to, .. } | Change::Move { to, .. } => to.parent,
-            _ => None,
-        };
-        let is_member = |id| versions[1].owner_of(id).is_some();
-        let goes_outside = change.node().is_some_and(is_member)
-            && parent.is_some_and(|parent| has_left(parent) || spared.contains(&parent));
-        if goes_outside && matches!(change, Change::Add { .. }) {
-            spared.extend(change.node());
-        }
-        !goes_outside && !change.node().is_some_and(has_left)
-    });
 }
 
 fn node(graph: &Graph, id: NodeId) -> Option<&Node> {

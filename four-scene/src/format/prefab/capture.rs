@@ -32,7 +32,8 @@ pub(super) struct Subject<'s> {
     pub expansion: &'s Expansion,
     /// For the prefab's packed components. Most instances never need it.
     pub decoding: Option<DecodeState>,
-    members: &'s [Option<Slot>],
+    /// As [`Membership::members`], if they have been gathered.
+    members: Option<&'s [Option<Slot>]>,
     /// The link that a prefab gives it, if it is a placeholder of one.
     pub inherited: Option<Link>,
 }
@@ -52,21 +53,12 @@ impl<'c, H: Host> Capturer<'c, H> {
     pub fn link(&mut self, slot: Slot, instance: &Instance, membership: &Membership) -> Link {
         let (graph, mut link) = (self.graph, instance.link().clone());
         let Some(expansion) = instance.expansion() else { return link };
-        let (id, template) = (graph.tree.node(slot).id, &*expansion.template);
-        let mut subject = Subject {
-            id,
-            scope: graph.ledger.scope(id),
-            expansion,
-            decoding: None,
-            members: &membership.members,
-            inherited: self.inherited_link(slot).filter(|it| it.source == link.source),
-        };
-
+        let mut subject = self.subject(slot, &link, expansion, Some(&membership.members));
         let live = graph.tree.children(slot);
         link.children = self.children(&subject, live, None, &link.children);
-        for (index, member) in template.members.iter().enumerate() {
+        for (index, member) in expansion.template.members.iter().enumerate() {
             let before = link.overrides.remove(&member.spelled).unwrap_or_default();
-            let edits = match subject.members[index] {
+            let edits = match self.member_slot(&subject, index) {
                 Some(slot) => self.member(&mut subject, index, slot, before),
                 None => self.absent_member(&subject, member, before),
             };
@@ -75,6 +67,44 @@ impl<'c, H: Host> Capturer<'c, H> {
             }
         }
         link
+    }
+
+    /// A link with the source of the `instance` at `slot`, and the overrides of just these `members`.
+    pub fn partial_link(&mut self, slot: Slot, instance: &Instance, members: &[Slot]) -> Link {
+        let (graph, whole) = (self.graph, instance.link());
+        let mut link = Link::new(&whole.source, whole.is_lazy);
+        let Some(expansion) = instance.expansion() else { return link };
+        let mut subject = self.subject(slot, whole, expansion, None);
+        for (slot, claim) in members.iter().filter_map(|&it| Some((it, graph.owner(it)?))) {
+            let spelled = &graph.ledger.member(claim).spelled;
+            let before = whole.overrides.get(spelled).cloned().unwrap_or_default();
+            let edits = self.member(&mut subject, claim.index, slot, before);
+            link.overrides.insert(spelled.clone(), edits);
+        }
+        link
+    }
+
+    fn subject<'s>(
+        &self,
+        slot: Slot,
+        link: &Link,
+        expansion: &'s Expansion,
+        members: Option<&'s [Option<Slot>]>,
+    ) -> Subject<'s> {
+        let id = self.graph.tree.node(slot).id;
+        let inherited = self.inherited_link(slot).filter(|it| it.source == link.source);
+        let scope = self.graph.ledger.scope(id);
+        Subject { id, scope, expansion, decoding: None, members, inherited }
+    }
+
+    /// `None` if the member is removed or has left.
+    fn member_slot(&self, subject: &Subject<'_>, index: usize) -> Option<Slot> {
+        let look_up = || {
+            let id = subject.scope.id(subject.expansion.template.members[index].node.id);
+            self.graph.owner_of(id).filter(|claim| claim.instance == subject.id)?;
+            self.graph.tree.slot(id)
+        };
+        subject.members.map_or_else(look_up, |members| members[index])
     }
 
     /// An absent member keeps its overrides, for a `revert` that brings it back.
@@ -87,8 +117,9 @@ impl<'c, H: Host> Capturer<'c, H> {
         let exists = |id| self.graph.tree.slot(id).is_some();
         // One that went with its parent needs no word of its own. One that has left does, since its id
         // would be taken if the prefab moved it elsewhere.
-        edits.is_removed |= member.parent.is_none_or(|parent| subject.members[parent].is_some())
-            || exists(subject.scope.id(member.node.id));
+        edits.is_removed |=
+            member.parent.is_none_or(|parent| self.member_slot(subject, parent).is_some())
+                || exists(subject.scope.id(member.node.id));
         // Those that are still here had left it, and must not go with it on loading.
         if !edits.is_removed {
             edits.children.retain(|child| !exists(NodeId::spelled(child)));
@@ -107,7 +138,7 @@ impl<'c, H: Host> Capturer<'c, H> {
     ) -> Vec<SmolStr> {
         let (Graph { tree, ledger, .. }, template) = (self.graph, &subject.expansion.template);
         let base = member.map_or(&template.roots, |member| &member.children);
-        let mut in_order = base.iter().map(|&index| subject.members[index]);
+        let mut in_order = base.iter().map(|&index| self.member_slot(subject, index));
         let tail = live.skip_while(|&child| in_order.any(|base| base == Some(child)));
         let mut tail = Vec::from_iter(tail.map(|child| tree.node(child).id));
         // The instance's own children follow the members without being listed.

@@ -14,7 +14,7 @@ file_api!(Scene, typed);
 
 impl Scene {
     fn of_loaded(Loaded { graph, warnings }: Loaded, options: &LoadOptions) -> Self {
-        Self { graph, warnings, options: options.clone() }
+        Self { graph, warnings, options: options.clone(), ..Scene::default() }
     }
 
     /// A reloader must not take the scene's own save for an edit.

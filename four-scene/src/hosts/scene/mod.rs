@@ -58,6 +58,8 @@ pub struct Scene {
     pub(crate) warnings: Vec<Diagnostic>,
     /// For the prefabs that are loaded later.
     pub(crate) options: LoadOptions,
+    /// Where each warning that a patch has added is among `warnings`, by its text.
+    pub(crate) patch_warnings: HashMap<String, usize>,
 }
 
 node_api!(Scene);

@@ -103,7 +103,7 @@ impl Reloader {
         let (version, Loaded { graph, warnings }) =
             self.load_version(bytes, options, &Home::default())?;
         self.version = version;
-        Ok((Scene { graph, warnings, options: options.clone() }, self))
+        Ok((Scene { graph, warnings, options: options.clone(), ..Scene::default() }, self))
     }
 
     fn read(&self, path: &Path, options: &LoadOptions) -> Result<Vec<u8>> {
@@ -160,7 +160,7 @@ impl Reloader {
     fn adopt(&mut self, scene: &mut Scene, bytes: &[u8]) -> Result<()> {
         let saved = self.without_prefabs(scene, bytes)?;
         as_seen_from(scene, &mut self.version)?;
-        adopt_links(&mut scene.graph, &self.version.graph, &saved.graph);
+        scene.commit(adopt_links(&scene.graph, &self.version.graph, &saved.graph));
         self.version.graph = saved.graph;
         Ok(())
     }

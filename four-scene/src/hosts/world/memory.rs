@@ -44,7 +44,12 @@ impl Memory {
     pub fn skeleton(&self, is_present: impl Fn(NodeId) -> bool) -> Scene {
         let mut ledger = self.ledger.clone();
         self.forget(&mut ledger, is_present);
-        Scene { graph: Graph::of(ledger), warnings: Vec::new(), options: self.options.clone() }
+        Scene {
+            graph: Graph::of(ledger),
+            warnings: Vec::new(),
+            options: self.options.clone(),
+            ..Scene::default()
+        }
     }
 
     /// Drops the instances, skins and clips that go with nodes which are not present.

@@ -27,6 +27,10 @@ impl Rigs {
         &self.assets
     }
 
+    pub fn only_assets(&self) -> Self {
+        Self { assets: self.assets.clone(), ..Self::default() }
+    }
+
     pub fn assets_mut(&mut self) -> &mut EmbeddedAssets {
         Arc::make_mut(&mut self.assets)
     }
@@ -56,7 +60,15 @@ impl Rigs {
 
     /// A clip goes with its root, and a skin with the last of its joints and users.
     pub fn forget_nodes(&mut self, gone: &HashSet<NodeId>) {
-        Clip::table_mut(self).own.retain(|_, clip| !clip.root.is_some_and(|id| gone.contains(&id)));
+        // A recording shares the tables, and an edit has to copy one.
+        let has_lost_root = |clip: &Clip| clip.root.is_some_and(|id| gone.contains(&id));
+        if self.clips.own.values().any(has_lost_root) {
+            Clip::table_mut(self).own.retain(|_, clip| !has_lost_root(clip));
+        }
+        let mut skinned = self.skins.own.values().flat_map(|it| it.nodes.iter().chain(&it.joints));
+        if !skinned.any(|id| gone.contains(id)) {
+            return;
+        }
         Skin::table_mut(self).own.retain(|_, skin| {
             skin.nodes.retain(|id| !gone.contains(id));
             let has_lost_all = skin.joints.iter().all(|id| gone.contains(id));
