@@ -165,6 +165,12 @@ impl<V> Default for JournaledMap<V> {
     }
 }
 
+impl<V> From<IdMap<V>> for JournaledMap<V> {
+    fn from(entries: IdMap<V>) -> Self {
+        Self { entries, journal: Journal::default() }
+    }
+}
+
 /// A copy has no journal.
 impl<V: Clone> Clone for JournaledMap<V> {
     fn clone(&self) -> Self {

@@ -102,8 +102,10 @@ pub(crate) struct Loader<'r> {
     /// The warning for each unknown name, since finding the nearest known one takes a while.
     unknown_names: HashMap<SmolStr, String>,
     pub(super) former_keys: FormerKeys,
-    /// For a draft, the embedded assets of the scene that it is for.
-    pub(super) outer_assets: Option<Arc<EmbeddedAssets>>,
+    pub(super) is_draft: bool,
+    /// The scene's embedded assets, once an override needs them. A draft has those of the scene that
+    /// it is for.
+    pub(super) scene_assets: Option<Arc<EmbeddedAssets>>,
     /// The context for the overrides of each prefab that embeds assets, by its file.
     pub(super) override_contexts: HashMap<PathBuf, Context>,
     packed: Vec<u8>,
@@ -128,7 +130,8 @@ impl<'r> Loader<'r> {
             current_keys: HashMap::default(),
             unknown_names: HashMap::default(),
             former_keys: FormerKeys::default(),
-            outer_assets: None,
+            is_draft: false,
+            scene_assets: None,
             override_contexts: HashMap::default(),
             packed: Vec::new(),
         }
@@ -139,7 +142,8 @@ impl<'r> Loader<'r> {
         let mut loader = Self::of_graph(draft, rules);
         loader.codec.decoding.context = outer.context_with_assets();
         loader.codec.encoder.context = loader.codec.decoding.context.clone();
-        loader.outer_assets = Some(outer.sections.rigs.assets().clone());
+        loader.is_draft = true;
+        loader.scene_assets = Some(outer.sections.rigs.assets().clone());
         loader
     }
 

@@ -151,17 +151,33 @@ impl Tree {
         Slot::new(self.nodes.len() - 1)
     }
 
+    /// As [`Self::push_loose`], and makes the node the last child of `parent`.
+    #[inline]
+    pub fn push_child(&mut self, node: Node, parent: Slot) -> Slot {
+        let (slot, above) = (Slot::new(self.nodes.len()), self.links_mut(parent));
+        let previous = std::mem::replace(&mut above.last_child, slot);
+        match previous.as_node() {
+            Some(previous) => self.links_mut(previous).next = slot,
+            None => above.first_child = slot,
+        }
+        self.may_have_details |= node.details.is_some();
+        self.nodes.push(node);
+        self.links.push(Links { parent, previous, ..Links::default() });
+        slot
+    }
+
     /// Indexes every loose node. Returns each whose id was taken, with the node that has it.
     pub fn index_loose(&mut self) -> Vec<(Slot, Slot)> {
-        self.index.reserve(self.nodes.len() - 1);
-        let mut repeats = Vec::new();
+        // A file is read into a graph of its own, which has no journal to slow this loop down.
+        let (mut slots, mut repeats) = (std::mem::take(&mut self.index).into_entries(), Vec::new());
+        slots.reserve(self.nodes.len() - 1);
         for (index, node) in self.nodes.iter().enumerate().skip(1) {
-            let (slot, holder) =
-                (Slot::new(index), *self.index.or_insert(node.id, Slot::new(index)));
-            if holder != slot {
-                repeats.push((slot, holder));
+            if let Some(holder) = slots.insert(node.id, Slot::new(index)) {
+                slots.insert(node.id, holder);
+                repeats.push((Slot::new(index), holder));
             }
         }
+        self.index = slots.into();
         repeats
     }
 

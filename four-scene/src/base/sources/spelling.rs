@@ -20,6 +20,11 @@ pub(crate) fn check_length(source: &str) -> io::Result<()> {
 /// to the top scene's folder, or start with `/`.
 pub(crate) fn resolve(named_by: &str, source: &str) -> SmolStr {
     let separators = ['/', '\\'];
+    // Each instance asks this of its source, which is mostly plain already.
+    let is_plain = |part| !matches!(part, "" | "." | "..");
+    if named_by.is_empty() && !source.contains('\\') && source.split('/').all(is_plain) {
+        return source.into();
+    }
     let folder = match source.starts_with(separators) {
         true => "",
         false => named_by.rfind('/').map_or("", |slash| &named_by[..=slash]),

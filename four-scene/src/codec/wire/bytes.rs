@@ -178,7 +178,7 @@ impl<'b> Reader<'b> {
 
     /// A number of things that follow. Each takes a byte at least, which bounds what a damaged
     /// count can ask for.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn count(&mut self) -> Result<usize, Fault> {
         match usize::try_from(self.varint()?) {
             Ok(count) if count <= self.rest.len() => Ok(count),
@@ -211,7 +211,7 @@ impl<'b> Reader<'b> {
         self.array().map(f64::from_le_bytes)
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn str(&mut self) -> Result<&'b str, Fault> {
         let length = self.count()?;
         str::from_utf8(self.take(length)?).map_err(|_| Fault::damaged("a string is not UTF-8"))

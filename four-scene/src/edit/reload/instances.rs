@@ -24,7 +24,6 @@ use crate::host::{Graph, Host, Taken};
 use crate::io::{Library, Purpose};
 use crate::ledger::{Expansion, Instance, Templates};
 use crate::model::Template;
-use crate::model::asset::EmbeddedAssets;
 use crate::model::link::{AnyLink, Link};
 use crate::model::node::{INSTANCE, Node};
 
@@ -356,7 +355,7 @@ impl Versions<'_, '_> {
 
     /// The keys of the assets that a prefab embeds differently now.
     pub fn changed_assets(&self, outcomes: &[Outcome]) -> Vec<SmolStr> {
-        let all = |template: &Template| EmbeddedAssets::default().under(template.rigs.assets()).own;
+        let all = |template: &Template| template.rigs.assets().all();
         let (mut compared, mut keys) = (HashSet::default(), Vec::new());
         for outcome in outcomes {
             if let Some((old, new)) = self.live.ledger.expansion(outcome.id).zip(outcome.template())

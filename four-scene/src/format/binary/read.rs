@@ -131,8 +131,8 @@ impl BinaryReader<'_, '_> {
             rotation: floats_or(input, parts & has::ROTATION != 0, &DEFAULTS[1..])?,
             scale: floats_or(input, parts & has::SCALE != 0, &DEFAULTS[4..])?,
         };
-        let slot = self.loader.graph.tree.push_loose(Node { id, name, transform, details: None });
-        self.loader.graph.tree.attach(slot, parent, None);
+        let node = Node { id, name, transform, details: None };
+        let slot = self.loader.graph.tree.push_child(node, parent);
         if parts & has::EXTRA != 0 { self.details(slot, parts) } else { Ok(()) }
     }
 

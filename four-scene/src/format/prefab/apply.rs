@@ -219,8 +219,10 @@ impl Expander<'_, '_> {
         let context =
             loader.override_contexts.entry(self.template.file.clone()).or_insert_with(|| {
                 let ledger = &loader.graph.ledger;
-                let own = loader.outer_assets.as_ref().unwrap_or(ledger.sections.rigs.assets());
-                Arc::new(own.under(prefab)).scoped(&ledger.context, ledger.limits)
+                // Sharing the ledger's would make each later instance copy what the others inherited.
+                let own = || Arc::new(ledger.sections.rigs.assets().only_own());
+                let scene = loader.scene_assets.get_or_insert_with(own);
+                prefab.scoped_over(scene, &ledger.context, ledger.limits)
             });
         let usual = std::mem::replace(&mut loader.codec.decoding.context, context.clone());
         loader.payload(slot, key, payload);

@@ -107,7 +107,7 @@ impl Expander<'_, '_> {
         spelled: &str,
         parent: Slot,
     ) -> Result<(), &'static str> {
-        let is_draft = self.loader.outer_assets.is_some();
+        let is_draft = self.loader.is_draft;
         let (graph, id) = (&mut self.loader.graph, NodeId::spelled(spelled));
         let index = placing.indices.get(&id);
         let Some(child) = graph.tree.slot(id) else {

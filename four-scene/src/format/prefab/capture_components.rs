@@ -40,8 +40,8 @@ impl<H: Host> Capturer<'_, H> {
             let name = live.info.name();
             let (base, pin) = (member.base(name), pins.get(name).copied());
             still_there += usize::from(base.is_some());
-            if types.is_none_or(|types| types.has(live.info))
-                && (pin.is_some() || !self.is_untouched(subject, base, live))
+            if (pin.is_some() || !self.is_untouched(subject, base, live))
+                && types.is_none_or(|types| types.has(live.info))
             {
                 fresh.extend(self.live_override(subject, member, slot, live, pin));
             }

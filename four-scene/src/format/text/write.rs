@@ -208,8 +208,10 @@ impl TextWriter<'_, '_> {
     #[inline]
     fn components(&mut self, place: usize, member: &str) {
         let live = self.rows.ends[place]..self.rows.ends[place + 1];
-        let mut kept = self.saver.kept_payloads(place).peekable();
-        if live.is_empty() && kept.peek().is_none() {
+        // Most nodes have no details, and are spared making and asking an iterator.
+        let has_details = self.saver.node(place).details.is_some();
+        let mut kept = has_details.then(|| self.saver.kept_payloads(place).peekable());
+        if live.is_empty() && kept.as_mut().is_none_or(|kept| kept.peek().is_none()) {
             return;
         }
         self.member(member);
@@ -221,12 +223,16 @@ impl TextWriter<'_, '_> {
             }
             let (column, row) = self.rows.entries[entry];
             let name = self.columns[column as usize].column.info.name();
-            while let Some((name, payload)) = kept.next_if(|&(kept, _)| kept < name) {
+            while let Some(kept) = &mut kept
+                && let Some((name, payload)) = kept.next_if(|&(kept, _)| kept < name)
+            {
                 self.payload(std::mem::take(&mut first), name, payload);
             }
             self.live(std::mem::take(&mut first), column as usize, row as usize);
         }
-        kept.for_each(|(name, payload)| self.payload(std::mem::take(&mut first), name, payload));
+        if let Some(kept) = kept {
+            kept.for_each(|(name, it)| self.payload(std::mem::take(&mut first), name, it));
+        }
         self.printer.close('}', false);
     }
 

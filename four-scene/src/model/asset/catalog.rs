@@ -212,7 +212,7 @@ where
     if let Some(handle) = scope.and_then(|scope| scope.recall(key)) {
         return Ok(handle);
     }
-    let origin = scope.and_then(|scope| scope.assets.get(key)).cloned();
+    let origin = scope.and_then(|scope| scope.get(key)).cloned();
     let load = match catalog.with_shelf(|shelf: &mut Shelf<H>| {
         shelf.find(key, &origin).ok_or_else(|| shelf.loader.clone())
     }) {

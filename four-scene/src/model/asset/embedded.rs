@@ -79,14 +79,13 @@ impl EmbeddedAssets {
     }
 
     /// The own assets and the inherited ones.
-    fn all(&self) -> Assets {
+    pub fn all(&self) -> Assets {
         let keys = self.own.keys().chain(self.heirs.keys());
         keys.filter_map(|key| Some((key.clone(), self.get(key)?.clone()))).collect()
     }
 
-    /// The own assets, with all of `prefab`'s on top.
-    pub fn under(&self, prefab: &Self) -> Self {
-        Self { own: self.own.clone().into_iter().chain(prefab.all()).collect(), ..Self::default() }
+    pub fn only_own(&self) -> Self {
+        Self { own: self.own.clone(), ..Self::default() }
     }
 
     pub fn inherit(&mut self, prefab: &Self, instance: NodeId) {
@@ -155,7 +154,17 @@ impl EmbeddedAssets {
         if self.is_empty() {
             return context.clone();
         }
-        context.clone().with(InScope { assets: self.clone(), limits, seen: Mutex::default() })
+        context.clone().with(InScope::new(self, limits))
+    }
+
+    /// As [`Self::scoped`], where any other key means an own asset of `below`.
+    pub fn scoped_over(
+        self: &Arc<Self>,
+        below: &Arc<Self>,
+        context: &Context,
+        limits: Limits,
+    ) -> Context {
+        context.clone().with(InScope { below: Some(below.clone()), ..InScope::new(self, limits) })
     }
 
     /// The `assets` section, with each entry's bytes as `spell` gives them.
@@ -171,7 +180,8 @@ impl EmbeddedAssets {
 
 /// How the embedded assets travel in a [`Context`], for one load or copy.
 pub(super) struct InScope {
-    pub assets: Arc<EmbeddedAssets>,
+    assets: Arc<EmbeddedAssets>,
+    below: Option<Arc<EmbeddedAssets>>,
     pub limits: Limits,
     /// The handle last saved under each key. Two prefabs may embed different assets under one key,
     /// and a copy has to get the one that its original has.
@@ -179,6 +189,14 @@ pub(super) struct InScope {
 }
 
 impl InScope {
+    fn new(assets: &Arc<EmbeddedAssets>, limits: Limits) -> Self {
+        Self { assets: assets.clone(), below: None, limits, seen: Mutex::default() }
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Arc<Embedded>> {
+        self.assets.get(key).or_else(|| self.below.as_ref()?.own.get(key))
+    }
+
     pub fn remember<H: Clone + Send + 'static>(&self, key: &SmolStr, handle: &H) {
         if let Ok(mut seen) = self.seen.lock() {
             seen.insert((TypeId::of::<H>(), key.clone()), Box::new(handle.clone()));

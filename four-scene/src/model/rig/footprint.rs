@@ -6,7 +6,6 @@ use super::{Channel, Clip, Entry, RigId, Rigs};
 use crate::base::budget::{block, block_of, entry_of, table_of};
 use crate::base::id::NodeId;
 use crate::codec::json::Json;
-use crate::model::asset::EmbeddedAssets;
 
 /// To be saved, a float of a skin or a clip becomes text, a value of JSON, and text again.
 #[cfg(feature = "import")]
@@ -32,7 +31,7 @@ impl Rigs {
                 + block_of::<NodeId>(skin.joints.len())
         });
         let clips = self.clips.iter().map(|(_, clip)| of_entry(clip) + of_channels(clip));
-        let assets = EmbeddedAssets::default().under(self.assets()).own.len();
+        let assets = self.assets().all().len();
         // Each key is listed under its instance, and each instance under its key.
         let assets = table_of::<(SmolStr, usize)>(assets) + entry_of::<NodeId>() * assets as u64;
         skins.chain(clips).sum::<u64>() + assets
