@@ -127,6 +127,22 @@ fn the_methods_of_a_scene_are_in_one_folder() {
 }
 
 #[test]
+fn the_core_names_no_other_tool() {
+    const CORE: [&str; 9] =
+        ["base", "codec", "model", "ledger", "host", "format", "diff", "edit", "hosts"];
+    // The first states the facts as data. The second lists Bevy's crates, of which one is `bevy_gltf`.
+    const EXEMPT: [&str; 2] = ["model/other_tools.rs", "hosts/bevy/computed.rs"];
+    let mut sources = sources();
+    sources.retain(|_, code| {
+        let code = code.to_lowercase();
+        ["gltf", "fscene", "flutter", "fourjs"].iter().any(|tool| code.contains(tool))
+    });
+    assert!(EXEMPT.iter().all(|&file| sources.remove(file).is_some()));
+    sources.retain(|file, _| CORE.contains(&module_of(file)));
+    assert_eq!(Vec::from_iter(sources.keys()), [""; 0]);
+}
+
+#[test]
 fn every_spelling_of_a_path_is_seen() {
     let code =
         "use crate::{a::{x, y}, B,\n}; $crate::c::z(); my_crate::no; super::super::d; super::no";

@@ -70,7 +70,6 @@ pub mod engine;
 mod format;
 mod host;
 mod hosts;
-#[cfg(feature = "import")]
 mod import;
 mod io;
 mod ledger;

@@ -7,10 +7,11 @@ use super::input::Input;
 use super::prefabs::visit_placeholders;
 use crate::base::budget::Budget;
 use crate::base::error::{Diagnostic, DiagnosticKind, Error, Result, nearest, quote, suggestion};
-use crate::format::{LoadOptions, Registry, SaveOptions, is_imported};
+use crate::format::{LoadOptions, Registry, SaveOptions};
 use crate::hosts::scene::Scene;
 use crate::io::{Read, typed};
 use crate::model::link::Link;
+use crate::model::other_tools::is_imported;
 
 const OUR_NAMESPACE: &str = "four:";
 const MOST_NAMES_LISTED: usize = 6;

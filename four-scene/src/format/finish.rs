@@ -43,7 +43,7 @@ impl<'r> Loader<'r> {
     pub fn end<'t>(mut self, text: Option<&'t str>) -> Result<Unfinished<'r, 't>> {
         self.rules.budget.check()?;
         // A prefab's members and its overrides have their keys rewritten along with their links.
-        self.rules.mesh_sources = None;
+        self.rules.key_paths = None;
         // Members are compared with their prefab, and need all of their components for that.
         self.rules.skims_unknown = false;
         self.graph

@@ -18,7 +18,8 @@ use crate::codec::wire::{Context, Decoder, Problem, pack_in_order};
 use crate::host::{Graph, Host};
 use crate::ledger::Ledger;
 use crate::model::asset::EmbeddedAssets;
-use crate::model::{MESH, move_mesh_keys};
+use crate::model::other_tools::{CARRIED, is_imported};
+use crate::model::{PATH_KEYED, move_path_keys};
 
 /// What loading does with a component that no registered type claims.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -46,8 +47,8 @@ pub(crate) struct LoadRules<'r> {
     pub context: &'r Context,
     /// That of the whole load, with the credit of the file that is being read.
     pub budget: &'r Budget,
-    /// Makes the paths in the file's mesh keys start from the top scene's folder, if they do not.
-    pub mesh_sources: Option<&'r dyn Fn(&str) -> SmolStr>,
+    /// Makes the paths in the file's path keys start from the top scene's folder, if they do not.
+    pub key_paths: Option<&'r dyn Fn(&str) -> SmolStr>,
 }
 
 impl<'r> LoadRules<'r> {
@@ -62,7 +63,7 @@ impl<'r> LoadRules<'r> {
             limits: options.limits,
             context: &options.context,
             budget: Budget::UNLIMITED,
-            mesh_sources: None,
+            key_paths: None,
         }
     }
 }
@@ -73,24 +74,6 @@ pub(crate) struct Loaded {
 }
 
 pub(super) const TOP_LEVEL_KEYS: [&str; 5] = ["format", "version", "meta", "globals", "nodes"];
-
-/// The components that the importers add. They are ours and have no type, so they are not unknown.
-const IMPORT_EXTRAS: [&str; 9] = [
-    "fourjs:document",
-    "fourjs:node",
-    "fscene:document",
-    "fscene:node",
-    "gltf:camera",
-    "gltf:document",
-    "gltf:light",
-    MESH,
-    "gltf:node",
-];
-
-/// Whether a component is one that an importer has carried along, which few projects have a type for.
-pub(crate) fn is_imported(name: &str) -> bool {
-    name.starts_with("fourjs:") || name.starts_with("fscene:")
-}
 
 pub(crate) struct Loader<'r> {
     pub graph: Graph,
@@ -173,7 +156,7 @@ impl<'r> Loader<'r> {
             return Some(column);
         }
         let (name, version) = split_key(key);
-        if self.mesh_sources(name).is_some() {
+        if self.key_paths(name).is_some() {
             return None;
         }
         let NameUse::Type(info) = self.rules.types?.get(name)? else { return None };
@@ -183,8 +166,8 @@ impl<'r> Loader<'r> {
         Some(column)
     }
 
-    fn mesh_sources(&self, component: &str) -> Option<&'r dyn Fn(&str) -> SmolStr> {
-        self.rules.mesh_sources.filter(|_| component == MESH)
+    fn key_paths(&self, component: &str) -> Option<&'r dyn Fn(&str) -> SmolStr> {
+        self.rules.key_paths.filter(|_| component == PATH_KEYED)
     }
 
     /// Reads the payload that is next in `scanner`.
@@ -224,7 +207,7 @@ impl<'r> Loader<'r> {
             return;
         }
         let (name, version) = split_key(key);
-        self.mesh_sources(name).inspect(|new_source| move_mesh_keys(&mut json, new_source));
+        self.key_paths(name).inspect(|new_source| move_path_keys(&mut json, new_source));
         let payload = Payload { version, json };
         match self.rules.types.map(|types| (types, types.get(name))) {
             _ if name.is_empty() => {
@@ -233,7 +216,7 @@ impl<'r> Loader<'r> {
             None => self.keep(slot, key, payload),
             Some((_, Some(NameUse::Retired))) => {}
             Some((_, Some(NameUse::Type(info)))) => self.known(slot, key, info, payload),
-            Some((_, None)) if IMPORT_EXTRAS.contains(&name) => self.keep(slot, key, payload),
+            Some((_, None)) if CARRIED.contains(&name) => self.keep(slot, key, payload),
             Some((types, None)) => self.unknown(slot, key, types, payload),
         }
     }

@@ -7,7 +7,6 @@ mod assets;
 pub(crate) mod binary;
 mod findings;
 mod finish;
-mod foreign;
 mod former_names;
 mod loader;
 mod options;
@@ -23,11 +22,8 @@ pub(crate) mod text;
 
 pub(crate) use findings::{Findings, Site};
 pub(crate) use finish::{Unfinished, check_after_prefabs, with_prefabs_expanded};
-pub(crate) use foreign::Foreign;
 
 pub use loader::UnknownComponents;
-#[cfg(feature = "cli")]
-pub(crate) use loader::is_imported;
 pub(crate) use loader::{LoadRules, Loaded, Loader};
 pub use options::{Format, LoadOptions, SaveOptions};
 pub(crate) use output::Output;

@@ -10,6 +10,7 @@ use crate::base::sources::{Home, Resolver, absolute, real};
 use crate::codec::wire::Context;
 use crate::format::binary::Compression;
 use crate::format::{Registry, UnknownComponents};
+use crate::model::other_tools::LOOKALIKE_ENDING;
 
 /// One of the two file formats. They hold the same things.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -24,13 +25,14 @@ pub enum Format {
 impl Format {
     pub(crate) fn of_path(path: &Path) -> Result<Self> {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+        let (lookalike, tool) = LOOKALIKE_ENDING;
         let reason = match name.rsplit_once('.') {
-            Some((stem, "json")) if stem.ends_with(".four") => {
-                "`.four.json` is fourJS's format, which is never written"
+            _ if name.ends_with(lookalike) => {
+                format!("`{lookalike}` is {tool}'s format, which is never written")
             }
             Some((_, "json")) => return Ok(Self::Text),
             Some((_, "bin")) => return Ok(Self::Binary),
-            _ => "the name does not say which format to write",
+            _ => "the name does not say which format to write".into(),
         };
         let advice = "end it in `.scene.json` or `.scene.bin`, or choose a format in the options";
         Err(Error::new(DiagnosticKind::InvalidArgument, format!("{reason}; {advice}")))

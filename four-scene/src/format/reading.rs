@@ -114,33 +114,6 @@ impl<'r> Reading<'r> {
     }
 }
 
-/// For a format whose files name others.
-#[cfg(feature = "import")]
-impl Reading<'_> {
-    /// The file's path as a link would spell it: from the asset root if it is below that, or else from
-    /// the top scene's folder. Empty if it has no name.
-    #[cfg(feature = "gltf")]
-    pub fn spelled_source(&self) -> SmolStr {
-        let rooted =
-            Some(&self.source).filter(|it| !it.is_empty()).and_then(|it| self.home.rooted(it));
-        rooted.unwrap_or_else(|| self.source.clone())
-    }
-
-    /// Reads raw bytes from a file that it names.
-    pub fn read_bytes(&self, path: &str) -> io::Result<Vec<u8>> {
-        self.read_named(path, Need::Bytes { named_by: &self.source })
-    }
-
-    pub fn read_prefab(&self, source: &str) -> io::Result<Vec<u8>> {
-        self.read_named(source, Need::Prefab)
-    }
-
-    fn read_named(&self, path: &str, need: Need<'_>) -> io::Result<Vec<u8>> {
-        let source = self.home.resolver_for(&self.source)(path);
-        Ok(std::mem::take(&mut self.read(&source, need)?.bytes))
-    }
-}
-
 pub(crate) fn unreadable(prefab: &str, error: &io::Error) -> Problem {
     let kind = match error.kind() {
         ErrorKind::NotFound => DiagnosticKind::MissingPrefab,

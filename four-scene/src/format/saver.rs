@@ -16,7 +16,7 @@ use crate::codec::wire::{Context, Encoder, Fault, Problem, Trace};
 use crate::host::{Graph, Host, Reference, Typed};
 use crate::model::node::{LABEL_COST, Node};
 use crate::model::rig::Rigs;
-use crate::model::{MESH, move_mesh_keys, save_version_in};
+use crate::model::{PATH_KEYED, move_path_keys, save_version_in};
 
 #[derive(Clone, Copy)]
 pub(crate) struct SaveRules<'r> {
@@ -276,7 +276,7 @@ impl<'s> Saver<'s> {
 
     #[inline]
     fn relocation_of(&self, column: &Column) -> Option<&'s Relocation> {
-        self.folded.relocation.as_ref().filter(|_| column.info.name() == MESH)
+        self.folded.relocation.as_ref().filter(|_| column.info.name() == PATH_KEYED)
     }
 
     /// A live component as a payload, with the unknown data that it was loaded with.
@@ -284,7 +284,7 @@ impl<'s> Saver<'s> {
         let result = column.live(row).payload(&mut self.encoder, &self.graph.ledger.labels);
         let (mut payload, lost) = result.map_err(|fault| self.failed(column, row, fault)).ok()?;
         if let Some(relocation) = self.relocation_of(column) {
-            move_mesh_keys(&mut payload.json, &|source| relocation.apply(source));
+            move_path_keys(&mut payload.json, &|source| relocation.apply(source));
         }
         if payload.json.nesting() > self.limits.nesting {
             self.failed(column, row, Fault::too_deep(self.limits.nesting));

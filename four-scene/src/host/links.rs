@@ -49,7 +49,7 @@ impl Graph {
 
     /// Each prefab and model that it names, as it is written.
     pub fn paths(&self) -> BTreeSet<SmolStr> {
-        let paths = RefCell::new(self.models());
+        let paths = RefCell::new(self.paths_in_keys());
         let note = |path: &str| {
             paths.borrow_mut().insert(path.into());
             path.into()
@@ -63,8 +63,8 @@ impl Graph {
         let has_paths = || {
             self.ledger.has_instances()
                 || !self.links().is_empty()
-                || self.has_live_meshes()
-                || !self.slots_with_mesh_keys().is_empty()
+                || self.has_live_path_keys()
+                || !self.slots_with_path_keys().is_empty()
         };
         // Sources that start at the asset root hold from anywhere, even from another drive.
         let are_all_rooted = || self.paths().iter().all(|path| resolve("", path).starts_with('/'));
@@ -72,10 +72,10 @@ impl Graph {
             .or_else(|error| if are_all_rooted() { Ok(None) } else { Err(error) })
     }
 
-    /// Rewrites its links and mesh keys so that they hold from `folder`.
+    /// Rewrites its links and path keys so that they hold from `folder`.
     pub fn rebase(&mut self, folder: Option<&Path>) -> Result<()> {
         if let Some(relocation) = self.relocation(folder)? {
-            self.move_mesh_keys(&|source| relocation.apply(source));
+            self.move_path_keys(&|source| relocation.apply(source));
             self.rewrite_sources(&|source| relocation.apply(source));
         }
         Ok(())

@@ -11,10 +11,11 @@ use crate::base::id::pool;
 use crate::base::limits::Limits;
 use crate::codec::json::Json;
 use crate::format::{
-    Foreign, LoadOptions, LoadRules, Loaded, Loader, Reading, Registry, Unfinished, binary,
+    LoadOptions, LoadRules, Loaded, Loader, Reading, Registry, Unfinished, binary,
     check_after_prefabs, text,
 };
 use crate::host::{Document, Graph};
+use crate::import::{self, Foreign};
 use crate::ledger::Templates;
 
 /// A file's content, once it is known what kind it is.
@@ -30,7 +31,7 @@ impl<'s> Source<'s> {
         limits.check_file_size(text.len() as u64)?;
         pool::stir(text.as_bytes());
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
-        Ok(text::identify(text)?.map_or(Self::Text(text), Self::Foreign))
+        Ok(Foreign::of_text(text)?.map_or(Self::Text(text), Self::Foreign))
     }
 
     /// Calls `read` with the source, which may borrow text that was converted to UTF-8.
@@ -68,8 +69,8 @@ impl<'s> Source<'s> {
     /// Reads it as a document. Strictness is for the typed read that follows.
     pub(super) fn read_to_migrate(self, reading: &Reading<'_>) -> Result<Loaded> {
         let resolve = reading.home.resolver_for(&reading.source);
-        let mesh_sources = self.has_keys_to_move(reading).then_some(&resolve as _);
-        self.read(LoadRules { is_strict: false, mesh_sources, ..reading.rules(None) }, reading)?
+        let key_paths = self.has_keys_to_move(reading).then_some(&resolve as _);
+        self.read(LoadRules { is_strict: false, key_paths, ..reading.rules(None) }, reading)?
             .finish()
     }
 
@@ -81,13 +82,7 @@ impl<'s> Source<'s> {
         match self {
             Self::Binary(bytes) => binary::read(bytes, rules),
             Self::Text(text) => text::read(text, rules),
-            #[cfg(feature = "import")]
-            Self::Foreign(foreign) => crate::import::read(foreign, rules, reading),
-            #[cfg(not(feature = "import"))]
-            Self::Foreign(foreign) => {
-                _ = reading;
-                Err(foreign.unsupported())
-            }
+            Self::Foreign(foreign) => import::read(foreign, rules, reading),
         }
     }
 }
@@ -221,9 +216,9 @@ fn decode(source: Source<'_>, reading: &Reading<'_>, library: &mut Library<'_>) 
     let rules = reading.rules(Some(&registry));
     if is_current {
         let resolve = reading.home.resolver_for(&reading.source);
-        let mesh_sources = source.has_keys_to_move(reading).then_some(&resolve as _);
+        let key_paths = source.has_keys_to_move(reading).then_some(&resolve as _);
         let skims_unknown = library.purpose == Purpose::Check && library.is_at_top();
-        let read = source.read(LoadRules { mesh_sources, skims_unknown, ..rules }, reading)?;
+        let read = source.read(LoadRules { key_paths, skims_unknown, ..rules }, reading)?;
         return expand_and_finish(read, library);
     }
     let Loaded { graph, mut warnings } = source.read_to_migrate(reading)?;

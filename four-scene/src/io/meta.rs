@@ -10,8 +10,9 @@ use crate::base::limits::Limits;
 use crate::codec::json::Json;
 use crate::codec::value::SceneValue;
 use crate::format::LoadOptions;
-use crate::format::{Foreign, binary, text};
+use crate::format::{binary, text};
 use crate::host::decode_meta;
+use crate::import::Foreign;
 
 const FIRST_READ: u64 = 16 << 10;
 

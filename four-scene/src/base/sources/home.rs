@@ -198,21 +198,6 @@ impl Home {
         Some(resolve(root, &format_smolstr!("./{way}/{name}")))
     }
 
-    /// The source that starts at the asset root and leads to the same file, if that is below it.
-    #[cfg(feature = "gltf")]
-    pub fn rooted(&self, source: &str) -> Option<SmolStr> {
-        let root = self.asset_root.as_deref().filter(|_| self.resolver.is_none())?;
-        let path = self.path(source).ok()?;
-        let spelled = |path: &Path| Some(PathBuf::from(&*resolve("", absolute(path).to_str()?)));
-        let below =
-            |root: &Path, path: &Path| Some(resolve("/", path.strip_prefix(root).ok()?.to_str()?));
-        // A folder that is linked into the root is known by the link's name, so spelling comes first.
-        let as_spelled = spelled(root).zip(spelled(&path)).and_then(|(root, it)| below(&root, &it));
-        as_spelled
-            .filter(|rooted| self.identity(rooted) == self.identity(source))
-            .or_else(|| below(&real(root), &self.identity(source)))
-    }
-
     /// Refuses a real file that the scene may not read. Whether it exists makes no difference.
     pub fn check(&self, file: &Path, need: Need<'_>) -> io::Result<()> {
         let is_in = |folder: &Path| file.starts_with(real(folder));

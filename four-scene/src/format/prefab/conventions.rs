@@ -1,4 +1,4 @@
-//! Where a scene that came from flutter_scene differs from the others in what its instances mean.
+//! What a file states about the meaning of its instances: its handedness, and its rule for cycles.
 
 use crate::base::error::{DiagnosticKind, quote};
 use crate::base::id::Slot;
@@ -6,25 +6,24 @@ use crate::codec::json::Json;
 use crate::codec::wire::Problem;
 use crate::host::{Graph, Host};
 use crate::model::Template;
-
-/// The global in which the import records a document's handedness.
-const RECORD: &str = "fscene:document";
+use crate::model::other_tools::{CONVENTIONS, CUTS_CYCLES, HANDEDNESS};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Conventions {
-    /// A scene that does not say so is taken to be right-handed, as glTF is.
+    /// A scene that does not say so is taken to be right-handed.
     pub is_left_handed: bool,
-    /// flutter_scene stops where prefabs form a cycle, so its users' files may have one.
+    /// Whether an instance that closes a cycle of prefabs is made lazy, and is no error.
     pub cuts_cycles: bool,
 }
 
 impl Conventions {
     pub fn of(graph: &Graph<impl Host>) -> Self {
-        let record = graph.payload(Slot::SCENE, RECORD).ok().flatten().map(|payload| payload.json);
+        let record =
+            graph.payload(Slot::SCENE, CONVENTIONS).ok().flatten().map(|payload| payload.json);
         let get = |key| record.as_ref().and_then(|record| record.get(key));
         Self {
-            is_left_handed: get("handedness").and_then(Json::as_str) == Some("left"),
-            cuts_cycles: get("fscene").is_some(),
+            is_left_handed: get(HANDEDNESS).and_then(Json::as_str) == Some("left"),
+            cuts_cycles: get(CUTS_CYCLES).is_some(),
         }
     }
 

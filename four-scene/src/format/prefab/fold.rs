@@ -65,10 +65,10 @@ pub(crate) fn fold(
         folded.nodes.insert(slot, node);
     }
     if let Some(relocation) = &folded.relocation {
-        for slot in graph.slots_with_mesh_keys() {
+        for slot in graph.slots_with_path_keys() {
             if !folded.is_member(slot) {
                 let node = folded.nodes.entry(slot).or_insert_with(|| tree.node(slot).clone());
-                node.move_mesh_key(&|source| relocation.apply(source));
+                node.move_path_key(&|source| relocation.apply(source));
             }
         }
     }

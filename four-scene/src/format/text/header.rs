@@ -3,17 +3,16 @@
 use super::{FORMAT, VERSION};
 use crate::base::error::{DiagnosticKind, Result, newer_format};
 use crate::codec::json::{Json, Scan, Scanner, SyntaxError};
-use crate::format::Foreign;
 
-/// Says which other tool's document this is. One of ours gives `None`, and is checked to be of a
-/// version that we can read.
-pub(crate) fn identify(text: &str) -> Result<Option<Foreign<'_>>> {
-    scan_identity(text).map_err(|error| error.into_error(text))
+/// Checks that a text is ours and of a version that we can read, which gives an empty list. Any other
+/// text is refused, unless it has some of the top-level keys in `marks`. Those are returned in its order.
+pub(crate) fn identify<'m>(text: &str, marks: &[&'m str]) -> Result<Vec<&'m str>> {
+    scan_identity(text, marks).map_err(|error| error.into_error(text))
 }
 
-fn scan_identity(text: &str) -> Scan<Option<Foreign<'_>>> {
+fn scan_identity<'m>(text: &str, marks: &[&'m str]) -> Scan<Vec<&'m str>> {
     let mut scanner = open(text)?;
-    let (mut format, mut version, mut foreign, mut first) = (None, None, None, true);
+    let (mut format, mut version, mut found, mut first) = (None, None, Vec::new(), true);
     let start = scanner.offset - 1;
     while format.is_none() || version.is_none() {
         let Some(key) = scanner.next_key(&mut first)? else { break };
@@ -22,27 +21,25 @@ fn scan_identity(text: &str) -> Scan<Option<Foreign<'_>>> {
             "format" if is_scalar => format = Some((scanner.offset, scanner.value(0)?)),
             "version" if is_scalar => version = Some((scanner.offset, scanner.value(0)?)),
             other => {
-                // Any tool may have a key as common as glTF's, so another's mark outweighs it.
-                if matches!(foreign, None | Some(Foreign::Gltf(_))) {
-                    foreign = Foreign::of_key(other, text).or(foreign);
-                }
+                let mark = marks.iter().find(|&mark| *mark == other && !found.contains(mark));
+                found.extend(mark);
                 scanner.skip_value()?;
             }
         }
     }
-    match (format, foreign) {
-        (Some((_, name)), _) if name.as_str() == Some(FORMAT) => {
-            check_version(version, start).map(|()| None)
+    match format {
+        Some((_, name)) if name.as_str() == Some(FORMAT) => {
+            check_version(version, start).map(|()| Vec::new())
         }
-        (_, Some(_)) => Ok(foreign),
-        (Some((offset, name)), None) => {
+        _ if !found.is_empty() => Ok(found),
+        Some((offset, name)) => {
             let found = name.describe();
             Err(SyntaxError::new(
                 offset,
                 format!("this is not a scene file: expected \"{FORMAT}\", found {found}"),
             ))
         }
-        (None, None) => Err(SyntaxError::new(
+        None => Err(SyntaxError::new(
             start,
             format!("this is not a scene file: it lacks \"format\": \"{FORMAT}\""),
         )),

@@ -16,8 +16,9 @@ use crate::base::error::{DiagnosticKind, Error, Result};
 use crate::base::id::{NodeId, Scope};
 use crate::base::sources::resolve;
 use crate::format::prefab::nested_too_deep;
-use crate::format::{Foreign, LoadRules, binary, text, unreadable};
+use crate::format::{LoadRules, binary, text, unreadable};
 use crate::host::{Host, Tree};
+use crate::import::Foreign;
 use crate::import::source::Source;
 use crate::import::{Draft, Rules};
 
@@ -128,7 +129,7 @@ impl<'r> Prefabs<'r> {
             Some(Foreign::Fsceneb(bytes)) => self.parse_text(Container::parse(bytes)?.text),
             None if !binary::is_binary(bytes) => {
                 let text = text::decode(bytes)?;
-                match text::identify(text.trim_start_matches('\u{feff}'))? {
+                match Foreign::of_text(text.trim_start_matches('\u{feff}'))? {
                     Some(Foreign::Fscene(text)) => self.parse_text(text),
                     _ => Ok(Found::Opaque),
                 }

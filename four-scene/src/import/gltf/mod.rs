@@ -21,6 +21,7 @@ mod node;
 mod parts;
 mod rigs;
 mod skins;
+mod spelling;
 mod uri;
 
 use super::holder::Holder;

@@ -4,7 +4,7 @@ use super::container::Chunks;
 use super::uri::Uri;
 use crate::base::limits::DEFAULT_NESTING;
 use crate::codec::json::Json;
-use crate::format::Foreign;
+use crate::import::Foreign;
 
 /// The paths of a model's buffers and images, whether or not an import reads them. A file that is
 /// no model, or a broken one, names none.

@@ -13,7 +13,7 @@ use crate::import::cost;
 use crate::import::digits::{PoseDigits, exceeds_f32};
 use crate::import::holder::Holder;
 use crate::import::source::Value;
-use crate::model::MESH;
+use crate::model::PATH_KEYED;
 use crate::model::node::{NodeMatrix, PoseKey, Transform};
 
 pub(super) const VISIBILITY: &str = "KHR_node_visibility";
@@ -54,14 +54,14 @@ pub(super) fn read<'s>(
         holder.optional(skin, |holder| model.skins.index(holder, skin));
     }
     let uses = [
-        (MESH, source.get("mesh"), &model.meshes, &parts.meshes),
+        (PATH_KEYED, source.get("mesh"), &model.meshes, &parts.meshes),
         ("gltf:camera", source.get("camera"), &model.cameras, &parts.cameras),
         ("gltf:light", light_of(source), &model.lights, &parts.lights),
     ];
     for (name, reference, list, parts) in uses {
         reference.and_then(|reference| add_part(holder, name, reference, list, parts));
     }
-    let has_mesh = holder.node().details().payloads.contains_key(MESH);
+    let has_mesh = holder.node().details().payloads.contains_key(PATH_KEYED);
     if let Some(weights) = source.get("weights").filter(|_| !has_mesh) {
         holder.set_aside(weights, DiagnosticKind::UnknownData, "the node has no mesh to morph");
     }

@@ -9,6 +9,7 @@ use smol_str::{SmolStr, format_smolstr};
 
 use super::ids::Print;
 use super::model::{LIGHTS, List, Model, extension, invalid, keep_rest, name_of, parse};
+use super::spelling::spelled_source;
 use crate::SceneValue;
 use crate::base::error::DiagnosticKind;
 use crate::base::id::Labels;
@@ -80,7 +81,7 @@ impl Parts {
             targets.map_or(0, |targets| targets.items().count())
         });
         let (meshes, cameras, lights) = Default::default();
-        let (morph_targets, source) = (morph_targets.collect(), model.reading.spelled_source());
+        let (morph_targets, source) = (morph_targets.collect(), spelled_source(model.reading));
         let mut parts = Self { meshes, cameras, lights, morph_targets, source };
         let bounds: Vec<_> = model.accessors.items.iter().map(|&it| bounds_of(it)).collect();
         let mesh_of = |node: Value<'s>| node.get("mesh");

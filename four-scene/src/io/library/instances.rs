@@ -64,7 +64,7 @@ impl Library<'_> {
     pub fn expand(&mut self, loader: &mut Loader<'_>, slots: Vec<Slot>, setting: &Setting<'_>) {
         let is_top = self.chain.len() == 1;
         if is_top && setting.conventions.cuts_cycles {
-            // flutter_scene takes in a file that names itself once, before it stops.
+            // A file that names itself is taken in once before the cycle is cut.
             self.chain[0].source = SmolStr::default();
         }
         let result = self

@@ -6,11 +6,11 @@ use std::path::Path;
 
 use crate::base::limits::Limits;
 use crate::format::{binary, text};
+use crate::import::Foreign;
 use crate::io::load::{Source, read_file};
 
 /// Enough of a file to tell one that we wrote.
 const START: u64 = 1 << 10;
-const FOREIGN_ENDINGS: [&str; 4] = ["gltf", "glb", "fscene", "fsceneb"];
 
 pub(super) enum Kind {
     /// There is no file, or an empty one.
@@ -29,7 +29,7 @@ impl Kind {
         }
         let mut start = Vec::new();
         _ = File::open(file).and_then(|file| file.take(START).read_to_end(&mut start));
-        let is_our_text = || matches!(text::identify(&String::from_utf8_lossy(&start)), Ok(None));
+        let is_our_text = || text::identify(&String::from_utf8_lossy(&start), &[]).is_ok();
         if binary::is_binary(&start) || is_our_text() {
             return Self::Scene;
         }
@@ -41,7 +41,7 @@ impl Kind {
         });
         // A model that is damaged or too large to read still has its name.
         let has_ending = |it| file.extension().is_some_and(|end| end.eq_ignore_ascii_case(it));
-        let is_named_foreign = FOREIGN_ENDINGS.into_iter().any(has_ending);
+        let is_named_foreign = Foreign::ENDINGS.into_iter().any(has_ending);
         kind.unwrap_or(if is_named_foreign { Self::Foreign("another tool's") } else { Self::Other })
     }
 }

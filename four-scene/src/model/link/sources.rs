@@ -6,7 +6,7 @@ use super::Link;
 use crate::codec::component::split_key;
 use crate::codec::json::Json;
 use crate::model::node::INSTANCE;
-use crate::model::{MESH, move_mesh_keys};
+use crate::model::{PATH_KEYED, move_path_keys};
 
 /// A link as a scene holds it, or as a document does, where it need not be well-formed.
 #[derive(Clone, Copy)]
@@ -54,7 +54,7 @@ impl<'l> AnyLink<'l> {
     }
 }
 
-/// Rewrites a link's source, and the sources and mesh keys in its overrides.
+/// Rewrites a link's source, and the sources and path keys in its overrides.
 pub(crate) fn rewrite_sources(link: &mut Json, new_source: &dyn Fn(&str) -> SmolStr) {
     if let Some(Json::String(source)) = link.get_mut("source") {
         *source = new_source(source);
@@ -64,8 +64,8 @@ pub(crate) fn rewrite_sources(link: &mut Json, new_source: &dyn Fn(&str) -> Smol
             rewrite_sources(inner, new_source);
         }
         let changes = entry.get_mut("components").map(members_mut).unwrap_or_default();
-        for (_, change) in changes.iter_mut().filter(|(key, _)| split_key(key).0 == MESH) {
-            move_mesh_keys(change, new_source);
+        for (_, change) in changes.iter_mut().filter(|(key, _)| split_key(key).0 == PATH_KEYED) {
+            move_path_keys(change, new_source);
         }
     }
 }

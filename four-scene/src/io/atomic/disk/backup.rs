@@ -81,7 +81,7 @@ impl Condition {
             let mut scanner = Scanner::new(text);
             scanner.skip_value().and_then(|()| scanner.expect_end()).is_ok()
         };
-        if !matches!(text::identify(text), Ok(None)) {
+        if text::identify(text, &[]).is_err() {
             return if is_json() { Self::Json } else { Self::Unknown };
         }
         match Document::from_json(text) {

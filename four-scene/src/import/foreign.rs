@@ -1,4 +1,7 @@
-//! Other tools' formats, which are read and never written.
+//! Recognising other tools' formats, which are read and never written.
+
+use crate::base::error::Result;
+use crate::format::text;
 
 /// The content of a file in another tool's format.
 ///
@@ -14,6 +17,9 @@ pub(crate) enum Foreign<'s> {
 }
 
 impl<'s> Foreign<'s> {
+    /// The endings of files that only these formats have.
+    pub const ENDINGS: [&'static str; 4] = ["gltf", "glb", "fscene", "fsceneb"];
+
     /// The binary format that `bytes` start as.
     pub fn of_magic(bytes: &'s [u8]) -> Option<Self> {
         match bytes.first_chunk()? {
@@ -23,14 +29,15 @@ impl<'s> Foreign<'s> {
         }
     }
 
-    /// The format that `text` has, to judge by one of its top-level keys.
-    pub fn of_key(key: &str, text: &'s str) -> Option<Self> {
-        match key {
-            "formatVersion" => Some(Self::FourJs(text)),
-            "fscene" => Some(Self::Fscene(text)),
-            "asset" => Some(Self::Gltf(text)),
-            _ => None,
-        }
+    /// The format that `text` has, to judge by its top-level keys. `None` if it is ours.
+    pub fn of_text(text: &'s str) -> Result<Option<Self>> {
+        let keys = text::identify(text, &["formatVersion", "fscene", "asset"])?;
+        // Any tool may have a key as common as glTF's, so another's mark outweighs it.
+        Ok(keys.into_iter().min_by_key(|&key| key == "asset").map(|key| match key {
+            "formatVersion" => Self::FourJs(text),
+            "fscene" => Self::Fscene(text),
+            _ => Self::Gltf(text),
+        }))
     }
 
     /// What messages put before "document".
