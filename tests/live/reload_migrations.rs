@@ -124,3 +124,20 @@ fn an_edit_of_an_old_override_replaces_the_one_that_waits_in_a_placeholder() {
     assert_eq!(game.scene.get(id("a/n")), Some(&Tank { litres: 300, pressure: 6, slosh: 0 }));
     assert_eq!(game.scene.warnings(), []);
 }
+
+#[test]
+fn a_reload_migrates_an_edited_override_onto_the_nodes_that_are_made_of_its_member() {
+    let level = |watts: u8| {
+        let light = json!({"set": {"watts": watts}, "base": {"hue": 1, "watts": 40}});
+        let overrides = json!({"bulb": {"components": {"light": light}}});
+        nodes(&instance("a", "lamp", &format!(r#""overrides": {overrides}"#)))
+    };
+    let mut game = Game::with(&level(50), at_version_2);
+    let watts = |scene: &Scene| {
+        let nodes = ["a/post/bulb", "a/post/bulb/halo", "a/post/bulb/twin"];
+        nodes.map(|it| scene.get::<Light>(scene.find(it).unwrap()).unwrap().watts)
+    };
+    assert_eq!(watts(&game.scene), [50; 3]);
+    game.edit(&level(60));
+    assert_eq!(watts(&game.scene), [60; 3]);
+}

@@ -8,6 +8,7 @@ mod former_names;
 mod hard_cases;
 mod instances;
 mod leaving;
+mod limits;
 mod needed_files;
 mod nested;
 mod overrides;

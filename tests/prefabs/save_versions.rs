@@ -283,10 +283,14 @@ fn what_cannot_be_migrated_is_kept_and_reported_and_spoils_no_other_override() {
         assert_eq!(kinds(&scene), [DiagnosticKind::Migration, DiagnosticKind::UnappliedOverride]);
         assert_eq!(scene.warnings()[0].field(), Some("instance.overrides.body"));
 
-        let again = Scene::from_json_with(&scene.to_json().unwrap(), &build.options).unwrap();
+        let mut again = Scene::from_json_with(&scene.to_json().unwrap(), &build.options).unwrap();
         assert_eq!(kinds(&again), [DiagnosticKind::UnappliedOverride]);
         let kept = json!({"stats": {"set": {"hp": 3}, "base": stats(), "save_version": 1}});
         assert_eq!(saved_changes(&again), kept);
+        for kept in again.overrides(id("a")).unwrap() {
+            again.revert(id("a"), kept.node(), kept.part()).unwrap();
+        }
+        assert_eq!(saved_changes(&again), Value::Null);
     }
 }
 

@@ -8,7 +8,7 @@ use crate::base::limits::{Limits, too_expanded};
 
 /// How many times its own size a file's content may take before it counts as an expansion. Plain
 /// text or binary needs far less, so only `max_file_size` bounds an ordinary scene.
-const CREDIT_PER_BYTE: u64 = 64;
+pub(crate) const CREDIT_PER_BYTE: u64 = 64;
 
 /// How many times the limit a load may free and use again. That bounds its time.
 const REUSES: u64 = 3;

@@ -77,6 +77,11 @@ impl Limits {
         self
     }
 
+    /// Whether each file and value that `other` lets in is let in by these too.
+    pub(crate) fn admits(&self, other: &Self) -> bool {
+        self.file_size >= other.file_size && self.nesting >= other.nesting
+    }
+
     pub(crate) fn check_file_size(&self, bytes: u64) -> Result<()> {
         check(bytes, self.file_size, "the file has", "bytes", "max_file_size")
     }

@@ -29,7 +29,13 @@ pub(super) struct Fmt {
 
 impl Fmt {
     pub fn run(&self, limits: Limits, console: &mut Console) -> Result<()> {
-        self.rewrite.run(&WORDING, limits, console, |input, console| self.judge(input, console));
+        self.rewrite.run(
+            &WORDING,
+            limits,
+            console,
+            |files| files,
+            |input, console| self.judge(input, console),
+        );
         Ok(())
     }
 

@@ -57,13 +57,14 @@ impl Rewrite {
         wording: &Wording,
         limits: Limits,
         console: &mut Console,
+        arrange: impl FnOnce(Vec<PathBuf>) -> Vec<PathBuf>,
         mut judge: impl FnMut(&Input, &mut Console) -> Result<Verdict>,
     ) {
         if self.paths.iter().any(|path| is_standard_stream(path)) {
             return console
                 .wrong_usage("standard input cannot be rewritten; as a filter, use `convert - -`");
         }
-        let files = walk::files(&self.paths, console);
+        let files = arrange(walk::files(&self.paths, console));
         let mut outcomes = Vec::new();
         for path in &files {
             let outcome = Input::read(path, limits)

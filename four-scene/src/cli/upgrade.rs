@@ -1,6 +1,10 @@
 //! `upgrade`: applies aliases and migrations to the files themselves, so that they can be deleted.
 
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
 use clap::Args;
+use foldhash::HashMap;
 
 use super::console::Console;
 use super::cost;
@@ -9,6 +13,7 @@ use super::prefabs::own_links;
 use super::rewrite::{Rewrite, Verdict, Wording, leave_imported, refusal};
 use super::types::{Types, lossless, saving};
 use crate::base::error::{Diagnostic, DiagnosticKind, Result};
+use crate::base::sources::real;
 use crate::codec::component::{NameUse, split_key};
 use crate::format::{LoadOptions, Registry};
 use crate::host::Document;
@@ -35,7 +40,9 @@ impl Upgrade {
     pub fn run(&self, options: &LoadOptions, console: &mut Console) -> Result<()> {
         let options = &lossless(options);
         let mut types = Types::of(options)?;
-        self.rewrite.run(&WORDING, options.limits, console, |input, console| {
+        let has_steps = types.registry.has_save_version();
+        let arrange = |files| if has_steps { holders_first(files, options) } else { files };
+        self.rewrite.run(&WORDING, options.limits, console, arrange, |input, console| {
             self.judge(input, options, &mut types, console)
         });
         types.note_unknown("upgraded", console);
@@ -91,6 +98,34 @@ impl Upgrade {
         };
         Ok(Verdict::Replace(bytes))
     }
+}
+
+/// Puts each file before its prefabs, as far as they form no cycle. Its overrides are migrated best
+/// while those are still old.
+fn holders_first(files: Vec<PathBuf>, options: &LoadOptions) -> Vec<PathBuf> {
+    let places = HashMap::from_iter(files.iter().map(|file| real(file)).zip(0..));
+    let prefabs_of = |file: &PathBuf| {
+        let Ok(document) = Document::load_with(file, options) else { return BTreeSet::new() };
+        let (home, sources) = (&document.graph.ledger.home, document.graph.sources().into_iter());
+        sources
+            .filter_map(|(source, _)| places.get(&real(&home.identity(source))).copied())
+            .collect()
+    };
+    let prefabs: Vec<BTreeSet<usize>> = files.iter().map(prefabs_of).collect();
+    let mut holders = vec![0_usize; files.len()];
+    prefabs.iter().flatten().for_each(|&prefab| holders[prefab] += 1);
+    let mut waiting = BTreeSet::from_iter(holders.iter().copied().zip(0..));
+    let mut arranged = Vec::new();
+    while let Some((_, next)) = waiting.pop_first() {
+        arranged.push(files[next].clone());
+        for &prefab in &prefabs[next] {
+            if waiting.remove(&(holders[prefab], prefab)) {
+                holders[prefab] -= 1;
+                waiting.insert((holders[prefab], prefab));
+            }
+        }
+    }
+    arranged
 }
 
 /// Whether a warning is about something that the file has and `upgraded` lacks.

@@ -14,7 +14,7 @@ use crate::codec::component::{Column, ComponentInfo, Payload, TypeTable};
 use crate::codec::json::Json;
 use crate::codec::wire::{Context, Encoder, Fault, Problem, Trace};
 use crate::host::{Graph, Host, Reference, Typed};
-use crate::model::node::{LABEL_COST, Node};
+use crate::model::node::{LABEL_COST, NODE_COST, Node};
 use crate::model::rig::Rigs;
 use crate::model::{PATH_KEYED, move_path_keys, save_version_in};
 
@@ -244,6 +244,19 @@ impl<'s> Saver<'s> {
     ) -> impl Iterator<Item = (&'s str, &'s Payload)> + use<'s> {
         let is_saved = self.place(self.slots[place]).is_some();
         self.node(place).payloads().filter(move |_| is_saved)
+    }
+
+    /// The instances that are saved, be they members or not.
+    pub fn instances(&self) -> &[Slot] {
+        &self.folded.instances
+    }
+
+    /// At most the memory that the file's nodes and the rows of their components take once loaded.
+    pub fn fixed_cost(&self) -> u64 {
+        let rows = |column: &&Column| {
+            column.holders().len().min(self.slots.len()) as u64 * column.row_cost()
+        };
+        NODE_COST * self.slots.len() as u64 + self.columns.iter().map(rows).sum::<u64>()
     }
 
     /// Whether a node has a place in the file.

@@ -6,6 +6,7 @@ pub(crate) mod load;
 mod meta;
 mod migration;
 mod needs;
+mod next_load;
 mod reach;
 mod save;
 

@@ -6,13 +6,15 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use smol_str::SmolStr;
 
-use crate::model::Template;
+use crate::model::{Demand, Template};
 
 #[derive(Clone, Default)]
 pub(crate) struct Templates {
     /// Each with every source that has led to it.
     by_file: HashMap<PathBuf, (Arc<Template>, Vec<SmolStr>)>,
     by_source: HashMap<SmolStr, Arc<Template>>,
+    /// What is remembered of those that were removed, so that a save need not read them again.
+    former_demands: HashMap<SmolStr, Demand>,
 }
 
 impl Templates {
@@ -23,6 +25,10 @@ impl Templates {
     /// `source` has been resolved.
     pub fn get(&self, source: &str) -> Option<&Arc<Template>> {
         self.by_source.get(source)
+    }
+
+    pub fn demand(&self, source: &str) -> Option<Demand> {
+        self.get(source).map(|it| it.demand).or_else(|| self.former_demands.get(source).copied())
     }
 
     pub fn of_file(&self, file: &Path) -> Option<&Arc<Template>> {
@@ -47,6 +53,7 @@ impl Templates {
     pub fn remove(&mut self, file: &Path) -> Option<(Arc<Template>, Vec<SmolStr>)> {
         let (template, sources) = self.by_file.remove(file)?;
         sources.iter().for_each(|source| _ = self.by_source.remove(source));
+        self.former_demands.extend(sources.iter().map(|source| (source.clone(), template.demand)));
         Some((template, sources))
     }
 

@@ -13,4 +13,4 @@ mod template;
 pub(crate) use other_tools::PATH_KEYED;
 pub(crate) use path_keys::{move_path_keys, split_path_key};
 pub(crate) use sections::{SAVE_VERSION, Sections, save_version_in};
-pub(crate) use template::{Base, Footprint, Member, Template};
+pub(crate) use template::{Base, Demand, Footprint, Member, Template};

@@ -7,6 +7,7 @@ use foldhash::HashSet;
 use smol_str::SmolStr;
 
 use crate::base::id::{IdMap, NodeId, Scope};
+use crate::base::limits::Limits;
 use crate::codec::component::{ComponentInfo, Payload};
 use crate::codec::wire::{Context, DecodeState};
 use crate::model::link::Link;
@@ -29,11 +30,29 @@ pub(crate) struct Template {
     pub is_left_handed: bool,
     /// Its [identity](crate::base::sources::Home::identity).
     pub file: PathBuf,
+    pub demand: Demand,
+}
+
+/// At most what a load has to allow for a prefab, with the prefabs that are expanded in it.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Demand {
     pub footprint: Footprint,
+    /// What the live components of each instance take of the budget.
+    pub components: u64,
+    /// What each instance is weighed at for the members that an inner instance removes.
+    pub removed: u64,
+    /// What each instance counts as. Members that an inner instance removes count too.
+    pub nodes: u64,
+    /// What reading it takes of the budget, once for all instances.
+    pub reading: u64,
+    /// How many prefabs lie within each other, with this one.
+    pub depth: usize,
+    /// The loosest that any of its files was read under.
+    pub limits: Limits,
 }
 
 /// The memory that each instance of a prefab takes, but for what its live components hold.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Footprint {
     pub bytes: u64,
     /// How many ids it spells out. Each starts with the instance's own.
@@ -103,7 +122,7 @@ impl Template {
             context: self.context.clone(),
             is_left_handed: self.is_left_handed,
             file: self.file.clone(),
-            footprint: Footprint::default(),
+            demand: Demand::default(),
         }
     }
 }

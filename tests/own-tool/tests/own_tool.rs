@@ -281,6 +281,15 @@ fn overrides_are_upgraded_and_then_the_aliases_are_deleted() {
 }
 
 #[test]
+fn a_file_is_upgraded_before_its_prefabs() {
+    let level = scene(&overriding("a", "hero.scene.json", true, OLD_CHANGES));
+    let hero = scene(OLD_HERO);
+    let folder = Folder::with(&[("in/hero.scene.json", &hero), ("in/z.scene.json", &level)]);
+    let progress = "[1/2] in/z.scene.json: upgraded\n[2/2] in/hero.scene.json: upgraded\n";
+    folder.run(WITH_ALIASES, "upgrade in").gives(0, progress, "");
+}
+
+#[test]
 fn an_override_stops_an_upgrade_only_if_it_would_be_lost() {
     let folder = Folder::with(&[("hero.json", &stamped(NEW_HERO))]);
     folder.write("a.json", scene(&overriding("a", "hero.json", true, r#""hp":{"set":{"old":1}}"#)));

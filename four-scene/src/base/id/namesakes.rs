@@ -22,6 +22,12 @@ impl Namesakes {
         self.0.extend(later.0);
     }
 
+    /// The parent, the name and the number that each id so far was derived from.
+    pub fn origins(&self) -> impl Iterator<Item = (Option<NodeId>, &SmolStr, u64)> {
+        let each = self.0.iter();
+        each.flat_map(|((parent, name), &count)| (0..count).map(move |at| (*parent, name, at)))
+    }
+
     pub fn next_id(&mut self, parent: Option<NodeId>, name: &SmolStr) -> NodeId {
         let count = self.0.entry((parent, name.clone())).or_default();
         *count += 1;

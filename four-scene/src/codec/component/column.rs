@@ -23,6 +23,7 @@ pub(super) trait Values: Any + Send + Sync {
     fn prefetch(&self, row: usize);
     fn push_decoded(&mut self, decoder: &mut Decoder<'_>) -> Result<(), Fault>;
     fn value_size(&self) -> usize;
+    fn needs_drop(&self) -> bool;
     fn reserve(&mut self, additional: usize);
     fn swap_remove(&mut self, row: usize);
     fn append(&mut self, other: &mut dyn Values);
@@ -65,6 +66,10 @@ impl<T: SceneComponent> Values for Vec<T> {
 
     fn value_size(&self) -> usize {
         size_of::<T>()
+    }
+
+    fn needs_drop(&self) -> bool {
+        std::mem::needs_drop::<T>()
     }
 
     fn reserve(&mut self, additional: usize) {
@@ -191,6 +196,11 @@ impl Column {
     /// The memory that each row takes.
     pub fn row_cost(&self) -> u64 {
         row_of(self.values.value_size())
+    }
+
+    /// Whether a row may take more than its [cost](Self::row_cost).
+    pub fn owns_memory(&self) -> bool {
+        self.values.needs_drop()
     }
 
     /// Makes room for `rows` more, on slots below `slots`.

@@ -107,7 +107,7 @@ pub(crate) fn is_intact(file: &[u8]) -> bool {
 
 /// Wraps a body that is written into one buffer, which it empties now and then if there is a stream.
 pub(super) struct Packaging<'p, 'o> {
-    output: &'p mut Output<'o>,
+    pub output: &'p mut Output<'o>,
     limits: Limits,
     compressor: Option<Box<dyn Compressor>>,
     checksum: crc32fast::Hasher,
@@ -146,6 +146,11 @@ impl<'p, 'o> Packaging<'p, 'o> {
         })
     }
 
+    /// How long the body is, with the part that is still in `buffer`.
+    pub fn position(&self, buffer: &[u8]) -> u64 {
+        self.body_length + (buffer.len() - self.header_length) as u64
+    }
+
     /// From what length on [`Self::offer`] empties the buffer.
     #[inline]
     pub fn enough(&self) -> usize {
@@ -176,6 +181,7 @@ impl<'p, 'o> Packaging<'p, 'o> {
         self.body_length += (buffer.len() - start) as u64;
         if let Some(compressor) = &mut self.compressor {
             self.limits.check_expanded_size(self.body_length)?;
+            self.output.bulk.expanded = Some(self.body_length);
             let compressed = compressor.compress(&buffer[start..], is_last);
             buffer.truncate(start);
             buffer.extend(compressed.map_err(|error| Error::io("compress the file", error))?);

@@ -20,7 +20,7 @@ use crate::host::Host;
 use crate::model::node::{Details, LABEL_COST, NODE_COST, Node, NodeMatrix, Transform};
 
 /// The flags, the id and the distance to the parent.
-const SMALLEST_NODE: usize = 10;
+pub(super) const SMALLEST_NODE: usize = 10;
 
 pub(crate) fn read<'r, 't>(file: &[u8], rules: LoadRules<'r>) -> Result<Unfinished<'r, 't>> {
     let (meta, body) = container::open(file, &rules.limits, rules.budget)?;

@@ -7,7 +7,9 @@ use foldhash::HashSet;
 use smol_str::SmolStr;
 
 use super::container::Packaging;
+use super::read::SMALLEST_NODE;
 use super::{Compression, has};
+use crate::base::budget::CREDIT_PER_BYTE;
 use crate::base::error::Result;
 use crate::codec::component::{Column, Spaced};
 use crate::codec::json::{Json, Printer};
@@ -56,9 +58,12 @@ pub(crate) fn write(
         BinaryWriter { saver, packaging, untyped: BTreeMap::new(), entries: Vec::new() };
     writer.sections();
     writer.labels();
-    writer.nodes()?;
+    writer.flat(BinaryWriter::nodes)?;
     for column in writer.saver.columns.clone() {
-        writer.typed_column(column)?;
+        match column.owns_memory() {
+            true => writer.typed_column(column)?,
+            false => writer.flat(|writer| writer.typed_column(column))?,
+        }
     }
     writer.untyped_columns()?;
     // No column has an empty key.
@@ -76,6 +81,15 @@ struct BinaryWriter<'w, 's, 'o> {
 }
 
 impl BinaryWriter<'_, '_, '_> {
+    /// Writes a part that a load makes little of, beyond nodes and rows.
+    fn flat(&mut self, write: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        let start = self.packaging.position(&self.saver.encoder.bytes);
+        write(self)?;
+        let length = self.packaging.position(&self.saver.encoder.bytes) - start;
+        self.packaging.output.bulk.flat += length;
+        Ok(())
+    }
+
     fn sections(&mut self) {
         let Saver { graph, rigs, state, encoder, .. } = self.saver;
         let (sections, floats) = rigs::binary_sections(rigs, &graph.ledger.labels);
@@ -117,7 +131,13 @@ impl BinaryWriter<'_, '_, '_> {
             self.saver.prefetch_after(place);
             let bytes = &mut self.saver.encoder.bytes;
             if node.details.is_some() {
+                let start = bytes.len();
                 put_node_with_extra(bytes, node, place - parent);
+                // A link is parsed, and its overrides are decoded.
+                self.packaging.output.bulk.content += match node.details().unknown_keys.is_empty() {
+                    true => node.footprint(0),
+                    false => CREDIT_PER_BYTE * (bytes.len() - start - SMALLEST_NODE) as u64,
+                };
                 self.keep_payloads(place);
             } else {
                 put_node(bytes, node, &node.transform, 0, place - parent);
@@ -237,6 +257,7 @@ impl BinaryWriter<'_, '_, '_> {
         let bytes = &mut self.saver.encoder.bytes;
         for (key, UntypedColumn { text, mut entries }) in std::mem::take(&mut self.untyped) {
             entries.sort_unstable_by_key(|&(place, _)| place);
+            self.packaging.output.bulk.copies += (key.len() * entries.len()) as u64;
             put_column_head(bytes, &key, &Layout::any(), entries.len());
             let mut next_place = 0;
             for (place, range) in entries {

@@ -157,7 +157,7 @@ impl<'e, 'r> Expander<'e, 'r> {
         if self.scope.is_too_deep() {
             return Err(limit("its id has too many slashes for it to have members".to_owned()));
         }
-        if self.scope.has_room_for(self.template.footprint.longest_spelling) {
+        if self.scope.has_room_for(self.template.demand.footprint.longest_spelling) {
             return Ok(());
         }
         let members = self.template.members.iter().map(|member| &member.spelled);

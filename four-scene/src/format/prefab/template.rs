@@ -13,7 +13,7 @@ use crate::codec::component::Payload;
 use crate::codec::wire::Fault;
 use crate::host::{Graph, Host};
 use crate::model::node::NODE_COST;
-use crate::model::{Base, Footprint, Member, Template};
+use crate::model::{Base, Demand, Member, Template};
 
 /// `file` is the identity of `source`. The template is charged to `budget` as that file's content.
 pub(crate) fn build(
@@ -37,7 +37,7 @@ pub(crate) fn build(
         context: graph.ledger.context_with_assets(),
         is_left_handed: Conventions::of(graph).is_left_handed,
         file,
-        footprint: Footprint::default(),
+        demand: Demand::default(),
     };
     let mut encoder = graph.ledger.codec().encoder;
     encoder.budget = budget.clone();
@@ -83,7 +83,7 @@ pub(crate) fn build(
         template.members.push(Member { node, spelled, parent, children, components, link });
     }
     budget.charge_content(table_of::<(NodeId, SmolStr)>(template.referenced.len()))?;
-    template.footprint = Footprint::of(&template);
+    template.demand = Demand::of(&template, graph);
     Ok(template)
 }
 

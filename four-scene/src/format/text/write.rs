@@ -16,6 +16,8 @@ use crate::model::node::{Node, Pose, PoseKey};
 const SAMPLED_NODES: usize = 256;
 /// One large map among the first nodes says nothing about the rest.
 const MOST_BYTES_PER_NODE: usize = 1024;
+/// What each node takes for its braces, its indentation and the key of its id.
+const SMALLEST_NODE: u64 = 12;
 
 /// Returns the text, unless `output` is a stream.
 pub(crate) fn write(saver: &mut Saver<'_>, output: &mut Output<'_>) -> Result<String> {
@@ -44,6 +46,7 @@ pub(crate) fn write(saver: &mut Saver<'_>, output: &mut Output<'_>) -> Result<St
     writer.printer.close(']', writer.saver.slots.len() == 1);
     writer.tail();
     output.write(writer.printer.text.as_bytes(), &writer.saver.limits)?;
+    output.bulk.flat = SMALLEST_NODE * (writer.saver.slots.len() as u64 - 1);
     Ok(writer.printer.text)
 }
 

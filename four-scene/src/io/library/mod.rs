@@ -168,13 +168,18 @@ impl<'l> Library<'l> {
         let real = self.reading.home.file(source).unwrap_or_else(|| file.clone());
         let size = if self.credited.insert(real) { content.bytes.len() } else { 0 };
         let reading = Reading { source: source.clone(), ..self.reading.of_size(size) };
+        let left = reading.budget.left();
         let built = load::prefab(&content.bytes, &reading, self).and_then(|loaded| {
             Ok((build_template(&loaded.graph, source, file, &reading.budget)?, loaded.warnings))
         });
         self.check_refusal()?;
         let path = reading.path_of(source);
         match built {
-            Ok((template, mut warnings)) => {
+            Ok((mut template, mut warnings)) => {
+                // The file is held while it is read, and a step on the way may take as much as stays.
+                let spent =
+                    2 * left.saturating_sub(reading.budget.left()) + content.bytes.len() as u64;
+                template.demand.reading = template.demand.reading.saturating_add(spent);
                 Diagnostic::name_file(&mut warnings, &path);
                 self.warnings.extend(warnings);
                 Ok(template)

@@ -7,7 +7,7 @@ use smol_str::{SmolStr, ToSmolStr, format_smolstr};
 
 use super::stand_in::StandIn;
 use super::trial::Family;
-use crate::base::id::{Namesakes, NodeId, Scope};
+use crate::base::id::{NodeId, Scope};
 use crate::codec::component::{NameUse, Payload, TypeTable};
 use crate::codec::json::{ByKey, Members, set_members};
 use crate::format::prefab::struct_fields;
@@ -200,7 +200,7 @@ impl Comparison<'_> {
         }
     }
 
-    /// A node that is spawned below a stand-in is one that the prefab's own migration gives the member.
+    /// A node that is made of a stand-in is one that the prefab's own migration gives the member.
     fn spawned(&self, migrated: &mut Migrated) -> Result<(), String> {
         let by_id = |family: &'_ Family| -> HashMap<NodeId, usize> {
             family.nodes.iter().map(|node| node.id).zip(0..).collect()
@@ -211,10 +211,10 @@ impl Comparison<'_> {
         }
         let in_contrast = self.contrast.map(by_id).unwrap_or_default();
         let (prefix, own) = self.member.split_at(self.member.rfind('/').map_or(0, |at| at + 1));
-        let (mut ids, mut namesakes) = (vec![NodeId::spelled(own)], Namesakes::default());
+        let mut ids = vec![NodeId::spelled(own)];
         let mut spellings = HashMap::default();
-        for (base, &parent) in self.base.nodes[1..].iter().zip(&self.base.parents) {
-            let id = namesakes.next_id(Some(ids[parent]), &base.name);
+        for (base, (origin, name, number)) in self.base.nodes[1..].iter().zip(&self.base.origins) {
+            let id = NodeId::derived(Some(ids[*origin]), name, *number);
             ids.push(id);
             let member = format_smolstr!("{prefix}{id}");
             spellings.insert(base.id.to_smolstr(), self.scope.spell(&member));

@@ -7,7 +7,7 @@ use foldhash::HashSet;
 use smol_str::SmolStr;
 
 use crate::base::error::Result;
-use crate::base::id::{Namesakes, NodeId, Slot};
+use crate::base::id::{IdMap, Namesakes, NodeId, Slot};
 use crate::format::Registry;
 use crate::host::{Document, Graph, Host};
 use crate::model::node::Node;
@@ -36,11 +36,14 @@ pub(super) struct Entry<'e, const N: usize> {
 /// What has become of one variant. It has no nodes if the migration has despawned it.
 #[derive(Default)]
 pub(super) struct Family {
-    /// The stand-in, and then the nodes that were spawned below it, parents first.
+    /// The stand-in, and then the nodes that were spawned below one of these or copied from one.
     pub nodes: Vec<Node>,
-    /// For each spawned node, the place of its parent in `nodes`.
-    pub parents: Vec<usize>,
+    /// For each of the latter, what its id is derived from: a place in `nodes`, a name and a number.
+    pub origins: Vec<(usize, SmolStr, u64)>,
 }
+
+/// By the node that they come from, the names and numbers that new ids were derived from.
+type Offspring<'o> = IdMap<Vec<(&'o SmolStr, u64)>>;
 
 pub(super) struct Outcome<const N: usize> {
     pub families: [Family; N],
@@ -119,8 +122,16 @@ impl Trial<'_> {
             catch_unwind(step).map_err(|_| "it panicked")?.map_err(|error| error.to_string())?;
 
             let (graph, mut taken) = (&document.graph, HashSet::default());
+            let mut offspring = Offspring::default();
+            for (origin, name, number) in
+                graph.ledger.mint.deriving.iter().flat_map(Namesakes::origins)
+            {
+                origin.inspect(|&id| offspring.entry(id).or_default().push((name, number)));
+            }
+            offspring.values_mut().for_each(|it| it.sort_unstable());
             for (entry, families) in batch.iter().zip(&mut families) {
-                families[variant] = self.family(graph, entry.variants[variant].id, &mut taken);
+                families[variant] =
+                    self.family(graph, &offspring, entry.variants[variant].id, &mut taken);
             }
             let rest = graph.tree.subtree(Slot::SCENE).filter(|slot| !taken.contains(slot));
             let mut rest = rest.map(|slot| graph.tree.node(slot));
@@ -137,23 +148,28 @@ impl Trial<'_> {
     }
 
     /// Adds the slots of its nodes to `taken`.
-    fn family(&self, graph: &Graph, id: NodeId, taken: &mut HashSet<Slot>) -> Family {
-        let (tree, mut namesakes) = (&graph.tree, Namesakes::default());
-        let (mut slots, mut parents) = (Vec::from_iter(tree.slot(id)), Vec::new());
+    fn family(
+        &self,
+        graph: &Graph,
+        offspring: &Offspring<'_>,
+        id: NodeId,
+        taken: &mut HashSet<Slot>,
+    ) -> Family {
+        let (mut slots, mut origins) = (Vec::from_iter(graph.tree.slot(id)), Vec::new());
         let mut next = 0;
-        while let Some(&parent) = slots.get(next) {
-            for child in tree.children(parent) {
-                let node = tree.node(child);
-                if node.id == namesakes.next_id(Some(tree.node(parent).id), &node.name)
-                    && self.graph.tree.slot(node.id).is_none()
+        while let Some(origin) = slots.get(next).map(|&slot| graph.tree.node(slot).id) {
+            for &(name, number) in offspring.get(&origin).into_iter().flatten() {
+                let id = NodeId::derived(Some(origin), name, number);
+                if let Some(slot) =
+                    graph.tree.slot(id).filter(|_| self.graph.tree.slot(id).is_none())
                 {
-                    slots.push(child);
-                    parents.push(next);
+                    slots.push(slot);
+                    origins.push((next, name.clone(), number));
                 }
             }
             next += 1;
         }
         taken.extend(&slots);
-        Family { nodes: slots.into_iter().map(|slot| tree.node(slot).clone()).collect(), parents }
+        Family { nodes: slots.iter().map(|&slot| graph.tree.node(slot).clone()).collect(), origins }
     }
 }
