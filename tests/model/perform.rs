@@ -1,5 +1,7 @@
 //! Carrying out an action on a host.
 
+use std::mem::take;
+
 use four_scene::{Patch, Reloader, Scene};
 
 use crate::actions::{Action, Origin, PrefabEdit};
@@ -50,12 +52,25 @@ pub fn perform<H: Host>(
             Ok(scene.apply_patch(&before.diff(&after))?)
         })?,
         Action::Mark => {
-            project.mark = Some(host.read(project, |scene, project| project.document(scene))?)
+            project.mark = Some(host.read(project, |scene, project| project.document(scene))?);
+            if !H::IS_WORLD {
+                host.change(project, |scene, project| {
+                    _ = restart_recording(scene);
+                    project.is_recorded = true;
+                    Ok(())
+                })?;
+            }
         }
         Action::Undo => {
             project.mark = Some(host.change(project, |scene, project| {
                 let now = spared(|| project.document(scene))?;
-                scene.apply_patch(&project.mark.as_ref().unwrap().diff(&now).inverse())?;
+                let recording = (!H::IS_WORLD).then(|| restart_recording(scene));
+                let edits = match recording.filter(|_| take(&mut project.is_recorded)) {
+                    Some(recorded) => recorded?,
+                    None => project.mark.as_ref().unwrap().diff(&now),
+                };
+                scene.apply_patch(&edits.inverse())?;
+                project.is_recorded = true;
                 Ok(now)
             })?);
         }
@@ -73,6 +88,7 @@ pub fn perform<H: Host>(
         Action::Snapshot { is_binary, is_quickload } => {
             let resumed =
                 host.read(project, |scene, project| resume(scene, *is_binary, project))?;
+            project.is_recorded = false;
             match is_quickload {
                 true => host.change(project, |scene, _| {
                     *scene = resumed;
@@ -88,10 +104,17 @@ pub fn perform<H: Host>(
                 spared(|| project.rewrite(source, *is_binary, |_| Ok(())))?;
             }
             *host = H::start(project.load(&save)?, project)?;
-            project.mark = None;
+            (project.mark, project.is_recorded) = (None, false);
         }
     }
     Ok(Copies::new())
+}
+
+/// Returns what the scene has recorded so far.
+fn restart_recording(scene: &mut Scene) -> four_scene::Result<Patch> {
+    let recorded = spared(|| scene.finish_recording());
+    scene.start_recording();
+    recorded
 }
 
 fn incoming(

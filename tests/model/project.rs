@@ -19,6 +19,8 @@ pub struct Project {
     pub save_version: u32,
     /// What an undo returns to.
     pub mark: Option<Document>,
+    /// Whether the scene has been recording since the mark, with no fault in between.
+    pub is_recorded: bool,
     /// The saved name of the host's component that holds a reference.
     wire: &'static str,
     /// The ids that the library has minted, by the model's names for them.
@@ -41,6 +43,7 @@ impl Project {
             files: Arc::new(Mutex::new(files.into())),
             save_version: 1,
             mark: None,
+            is_recorded: false,
             wire,
             minted: BTreeMap::new(),
             seeds_used: 0,

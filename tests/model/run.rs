@@ -78,6 +78,7 @@ impl Run<'_> {
         let (result, has_struck) =
             faults::with(step.fault, || perform(host, action, &before, &mut self.project));
         if has_struck {
+            self.project.is_recorded = false;
             write!(self.log, " with {:?}", step.fault.unwrap())?;
         }
         let has_conflict;
