@@ -71,3 +71,33 @@ fn a_scenes_own_handle_does_not_undo_an_edit_of_its_assets() {
     assert_eq!(saved_keys(&text), ["rock", "unused"]);
     assert_eq!(report.warnings(), []);
 }
+
+/// Records an edit, undoes it and redoes it.
+#[track_caller]
+fn assert_undoes(scene: &mut Scene, edit: impl FnOnce(&mut Scene)) {
+    let before = scene.to_document().unwrap();
+    scene.start_recording();
+    edit(scene);
+    let (patch, after) = (scene.finish_recording().unwrap(), scene.to_document().unwrap());
+    assert_eq!(patch, before.diff(&after));
+    for (patch, expected) in [(patch.inverse(), before), (patch, after)] {
+        scene.apply_patch(&patch).unwrap();
+        assert_eq!(scene.to_document().unwrap(), expected);
+        assert!(scene.query::<Model>().all(|(_, model)| model.meshes[0].0 == [1, 2, 1, 2]));
+    }
+}
+
+#[test]
+fn recordings_and_patches_take_the_asset_along_too() {
+    let (mut scene, rock) = scene_and_rock();
+    assert_undoes(&mut scene, |scene| scene.set_global(Model { meshes: vec![rock] }));
+
+    let (mut scene, rock) = scene_and_rock();
+    let [first, second] = ["first", "second"].map(|name| scene.spawn(name));
+    for node in [first, second] {
+        scene.insert(node, Model { meshes: vec![rock.clone()] }).unwrap();
+    }
+    assert_undoes(&mut scene, |scene| scene.get_mut::<Model>(first).unwrap().meshes.push(rock));
+    assert_undoes(&mut scene, |scene| scene.despawn(first).unwrap());
+    assert_undoes(&mut scene, |scene| scene.despawn(second).unwrap());
+}

@@ -54,12 +54,15 @@ fn scene_of(size: usize) -> Scene {
     let each = |entry: &dyn Fn(usize) -> String| Vec::from_iter((0..size).map(entry)).join(",");
     let plain = each(&|at| node(&format!("n{at}"), meter));
     let prefabs = Prefabs::default();
-    prefabs.write("house", nodes(&node("door", meter)));
+    prefabs.write("shed", nodes(&node("door", meter)));
+    let shed = instance("shed", "shed", r#""lazy": true"#);
+    prefabs.write("house", nodes(&[node("door", meter), shed].join(",")));
     prefabs.write("city", nodes(&plain));
     let houses = each(&|at| instance(&format!("h{at}"), "house", ""));
     let city = instance("city", "city", r#""overrides": {"n5": {"name": "hall"}}"#);
     let file = nodes(&[plain, houses, city].join(","));
     let mut scene = Scene::from_bytes_with(file.as_bytes(), &prefabs.options()).unwrap();
+    scene.load_subtree(id("h6/shed")).unwrap();
     scene.set_meta(&json!({"save_version": 3})).unwrap();
     for at in 0..size {
         scene.embed_bytes(&format!("blob{at}"), [0; 64]);
@@ -98,10 +101,11 @@ fn read(scene: &mut Scene, node: NodeId) {
 #[test]
 fn recording_undoing_and_redoing_cost_the_same_in_a_scene_of_any_size() {
     type Edit = fn(&mut Scene);
-    let edits: [(&str, Edit); 11] = [
+    let edits: [(&str, Edit); 12] = [
         ("a field", |scene| read(scene, id("n5"))),
         ("a member's field", |scene| read(scene, id("h5/door"))),
         ("a field in a large instance", |scene| read(scene, id("city/n5"))),
+        ("a placeholder's member", |scene| read(scene, id("h6/shed/door"))),
         ("a large instance's name", |scene| scene.rename(id("city"), "town").unwrap()),
         ("a global", |scene| scene.set_global(Meter { reading: 1 })),
         ("a spawn", |scene| _ = scene.spawn("new")),

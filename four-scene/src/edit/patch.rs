@@ -11,30 +11,51 @@ use crate::base::error::Result;
 use crate::base::id::{IdMap, NodeId, Slot};
 use crate::codec::component::split_key;
 use crate::codec::json::Json;
+use crate::codec::wire::Trace;
 use crate::diff::{COMPONENTS, Change, Edit, GLOBALS, Patch, Placement, split_path};
 use crate::format::{LoadOptions, Registry};
 use crate::host::{Document, Graph, Host};
 use crate::ledger::Templates;
 use crate::model::Template;
+use crate::model::asset::Embedded;
 use crate::model::node::{INSTANCE, OVERRIDABLE_KEYS};
 
 const OVERRIDES: &str = "overrides";
 
 pub(crate) fn patch(live: &Graph, options: &LoadOptions, patch: &Patch) -> Result<Update> {
+    let (mut selection, context) = (select(live, patch), &live.ledger.context);
+    let holders = selection.components.keys().filter_map(|&it| live.existing_or_scene(it).ok());
+    let members = selection.overrides.values().flatten().filter_map(|&id| live.tree.slot(id));
+    let nearby = live.borrowed_assets(context, holders.chain(members), &Trace::default());
+    prepare(live, options, patch, &mut selection, nearby).or_else(|error| {
+        // The patch may name an asset that the saved scene only has for a handle somewhere else.
+        match live.borrowed_assets(context, live.tree.subtree(Slot::SCENE), &Trace::default()) {
+            all if all.is_empty() => Err(error),
+            all => prepare(live, options, patch, &mut selection, all),
+        }
+    })
+}
+
+fn prepare(
+    live: &Graph,
+    options: &LoadOptions,
+    patch: &Patch,
+    selection: &mut Selection,
+    borrowed_assets: Vec<(SmolStr, Arc<Embedded>)>,
+) -> Result<Update> {
     let registry = Registry::given_or_linked(&options.registry)?;
-    let mut selection = select(live, patch);
     let patched = |selection: &mut Selection| -> Result<[Document; 2]> {
         selection.close(live);
         let old = selection.excerpt(live, &registry)?;
         let mut new = old.clone();
         new.apply_patch(patch).map(|()| [old, new])
     };
-    let [mut old, mut new] = match patched(&mut selection) {
+    let [mut old, mut new] = match patched(selection) {
         // Only the whole link tells whether there are any overrides, and what to say of a misfit.
         Err(_) if !selection.overrides.is_empty() => {
             let instances = Vec::from_iter(selection.overrides.keys().copied());
             instances.into_iter().for_each(|id| selection.add(id, &[Need::Link]));
-            patched(&mut selection)?
+            patched(selection)?
         }
         result => result?,
     };
@@ -52,7 +73,7 @@ pub(crate) fn patch(live: &Graph, options: &LoadOptions, patch: &Patch) -> Resul
             narrowed.insert(id, Arc::new(template));
         }
     }
-    let extent = Extent { narrowed, is_anchor: &|id| is_anchor(&selection, id) };
+    let extent = Extent { narrowed, borrowed_assets, is_anchor: &|id| is_anchor(selection, id) };
     let (mode, templates) = (Mode::Patch(&extent), Templates::default());
     let mut update = Update::prepare(live, options, mode, old.graph, new.graph, templates)?;
     update.report.warnings.splice(..0, new.warnings);
@@ -120,7 +141,14 @@ fn add_edit(selection: &mut Selection, live: &Graph, holder: Option<NodeId>, edi
         (Some(id), _, key) => match edited_members(live, id, edit) {
             Some(members) => {
                 members.into_iter().for_each(|member| selection.add_override(id, member));
-                selection.add(id, if edit.path.len() == 2 { &[Need::Link] } else { &[] });
+                match edit.path.len() {
+                    2 => selection.add(id, &[Need::Link]),
+                    // A member's first override fits if the link has any other.
+                    3 => other_overridden(live, id)
+                        .into_iter()
+                        .for_each(|it| selection.add_override(id, it)),
+                    _ => {}
+                }
             }
             None if key.is_none() => selection.add(id, &[Need::Contents, Need::Components]),
             // An unknown key has its place beside the link.
@@ -132,6 +160,19 @@ fn add_edit(selection: &mut Selection, live: &Graph, holder: Option<NodeId>, edi
             None => selection.add(id, &[Need::Contents]),
         },
     }
+}
+
+/// A member that an instance's link is known to have an override for.
+fn other_overridden(live: &Graph, instance: NodeId) -> Option<NodeId> {
+    let mut names = live.ledger.link(instance)?.overrides.keys();
+    names.find_map(|name| present_member(live, instance, name))
+}
+
+/// The member that the prefab spells as `name`, unless it is removed or has left.
+fn present_member(live: &Graph, instance: NodeId, name: &str) -> Option<NodeId> {
+    let id = live.ledger.scope(instance).id(NodeId::spelled(name));
+    let claim = live.owner_of(id).filter(|claim| claim.instance == instance)?;
+    (live.ledger.member(claim).spelled == name).then_some(id)
 }
 
 /// Whether a key of a member's override is about that node alone, and not about the tree.
@@ -157,13 +198,8 @@ fn edited_members(live: &Graph, instance: NodeId, edit: &Edit) -> Option<Vec<Nod
                 .collect::<Option<_>>()?
         }
     };
-    let scope = live.ledger.scope(instance);
-    let member = |name| {
-        let id = scope.id(NodeId::spelled(name));
-        let claim = live.owner_of(id).filter(|claim| claim.instance == instance)?;
-        (live.ledger.member(claim).spelled == name).then_some(id)
-    };
-    let members: Vec<_> = names.into_iter().map(member).collect::<Option<_>>()?;
+    let members = names.into_iter().map(|name| present_member(live, instance, name));
+    let members: Vec<_> = members.collect::<Option<_>>()?;
     (!members.is_empty() && live.owner_of(instance).is_none()).then_some(members)
 }
 

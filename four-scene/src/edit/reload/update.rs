@@ -22,6 +22,7 @@ use crate::edit::{Content, Prepared, Preparer, Step, Transaction};
 use crate::format::{LoadOptions, LoadRules, Loader};
 use crate::host::{Graph, Host};
 use crate::ledger::{Ledger, Templates};
+use crate::model::asset::Embedded;
 use crate::model::node::{INSTANCE, Node, read_node_key, write_node_key};
 use crate::model::rig::Rigs;
 use crate::model::{Sections, Template};
@@ -42,6 +43,8 @@ pub(crate) struct Extent<'e> {
     /// For each instance of which only some members' keys and components change, a template of those.
     pub narrowed: IdMap<Arc<Template>>,
     pub is_anchor: IsAnchor<'e>,
+    /// Embedded assets that the scene's file has only because a handle needs them.
+    pub borrowed_assets: Vec<(SmolStr, Arc<Embedded>)>,
 }
 
 pub(crate) struct Update {
@@ -65,7 +68,7 @@ impl Update {
         let (mut preparer, is_patch) =
             (Preparer::new(live, options)?, matches!(mode, Mode::Patch(_)));
         let sections = [take(&mut old.ledger.sections), take(&mut new.ledger.sections)];
-        let (assets, mut changed_assets) = assets_of_versions(live, is_patch, &sections);
+        let (assets, mut changed_assets) = assets_of_versions(live, mode, &sections);
 
         let registry = preparer.registry.clone();
         let rules = LoadRules::new(options, Some(&registry));
@@ -209,11 +212,11 @@ impl Mode<'_> {
 /// mean something else afterwards.
 fn assets_of_versions(
     live: &Graph,
-    is_patch: bool,
+    mode: Mode<'_>,
     [was, now]: &[Sections; 2],
 ) -> ([Ledger; 2], Vec<SmolStr>) {
     let mut before = live.ledger.sections.rigs.only_assets();
-    if !is_patch {
+    if let Mode::Reload { .. } = mode {
         // The prefabs are read again, and may embed other assets now.
         before = Rigs::default();
         before.assets_mut().own.clone_from(&live.ledger.sections.rigs.assets().own);
@@ -223,7 +226,12 @@ fn assets_of_versions(
     let keys = was.rigs.assets().own.keys().chain(now.rigs.assets().own.keys());
     let differs = |key: &&SmolStr| before.assets().own.get(*key) != after.assets().own.get(*key);
     let changed = keys.filter(differs).cloned().collect();
-    let ledger = |rigs| {
+    let ledger = |mut rigs: Rigs| {
+        if let Mode::Patch(Extent { borrowed_assets: borrowed, .. }) = mode
+            && !borrowed.is_empty()
+        {
+            rigs.assets_mut().make_own(borrowed.iter().cloned());
+        }
         let mut ledger = Ledger::default();
         (ledger.context, ledger.limits) = (live.ledger.context.clone(), live.ledger.limits);
         ledger.sections.rigs = rigs;

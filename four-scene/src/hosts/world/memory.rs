@@ -5,6 +5,7 @@ use foldhash::HashMap;
 use super::ecs::Bits;
 use super::identity::KeptParts;
 use crate::base::id::NodeId;
+use crate::base::journal::Journaling;
 use crate::format::LoadOptions;
 use crate::host::Graph;
 use crate::hosts::scene::Scene;
@@ -30,6 +31,7 @@ impl Memory {
         is_present: impl Fn(NodeId) -> bool,
     ) -> Self {
         let Scene { graph: Graph { mut ledger, .. }, options, .. } = scene;
+        ledger.journal(Journaling::Stop);
         let rigs = &ledger.sections.rigs;
         let roots = rigs.clips.own.values().filter_map(|clip| clip.root.as_ref());
         let skinned =
