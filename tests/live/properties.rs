@@ -112,7 +112,7 @@ fn assert_saves_as(scene: &Scene, expected: &Document) {
 
 #[test]
 fn undoing_and_redoing_any_edits_passes_through_the_same_files() {
-    each_seed(|mut editor, prefabs, mut scene| {
+    each_seed(|mut editor, _, mut scene| {
         if editor.random.bool() {
             load_all(&mut scene);
         }
@@ -126,14 +126,7 @@ fn undoing_and_redoing_any_edits_passes_through_the_same_files() {
         let redos = edits.iter().cloned().zip(&history[1..]);
         for (patch, expected) in undos.chain(redos) {
             scene.apply_patch(&patch).unwrap();
-            // A placeholder's link is saved as it is, and a loaded instance spells its own anew.
-            if lines_of(&scene.to_document().unwrap()) != lines_of(expected) {
-                let mut fresh = loaded(&expected.to_bytes().unwrap(), &prefabs);
-                for id in scene.nodes().filter(|&id| scene.is_loaded(id)) {
-                    fresh.load_subtree(id).unwrap();
-                }
-                assert_saves_as(&scene, &fresh.to_document().unwrap());
-            }
+            assert_saves_as(&scene, expected);
         }
     });
 }

@@ -79,3 +79,12 @@ fn one_that_could_not_be_saved_matters_only_if_it_is_edited() {
     assert!(scene.finish_recording().unwrap_err().to_string().contains("ends before it starts"));
     assert!(recorded(&mut scene, |_| {}).is_empty());
 }
+
+#[test]
+fn loading_an_instance_that_has_got_a_child_is_no_edit() {
+    let mut scene = Game::new(&nodes(&instance("a", "lamp", ""))).scene;
+    scene.reparent(id("a/bulb"), id("a")).unwrap();
+    scene.unload_subtree(id("a")).unwrap();
+    scene.spawn_child(id("a"), "sign").unwrap();
+    assert!(recorded(&mut scene, |scene| scene.load_subtree(id("a")).unwrap()).is_empty());
+}

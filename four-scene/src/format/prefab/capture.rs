@@ -146,6 +146,12 @@ impl<'c, H: Host> Capturer<'c, H> {
         if member.is_none() && !tail.iter().any(is_member) {
             tail.clear();
         }
+        // So do those that it got while it was not loaded, and loading it is no edit of its link.
+        let (unlisted, rest) = tail.split_at(tail.len().saturating_sub(before.len()));
+        let is_as_before = || rest.iter().copied().eq(before.iter().map(|it| NodeId::spelled(it)));
+        if member.is_none() && !unlisted.iter().any(is_member) && is_as_before() {
+            tail.drain(..unlisted.len());
+        }
         let is_gone = |spelled: &&SmolStr| {
             let member = subject.scope.member(spelled).map(NodeId::spelled);
             member.is_some_and(|id| !template.index.contains_key(&id))
