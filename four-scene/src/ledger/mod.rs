@@ -138,7 +138,9 @@ impl Ledger {
 
     /// Gives the members of a `narrowed` copy of a loaded instance the overrides that they have there.
     pub fn set_overrides(&mut self, id: NodeId, narrowed: &Instance) {
-        self.instances.edit(id).map(|instance| instance.take_overrides_of(narrowed));
+        if let Some(instance) = self.instances.edit(id) {
+            instance.take_overrides_of(narrowed);
+        }
     }
 
     /// Makes a node no instance. What it has inherited goes too.
@@ -166,7 +168,9 @@ impl Ledger {
             self.remove_instance(id);
         }
         for id in labels.into_iter().filter(|&id| !exists(id)) {
-            self.labels.forget(id).map(|label| self.forgotten.note(id, || Some(label)));
+            if let Some(label) = self.labels.forget(id) {
+                self.forgotten.note(id, || Some(label));
+            }
         }
     }
 
@@ -228,7 +232,9 @@ impl Ledger {
         self.claims.journal(journaling);
         self.forgotten.run(journaling, |id, other| {
             let present = self.labels.forget(id);
-            std::mem::replace(other, present).map(|label| self.labels.learn(id, label));
+            if let Some(label) = std::mem::replace(other, present) {
+                self.labels.learn(id, label);
+            }
         });
         match (journaling, &mut self.former_sections) {
             (Journaling::Start, former) => *former = Some(self.sections.as_filed().into()),
