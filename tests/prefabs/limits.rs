@@ -38,7 +38,7 @@ fn random_scene(rng: &mut Rng, project: &Project) -> Scene {
             (0, Some(node), _) => scene.instantiate(node, source).unwrap(),
             (1, _, Some(instance)) => scene.unload_subtree(instance).unwrap(),
             (2, Some(node), _) => {
-                _ = scene.insert(node, Notes(vec![String::new(); rng.usize(..3000)])).unwrap()
+                scene.insert(node, Notes(vec![String::new(); rng.usize(..3000)])).unwrap()
             }
             (3, ..) => {
                 let node = scene.spawn("lazy");

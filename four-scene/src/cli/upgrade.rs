@@ -156,5 +156,5 @@ fn is_loss(warning: &Diagnostic, upgraded: &Document, registry: &Registry) -> bo
 fn has_newer_override(link: &Link, name: &str, version: u32) -> bool {
     let keys = link.overrides.values().flat_map(|entry| entry.components.keys());
     keys.map(|key| split_key(key)).any(|(other, theirs)| other == name && theirs > version)
-        || link.inner_links().any(|(_, inner)| has_newer_override(&inner, name, version))
+        || link.inner_links().any(|(_, inner)| has_newer_override(inner, name, version))
 }
