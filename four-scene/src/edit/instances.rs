@@ -190,7 +190,7 @@ fn check_new_ids(
     let replaced = HashSet::from_iter(former.all().chain([slot]).map(|it| graph.tree.node(it).id));
     for id in (stubs..draft.tree.slot_count()).map(|new| draft.tree.node(Slot::new(new)).id) {
         match graph.taken(id, None).filter(|_| !replaced.contains(&id)) {
-            Some(Taken::ByRemovedMember(instance)) if replaced.contains(&instance) => {}
+            Some(Taken::RemovedMember(instance)) if replaced.contains(&instance) => {}
             Some(taken) => {
                 return Err(member_id_taken(graph, &draft.ledger.labels.spell(id), taken));
             }

@@ -31,10 +31,12 @@ impl Membership {
 
 /// Why no new node may have an id.
 pub(crate) enum Taken {
-    ByNode(Slot),
-    /// A member of a loaded instance needs it to come back.
-    ByRemovedMember(NodeId),
-    ByUnloadedInstance,
+    /// This node has it.
+    Node(Slot),
+    /// A member of this loaded instance needs it to come back.
+    RemovedMember(NodeId),
+    /// It may be a member's.
+    InUnloadedInstance,
 }
 
 impl<H: Host> Graph<H> {
@@ -120,22 +122,22 @@ impl<H: Host> Graph<H> {
     /// The one answer to whether a new node may have an id. `label` is how it is spelled, if that is known.
     pub fn taken(&self, id: NodeId, label: Option<&str>) -> Option<Taken> {
         let is_unloaded = || label.is_some_and(|label| self.is_in_unloaded_instance(label));
-        (self.tree.slot(id).map(Taken::ByNode))
-            .or_else(|| self.ledger.claim(id).map(|claim| Taken::ByRemovedMember(claim.instance)))
-            .or_else(|| is_unloaded().then_some(Taken::ByUnloadedInstance))
+        (self.tree.slot(id).map(Taken::Node))
+            .or_else(|| self.ledger.claim(id).map(|claim| Taken::RemovedMember(claim.instance)))
+            .or_else(|| is_unloaded().then_some(Taken::InUnloadedInstance))
     }
 
     /// Refuses an id that is [taken](Self::taken).
     pub fn check_free(&self, id: NodeId) -> Result<()> {
         let message = match self.taken(id, self.ledger.labels.get(id)) {
             None => return Ok(()),
-            Some(Taken::ByNode(holder)) => {
+            Some(Taken::Node(holder)) => {
                 &format!("the id is taken by node {}", self.describe(holder).text)
             }
-            Some(Taken::ByRemovedMember(_)) => {
+            Some(Taken::RemovedMember(_)) => {
                 "the id is that of a removed member of an instance; `revert` brings it back"
             }
-            Some(Taken::ByUnloadedInstance) => {
+            Some(Taken::InUnloadedInstance) => {
                 "the id is that of a member of an instance that is not loaded"
             }
         };

@@ -115,7 +115,7 @@ impl Versions<'_, '_> {
             let member_id = scope.id(member.node.id);
             new.owner_of(member_id)?;
             let taken = self.live.taken(member_id, None).filter(|taken| match taken {
-                Taken::ByRemovedMember(instance) => old.link(*instance).is_none(),
+                Taken::RemovedMember(instance) => old.link(*instance).is_none(),
                 _ => old.tree.slot(member_id).is_none(),
             })?;
             Some(member_id_taken(self.live, &scope.spell(&member.spelled), taken))

@@ -188,7 +188,7 @@ impl<'e, 'r> Expander<'e, 'r> {
 /// Why an instance cannot have the member `spelled`.
 pub(crate) fn member_id_taken(graph: &Graph<impl Host>, spelled: &str, taken: Taken) -> Problem {
     let holder = match taken {
-        Taken::ByNode(slot) => format!("node {}", graph.describe(slot).text),
+        Taken::Node(slot) => format!("node {}", graph.describe(slot).text),
         _ => "a removed member of an outer instance".into(),
     };
     let message = format!("the id of its member {} is taken by {holder}", clip(spelled));
