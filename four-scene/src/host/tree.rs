@@ -3,6 +3,7 @@
 //! Siblings are a linked list, so every edit takes constant time however many there are.
 
 use std::any::TypeId;
+use std::collections::hash_map::Entry;
 use std::iter::successors;
 
 use smol_str::SmolStr;
@@ -172,9 +173,9 @@ impl Tree {
         let (mut slots, mut repeats) = (std::mem::take(&mut self.index).into_entries(), Vec::new());
         slots.reserve(self.nodes.len() - 1);
         for (index, node) in self.nodes.iter().enumerate().skip(1) {
-            if let Some(holder) = slots.insert(node.id, Slot::new(index)) {
-                slots.insert(node.id, holder);
-                repeats.push((Slot::new(index), holder));
+            match slots.entry(node.id) {
+                Entry::Vacant(entry) => _ = entry.insert(Slot::new(index)),
+                Entry::Occupied(entry) => repeats.push((Slot::new(index), *entry.get())),
             }
         }
         self.index = slots.into();

@@ -1,6 +1,7 @@
 //! Giving a placeholder its members.
 
 use std::collections::BTreeMap;
+use std::iter::zip;
 use std::mem::take;
 use std::sync::Arc;
 
@@ -20,6 +21,10 @@ use crate::ledger::Expansion;
 use crate::model::Template;
 use crate::model::link::{ComponentKey, Link, MemberOverride};
 use crate::model::node::INSTANCE;
+
+/// This many members are made before any is added. Adding one misses the cache in large tables, and
+/// those misses overlap only if no other work comes between them.
+const BATCH: usize = 16;
 
 /// One instance, while its members are being made.
 pub(crate) struct Expander<'e, 'r> {
@@ -138,16 +143,21 @@ impl<'e, 'r> Expander<'e, 'r> {
         let others = template.referenced.iter().filter(|(id, _)| !template.index.contains_key(id));
         others.for_each(|(&id, it)| ledger.labels.learn(self.scope.id(id), self.scope.spell(it)));
         let first_own = tree.children(self.slot).next();
-        for (index, member) in template.members.iter().enumerate() {
-            ledger.labels.learn(placing.ids[index], self.scope.spell(&member.spelled));
-            let slot = (!placing.is_absent(index)).then(|| {
-                let node = member.node_with_id(placing.ids[index], &self.scope);
-                match member.parent.and_then(|parent| placing.slots[parent]) {
-                    Some(parent) => tree.add(node, parent),
-                    None => tree.add_before(node, self.slot, first_own),
-                }
-            });
-            placing.slots.push(slot);
+        let mut batch = Vec::with_capacity(template.members.len().min(BATCH));
+        for (members, ids) in zip(template.members.chunks(BATCH), placing.ids.chunks(BATCH)) {
+            batch.extend(zip(members, ids).map(|(member, &id)| {
+                (self.scope.spell(&member.spelled), member.node_with_id(id, &self.scope))
+            }));
+            for (member, (label, node)) in zip(members, batch.drain(..)) {
+                ledger.labels.learn(node.id, label);
+                let slot = (!placing.is_absent(placing.slots.len())).then(|| {
+                    match member.parent.and_then(|parent| placing.slots[parent]) {
+                        Some(parent) => tree.add(node, parent),
+                        None => tree.add_before(node, self.slot, first_own),
+                    }
+                });
+                placing.slots.push(slot);
+            }
         }
     }
 
