@@ -100,3 +100,27 @@ fn a_placeholders_link_is_written_back_as_it_was_read() {
     let text = project.load(node).to_json().unwrap();
     assert_eq!(text, four_scene::Document::from_json(&nodes(node)).unwrap().to_json().unwrap());
 }
+
+#[test]
+fn a_former_member_of_an_unpacked_placeholder_is_no_member_that_the_prefab_has_lost() {
+    let project = Project::with_lamp();
+    project.write("street", &instance("left", "lamp", LAZY));
+    let mut scene = project.load(&instance("s", "street", ""));
+    stream(&mut scene, &["s/left"]);
+    scene.unpack(id("s/left")).unwrap();
+    scene.unload_subtree(id("s")).unwrap();
+    scene.despawn(id("s/left/post")).unwrap();
+    stream(&mut scene, &["s"]);
+    assert_eq!((outline(&scene), warnings(&scene)), ("s(left)".to_owned(), Vec::new()));
+}
+
+#[test]
+fn a_patch_that_makes_a_link_lazy_leaves_a_placeholder() {
+    let project = Project::with_lamp();
+    let [mut scene, lazy] = ["", LAZY].map(|link| project.load(&instance("a", "lamp", link)));
+    let patch = scene.to_document().unwrap().diff(&lazy.to_document().unwrap());
+    scene.apply_patch(&patch).unwrap();
+    assert_eq!(outline(&scene), "a");
+    scene.apply_patch(&patch.inverse()).unwrap();
+    assert_eq!(outline(&scene), "a(post(bulb switch))");
+}

@@ -20,7 +20,11 @@ pub(super) fn referenced_by(document: &Document) -> BTreeSet<SmolStr> {
     for slot in graph.tree.slots_with_details() {
         let details = graph.tree.node(slot).details();
         details.unknown_keys.iter().for_each(|(_, json)| search(json));
-        details.payloads.values().for_each(|payload| search(&payload.json));
+        details
+            .payloads
+            .iter()
+            .map(|(_, payload)| payload)
+            .for_each(|payload| search(&payload.json));
     }
     keys
 }

@@ -88,6 +88,19 @@ pub(crate) struct Base {
 }
 
 impl Template {
+    /// Whether `member` would be an id in this prefab, and none has it. One that leads into an instance
+    /// which the scene has loaded for a member is that instance's business, or an ordinary node's.
+    pub fn has_lost(&self, member: &str) -> bool {
+        let is_foreign = |(id, _): (NodeId, &str)| {
+            self.index.get(&id).is_some_and(|&index| {
+                let Member { spelled, children, .. } = &self.members[index];
+                let scope = Scope::new(spelled.clone());
+                children.iter().all(|&child| scope.member(&self.members[child].spelled).is_none())
+            })
+        };
+        !self.index.contains_key(&NodeId::spelled(member)) && !Scope::splits(member).any(is_foreign)
+    }
+
     /// The state for decoding its packed components in an instance. Even a reference that dangles
     /// stays inside the instance, so that it cannot bind to a node of the outer scene.
     pub fn decoding(&self, scope: &Scope, max_nesting: usize) -> DecodeState {

@@ -127,10 +127,6 @@ impl Payloads {
         self.iter().map(|(name, _)| name)
     }
 
-    pub fn values(&self) -> impl Iterator<Item = &Payload> {
-        self.iter().map(|(_, payload)| payload)
-    }
-
     pub fn values_mut(&mut self) -> impl Iterator<Item = &mut Payload> {
         let (list, tree) = self.parts_mut();
         let in_tree = tree.into_iter().flat_map(BTreeMap::values_mut);

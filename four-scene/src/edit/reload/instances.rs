@@ -192,7 +192,9 @@ impl Versions<'_, '_> {
             matches!(self.mode, Mode::Reload { were_missing } if were_missing.contains(&id));
         let is_new = source(link) != source(&live) || is_lazy(link) != is_lazy(&live);
         let is_due = (is_new || was_missing) && !is_lazy(link);
-        if let Some(link) = link.as_ref().filter(|_| expansion.is_some() || is_due)
+        // A patch that gives it another link leaves it as a load would. A reload keeps it running.
+        let stays_loaded = expansion.is_some() && !(is_new && matches!(self.mode, Mode::Patch(_)));
+        if let Some(link) = link.as_ref().filter(|_| stays_loaded || is_due)
             && let Some(template) = self.template(slot, link, expansion.is_some() && !is_new)?
         {
             let nodes = self.new.graph.tree.len() + template.members.len();

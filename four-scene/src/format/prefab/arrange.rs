@@ -111,7 +111,8 @@ impl Expander<'_, '_> {
         let (graph, id) = (&mut self.loader.graph, NodeId::spelled(spelled));
         let index = placing.indices.get(&id);
         let Some(child) = graph.tree.slot(id) else {
-            let is_lost = index.is_none() && self.scope.member(spelled).is_some();
+            let is_lost =
+                self.scope.member(spelled).is_some_and(|member| self.template.has_lost(member));
             return if is_lost { Err("the prefab has no such member") } else { Ok(()) };
         };
         // Any other node has to be waiting. If it is elsewhere, it has been moved away while the

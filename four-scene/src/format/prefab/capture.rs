@@ -153,8 +153,7 @@ impl<'c, H: Host> Capturer<'c, H> {
             tail.drain(..unlisted.len());
         }
         let is_gone = |spelled: &&SmolStr| {
-            let member = subject.scope.member(spelled).map(NodeId::spelled);
-            member.is_some_and(|id| !template.index.contains_key(&id))
+            subject.scope.member(spelled).is_some_and(|member| template.has_lost(member))
                 && tree.slot(NodeId::spelled(spelled)).is_none()
         };
         let listed = tail.into_iter().map(|child| ledger.labels.spell(child));

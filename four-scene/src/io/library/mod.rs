@@ -34,7 +34,6 @@ pub(crate) enum Purpose {
     },
     /// Showing the nodes with no types, as far as they go. A broken prefab has warnings and no members,
     /// so that it does not hide the one that holds it.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command shows outlines"))]
     Outline,
 }
 
