@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use four_scene::{DiagnosticKind, Limits, Scene};
+use four_scene::{Diagnostic, DiagnosticKind, Limits, Scene};
 
 use crate::actions::Origin;
 use crate::hosts::Host;
@@ -118,6 +118,15 @@ pub fn warnings(models: [&Model; 2], has_conflict: bool, project: &Project) -> R
     warnings.retain(|it| it.kind() != DiagnosticKind::Conflict || !has_conflict);
     if !warnings.is_empty() && models.iter().any(dangles) {
         warnings.retain(|it| it.kind() != DiagnosticKind::DanglingReference);
+    }
+    let has_lost = |model: &&Model| {
+        model.scene.lists_a_lost_member()
+            || model.incoming(Origin::Itself, true).0.lists_a_lost_member()
+    };
+    if !warnings.is_empty() && models.iter().any(has_lost) {
+        let is_of_a_list =
+            |it: &Diagnostic| it.field().is_some_and(|field| field.contains("children["));
+        warnings.retain(|it| it.kind() != DiagnosticKind::UnappliedOverride || !is_of_a_list(it));
     }
     warnings.first().map_or(Ok(()), |it| Err(format!("an unexpected warning: {it}").into()))
 }

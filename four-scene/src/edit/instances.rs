@@ -147,6 +147,7 @@ pub(super) fn rebuild(
         is_mirrored: &|| graph.tree.is_mirrored(slot),
     };
     let mut loader = Loader::of_draft(draft, reading.rules(Some(&registry)), &graph.ledger);
+    loader.has_waiting_roots = true;
     library.expand(&mut loader, vec![stub], &setting);
     check_after_prefabs(&reading.budget)?;
     loader.restore_waiting_state(&graph.ledger);

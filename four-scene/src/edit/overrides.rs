@@ -2,6 +2,8 @@
 
 use std::mem::take;
 
+use smol_str::SmolStr;
+
 use super::instances::{instance_at, rebuild, settled, with_edits};
 use super::{Content, Loading, Step, Transaction, draft};
 use crate::base::error::{Result, quote};
@@ -178,7 +180,25 @@ pub(crate) fn pin(
     }
     let pinned = with_edits(graph, owner, &instance.with_link(link), &mut transaction)?;
     transaction.push(Step::SetInstance(claim.instance, Some(pinned)));
+    pin_inner_edits(graph, owner, &mut transaction)?;
     Ok(transaction)
+}
+
+/// Pins the edits of the loaded instances that lie in the one at `slot`, whose own link has them too.
+fn pin_inner_edits(
+    graph: &Graph<impl Host>,
+    slot: Slot,
+    transaction: &mut Transaction,
+) -> Result<()> {
+    for inner in graph.membership(slot).all() {
+        let id = graph.tree.node(inner).id;
+        if let Some(instance) = graph.ledger.instance(id).filter(|it| it.expansion().is_some()) {
+            // The outer instance has had the same warnings.
+            let pinned = with_edits(graph, inner, instance, &mut Transaction::default())?;
+            transaction.push(Step::SetInstance(id, Some(pinned)));
+        }
+    }
+    Ok(())
 }
 
 /// Makes a part of `node` follow the prefab of the instance at `slot` again.
@@ -202,6 +222,16 @@ pub(crate) fn revert(
         Some((_, edits)) => {
             let before = edits.clone();
             forget(edits, part);
+            // A node that waits under an inner instance for one of its members is that one's override.
+            if let Some((member, _)) = member.filter(|_| *part == OverridePart::Children) {
+                let is_deeper = |child: &&SmolStr| {
+                    graph
+                        .tree
+                        .slot(NodeId::spelled(child))
+                        .is_some_and(|it| graph.tree.parent(it) != member)
+                };
+                edits.children.extend(before.children.iter().filter(is_deeper).cloned());
+            }
             let is_reverted = *edits != before;
             if let Some(member) = member.filter(|_| is_reverted && !changes_the_tree) {
                 reapply(graph, slot, member, part, edits, &loading, &mut transaction)?;
@@ -219,6 +249,7 @@ pub(crate) fn revert(
     }
     if !(is_reverted && changes_the_tree) {
         transaction.push(Step::SetInstance(id, Some(instance.with_link(link))));
+        pin_inner_edits(graph, slot, &mut transaction)?;
         return Ok(transaction);
     }
     // The instances among its members stay loaded or not, unless it is their link that is reverted.

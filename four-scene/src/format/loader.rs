@@ -85,7 +85,8 @@ pub(crate) struct Loader<'r> {
     /// The warning for each unknown name, since finding the nearest known one takes a while.
     unknown_names: HashMap<SmolStr, String>,
     pub(super) former_keys: FormerKeys,
-    pub(super) is_draft: bool,
+    /// Whether the graph's roots stand for nodes that wait further out, and so may join an instance.
+    pub has_waiting_roots: bool,
     /// The scene's embedded assets, once an override needs them. A draft has those of the scene that
     /// it is for.
     pub(super) scene_assets: Option<Arc<EmbeddedAssets>>,
@@ -113,7 +114,7 @@ impl<'r> Loader<'r> {
             current_keys: HashMap::default(),
             unknown_names: HashMap::default(),
             former_keys: FormerKeys::default(),
-            is_draft: false,
+            has_waiting_roots: false,
             scene_assets: None,
             override_contexts: HashMap::default(),
             packed: Vec::new(),
@@ -125,7 +126,7 @@ impl<'r> Loader<'r> {
         let mut loader = Self::of_graph(draft, rules);
         loader.codec.decoding.context = outer.context_with_assets();
         loader.codec.encoder.context = loader.codec.decoding.context.clone();
-        loader.is_draft = true;
+
         loader.scene_assets = Some(outer.sections.rigs.assets().clone());
         loader
     }

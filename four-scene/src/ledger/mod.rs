@@ -167,7 +167,14 @@ impl Ledger {
             }
             self.remove_instance(id);
         }
-        for id in labels.into_iter().filter(|&id| !exists(id)) {
+        // An inner instance may have left too, and references still lead into it.
+        let is_in_instance =
+            |label| Scope::splits(label).any(|(id, _)| self.instances.contains_key(&id));
+        let is_inner = |label: &&str| label.matches('/').nth(1).is_some();
+        labels.retain(|&id| {
+            !exists(id) && !self.labels.get(id).filter(is_inner).is_some_and(is_in_instance)
+        });
+        for id in labels {
             if let Some(label) = self.labels.forget(id) {
                 self.forgotten.note(id, || Some(label));
             }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::node::{Link, Node, Override, id_in_prefab};
+use super::node::{Link, Node, Override, id_in_prefab, splits};
 use super::tree::{Outcome, Prefabs, Refused, Tree, require};
 use super::values::{Id, Kind, Part, Unit, Values};
 
@@ -37,10 +37,11 @@ impl Tree {
             let children = self.children(Some(parent)).into_iter();
             children.skip_while(|child| in_prefab.any(|base| base.id == *child)).collect()
         };
-        link.children = list(instance);
-        if !link.children.iter().any(|child| members.contains(child)) {
-            link.children.clear();
-        }
+        let lost = |list: &[Id]| {
+            Vec::from_iter(list.iter().filter(|it| self.is_lost(instance, it)).cloned())
+        };
+        let own = Some(list(instance)).filter(|list| list.iter().any(|it| members.contains(it)));
+        link.children = [own.unwrap_or_default(), lost(&link.children)].concat();
         for base in &bases {
             let it = link.overrides.entry(id_in_prefab(&base.id, instance).into()).or_default();
             if members.contains(&base.id) {
@@ -49,7 +50,8 @@ impl Tree {
                     (overridden(&live.values, &base.values, it), Values::new());
                 parts.iter().for_each(|part| part.copy(&live.values, &mut values));
                 let link = (live.link != base.link).then(|| live.link.clone());
-                *it = Override { is_removed: false, parts, values, children: list(&base.id), link };
+                let children = [list(&base.id), lost(&it.children)].concat();
+                *it = Override { is_removed: false, parts, values, children, link };
             } else {
                 // One that was despawned with its parent has no override of its own.
                 let parent = base.parent.as_ref().unwrap();
@@ -60,6 +62,30 @@ impl Tree {
         }
         link.overrides.retain(|_, it| *it != Override::default());
         link
+    }
+
+    /// Whether a listed child passes for a member that the prefab has lost, so that it stays listed and
+    /// is reported. A despawned node of an earlier, unpacked instance does.
+    fn is_lost(&self, instance: &str, child: &str) -> bool {
+        let (members, parts) =
+            (self.prefab_members(instance).unwrap_or_default(), || splits(child));
+        let is_inner_instance = |id: &str| {
+            members.iter().any(|it| it.id == id)
+                && !members.iter().any(|it| splits(&it.id).any(|it| it.0 == id))
+        };
+        parts().any(|(id, _)| id == instance)
+            && !parts().any(|(id, _)| is_inner_instance(id))
+            && !self.has(child)
+            && members.iter().all(|member| member.id != child)
+    }
+
+    pub fn lists_a_lost_member(&self) -> bool {
+        self.nodes.iter().any(|node| {
+            let lists = node.link.iter().flat_map(|link| {
+                link.overrides.values().map(|it| &it.children).chain([&link.children])
+            });
+            lists.flatten().any(|child| self.is_lost(&node.id, child))
+        })
     }
 
     /// What `Scene::overrides` lists.

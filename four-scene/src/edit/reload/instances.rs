@@ -103,7 +103,7 @@ impl Versions<'_, '_> {
 
     fn narrowed(&mut self, id: NodeId, template: &Arc<Template>) -> Outcome {
         for version in [&mut self.old, &mut self.new] {
-            expand(version, id, link_of(&version.graph, id).as_ref(), template);
+            expand(version, self.live, id, link_of(&version.graph, id).as_ref(), template);
         }
         Outcome { id, instance: self.new.graph.ledger.instance(id).cloned(), is_narrowed: true }
     }
@@ -165,7 +165,8 @@ impl Versions<'_, '_> {
         if self.live.tree.slot(id).is_none() && self.old.graph.tree.slot(id).is_some() {
             return Ok(None);
         }
-        let [old, live, new] = self.links(id);
+        let [old, mut live, new] = self.links(id);
+        self.note_returned_members(id, &mut live);
         let source = |link: &Option<Json>| link.as_ref()?.get("source").cloned();
         let is_lazy =
             |link: &Option<Json>| link.as_ref().is_some_and(|it| AnyLink::Written(it).is_lazy());
@@ -184,7 +185,7 @@ impl Versions<'_, '_> {
 
         if let Some(Expansion { template, .. }) = expansion {
             let link = if goes_by_file && is_linked_as_filed { &old } else { &live };
-            expand(&mut self.old, id, link.as_ref(), template);
+            expand(&mut self.old, self.live, id, link.as_ref(), template);
         }
         let Some(slot) = self.new.graph.tree.slot(id) else { return Ok(None) };
         let link = if goes_by_file { &new } else { &live };
@@ -199,7 +200,7 @@ impl Versions<'_, '_> {
         {
             let nodes = self.new.graph.tree.len() + template.members.len();
             self.options.limits.check_nodes(nodes)?;
-            expand(&mut self.new, id, Some(link), &template);
+            expand(&mut self.new, self.live, id, Some(link), &template);
             if matches!(self.mode, Mode::Patch(_)) {
                 self.check_new_members(slot, id, &template);
             }
@@ -227,6 +228,25 @@ impl Versions<'_, '_> {
             None => instance,
         });
         Ok(Some(Outcome { id, instance, is_narrowed: false }))
+    }
+
+    /// A link has a member as removed from when it left. One that is back follows the prefab again, unless
+    /// the file has it as a node of its own.
+    fn note_returned_members(&self, id: NodeId, link: &mut Option<Json>) {
+        let (Mode::Reload { .. }, Some(pinned)) = (self.mode, self.live.ledger.link(id)) else {
+            return;
+        };
+        let scope = self.live.ledger.scope(id);
+        for (spelled, _) in pinned.overrides.iter().filter(|(_, edits)| edits.is_removed) {
+            let member = scope.id(NodeId::spelled(spelled));
+            if self.live.owner_of(member).is_some()
+                && [&self.old, &self.new].iter().all(|it| it.graph.tree.slot(member).is_none())
+                && let Some(Json::Object(edits)) =
+                    link.as_mut().and_then(|link| link.get_mut("overrides")?.get_mut(spelled))
+            {
+                edits.retain(|(key, _)| key != "removed");
+            }
+        }
     }
 
     /// A placeholder whose link the file has edited, without the members that have left it.
@@ -374,10 +394,16 @@ impl Versions<'_, '_> {
     }
 }
 
-fn expand(loader: &mut Loader<'_>, id: NodeId, link: Option<&Json>, template: &Arc<Template>) {
+fn expand(
+    loader: &mut Loader<'_>,
+    live: &Graph,
+    id: NodeId,
+    link: Option<&Json>,
+    template: &Arc<Template>,
+) {
     let Some((slot, link)) = loader.graph.tree.slot(id).zip(link) else { return };
     match set_link(&mut loader.graph, slot, link) {
-        Ok(()) => drop(Expander::new(loader, slot, template).expand()),
+        Ok(()) => drop(Expander::new(loader, slot, template).as_part_of(&live.tree).expand()),
         Err(problem) => loader.findings.error(Site::node(slot), problem),
     }
 }

@@ -107,12 +107,13 @@ impl Expander<'_, '_> {
         spelled: &str,
         parent: Slot,
     ) -> Result<(), &'static str> {
-        let is_draft = self.loader.is_draft;
+        let has_waiting_roots = self.loader.has_waiting_roots;
         let (graph, id) = (&mut self.loader.graph, NodeId::spelled(spelled));
         let index = placing.indices.get(&id);
         let Some(child) = graph.tree.slot(id) else {
             let is_lost =
-                self.scope.member(spelled).is_some_and(|member| self.template.has_lost(member));
+                self.scope.member(spelled).is_some_and(|member| self.template.has_lost(member))
+                    && self.scene.is_none_or(|scene| scene.slot(id).is_none());
             return if is_lost { Err("the prefab has no such member") } else { Ok(()) };
         };
         // Any other node has to be waiting. If it is elsewhere, it has been moved away while the
@@ -121,7 +122,9 @@ impl Expander<'_, '_> {
         let may_join = index.is_some_and(|&index| !placing.is_absent(index))
             || waits_under == self.slot
             || graph.waits_further_out(child, self.slot)
-            || is_draft && waits_under == Slot::SCENE && !graph.tree.is_within(self.slot, child);
+            || has_waiting_roots
+                && waits_under == Slot::SCENE
+                && !graph.tree.is_within(self.slot, child);
         if may_join && graph.tree.is_within(parent, child) {
             return Err("it would move a node under itself");
         } else if may_join {

@@ -16,7 +16,7 @@ use crate::base::id::{NodeId, Scope, Slot, check_label};
 use crate::codec::component::NameUse;
 use crate::codec::wire::{DecodeState, Problem};
 use crate::format::{Loader, Site};
-use crate::host::{Graph, Host, Taken};
+use crate::host::{Graph, Host, Taken, Tree};
 use crate::ledger::Expansion;
 use crate::model::Template;
 use crate::model::link::{ComponentKey, Link, MemberOverride};
@@ -37,6 +37,7 @@ pub(crate) struct Expander<'e, 'r> {
     pub(super) unapplied: HashSet<(SmolStr, ComponentKey)>,
     /// The members that are placeholders, each with whether an override has a say in its link.
     pub(super) placeholders: Vec<(Slot, bool)>,
+    pub(super) scene: Option<&'e Tree>,
 }
 
 /// The overrides whose members the prefab has, by the member's index.
@@ -50,7 +51,12 @@ impl<'e, 'r> Expander<'e, 'r> {
             ..template.decoding(&scope, loader.rules.limits.nesting)
         };
         let (unapplied, placeholders) = Default::default();
-        Self { loader, slot, scope, template, decoding, unapplied, placeholders }
+        Self { loader, slot, scope, template, decoding, unapplied, placeholders, scene: None }
+    }
+
+    /// For a graph that lacks some of the nodes of `scene`, which the link may list as children.
+    pub fn as_part_of(self, scene: &'e Tree) -> Self {
+        Self { scene: Some(scene), ..self }
     }
 
     /// Returns the members that are placeholders, each with whether an override has a say in its link.
