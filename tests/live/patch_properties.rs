@@ -4,8 +4,7 @@ use four_scene::{Document, Patch, Reloader, Scene};
 
 use crate::game::contents;
 use crate::properties::{
-    assert_same_contents, assert_same_file, assert_same_lines, each_seed, edit_files, load_all,
-    loaded,
+    assert_same_file, assert_same_lines, each_seed, edit_files, load_all, loaded,
 };
 use crate::random_edits::assert_is_clash;
 
@@ -49,7 +48,7 @@ fn applying_a_patch_equals_patching_the_document_and_loading_it() {
                     };
                     if editor.random.bool() {
                         assert_eq!(load_all(&mut scene), load_all(&mut fresh));
-                        assert_same_contents(&contents(&scene), &contents(&fresh));
+                        assert_same_lines(&contents(&scene), &contents(&fresh));
                         assert_same_file(
                             &scene.to_document().unwrap(),
                             &fresh.to_document().unwrap(),

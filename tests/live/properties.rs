@@ -77,32 +77,13 @@ pub fn assert_same_lines(found: &[impl AsRef<str>], expected: &[impl AsRef<str>]
     assert!(found == expected, "extra: {extra:#?}\nmissing: {missing:#?}");
 }
 
-/// A scene forgets the labels of a despawned instance's members, and then spells references to them as
-/// digits. That is no edit, so all references are compared as digits.
-fn respelled(line: &str) -> String {
-    let mut parts = line.split(r#""$node":"#);
-    let first = parts.next().unwrap().to_owned();
-    parts.fold(first, |respelled, part| {
-        let (label, rest) = part.trim_start()[1..].split_once('"').unwrap();
-        format!("{respelled}{}{rest}", id(label))
-    })
-}
-
-/// One for each node, since the spelling of a reference can decide where a file's own lines break.
 fn lines_of(document: &Document) -> Vec<String> {
-    let text = document.to_json().unwrap().split_whitespace().collect::<String>();
-    respelled(&text).split(r#"{"id""#).map(String::from).collect()
+    document.to_json().unwrap().lines().map(String::from).collect()
 }
 
 #[track_caller]
 pub fn assert_same_file(found: &Document, expected: &Document) {
     assert_same_lines(&lines_of(found), &lines_of(expected));
-}
-
-#[track_caller]
-pub fn assert_same_contents(found: &[String], expected: &[String]) {
-    let lines = |all: &[String]| Vec::from_iter(all.iter().map(|line| respelled(line)));
-    assert_same_lines(&lines(found), &lines(expected));
 }
 
 #[track_caller]
@@ -171,7 +152,7 @@ fn a_reload_keeps_what_the_game_spawned_and_leaves_a_scene_that_saves_as_it_is()
         editor.edit(&mut scene, 8);
         let before = (contents(&scene), scene.to_document().unwrap());
         reloader.reload_bytes(&mut scene, &file).unwrap();
-        assert_same_contents(&contents(&scene), &before.0);
+        assert_same_lines(&contents(&scene), &before.0);
         assert_saves_as(&scene, &before.1);
 
         let parent = editor.random.choice(scene.nodes().collect::<Vec<_>>());

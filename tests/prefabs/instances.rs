@@ -220,3 +220,18 @@ fn random_edits_survive_saving_and_streaming() {
         assert_eq!((outline(&scene), contents(&scene)), before);
     }
 }
+
+#[test]
+fn a_despawned_members_label_lasts_as_long_as_a_reference_to_it() {
+    let project = Project::with_lamp();
+    let mut scene = project.load(&instance("a", "lamp", ""));
+    scene.set_global(Wires([id("a/bulb")].into()));
+    scene.despawn(id("a")).unwrap();
+    for _ in 0..500 {
+        let lamp = scene.spawn("lamp");
+        scene.instantiate(lamp, "lamp").unwrap();
+        scene.despawn(lamp).unwrap();
+    }
+    let spelled = ["a/bulb", "a/post"].map(|member| scene.spelling(id(member)));
+    assert_eq!(spelled, ["a/bulb".to_owned(), id("a/post").to_string()]);
+}

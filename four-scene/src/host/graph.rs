@@ -111,7 +111,7 @@ impl<H: Host> Graph<H> {
         let ids = slots.iter().take_while(|_| self.ledger.has_instances());
         let gone: Vec<_> = ids.map(|&slot| self.tree.node(slot).id).collect();
         self.tree.despawn(&slots);
-        self.ledger.forget(&gone, |id| self.tree.slot(id).is_some());
+        self.ledger.forget(&gone);
     }
 
     pub fn live(&self, slot: Slot, name: &str) -> Option<Live<'_>> {

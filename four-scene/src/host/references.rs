@@ -1,5 +1,6 @@
 //! Finding the references that lead nowhere, and where each one sits.
 
+use foldhash::HashSet;
 use smol_str::SmolStr;
 
 use super::{Graph, Host};
@@ -118,14 +119,19 @@ impl Graph {
         }
     }
 
-    /// Keeps every id that a node has or a reference names from being minted, even after a despawn.
-    pub fn reserve_known_ids(&mut self) {
-        let slots = self.tree.subtree(Slot::SCENE).skip(1);
-        let ids: Vec<_> = slots.map(|slot| self.tree.node(slot).id).collect();
-        self.ledger.reserved.extend(ids);
-        let is_missing = |id| self.tree.slot(id).is_none();
-        let mut targets = Vec::new();
-        let note = &mut |reference: Reference| targets.push(reference.target);
+    /// Drops the labels of despawned instances' members that nothing refers to. That takes a search of the
+    /// whole graph, so it waits until there are more of them than nodes.
+    pub fn sweep_labels(&mut self) {
+        const FEW: usize = 1024;
+        if self.ledger.stale_label_count() > self.tree.len().max(FEW) && !self.is_recording() {
+            let referenced = self.dangling_targets();
+            self.ledger.sweep_labels(|id| self.tree.slot(id).is_some() || referenced.contains(&id));
+        }
+    }
+
+    fn dangling_targets(&self) -> HashSet<NodeId> {
+        let (is_missing, mut targets) = (|id| self.tree.slot(id).is_none(), HashSet::default());
+        let note = &mut |reference: Reference| _ = targets.insert(reference.target);
         self.visit_dangling(
             Typed::Search,
             &mut self.ledger.codec().encoder,
@@ -133,6 +139,14 @@ impl Graph {
             is_missing,
             note,
         );
-        self.ledger.reserved.extend(targets);
+        targets
+    }
+
+    /// Keeps every id that a node has or a reference names from being minted, even after a despawn.
+    pub fn reserve_known_ids(&mut self) {
+        let slots = self.tree.subtree(Slot::SCENE).skip(1);
+        let ids: Vec<_> = slots.map(|slot| self.tree.node(slot).id).collect();
+        let targets = self.dangling_targets();
+        self.ledger.reserved.extend(ids.into_iter().chain(targets));
     }
 }

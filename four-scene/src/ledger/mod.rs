@@ -13,10 +13,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
-use smol_str::SmolStr;
 
 use crate::base::id::{Labels, Mint, NodeId, Scope};
-use crate::base::journal::{Journal, JournaledMap, Journaling};
+use crate::base::journal::{JournaledMap, Journaling};
 use crate::base::limits::Limits;
 use crate::base::sources::Home;
 use crate::codec::component::Codec;
@@ -43,8 +42,8 @@ pub(crate) struct Ledger {
     users: HashMap<usize, usize>,
     /// The files whose templates have been read, or have lost an instance, since the last were freed.
     maybe_unused: HashSet<PathBuf>,
-    /// During a recording, the labels that have been forgotten.
-    forgotten: Journal<NodeId, Option<SmolStr>>,
+    /// The labels of the members of despawned instances, until they are next swept.
+    stale_labels: HashSet<NodeId>,
     /// During a recording, the sections that it started with.
     former_sections: Option<Box<Sections>>,
 }
@@ -156,27 +155,31 @@ impl Ledger {
         self.remove_instance(id);
     }
 
-    /// Forgets the instances among nodes that are gone for good. A game spawns instances without end,
-    /// so the labels of their members go too, but for those that have left and still `exist`.
-    pub fn forget(&mut self, gone: &[NodeId], exists: impl Fn(NodeId) -> bool) {
-        let mut labels = Vec::new();
+    /// Forgets the instances among nodes that are gone for good.
+    pub fn forget(&mut self, gone: &[NodeId]) {
         for &id in gone.iter().filter(|id| self.instances.contains_key(id)).collect::<Vec<_>>() {
-            if let Some(Expansion { template, .. }) = self.expansion(id) {
+            if let Some(template) = self.expansion(id).map(|it| it.template.clone()) {
                 let (scope, members) = (self.scope(id), template.index.keys());
-                labels.extend(members.chain(template.referenced.keys()).map(|&it| scope.id(it)));
+                self.stale_labels
+                    .extend(members.chain(template.referenced.keys()).map(|&it| scope.id(it)));
             }
             self.remove_instance(id);
         }
-        // An inner instance may have left too, and references still lead into it.
-        let is_in_instance =
-            |label| Scope::splits(label).any(|(id, _)| self.instances.contains_key(&id));
-        let is_inner = |label: &&str| label.matches('/').nth(1).is_some();
-        labels.retain(|&id| {
-            !exists(id) && !self.labels.get(id).filter(is_inner).is_some_and(is_in_instance)
-        });
-        for id in labels {
-            if let Some(label) = self.labels.forget(id) {
-                self.forgotten.note(id, || Some(label));
+    }
+
+    pub fn stale_label_count(&self) -> usize {
+        self.stale_labels.len()
+    }
+
+    /// Drops the labels of despawned instances' members, since a game spawns instances without end. A
+    /// label stays if it `is_needed`, or leads into an instance that is still there.
+    pub fn sweep_labels(&mut self, is_needed: impl Fn(NodeId) -> bool) {
+        for id in std::mem::take(&mut self.stale_labels) {
+            let mut around = Scope::splits(self.labels.get(id).unwrap_or_default());
+            if !is_needed(id) && !around.any(|(instance, _)| self.instances.contains_key(&instance))
+            {
+                drop(around);
+                self.labels.forget(id);
             }
         }
     }
@@ -237,12 +240,7 @@ impl Ledger {
     pub fn journal(&mut self, journaling: Journaling) {
         self.instances.journal(journaling);
         self.claims.journal(journaling);
-        self.forgotten.run(journaling, |id, other| {
-            let present = self.labels.forget(id);
-            if let Some(label) = std::mem::replace(other, present) {
-                self.labels.learn(id, label);
-            }
-        });
+
         match (journaling, &mut self.former_sections) {
             (Journaling::Start, former) => *former = Some(self.sections.as_filed().into()),
             (Journaling::Swap, Some(former)) => std::mem::swap(&mut self.sections, former),

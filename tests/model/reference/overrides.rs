@@ -222,18 +222,29 @@ impl Tree {
         Ok(())
     }
 
-    /// Applies the patch from this scene's file to `target`. The overrides of a link that it changes
-    /// are pinned, as those of any file are.
+    /// Applies the patch from this scene's file to `target`. The overrides of a member that it
+    /// changes are pinned, as those of any file are.
     pub fn patch_to(&mut self, target: &Self) -> Outcome {
         let (file, target) =
             (self.file(), Self { prefabs: self.prefabs.clone(), ..target.clone() });
         let mut next = target.clone().opened(&|id, link| self.keeps_loaded(id, link))?;
         next.take_heat_from(self);
-        for same in
-            file.ids_where(|id| file.link(id).is_ok_and(|it| target.link(id).ok() == Some(it)))
-        {
-            for id in self.ids_where(|id| id == same || self.lies_in(id, &same)) {
-                next.get_mut(&id).unwrap().link.clone_from(&self.get(&id)?.link);
+        let old = file.opened(&|id, _| self.is_loaded(id))?;
+        let stays_loaded = |id: &str| {
+            let kind = |tree: &Self| tree.link(id).ok().map(|it| (it.source.clone(), it.is_lazy));
+            self.is_loaded(id) && next.is_loaded(id) && kind(self) == kind(&next)
+        };
+        for id in next.ids_where(stays_loaded) {
+            let (old, pinned, link) = (old.link(&id)?, self.link(&id)?, next.link_mut(&id)?);
+            if link == old {
+                link.clone_from(pinned);
+            } else {
+                for (member, it) in &mut link.overrides {
+                    if old.overrides.get(member) == Some(it) {
+                        *it = pinned.overrides.get(member).cloned().unwrap_or_default();
+                    }
+                }
+                link.overrides.retain(|_, it| *it != Override::default());
             }
         }
         *self = next;

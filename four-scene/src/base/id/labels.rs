@@ -58,8 +58,8 @@ impl Labels {
         self.0.reserve(additional);
     }
 
-    pub fn forget(&mut self, id: NodeId) -> Option<SmolStr> {
-        self.0.remove(&id)
+    pub fn forget(&mut self, id: NodeId) {
+        self.0.remove(&id);
     }
 
     /// The id as a file spells it.

@@ -221,6 +221,9 @@ impl Versions<'_, '_> {
         };
         let instance = link.map(Instance::parse).transpose().map_err(in_link)?;
         let instance = instance.map(|instance| match fresh {
+            Some(expansion) if matches!(self.mode, Mode::Patch(_)) && stays_loaded => {
+                Instance::loaded(self.with_only_changes_pinned(id, instance.into_link()), expansion)
+            }
             Some(expansion) => Instance::loaded(instance.into_link(), expansion),
             None if is_edited && matches!(self.mode, Mode::Reload { .. }) => {
                 self.kept_apart(id, instance)
@@ -230,22 +233,45 @@ impl Versions<'_, '_> {
         Ok(Some(Outcome { id, instance, is_narrowed: false }))
     }
 
+    /// A patch pins the overrides of the members that it changes. The `patched` link has every edit of the
+    /// others too, and those keep the pins that they had.
+    fn with_only_changes_pinned(&self, id: NodeId, mut patched: Link) -> Link {
+        let [Some(old), Some(live)] = [&self.old.graph, self.live].map(|it| it.ledger.link(id))
+        else {
+            return patched;
+        };
+        patched.overrides.retain(|member, edits| {
+            let is_changed = old.overrides.get(member) != Some(edits);
+            if !is_changed {
+                *edits = live.overrides.get(member).cloned().unwrap_or_default();
+            }
+            !edits.is_empty()
+        });
+        patched
+    }
+
     /// A link has a member as removed from when it left. One that is back follows the prefab again, unless
     /// the file has it as a node of its own.
-    fn note_returned_members(&self, id: NodeId, link: &mut Option<Json>) {
-        let (Mode::Reload { .. }, Some(pinned)) = (self.mode, self.live.ledger.link(id)) else {
+    fn note_returned_members(&self, id: NodeId, json: &mut Option<Json>) {
+        let (Mode::Reload { .. }, Some(link)) = (self.mode, self.live.ledger.link(id)) else {
             return;
         };
         let scope = self.live.ledger.scope(id);
-        for (spelled, _) in pinned.overrides.iter().filter(|(_, edits)| edits.is_removed) {
+        let is_back = |spelled: &&SmolStr| {
             let member = scope.id(NodeId::spelled(spelled));
-            if self.live.owner_of(member).is_some()
+            self.live.owner_of(member).is_some()
                 && [&self.old, &self.new].iter().all(|it| it.graph.tree.slot(member).is_none())
-                && let Some(Json::Object(edits)) =
-                    link.as_mut().and_then(|link| link.get_mut("overrides")?.get_mut(spelled))
-            {
-                edits.retain(|(key, _)| key != "removed");
+        };
+        let removed = link.overrides.iter().filter(|(_, edits)| edits.is_removed);
+        let returned = Vec::from_iter(removed.map(|(spelled, _)| spelled).filter(is_back));
+        if !returned.is_empty() {
+            let mut link = link.clone();
+            for spelled in returned {
+                link.overrides.entry(spelled.clone()).or_default().is_removed = false;
+                // Its parent in the prefab may still be away.
+                link.children.push(scope.spell(spelled));
             }
+            *json = Some(link.into_json());
         }
     }
 

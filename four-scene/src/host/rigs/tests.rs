@@ -83,10 +83,10 @@ fn a_duplicate_of_an_instance_inherits_too() {
 #[test]
 fn a_duplicate_of_a_member_takes_the_assets_that_it_names() {
     let mut level = with_instance();
+    level.remove_component(id("hero/arm"), "look");
     level.duplicate(id("hero/arm")).unwrap();
     assert_eq!(level.embedded_keys().count(), 0);
-    let look = serde_json::json!({"$asset": "skin.png"});
-    level.set_component_json(id("hero/arm"), "look", &look).unwrap();
+    level.revert(id("hero"), id("hero/arm"), &crate::OverridePart::component("look")).unwrap();
     level.duplicate(id("hero/arm")).unwrap();
     assert_eq!(counts_once_saved(&level, SaveOptions::new()), [2, 2, 1]);
 }

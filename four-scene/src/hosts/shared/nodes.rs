@@ -108,6 +108,7 @@ macro_rules! node_api {
                 /// A clip goes with its root, and a skin with the last of its joints and users.
                 pub fn despawn(&mut self, id: NodeId) -> Result<()> {
                     let slot = self.graph.existing(id)?;
+                    self.graph.sweep_labels();
                     self.graph.despawn_rigs(slot);
                     self.graph.despawn(slot);
                     Ok(())

@@ -60,7 +60,8 @@ impl Memory {
     pub fn forget(&self, ledger: &mut Ledger, is_present: impl Fn(NodeId) -> bool) {
         let watched = ledger.instances().map(|(id, _)| id).chain(self.anchors.iter().copied());
         let gone = Vec::from_iter(watched.filter(|&id| !is_present(id)));
-        ledger.forget(&gone, is_present);
+        ledger.forget(&gone);
+        ledger.sweep_labels(is_present);
         if !gone.is_empty() {
             ledger.sections.rigs.forget_nodes(&gone.into_iter().collect());
         }
