@@ -7,7 +7,6 @@ use four_scene::{Document, NodeId, Reloader, Scene};
 
 use crate::game::*;
 use crate::random_edits::{Editor, assert_is_clash};
-use crate::support::id;
 
 const PREFABS: &[&str] = &["lamp", "street"];
 
