@@ -1,6 +1,8 @@
 //! Handles to embedded assets, in another scene than the one that embeds them.
 
-use four_scene::{AssetCatalog, AssetRef, Context, Document, SaveOptions, Scene, SceneComponent};
+use four_scene::{
+    AssetCatalog, AssetRef, Context, Document, LoadOptions, SaveOptions, Scene, SceneComponent,
+};
 
 use crate::embedded::{catalog, with_assets};
 use crate::support::*;
@@ -100,4 +102,19 @@ fn recordings_and_patches_take_the_asset_along_too() {
     assert_undoes(&mut scene, |scene| scene.get_mut::<Model>(first).unwrap().meshes.push(rock));
     assert_undoes(&mut scene, |scene| scene.despawn(first).unwrap());
     assert_undoes(&mut scene, |scene| scene.despawn(second).unwrap());
+}
+
+#[test]
+fn an_instance_that_is_unloaded_leaves_the_scene_the_assets_that_its_members_borrowed() {
+    let (mut scene, rock) = scene_and_rock();
+    let prefab = br#"{"format": "four-scene", "version": 1, "nodes": [{"id": "floor"}]}"#;
+    scene.set_load_options(LoadOptions::new().resolver(|_: &str| Ok(prefab.to_vec())));
+    let room = scene.spawn("room");
+    scene.instantiate(room, "room").unwrap();
+    let floor = scene.find_member(room, "floor").unwrap();
+    scene.insert(floor, Model { meshes: vec![rock] }).unwrap();
+    scene.unload_subtree(room).unwrap();
+    assert_eq!(saved_keys(&scene.to_json().unwrap()), ["half", "rock"]);
+    scene.load_subtree(room).unwrap();
+    assert_eq!(scene.get::<Model>(floor).unwrap().meshes[0].0, [1, 2, 1, 2]);
 }

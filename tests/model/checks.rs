@@ -29,8 +29,12 @@ pub fn live<H: Host>(host: &mut H, model: &Model, project: &mut Project) -> Resu
         let ids: BTreeSet<_> = expected.iter().map(|row| row.id.clone()).collect();
         for row in &mut expected {
             row.prefab = None;
+            let is_dead =
+                |it: &Row| it.id == row.id && it.values.get(&Unit::Target) == Some(&Value::Dead);
+            let was_found_dead = found.iter().any(is_dead);
             row.values.entry(Unit::Target).and_modify(|target| match target {
-                Value::Node(id) if ids.contains(id) => {}
+                Value::Node(id)
+                    if ids.contains(id) && !(was_found_dead && model.dangled.contains(id)) => {}
                 _ => *target = Value::Dead,
             });
         }

@@ -103,3 +103,17 @@ fn an_appended_placeholder_gives_way_to_a_node_with_its_members_id() {
     scene.load_subtree(ids[&id("a")]).unwrap();
     assert_eq!(outline(&scene), "kept a(post(bulb switch))");
 }
+
+#[test]
+fn one_that_left_within_a_prefab_is_a_member_of_every_copy_of_that_prefab() {
+    let project = Project::with_lamp();
+    let left =
+        instance("left", "lamp", r#""lazy": true, "overrides": {"post": {"removed": true}}"#);
+    project.write("street", &format!(r#"{left}, {{"id": "left/post"}}"#));
+    let mut scene = project.load(&instance("s", "street", ""));
+    scene.load_subtree(id("s/left")).unwrap();
+    for _ in 0..20 {
+        let copy = scene.duplicate(id("s")).unwrap();
+        assert_eq!(scene.instance_of(scene.find_member(copy, "left/post").unwrap()), Some(copy));
+    }
+}

@@ -142,6 +142,8 @@ fn copy(graph: &Graph<impl Host>, slots: &[Slot], remap: &Remap) -> Result<Graph
             draft
                 .ledger
                 .set_instance(node.id, instance.with_edited_json(|link| remap.apply_to(link)));
+            // A `revert` can bring back a reference that no component has now.
+            draft.ledger.learn_labels_of(node.id);
         }
         let parent = copies.get(&graph.tree.parent(slot)).copied().unwrap_or(Slot::SCENE);
         let copy = *copies.entry(slot).insert_entry(draft.tree.add(node, parent)).get();

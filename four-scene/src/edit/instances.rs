@@ -9,7 +9,7 @@ use crate::base::budget::Budget;
 use crate::base::error::Result;
 use crate::base::id::{NodeId, Slot};
 use crate::base::sources::Home;
-use crate::codec::wire::Problem;
+use crate::codec::wire::{Problem, Trace};
 use crate::format::prefab::{Capturer, Conventions, member_id_taken};
 use crate::format::{
     Findings, LoadOptions, Loader, Reading, Registry, Residency, Site, check_after_prefabs,
@@ -80,7 +80,14 @@ pub(crate) fn unload(graph: &Graph<impl Host>, slot: Slot) -> Result<Transaction
     let (instance, mut transaction) = (instance_at(graph, slot)?, Transaction::default());
     if instance.expansion().is_some() {
         let link = with_edits(graph, slot, instance, &mut transaction)?.into_link();
-        collapse(graph, slot, &graph.membership(slot), &mut transaction);
+        let membership = graph.membership(slot);
+        // The link only has an asset's key, and a handle from elsewhere goes with its member.
+        let borrowed =
+            graph.borrowed_assets(&graph.ledger.context, membership.all(), &Trace::default());
+        if !borrowed.is_empty() {
+            transaction.push(Step::OwnAssets(borrowed));
+        }
+        collapse(graph, slot, &membership, &mut transaction);
         transaction
             .push(Step::SetInstance(graph.tree.node(slot).id, Some(Instance::placeholder(link))));
     }

@@ -9,7 +9,7 @@ use super::{Content, Loading, Step, Transaction, draft};
 use crate::base::error::{Result, quote};
 use crate::base::id::{NodeId, Slot};
 use crate::codec::json::{Json, set_member};
-use crate::format::prefab::Expander;
+use crate::format::prefab::{Expander, UNDER_ITSELF};
 use crate::format::{LoadRules, Loader, Registry, Residency};
 use crate::host::{Graph, Host};
 use crate::ledger::{Claim, Expansion, Instance};
@@ -261,6 +261,11 @@ pub(crate) fn revert(
         .filter_map(|inner| Some((inner, graph.ledger.instance(inner)?.expansion().is_some())));
     let home = settled(&graph.ledger.home);
     let mut rebuilt = rebuild(graph, slot, link, Residency(states.collect()), home, loading)?;
+    if rebuilt.warnings.iter().any(|warning| warning.message().ends_with(UNDER_ITSELF)) {
+        let reason =
+            "has another override by which that would move a node under itself; revert it first";
+        return Err(graph.refuse(slot, reason));
+    }
     rebuilt.warnings.splice(..0, transaction.warnings);
     Ok(rebuilt)
 }

@@ -43,7 +43,9 @@ impl Graph {
         });
         Ok(())
     }
+}
 
+impl<H: Host> Graph<H> {
     /// The embedded assets of prefabs and other scenes that the `included` slots hold handles to,
     /// and could not load again since they do not inherit them. A file has to embed these itself.
     /// `in_state` has the handles of a snapshot's state.
@@ -61,10 +63,8 @@ impl Graph {
         found.retain(|handle| assets.get(&handle.key) != Some(&handle.asset));
         let mut encoder =
             Encoder::new(context.clone().with(trace.clone()), self.ledger.limits.nesting);
-        let columns = self.tree.columns.all.iter().filter(|it| it.info.layout().has_assets());
-        let columns = Vec::from_iter(columns);
         for slot in included {
-            for live in columns.iter().filter_map(|column| column.get(slot)) {
+            for live in self.tree.components(slot).filter(|it| it.info.layout().has_assets()) {
                 encoder.clear();
                 // A component that cannot be encoded fails the save itself.
                 _ = live.encode(&mut encoder);
@@ -83,9 +83,7 @@ impl Graph {
         borrowed.retain(|(key, _)| is_wanted(key));
         borrowed
     }
-}
 
-impl<H: Host> Graph<H> {
     /// The inherited assets that `top` and its descendants name, from the instances above it. A copy
     /// of those nodes is no member, so it has to have them in the scene's own file.
     pub fn assets_from_above(&self, top: Slot) -> Vec<(SmolStr, Arc<Embedded>)> {

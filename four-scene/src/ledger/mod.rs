@@ -155,6 +155,16 @@ impl Ledger {
         self.remove_instance(id);
     }
 
+    /// Notes how the ids are spelled that a loaded instance's prefab has or refers to.
+    pub fn learn_labels_of(&mut self, instance: NodeId) {
+        let Some(template) = self.expansion(instance).map(|it| it.template.clone()) else { return };
+        let members = template.members.iter().map(|member| (&member.node.id, &member.spelled));
+        let scope = self.scope(instance);
+        for (&id, spelled) in members.chain(&template.referenced) {
+            self.labels.learn(scope.id(id), scope.spell(spelled));
+        }
+    }
+
     /// Forgets the instances among nodes that are gone for good.
     pub fn forget(&mut self, gone: &[NodeId]) {
         for &id in gone.iter().filter(|id| self.instances.contains_key(id)).collect::<Vec<_>>() {
@@ -193,11 +203,10 @@ impl Ledger {
         self.sections.rigs.absorb(&other.sections.rigs);
         self.sections.held_state.absorb(other.sections.held_state);
         self.sections.had_comments |= other.sections.had_comments;
-        other
-            .instances
-            .into_entries()
-            .into_iter()
-            .for_each(|(id, instance)| self.set_instance(id, instance));
+        let mut instances = Vec::from_iter(other.instances.into_entries());
+        // Outer ones come first, as in a load. An inner one may have a removed member with the same id.
+        instances.sort_by_key(|&(id, _)| self.labels.get(id).map_or(0, str::len));
+        instances.into_iter().for_each(|(id, instance)| self.set_instance(id, instance));
     }
 
     fn hold(&mut self, instance: NodeId, template: &Arc<Template>) {

@@ -40,9 +40,10 @@ impl Tree {
         (ids.iter().map(copy).collect(), minted)
     }
 
-    /// The innermost instance whose id starts this one.
+    /// The instance that gives this id to a member, or else the innermost one whose id starts it.
     fn leads_into<'i>(&self, id: &'i str) -> Option<&'i str> {
-        splits(id).map(|(instance, _)| instance).rfind(|instance| self.link(instance).is_ok())
+        let mut instances = splits(id).map(|(instance, _)| instance);
+        self.giver(id).or_else(|| instances.rfind(|instance| self.link(instance).is_ok()))
     }
 
     pub fn duplicate(&mut self, top: &str, mut mint: impl FnMut() -> Id) -> Outcome<Minted> {

@@ -8,6 +8,7 @@ mod streaming;
 mod tree;
 mod values;
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 pub use node::{Link, Node};
@@ -29,6 +30,8 @@ pub struct Model {
     pub mark: Option<Tree>,
     /// How many ids have been handed out.
     pub id_count: usize,
+    /// The ids that a reference has dangled at. A file finds a later node with one, but an `Entity` is dead.
+    pub dangled: BTreeSet<Id>,
     /// Whether a reference is an `Entity`, which dies with its target.
     has_entities: bool,
 }
@@ -45,8 +48,14 @@ impl Model {
     pub fn new(has_entities: bool) -> Self {
         let files =
             files::all().iter().map(|(source, nodes)| (*source, read::tree(nodes))).collect();
-        let mut model =
-            Self { scene: Tree::default(), files, mark: None, id_count: 0, has_entities };
+        let mut model = Self {
+            scene: Tree::default(),
+            files,
+            mark: None,
+            id_count: 0,
+            dangled: BTreeSet::new(),
+            has_entities,
+        };
         model.scene.prefabs = model.prefabs();
         model.scene = model.level();
         model
@@ -61,6 +70,13 @@ impl Model {
         let (mut next, mut effects) = (self.clone(), Effects::default());
         next.id_count += usize::from(action.names_a_node());
         next.apply(action, &mut effects)?;
+        for node in &next.scene.nodes {
+            if let Some(Value::Node(id)) = node.values.get(&Unit::Target)
+                && !(next.scene.has(id) || next.scene.is_in_placeholder(id))
+            {
+                next.dangled.insert(id.clone());
+            }
+        }
         Ok((next, effects))
     }
 

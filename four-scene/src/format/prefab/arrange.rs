@@ -9,6 +9,9 @@ use crate::base::error::Place;
 use crate::base::id::{IdMap, NodeId, Slot};
 use crate::host::Host;
 
+/// Why a list of children is not applied in full.
+pub(crate) const UNDER_ITSELF: &str = "it would move a node under itself";
+
 /// By the member's index in the template.
 pub(super) struct Placing {
     pub ids: Vec<NodeId>,
@@ -126,7 +129,7 @@ impl Expander<'_, '_> {
                 && waits_under == Slot::SCENE
                 && !graph.tree.is_within(self.slot, child);
         if may_join && graph.tree.is_within(parent, child) {
-            return Err("it would move a node under itself");
+            return Err(UNDER_ITSELF);
         } else if may_join {
             graph.tree.move_before(child, parent, None);
         }

@@ -16,6 +16,7 @@ mod template;
 mod update;
 mod weight;
 
+pub(crate) use arrange::UNDER_ITSELF;
 pub(crate) use capture::Capturer;
 pub(crate) use conventions::Conventions;
 pub(crate) use expand::{Expander, member_id_taken};
