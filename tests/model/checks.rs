@@ -27,6 +27,8 @@ pub fn live<H: Host>(host: &mut H, model: &Model, project: &mut Project) -> Resu
     if H::IS_WORLD {
         // An `Entity` shows which node it stands for only while that node is there.
         let ids: BTreeSet<_> = expected.iter().map(|row| row.id.clone()).collect();
+        let dangled =
+            BTreeSet::from_iter(model.dangled.iter().map(|it| project.id(it).to_string()));
         for row in &mut expected {
             row.prefab = None;
             let is_dead =
@@ -34,7 +36,7 @@ pub fn live<H: Host>(host: &mut H, model: &Model, project: &mut Project) -> Resu
             let was_found_dead = found.iter().any(is_dead);
             row.values.entry(Unit::Target).and_modify(|target| match target {
                 Value::Node(id)
-                    if ids.contains(id) && !(was_found_dead && model.dangled.contains(id)) => {}
+                    if ids.contains(id) && !(was_found_dead && dangled.contains(id)) => {}
                 _ => *target = Value::Dead,
             });
         }

@@ -77,7 +77,7 @@ impl<H: Host> Graph<H> {
     /// 0.1.0 have a node there that was added to a member of `instance`.
     pub fn waits_further_out(&self, slot: Slot, instance: Slot) -> bool {
         self.enclosing_instances(instance).any(|outer| outer == self.tree.parent(slot))
-            && self.ledger.claim(self.tree.node(slot).id).is_none()
+            && self.owner(slot).is_none()
     }
 
     /// A placeholder has no members, so all of its children count as added.

@@ -66,7 +66,7 @@ impl Tree {
         let mut waiting = self.children(Some(instance));
         for outer in std::iter::successors(self.instance_of(instance), |it| self.instance_of(it)) {
             waiting.extend(
-                self.children(Some(outer)).into_iter().filter(|it| self.giver(it).is_none()),
+                self.children(Some(outer)).into_iter().filter(|it| self.instance_of(it).is_none()),
             );
         }
         self.nodes.splice(..0, arriving);
