@@ -68,7 +68,7 @@ mod edit;
 #[cfg_attr(target_family = "wasm", allow(unsafe_code))]
 pub mod engine;
 mod format;
-mod host;
+mod graph;
 mod hosts;
 mod import;
 mod io;
@@ -99,7 +99,7 @@ pub use edit::reload::ReloadReport;
 pub use edit::{Override, OverridePart};
 pub use format::binary::Compression;
 pub use format::{Format, LoadOptions, Registry, SaveOptions, UnknownComponents};
-pub use host::Document;
+pub use graph::Document;
 #[cfg(feature = "bevy-0_20")]
 pub use hosts::bevy as bevy_0_20;
 #[cfg(feature = "hecs-0_11")]

@@ -25,7 +25,7 @@ pub use crate::format::SaveVersion;
 #[cfg(feature = "bevy-0_20")]
 pub use crate::hosts::bevy::access::Probe;
 pub use crate::{__attempt as attempt, __binding as binding, __submit_linked as submit_linked};
-#[cfg(any(feature = "bevy-0_20", feature = "hecs-0_11"))]
+#[cfg(feature = "host")]
 pub use crate::{__probed as probed, hosts::world::Binding, hosts::world::Mark};
 
 use crate::base::error::BoxError;
@@ -45,7 +45,7 @@ macro_rules! __attempt {
 }
 
 /// Without an ECS there is nothing to bind a component to.
-#[cfg(not(any(feature = "bevy-0_20", feature = "hecs-0_11")))]
+#[cfg(not(feature = "host"))]
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __binding {

@@ -38,6 +38,10 @@ struct Gltf;
 #[doc = include_str!("../../docs/hecs.md")]
 struct Hecs;
 
+#[cfg(feature = "shipyard")]
+#[doc = include_str!("../../docs/hosts.md")]
+struct Hosts;
+
 #[doc = include_str!("../../docs/hot-reload.md")]
 struct HotReload;
 
@@ -53,6 +57,10 @@ struct Registration;
 
 #[doc = include_str!("../../docs/scenes.md")]
 struct Scenes;
+
+#[cfg(feature = "shipyard")]
+#[doc = include_str!("../../docs/shipyard.md")]
+struct Shipyard;
 
 #[doc = include_str!("../../docs/snapshots.md")]
 struct Snapshots;

@@ -1,6 +1,6 @@
 //! What one step does, with its targets spelled out. A failure prints these.
 
-use crate::reference::{Id, Kind, Part, Unit, Value};
+use crate::model::reference::{Id, Kind, Part, Unit, Value};
 
 #[derive(Clone, Debug)]
 pub enum Action {

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use four_scene::{Diagnostic, DiagnosticKind, Limits, Scene};
 
-use crate::actions::Origin;
-use crate::hosts::Host;
-use crate::project::{Project, Result};
-use crate::reference::{Id, Model, Tree, Unit, Value};
-use crate::rows::{self, Row};
+use crate::model::actions::Origin;
+use crate::model::hosts::Host;
+use crate::model::project::{Project, Result};
+use crate::model::reference::{Id, Model, Tree, Unit, Value};
+use crate::model::rows::{self, Row};
 
 /// The model's own file holds all of its scene. Otherwise the rules contradict each other.
 pub fn resumable(model: &Model, project: &Project) -> Result {

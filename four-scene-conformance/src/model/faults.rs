@@ -71,3 +71,10 @@ pub fn spared<T>(prepare: impl FnOnce() -> T) -> T {
     ARMED.set(fault);
     result
 }
+
+/// As [`spared`], for a call that prepares and then calls back. The fault is armed again once the
+/// function that `call` is given has run.
+pub fn spared_until<T>(call: impl FnOnce(&dyn Fn()) -> T) -> T {
+    let fault = ARMED.take();
+    call(&|| ARMED.set(fault))
+}

@@ -4,14 +4,13 @@ use std::mem::take;
 
 use four_scene::{Patch, Reloader, Scene};
 
-use crate::actions::{Action, Origin, PrefabEdit};
-use crate::checks::stream_in;
-use crate::components::{Armour, Light};
-use crate::faults::spared;
-use crate::files::LEVEL;
-use crate::hosts::{Copies, Host, scene};
-use crate::project::{Project, Result};
-use crate::reference::Model;
+use crate::model::actions::{Action, Origin, PrefabEdit};
+use crate::model::checks::stream_in;
+use crate::model::faults::spared;
+use crate::model::files::LEVEL;
+use crate::model::hosts::{Copies, Host, scene};
+use crate::model::project::{Project, Result};
+use crate::model::reference::Model;
 
 /// `model` is from before the action. It only says which placeholders there are to stream in.
 pub fn perform<H: Host>(
@@ -90,10 +89,7 @@ pub fn perform<H: Host>(
                 host.read(project, |scene, project| resume(scene, *is_binary, project))?;
             project.is_recorded = false;
             match is_quickload {
-                true => host.change(project, |scene, _| {
-                    *scene = resumed;
-                    Ok(())
-                })?,
+                true => host.quickload(resumed, project)?,
                 false => *host = H::start(resumed, project)?,
             }
         }
@@ -153,10 +149,7 @@ fn edit_prefab(prefab: &mut Scene, edit: &PrefabEdit, project: &Project) -> Resu
 fn resume(scene: &Scene, is_binary: bool, project: &Project) -> Result<Scene> {
     let snapshot = project.save_with(scene, is_binary, &project.save_options().snapshot(true))?;
     let resumed = project.load(&snapshot)?;
-    let queries = |scene: &Scene| -> Vec<_> {
-        let lights = scene.query::<Light>().map(|(id, _)| id);
-        lights.chain(scene.query::<Armour>().map(|(id, _)| id)).map(|id| id.to_bits()).collect()
-    };
+    let queries = |scene| project.typed.queries(scene);
     assert!(queries(&resumed) == queries(scene), "the queries of the resumed scene differ");
     Ok(resumed)
 }

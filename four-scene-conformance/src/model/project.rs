@@ -8,9 +8,11 @@ use std::sync::{Arc, Mutex};
 use four_scene::{Diagnostic, Document, LoadOptions, NodeId, Registry, SaveOptions, Scene};
 use serde_json::json;
 
-use crate::faults::{Culprit, strike};
-use crate::reference::{Id, Kind, Unit};
-use crate::{components, files};
+use crate::model::faults::{Culprit, strike};
+use crate::model::reference::{Id, Kind, Unit};
+use crate::model::typed::TypedCalls;
+use crate::model::{files, migrations};
+use crate::samples::{ARMOUR, LIGHT, SWIM, WALK, WIRE};
 
 pub type Result<T = ()> = std::result::Result<T, four_scene::BoxError>;
 
@@ -21,8 +23,7 @@ pub struct Project {
     pub mark: Option<Document>,
     /// Whether the scene has been recording since the mark, with no fault in between.
     pub is_recorded: bool,
-    /// The saved name of the host's component that holds a reference.
-    wire: &'static str,
+    pub typed: &'static dyn TypedCalls,
     /// The ids that the library has minted, by the model's names for them.
     minted: BTreeMap<Id, NodeId>,
     seeds_used: u64,
@@ -34,17 +35,17 @@ pub struct Project {
 pub struct Backup(BTreeMap<String, Vec<u8>>, u32);
 
 impl Project {
-    pub fn new(wire: &'static str) -> Self {
+    pub fn new(typed: &'static dyn TypedCalls) -> Self {
         let files = files::all().map(|(source, nodes)| {
             let text = json!({"format": "four-scene", "version": 1, "nodes": nodes}).to_string();
-            (source.to_owned(), text.replace(r#""wire""#, &format!("{wire:?}")).into_bytes())
+            (source.to_owned(), with_namespace(text).into_bytes())
         });
         Self {
             files: Arc::new(Mutex::new(files.into())),
             save_version: 1,
             mark: None,
             is_recorded: false,
-            wire,
+            typed,
             minted: BTreeMap::new(),
             seeds_used: 0,
             warnings: RefCell::default(),
@@ -61,7 +62,7 @@ impl Project {
 
     fn registry(&self) -> Registry {
         let mut registry = Registry::linked().unwrap();
-        registry.set_save_version(self.save_version, components::migrate).unwrap();
+        registry.set_save_version(self.save_version, migrations::migrate).unwrap();
         registry
     }
 
@@ -149,15 +150,23 @@ impl Project {
     pub fn id(&self, id: &str) -> NodeId {
         self.spelling(id).parse().unwrap()
     }
+}
 
-    pub fn component_name(&self, kind: Kind) -> &'static str {
-        match kind {
-            Kind::Light => "light",
-            Kind::Wire => self.wire,
-            Kind::Armour => "armour",
-            Kind::Walk => "walk",
-            Kind::Swim => "swim",
-        }
+/// The files leave out the namespace of each component's name.
+fn with_namespace(text: String) -> String {
+    Kind::ALL.map(component_name).into_iter().fold(text, |text, name| {
+        let (_, short) = name.split_once(':').unwrap();
+        text.replace(&format!("\"{short}"), &format!("\"{name}"))
+    })
+}
+
+pub fn component_name(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Light => LIGHT,
+        Kind::Wire => WIRE,
+        Kind::Armour => ARMOUR,
+        Kind::Walk => WALK,
+        Kind::Swim => SWIM,
     }
 }
 

@@ -4,10 +4,9 @@ use std::collections::BTreeSet;
 
 use four_scene::{NodeId, OverridePart, Scene};
 
-use crate::components::Light;
-use crate::hosts::scene::override_part;
-use crate::project::{Project, unit_name};
-use crate::reference::{Id, Kind, Tree, Unit, Value, Values, blank};
+use crate::model::hosts::scene::override_part;
+use crate::model::project::{Project, component_name, unit_name};
+use crate::model::reference::{Id, Kind, Tree, Unit, Value, Values, blank};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Row {
@@ -43,8 +42,8 @@ pub fn of_scene(scene: &Scene, project: &Project) -> Vec<Row> {
         Row {
             id: id.to_string(),
             parent: scene.parent(id).map(|it| it.to_string()),
-            values: values(scene, id, project),
-            heat: scene.get::<Light>(id).map_or(0, |light| light.heat),
+            values: values(scene, id),
+            heat: project.typed.light(scene, id).map_or(0, |light| light.heat),
             prefab: Some(PrefabFacts {
                 instance_of: scene.instance_of(id).map(|it| it.to_string()),
                 source: scene.prefab_source(id).map(String::from),
@@ -56,11 +55,11 @@ pub fn of_scene(scene: &Scene, project: &Project) -> Vec<Row> {
     scene.nodes().map(row).collect()
 }
 
-fn values(scene: &Scene, id: NodeId, project: &Project) -> Values {
+fn values(scene: &Scene, id: NodeId) -> Values {
     let mut values = blank(scene.name(id).unwrap());
     values.insert(Unit::Position, Value::Number(scene.transform(id).unwrap().position[0] as u32));
     for name in scene.component_names(id) {
-        let kind = Kind::ALL.into_iter().find(|&it| project.component_name(it) == name).unwrap();
+        let kind = Kind::ALL.into_iter().find(|&it| component_name(it) == name).unwrap();
         let payload = scene.component_json(id, name).unwrap().unwrap();
         for &unit in kind.units() {
             let field = &payload[unit_name(unit)];
@@ -79,8 +78,7 @@ pub fn of_model(tree: &Tree, project: &Project) -> Vec<Row> {
     let row = |id: &Id| {
         let (node, is_loaded) = (tree.get(id).unwrap().renamed(&digits), tree.is_loaded(id));
         let overrides = if is_loaded { tree.overrides(id) } else { Vec::new() };
-        let overrides =
-            overrides.iter().map(|(id, part)| (project.id(id), override_part(*part, project)));
+        let overrides = overrides.iter().map(|(id, part)| (project.id(id), override_part(*part)));
         let prefab = Some(PrefabFacts {
             instance_of: tree.instance_of(id).map(digits),
             source: node.link.map(|link| link.source),

@@ -4,15 +4,16 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use crate::actions::{Action, Edit, Origin};
-use crate::faults::{self, Culprit};
-use crate::files::LEVEL;
-use crate::hosts::Host;
-use crate::perform::perform;
-use crate::project::{Project, Result};
-use crate::reference::Model;
-use crate::steps::{Operation, Step};
-use crate::{checks, targets};
+use crate::model::actions::{Action, Edit, Origin};
+use crate::model::faults::{self, Culprit};
+use crate::model::files::LEVEL;
+use crate::model::hosts::Host;
+use crate::model::perform::perform;
+use crate::model::project::{Project, Result};
+use crate::model::reference::Model;
+use crate::model::steps::{Operation, Step};
+use crate::model::typed::TypedCalls;
+use crate::model::{checks, targets};
 
 /// How many steps have run, by how they ended.
 #[derive(Default)]
@@ -24,8 +25,12 @@ pub struct Tally {
 }
 
 /// The error lists the actions up to the one that went wrong, and says how.
-pub fn run<H: Host>(steps: &[Step], tally: &mut Tally) -> std::result::Result<(), String> {
-    let (model, project) = (Model::new(H::IS_WORLD), Project::new(H::WIRE));
+pub fn run<H: Host>(
+    typed: &'static dyn TypedCalls,
+    steps: &[Step],
+    tally: &mut Tally,
+) -> std::result::Result<(), String> {
+    let (model, project) = (Model::new(H::IS_WORLD), Project::new(typed));
     let mut run = Run { history: vec![model.clone()], model, project, log: String::new(), tally };
     let problem = match catch_unwind(AssertUnwindSafe(|| run.all::<H>(steps))) {
         Ok(Ok(())) => return Ok(()),

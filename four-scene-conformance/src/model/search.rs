@@ -7,23 +7,24 @@ use std::time::{Duration, Instant};
 
 use proptest::test_runner::{Config, RngAlgorithm, TestCaseError, TestError, TestRng, TestRunner};
 
-use crate::faults::Culprit;
-use crate::hosts::Host;
-use crate::run::{Tally, run};
-use crate::steps::{OPERATIONS, Operation, Step, sequences};
+use crate::model::faults::Culprit;
+use crate::model::hosts::Host;
+use crate::model::run::{Tally, run};
+use crate::model::steps::{OPERATIONS, Operation, Step, sequences};
+use crate::model::typed::TypedCalls;
 
 /// The quick run takes at least the first of these counts, and goes on until it has covered everything.
 const QUICK_SEEDS: Range<u64> = 30..200;
 
 /// The same sequences on every run. They have to reach every operation, and every way to fail.
-pub fn quick<H: Host>() {
+pub fn quick<H: Host>(typed: &'static dyn TypedCalls) {
     let mut tally = Tally::default();
     if let Some(seed) = setting("FOUR_SCENE_MODEL_SEED") {
-        return try_seed::<H>(seed, &mut tally);
+        return try_seed::<H>(typed, seed, &mut tally);
     }
     for seed in 0..QUICK_SEEDS.end {
         if seed < QUICK_SEEDS.start || !gaps(&tally).is_empty() {
-            try_seed::<H>(seed, &mut tally);
+            try_seed::<H>(typed, seed, &mut tally);
         }
     }
     assert_eq!(gaps(&tally), [""; 0], "these never came up");
@@ -40,13 +41,13 @@ fn gaps(tally: &Tally) -> Vec<String> {
 }
 
 /// Fresh sequences, until the time is up.
-pub fn long<H: Host>() {
+pub fn long<H: Host>(typed: &'static dyn TypedCalls) {
     let time = Duration::from_secs(setting("FOUR_SCENE_MODEL_SECONDS").unwrap_or(600));
     let first = setting("FOUR_SCENE_MODEL_SEED").unwrap_or(fastrand::u32(..).into());
     let (start, mut tally) = (Instant::now(), Tally::default());
     println!("seeds from {first}");
     let seeds = (first..).take_while(|_| start.elapsed() < time);
-    let count = seeds.map(|seed| try_seed::<H>(seed, &mut tally)).count();
+    let count = seeds.map(|seed| try_seed::<H>(typed, seed, &mut tally)).count();
     println!("{count} sequences passed\n{:12} {:>9} {:>9}", "", "succeeded", "failed");
     for (operation, _) in OPERATIONS {
         let [succeeded, failed] =
@@ -57,12 +58,12 @@ pub fn long<H: Host>() {
 }
 
 /// One seed gives one sequence.
-fn try_seed<H: Host>(seed: u64, tally: &mut Tally) {
+fn try_seed<H: Host>(typed: &'static dyn TypedCalls, seed: u64, tally: &mut Tally) {
     let config = Config { cases: 1, max_shrink_iters: 150, ..Config::default() };
     let random = TestRng::from_seed(RngAlgorithm::ChaCha, &seed.to_le_bytes().repeat(4));
     let mut runner = TestRunner::new_with_rng(config, random);
     let tally = RefCell::new(tally);
-    let check = |steps: &[Step]| run::<H>(steps, &mut tally.borrow_mut());
+    let check = |steps: &[Step]| run::<H>(typed, steps, &mut tally.borrow_mut());
     match runner.run(&sequences(), |steps| check(&steps).map_err(TestCaseError::fail)) {
         Ok(()) => {}
         Err(TestError::Abort(reason)) => panic!("{reason}"),

@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 
-use crate::faults::{Culprit, Fault};
+use crate::model::faults::{Culprit, Fault};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Operation {

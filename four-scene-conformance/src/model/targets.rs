@@ -1,9 +1,9 @@
 //! Turning a step's numbers into an action on the nodes that are there.
 
-use crate::actions::{Action, Edit, Origin, PrefabEdit};
-use crate::files::PREFABS;
-use crate::reference::{Id, Kind, Model, Part, Tree, Unit, Value};
-use crate::steps::{OPERATIONS, Operation, Step};
+use crate::model::actions::{Action, Edit, Origin, PrefabEdit};
+use crate::model::files::PREFABS;
+use crate::model::reference::{Id, Kind, Model, Part, Tree, Unit, Value};
+use crate::model::steps::{OPERATIONS, Operation, Step};
 
 /// Larger scenes are slower, and show nothing new.
 const MOST_NODES_TO_COPY: usize = 45;

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use smol_str::SmolStr;
 
 use crate::codec::json::Json;
-use crate::host::{Document, Host};
+use crate::graph::{Document, Storage};
 
 /// The key of every `{"$asset": …}`, in any component, node key or section.
 pub(super) fn referenced_by(document: &Document) -> BTreeSet<SmolStr> {
@@ -31,7 +31,7 @@ pub(super) fn referenced_by(document: &Document) -> BTreeSet<SmolStr> {
 
 #[cfg(test)]
 mod tests {
-    use crate::host::Document;
+    use crate::graph::Document;
 
     #[test]
     fn every_part_of_a_file_is_searched() {

@@ -15,7 +15,7 @@ use crate::base::error::{Diagnostic, DiagnosticKind, Error, Result};
 use crate::base::id::Slot;
 use crate::format::binary::Compression;
 use crate::format::{Format, LoadOptions, SaveOptions};
-use crate::host::{Document, Graph};
+use crate::graph::{Document, Graph};
 use crate::io::{SaveReport, check_replaceable, out_of_reach};
 
 #[derive(Args)]

@@ -3,7 +3,7 @@
 use crate::base::id::Slot;
 use crate::codec::json::{Json, quoted_size};
 use crate::format::Format;
-use crate::host::{Document, Host};
+use crate::graph::{Document, Storage};
 
 /// The keys, the pose and the indentation of a node.
 const NODE_TEXT: u64 = 128;

@@ -11,7 +11,7 @@ use crate::format::Reading;
 use crate::format::binary::{Compression, compression_of};
 use crate::format::{Format, LoadOptions};
 use crate::format::{Loaded, text};
-use crate::host::Document;
+use crate::graph::Document;
 use crate::hosts::scene::Scene;
 use crate::io::{Read, SaveReport, Source, load_bytes, read_file, untyped};
 

@@ -7,7 +7,7 @@ use crate::base::error::{FieldPath, Place, clip, quote};
 use crate::base::id::NodeId;
 use crate::codec::json::Json;
 use crate::diff::{Change, Edit, Patch, Placement, brief, split_path};
-use crate::host::{Graph, Host};
+use crate::graph::{Graph, Storage};
 
 /// A value up to this long is shown whole. Of a longer one, the parts that differ are.
 const LONGEST_WHOLE: usize = 60;

@@ -10,7 +10,7 @@ use super::output::{deliver_back, encode_like};
 use crate::base::error::{Diagnostic, Result};
 use crate::diff::{self, MARKER_SIZE};
 use crate::format::LoadOptions;
-use crate::host::Document;
+use crate::graph::Document;
 
 #[derive(Args)]
 #[command(after_help = "\

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::input::Input;
 use crate::base::error::Diagnostic;
 use crate::format::{LoadOptions, Reading};
-use crate::host::Graph;
+use crate::graph::Graph;
 use crate::io::{Library, Purpose};
 use crate::ledger::Templates;
 

@@ -12,7 +12,7 @@ use crate::base::budget::Budget;
 use crate::base::error::{Diagnostic, DiagnosticKind, Result};
 use crate::format::binary::Compression;
 use crate::format::{LoadOptions, LoadRules, Loaded, Loader, Registry, SaveOptions};
-use crate::host::{Document, Host};
+use crate::graph::{Document, Storage};
 use crate::hosts::scene::Scene;
 use crate::io::{Job, SaveReport, replace_file, save_bytes, update_file};
 

@@ -14,7 +14,7 @@ use crate::base::id::NodeId;
 use crate::base::sources::{Need, resolve};
 use crate::edit::Loading;
 use crate::format::{LoadOptions, Reading, check_after_prefabs, unreadable};
-use crate::host::{Document, Graph, Host};
+use crate::graph::{Document, Graph, Storage};
 use crate::hosts::scene::Scene;
 use crate::model::link::{AnyLink, Link};
 

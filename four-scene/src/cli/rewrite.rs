@@ -9,7 +9,7 @@ use super::input::{Input, is_standard_stream};
 use super::walk;
 use crate::base::error::{DiagnosticKind, Error, Result};
 use crate::base::limits::Limits;
-use crate::host::Document;
+use crate::graph::Document;
 use crate::io::update_file;
 
 #[derive(Args)]

@@ -11,7 +11,7 @@ use super::types::lossless;
 use crate::base::error::Result;
 use crate::base::id::Slot;
 use crate::format::LoadOptions;
-use crate::host::{Graph, Host};
+use crate::graph::{Graph, Storage};
 use crate::model::link::Link;
 use crate::model::node::Node;
 

@@ -16,7 +16,7 @@ use crate::base::error::{Diagnostic, DiagnosticKind, Result};
 use crate::base::sources::real;
 use crate::codec::component::{NameUse, split_key};
 use crate::format::{LoadOptions, Registry};
-use crate::host::Document;
+use crate::graph::Document;
 use crate::io::typed;
 use crate::model::link::Link;
 

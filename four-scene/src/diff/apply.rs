@@ -12,7 +12,7 @@ use crate::base::error::{Diagnostic, DiagnosticKind, Error, NodeDescription, Res
 use crate::base::id::{NodeId, Slot};
 use crate::codec::json::Json;
 use crate::codec::wire::Problem;
-use crate::host::{Graph, Host};
+use crate::graph::{Graph, Storage};
 
 pub(crate) fn apply(graph: &mut Graph, patch: &Patch) -> Result<()> {
     let mut check = Check { graph, patch, plan: Plan::default(), misfits: Vec::new() };

@@ -7,7 +7,7 @@ use super::level::Level;
 use super::sequence::displaced;
 use super::{Change, Placement, poses, record};
 use crate::base::id::{NodeId, Slot};
-use crate::host::{Graph, Host, Tree};
+use crate::graph::{Graph, Storage, Tree};
 
 /// Says whether a node is known not to have moved. Where siblings are left out of both graphs, such a
 /// node stands at each end of the gap, and whatever has passed it has moved.

@@ -7,7 +7,7 @@ use crate::base::error::{Diagnostic, DiagnosticKind, Result};
 use crate::base::id::{Labels, NodeId};
 use crate::base::limits::Limits;
 use crate::codec::json::Json;
-use crate::host::Document;
+use crate::graph::Document;
 use crate::model::SAVE_VERSION;
 
 /// The changes that turn one [`Document`] into another.

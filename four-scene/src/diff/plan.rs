@@ -4,7 +4,7 @@ use foldhash::HashSet;
 
 use super::Placement;
 use crate::base::id::{IdMap, NodeId, Slot};
-use crate::host::{Graph, Host};
+use crate::graph::{Graph, Storage};
 use crate::model::node::Node;
 
 /// All that a patch comes to, worked out before anything changes.
@@ -22,7 +22,7 @@ pub(crate) struct Plan {
 
 impl Plan {
     /// `None` if the node will not be there.
-    pub fn parent_after(&self, graph: &Graph<impl Host>, id: NodeId) -> Option<Option<NodeId>> {
+    pub fn parent_after(&self, graph: &Graph<impl Storage>, id: NodeId) -> Option<Option<NodeId>> {
         match self.placements.get(&id) {
             Some(placement) => Some(placement.parent),
             None if self.removed.contains(&id) => None,
@@ -30,7 +30,7 @@ impl Plan {
         }
     }
 
-    pub fn carry_out(mut self, graph: &mut Graph<impl Host>) {
+    pub fn carry_out(mut self, graph: &mut Graph<impl Storage>) {
         if let Some(mut scene) = self.scene.take() {
             *graph.tree.node_mut(Slot::SCENE) = scene.tree.node(Slot::SCENE).clone();
             graph.ledger.labels.extend(scene.ledger.labels);
@@ -49,7 +49,7 @@ impl Plan {
     }
 
     /// A sibling that a placement names may be gone, since the order is not part of the fit.
-    fn place_nodes(&self, graph: &mut Graph<impl Host>) {
+    fn place_nodes(&self, graph: &mut Graph<impl Storage>) {
         let mut is_waiting: HashSet<_> = self.placed.iter().copied().collect();
         let mut is_done = HashSet::default();
         for &last in &self.placed {

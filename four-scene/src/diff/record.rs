@@ -9,7 +9,7 @@ use crate::codec::component::{Payload, Payloads, split_key};
 use crate::codec::json::{Json, Members};
 use crate::codec::wire::{Fault, Problem};
 use crate::format::{LoadOptions, LoadRules};
-use crate::host::{Graph, Host};
+use crate::graph::{Graph, Storage};
 use crate::model::asset::ASSETS;
 use crate::model::node::{Node, OVERRIDABLE_KEYS, read_node_key, write_node_key};
 use crate::model::rig::{Clip, Entry, Skin};

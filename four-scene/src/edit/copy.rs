@@ -11,7 +11,7 @@ use crate::base::error::{Diagnostic, Result};
 use crate::base::id::{IdMap, Labels, NodeId, Scope, Slot};
 use crate::codec::component::{Codec, Live};
 use crate::codec::wire::{Decoder, Problem};
-use crate::host::{Graph, Host};
+use crate::graph::{Graph, Storage};
 use crate::model::node::Node;
 
 /// What appending does with a node whose id is taken.
@@ -20,14 +20,14 @@ pub(crate) enum TakenIds {
     Replace,
     /// The caller has seen to it that no node has one. A member may come back without its instance.
     #[cfg_attr(
-        not(any(feature = "bevy-0_20", feature = "hecs-0_11")),
+        not(feature = "host"),
         expect(dead_code, reason = "only a world replaces a part of itself")
     )]
     Keep,
 }
 
 /// Copies a node and its descendants to just after that node. Also returns the id of the copy.
-pub(crate) fn duplicate(graph: &Graph<impl Host>, top: Slot) -> Result<(Transaction, NodeId)> {
+pub(crate) fn duplicate(graph: &Graph<impl Storage>, top: Slot) -> Result<(Transaction, NodeId)> {
     let (tree, mut minter) = (&graph.tree, Minter::new(graph));
     let slots: Vec<_> = tree.subtree(top).collect();
     let remap =
@@ -42,7 +42,7 @@ pub(crate) fn duplicate(graph: &Graph<impl Host>, top: Slot) -> Result<(Transact
 
 /// Moves the nodes of `other` under `parent`. Also returns the id that each of them gets.
 pub(crate) fn append(
-    graph: &Graph<impl Host>,
+    graph: &Graph<impl Storage>,
     parent: Slot,
     mut other: Graph,
     taken_ids: TakenIds,
@@ -83,7 +83,7 @@ pub(crate) fn append(
 
 /// Those of the `ids` of `other` that its nodes cannot have in `graph`.
 fn taken(
-    graph: &Graph<impl Host>,
+    graph: &Graph<impl Storage>,
     other: &Graph,
     ids: impl Iterator<Item = NodeId>,
 ) -> HashSet<NodeId> {
@@ -126,7 +126,7 @@ pub(crate) fn displaced_data(graph: &Graph) -> Vec<Diagnostic> {
 }
 
 /// A draft with copies of `slots`, which are whole subtrees in depth-first order.
-fn copy(graph: &Graph<impl Host>, slots: &[Slot], remap: &Remap) -> Result<Graph> {
+fn copy(graph: &Graph<impl Storage>, slots: &[Slot], remap: &Remap) -> Result<Graph> {
     let (mut draft, mut codec) = (Graph::default(), graph.ledger.codec());
     draft.ledger.labels.clone_from(&remap.labels);
     codec.decoding.redirects.clone_from(&remap.ids);

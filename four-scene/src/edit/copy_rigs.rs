@@ -5,11 +5,11 @@
 use super::remap::{Minter, Remap};
 use crate::base::error::{DiagnosticKind, Error, Result, quote};
 use crate::base::id::{NodeId, Slot};
-use crate::host::{Graph, Host, Placed};
+use crate::graph::{Graph, Storage, Placed};
 use crate::model::rig::{Clip, Entry, RigId, Rigs, Skin, Table};
 
 /// What a duplicate of `top` has of its own.
-pub(super) fn duplicate<H: Host>(
+pub(super) fn duplicate<H: Storage>(
     graph: &Graph<H>,
     top: Slot,
     remap: &Remap,
@@ -42,7 +42,7 @@ pub(super) fn duplicate<H: Host>(
 
 /// The entries that have to do with the copied nodes, but for those of a copied instance.
 fn touched<'t, T: Placed>(
-    graph: &Graph<impl Host>,
+    graph: &Graph<impl Storage>,
     table: &'t Table<T>,
     remap: &Remap,
 ) -> impl Iterator<Item = (RigId, &'t T)> {
@@ -53,7 +53,7 @@ fn touched<'t, T: Placed>(
 }
 
 /// Playing the copy must not move the original, so channels that lead outside are left out.
-fn duplicate_clip(graph: &Graph<impl Host>, clip: &Clip, top: NodeId, remap: &Remap) -> Clip {
+fn duplicate_clip(graph: &Graph<impl Storage>, clip: &Clip, top: NodeId, remap: &Remap) -> Clip {
     let is_copied = |id| remap.ids.contains_key(&id);
     let (mut copy, mut bound) = (clip.clone(), graph.bind(clip));
     copy.channels.retain_mut(|channel| match bound.next().flatten() {
@@ -71,7 +71,7 @@ fn duplicate_clip(graph: &Graph<impl Host>, clip: &Clip, top: NodeId, remap: &Re
 
 /// What `other` has of its own, once its nodes are under `parent`. It fails if an embedded asset would
 /// have to be dropped.
-pub(super) fn append<H: Host>(
+pub(super) fn append<H: Storage>(
     graph: &Graph<H>,
     parent: Slot,
     other: &Rigs,
@@ -94,7 +94,7 @@ fn appended<T: Entry>(
     other: &Table<T>,
     parent: Option<NodeId>,
     remap: &Remap,
-    minter: &mut Minter<'_, impl Host>,
+    minter: &mut Minter<'_, impl Storage>,
 ) -> Table<T> {
     let mut table = Table::default();
     table.labels.clone_from(&other.labels);

@@ -3,12 +3,12 @@
 //! The scene's nodes appear in it as *stubs*, which have only an id, a name and a place.
 
 use crate::base::id::Slot;
-use crate::host::{Graph, Host, MOST_NAMES};
+use crate::graph::{Graph, Storage, MOST_NAMES};
 use crate::model::node::Node;
 
 /// A draft with a stub of the node at `slot`, and the slot of that stub. It also has as many of the
 /// node's ancestors as a message names.
-pub(super) fn around(graph: &Graph<impl Host>, slot: Slot) -> (Graph, Slot) {
+pub(super) fn around(graph: &Graph<impl Storage>, slot: Slot) -> (Graph, Slot) {
     let mut draft = Graph::default();
     let path = Vec::from_iter(graph.tree.ancestry(slot).take(MOST_NAMES + 1));
     let stub = add_path(&mut draft, graph, path, Slot::SCENE);
@@ -19,7 +19,7 @@ pub(super) fn around(graph: &Graph<impl Host>, slot: Slot) -> (Graph, Slot) {
 /// first one's.
 pub(super) fn add_path(
     draft: &mut Graph,
-    graph: &Graph<impl Host>,
+    graph: &Graph<impl Storage>,
     path: Vec<Slot>,
     top: Slot,
 ) -> Slot {
@@ -28,7 +28,7 @@ pub(super) fn add_path(
 
 pub(super) fn add_stub(
     draft: &mut Graph,
-    graph: &Graph<impl Host>,
+    graph: &Graph<impl Storage>,
     slot: Slot,
     parent: Slot,
 ) -> Slot {

@@ -11,7 +11,7 @@ use crate::codec::json::Json;
 use crate::codec::wire::{Decoder, Fault, Problem, Shape, conform};
 use crate::edit::{Content, Preparer};
 use crate::format::LoadOptions;
-use crate::host::{Graph, Host};
+use crate::graph::{Graph, Storage};
 
 /// A component that is about to be read or edited.
 pub(crate) struct Editable {

@@ -3,11 +3,11 @@
 use super::{Step, Transaction};
 use crate::base::error::Result;
 use crate::base::id::Slot;
-use crate::host::{Graph, Host};
+use crate::graph::{Graph, Storage};
 
 /// Moves a node under `parent`: before the sibling `next`, or else last.
 pub(crate) fn relocate(
-    graph: &Graph<impl Host>,
+    graph: &Graph<impl Storage>,
     slot: Slot,
     parent: Slot,
     next: Option<Slot>,

@@ -14,7 +14,7 @@ use crate::format::prefab::{Capturer, Conventions, member_id_taken};
 use crate::format::{
     Findings, LoadOptions, Loader, Reading, Registry, Residency, Site, check_after_prefabs,
 };
-use crate::host::{Graph, Host, Membership, Taken};
+use crate::graph::{Graph, Storage, Membership, Taken};
 use crate::io::{Library, Purpose, Setting};
 use crate::ledger::{Instance, Templates};
 use crate::model::link::Link;
@@ -34,7 +34,7 @@ impl Loading {
     }
 }
 
-pub(super) fn instance_at(graph: &Graph<impl Host>, slot: Slot) -> Result<&Instance> {
+pub(super) fn instance_at(graph: &Graph<impl Storage>, slot: Slot) -> Result<&Instance> {
     let instance = graph.ledger.instance(graph.tree.node(slot).id);
     instance.ok_or_else(|| graph.refuse(slot, "is not an instance"))
 }
@@ -66,7 +66,7 @@ pub(crate) fn instantiate(
 }
 
 /// Gives a placeholder its members.
-pub(crate) fn load(graph: &Graph<impl Host>, slot: Slot, loading: Loading) -> Result<Transaction> {
+pub(crate) fn load(graph: &Graph<impl Storage>, slot: Slot, loading: Loading) -> Result<Transaction> {
     let instance = instance_at(graph, slot)?;
     if instance.expansion().is_some() {
         return Ok(Transaction::default());
@@ -76,7 +76,7 @@ pub(crate) fn load(graph: &Graph<impl Host>, slot: Slot, loading: Loading) -> Re
 }
 
 /// Takes an instance's members out, and keeps their edits in its link.
-pub(crate) fn unload(graph: &Graph<impl Host>, slot: Slot) -> Result<Transaction> {
+pub(crate) fn unload(graph: &Graph<impl Storage>, slot: Slot) -> Result<Transaction> {
     let (instance, mut transaction) = (instance_at(graph, slot)?, Transaction::default());
     if instance.expansion().is_some() {
         let link = with_edits(graph, slot, instance, &mut transaction)?.into_link();
@@ -95,7 +95,7 @@ pub(crate) fn unload(graph: &Graph<impl Host>, slot: Slot) -> Result<Transaction
 }
 
 /// Cuts a loaded instance's link.
-pub(crate) fn unpack(graph: &Graph<impl Host>, slot: Slot) -> Result<Transaction> {
+pub(crate) fn unpack(graph: &Graph<impl Storage>, slot: Slot) -> Result<Transaction> {
     if list_overrides(graph, slot)?.iter().any(|listed| !listed.is_applied()) {
         let reason = "has overrides that are not applied; revert them before unpacking it";
         return Err(graph.refuse(slot, reason));
@@ -105,7 +105,7 @@ pub(crate) fn unpack(graph: &Graph<impl Host>, slot: Slot) -> Result<Transaction
 
 /// `instance`, which is the one at `slot` or has its members, with every edit of those in its link.
 pub(super) fn with_edits(
-    graph: &Graph<impl Host>,
+    graph: &Graph<impl Storage>,
     slot: Slot,
     instance: &Instance,
     transaction: &mut Transaction,
@@ -124,7 +124,7 @@ pub(super) fn with_edits(
 
 /// Makes the node at `slot` a loaded instance of `link`, in place of any members that it has.
 pub(super) fn rebuild(
-    graph: &Graph<impl Host>,
+    graph: &Graph<impl Storage>,
     slot: Slot,
     link: Link,
     residency: Residency,
@@ -174,7 +174,7 @@ pub(super) fn rebuild(
 
 /// The nodes that a link lists as children, and that wait under an instance which its own is a member
 /// of. A draft has them as roots.
-fn waiting_further_out(graph: &Graph<impl Host>, slot: Slot, link: &Link) -> Vec<Slot> {
+fn waiting_further_out(graph: &Graph<impl Storage>, slot: Slot, link: &Link) -> Vec<Slot> {
     let (mut found, mut pending) = (Vec::new(), Vec::from_iter(graph.owner(slot).map(|_| link)));
     while let Some(link) = pending.pop() {
         let listed =
@@ -189,7 +189,7 @@ fn waiting_further_out(graph: &Graph<impl Host>, slot: Slot, link: &Link) -> Vec
 /// Refuses a draft whose nodes after its `stubs` need ids that the graph has not given up with the
 /// `former` members of the instance at `slot`.
 fn check_new_ids(
-    graph: &Graph<impl Host>,
+    graph: &Graph<impl Storage>,
     slot: Slot,
     former: &Membership,
     draft: &Graph,
@@ -211,7 +211,7 @@ fn check_new_ids(
 /// Adds the steps that take an instance's members out. The nodes that were added to them are not the
 /// prefab's to take along, so they move up to the instance.
 fn collapse(
-    graph: &Graph<impl Host>,
+    graph: &Graph<impl Storage>,
     slot: Slot,
     membership: &Membership,
     transaction: &mut Transaction,

@@ -11,7 +11,7 @@ use crate::base::id::{NodeId, Slot};
 use crate::codec::json::{Json, set_member};
 use crate::format::prefab::{Expander, UNDER_ITSELF};
 use crate::format::{LoadRules, Loader, Registry, Residency};
-use crate::host::{Graph, Host};
+use crate::graph::{Graph, Storage};
 use crate::ledger::{Claim, Expansion, Instance};
 use crate::model::link::{ComponentKey, ComponentOverride, MemberOverride, pose_keys};
 use crate::model::node::{
@@ -81,13 +81,13 @@ impl Override {
     }
 }
 
-fn loaded_at(graph: &Graph<impl Host>, slot: Slot) -> Result<(&Instance, &Expansion)> {
+fn loaded_at(graph: &Graph<impl Storage>, slot: Slot) -> Result<(&Instance, &Expansion)> {
     let instance = graph.ledger.instance(graph.tree.node(slot).id);
     let loaded = instance.and_then(|instance| Some((instance, instance.expansion()?)));
     loaded.ok_or_else(|| graph.refuse(slot, "is not a loaded instance"))
 }
 
-pub(crate) fn list_overrides(graph: &Graph<impl Host>, slot: Slot) -> Result<Vec<Override>> {
+pub(crate) fn list_overrides(graph: &Graph<impl Storage>, slot: Slot) -> Result<Vec<Override>> {
     let (instance, expansion) = loaded_at(graph, slot)?;
     let link = with_edits(graph, slot, instance, &mut Transaction::default())?.into_link();
     let id = graph.tree.node(slot).id;
@@ -129,7 +129,7 @@ pub(crate) fn list_overrides(graph: &Graph<impl Host>, slot: Slot) -> Result<Vec
 
 /// Makes a part of the member at `slot` an override as it is now.
 pub(crate) fn pin(
-    graph: &Graph<impl Host>,
+    graph: &Graph<impl Storage>,
     slot: Slot,
     part: &OverridePart,
 ) -> Result<Transaction> {
@@ -186,7 +186,7 @@ pub(crate) fn pin(
 
 /// Pins the edits of the loaded instances that lie in the one at `slot`, whose own link has them too.
 fn pin_inner_edits(
-    graph: &Graph<impl Host>,
+    graph: &Graph<impl Storage>,
     slot: Slot,
     transaction: &mut Transaction,
 ) -> Result<()> {
@@ -203,7 +203,7 @@ fn pin_inner_edits(
 
 /// Makes a part of `node` follow the prefab of the instance at `slot` again.
 pub(crate) fn revert(
-    graph: &Graph<impl Host>,
+    graph: &Graph<impl Storage>,
     slot: Slot,
     node: NodeId,
     part: &OverridePart,
@@ -291,7 +291,7 @@ fn forget(edits: &mut MemberOverride, part: &OverridePart) {
 
 /// Adds the steps that make one key or component of a member what its prefab and `edits` say.
 fn reapply(
-    graph: &Graph<impl Host>,
+    graph: &Graph<impl Storage>,
     instance: Slot,
     (slot, claim): (Slot, Claim),
     part: &OverridePart,

@@ -14,7 +14,7 @@ use crate::codec::json::Json;
 use crate::codec::wire::Trace;
 use crate::diff::{COMPONENTS, Change, Edit, GLOBALS, Patch, Placement, split_path};
 use crate::format::{LoadOptions, Registry};
-use crate::host::{Document, Graph, Host};
+use crate::graph::{Document, Graph, Storage};
 use crate::ledger::Templates;
 use crate::model::Template;
 use crate::model::asset::Embedded;

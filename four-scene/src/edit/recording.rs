@@ -13,7 +13,7 @@ use crate::codec::json::Json;
 use crate::codec::wire::Trace;
 use crate::diff::Patch;
 use crate::format::Registry;
-use crate::host::{Document, Graph, Host};
+use crate::graph::{Document, Graph, Storage};
 
 /// Which end of a recording cannot be saved.
 pub(crate) enum Unsaved {

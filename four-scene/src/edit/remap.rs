@@ -7,7 +7,7 @@ use super::Step;
 use crate::base::error::{DiagnosticKind, Error, Result};
 use crate::base::id::{IdMap, Labels, Mint, NodeId, Scope, Slot};
 use crate::codec::json::Json;
-use crate::host::{Graph, Host};
+use crate::graph::{Graph, Storage};
 use crate::model::rig::{Entry, RigId};
 
 /// Makes ids for a transaction. They are used up only if that is committed.
@@ -18,7 +18,7 @@ pub(super) struct Minter<'g, H> {
     pub avoided: HashSet<NodeId>,
 }
 
-impl<'g, H: Host> Minter<'g, H> {
+impl<'g, H: Storage> Minter<'g, H> {
     pub fn new(graph: &'g Graph<H>) -> Self {
         Self { graph, mint: graph.ledger.mint.tentative(), avoided: HashSet::default() }
     }
@@ -58,10 +58,10 @@ pub(super) struct Remap {
 impl Remap {
     /// For a copy of the nodes at `slots` in `source`, in which those in `renamed` need other ids.
     pub fn new(
-        source: &Graph<impl Host>,
+        source: &Graph<impl Storage>,
         slots: &[Slot],
         renamed: impl Iterator<Item = NodeId>,
-        minter: &mut Minter<'_, impl Host>,
+        minter: &mut Minter<'_, impl Storage>,
     ) -> Result<Self> {
         let ids = renamed.map(|id| (id, minter.id(Some(id)))).collect();
         let mut remap = Self { ids, labels: Labels::default() };
@@ -83,7 +83,7 @@ impl Remap {
     }
 
     /// Derives the new id of `spelled` from that of the instance that it lies in, if that has one.
-    fn follow_instance(&mut self, source: &Graph<impl Host>, spelled: &str) -> Result<()> {
+    fn follow_instance(&mut self, source: &Graph<impl Storage>, spelled: &str) -> Result<()> {
         let id = NodeId::spelled(spelled);
         let owner = source.ledger.claim(id).map(|claim| claim.instance);
         let is_its =
@@ -112,7 +112,7 @@ impl Remap {
 }
 
 /// How each reference from these nodes is spelled.
-fn references(graph: &Graph<impl Host>, slots: &[Slot]) -> Vec<SmolStr> {
+fn references(graph: &Graph<impl Storage>, slots: &[Slot]) -> Vec<SmolStr> {
     let (mut found, mut encoder) = (Vec::new(), graph.ledger.codec().encoder);
     for &slot in slots {
         let node = graph.tree.node(slot);

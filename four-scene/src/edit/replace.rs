@@ -17,7 +17,7 @@ use crate::codec::json::Json;
 use crate::codec::value::Carry;
 use crate::codec::wire::{Fault, Problem};
 use crate::format::{LoadOptions, LoadRules, Loader, Registry};
-use crate::host::{Graph, Host};
+use crate::graph::{Graph, Storage};
 
 /// Takes payloads in as the scene's load would have.
 pub(crate) struct Preparer<'s> {
@@ -63,7 +63,7 @@ impl Content {
     }
 
     /// Puts it on `slot`, in place of any component of this name.
-    pub fn put(self, graph: &mut Graph<impl Host>, slot: Slot, name: SmolStr) {
+    pub fn put(self, graph: &mut Graph<impl Storage>, slot: Slot, name: SmolStr) {
         if let Self::Live(column) = self {
             graph.drop_kept(slot, column.info);
             return graph.tree.write(column, |_| slot);
@@ -225,7 +225,7 @@ impl Prepared {
         Ok(carried.transpose()?)
     }
 
-    pub(super) fn install(self, graph: &mut Graph<impl Host>, slot: Slot) {
+    pub(super) fn install(self, graph: &mut Graph<impl Storage>, slot: Slot) {
         graph.ledger.labels.extend(self.labels);
         for id in self.references {
             if graph.tree.slot(id).is_none() {

@@ -10,7 +10,7 @@ use crate::base::error::Diagnostic;
 use crate::base::id::{Labels, Mint, NodeId, Slot};
 use crate::base::sources::Home;
 use crate::diff::Plan;
-use crate::host::{Graph, Host};
+use crate::graph::{Graph, Storage};
 use crate::ledger::{Instance, Templates};
 use crate::model::Sections;
 use crate::model::asset::Embedded;
@@ -74,7 +74,7 @@ impl Transaction {
     }
 
     /// Returns the warnings.
-    pub fn commit(self, graph: &mut Graph<impl Host>) -> Vec<Diagnostic> {
+    pub fn commit(self, graph: &mut Graph<impl Storage>) -> Vec<Diagnostic> {
         self.steps.into_iter().for_each(|step| step.commit(graph));
         self.warnings
     }
@@ -87,7 +87,7 @@ impl From<Step> for Transaction {
 }
 
 impl Step {
-    fn commit(self, graph: &mut Graph<impl Host>) {
+    fn commit(self, graph: &mut Graph<impl Storage>) {
         let Graph { tree, ledger, .. } = graph;
         match self {
             Self::Move { slot, parent, next } => tree.move_before(slot, parent, next),
@@ -117,7 +117,7 @@ impl Step {
 }
 
 fn graft(
-    graph: &mut Graph<impl Host>,
+    graph: &mut Graph<impl Storage>,
     mut draft: Graph,
     top: Slot,
     onto: Slot,

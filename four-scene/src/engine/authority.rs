@@ -7,7 +7,7 @@ use foldhash::HashSet;
 use crate::SceneComponent;
 use crate::base::id::{NodeId, Slot};
 use crate::codec::json::Json;
-use crate::host::{Graph, Host};
+use crate::graph::{Graph, Storage};
 
 /// Where the import puts a node's `enabled` and `transformAuthority`.
 const EXTRAS: &str = "fourjs:node";

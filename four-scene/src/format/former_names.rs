@@ -10,7 +10,7 @@ use super::{Loader, Site};
 use crate::base::id::Slot;
 use crate::codec::component::{Columns, ComponentInfo, NameUse, Payload, join_key, split_key};
 use crate::codec::wire::Problem;
-use crate::host::Host;
+use crate::graph::Storage;
 
 /// The key of each live component that was read under an alias, by its holder and its current name.
 pub(super) type FormerKeys = HashMap<(Slot, &'static str), SmolStr>;

@@ -15,7 +15,7 @@ use crate::base::limits::Limits;
 use crate::codec::component::{Codec, ComponentInfo, NameUse, Payload, TypeTable, split_key};
 use crate::codec::json::{Json, Scan, Scanner};
 use crate::codec::wire::{Context, Decoder, Problem, pack_in_order};
-use crate::host::{Graph, Host};
+use crate::graph::{Graph, Storage};
 use crate::ledger::Ledger;
 use crate::model::asset::EmbeddedAssets;
 use crate::model::other_tools::{CARRIED, is_imported};

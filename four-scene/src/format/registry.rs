@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use crate::base::error::{BoxError, Diagnostic, DiagnosticKind, Error, Result};
 use crate::codec::component::{ComponentInfo, SceneComponent, TypeTable};
 use crate::codec::json::Json;
-use crate::host::Document;
+use crate::graph::Document;
 use crate::model::save_version_in;
 
 /// The component types that a load or a save knows.

@@ -11,7 +11,7 @@ use crate::base::id::Labels;
 use crate::codec::json::{Json, Members};
 use crate::codec::value::{decode_json, encode_json};
 use crate::codec::wire::{Context, Fault, Problem, Put, Reader};
-use crate::host::Graph;
+use crate::graph::Graph;
 use crate::model::asset::ASSETS;
 use crate::model::rig::{Clip, Entry, Floats, RigId, Rigs, Skin, Table};
 

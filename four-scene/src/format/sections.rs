@@ -3,7 +3,7 @@
 use super::Loader;
 use super::state::STATE;
 use crate::codec::json::Json;
-use crate::host::Graph;
+use crate::graph::Graph;
 
 /// The key that points an editor at a JSON Schema.
 pub(super) const SCHEMA: &str = "$schema";

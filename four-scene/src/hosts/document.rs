@@ -9,7 +9,7 @@ use crate::codec::json::Json;
 use crate::codec::wire::Fault;
 use crate::edit::Editable;
 use crate::format::{LoadOptions, Loaded};
-use crate::host::{Document, Host};
+use crate::graph::{Document, Storage};
 use crate::hosts::shared::{asset_api, by_name_api, file_api, node_api, rig_api};
 
 node_api!(Document);

@@ -7,5 +7,5 @@ mod document;
 pub mod hecs;
 pub(crate) mod scene;
 mod shared;
-#[cfg(any(feature = "bevy-0_20", feature = "hecs-0_11"))]
+#[cfg(feature = "host")]
 pub(crate) mod world;

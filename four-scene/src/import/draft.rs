@@ -9,7 +9,7 @@ use crate::base::limits::Limits;
 use crate::codec::json::Json;
 use crate::codec::wire::Problem;
 use crate::format::{Findings, Loader, Site, Unfinished};
-use crate::host::{Graph, Host};
+use crate::graph::{Graph, Storage};
 use crate::import::Rules;
 use crate::model::node::{NODE_COST, Node};
 

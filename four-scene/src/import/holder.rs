@@ -18,7 +18,7 @@ use crate::codec::json::number::Float;
 use crate::codec::json::{Json, Members, reserved};
 use crate::codec::wire::Problem;
 use crate::format::Site;
-use crate::host::Host;
+use crate::graph::Storage;
 use crate::model::node::{Node, PoseKey};
 
 /// No member and no pointer has this key, since a pointer's `~` is followed by a digit.

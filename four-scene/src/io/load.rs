@@ -14,7 +14,7 @@ use crate::format::{
     LoadOptions, LoadRules, Loaded, Loader, Reading, Registry, Unfinished, binary,
     check_after_prefabs, text,
 };
-use crate::host::{Document, Graph};
+use crate::graph::{Document, Graph};
 use crate::import::{self, Foreign};
 use crate::ledger::Templates;
 

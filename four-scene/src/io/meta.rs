@@ -11,7 +11,7 @@ use crate::codec::json::Json;
 use crate::codec::value::SceneValue;
 use crate::format::LoadOptions;
 use crate::format::{binary, text};
-use crate::host::decode_meta;
+use crate::graph::decode_meta;
 use crate::import::Foreign;
 
 const FIRST_READ: u64 = 16 << 10;

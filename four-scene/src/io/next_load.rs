@@ -12,7 +12,7 @@ use crate::base::error::{DiagnosticKind, Error, Result};
 use crate::base::sources::{Home, resolve};
 use crate::format::prefab::Weight;
 use crate::format::{LoadOptions, Reading, Registry, Saver};
-use crate::host::{Graph, Host};
+use crate::graph::{Graph, Storage};
 use crate::ledger::Templates;
 use crate::model::link::Link;
 use crate::model::{Demand, Template};

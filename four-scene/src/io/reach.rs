@@ -6,7 +6,7 @@ use crate::base::error::{DiagnosticKind, Place, quote};
 use crate::base::id::Slot;
 use crate::base::sources::{Home, Need, resolve};
 use crate::codec::wire::Problem;
-use crate::host::{Graph, Host};
+use crate::graph::{Graph, Storage};
 use crate::model::link::AnyLink;
 use crate::model::node::INSTANCE;
 

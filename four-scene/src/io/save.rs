@@ -15,7 +15,7 @@ use crate::format::binary::Compression;
 use crate::format::prefab::fold;
 use crate::format::{Format, SaveOptions};
 use crate::format::{Output, SaveRules, Saver, Site, binary, text};
-use crate::host::Graph;
+use crate::graph::Graph;
 
 /// What a save that succeeded had to say.
 ///

@@ -1,25 +1,20 @@
-//! What holds the nodes while a sequence runs. Another host joins by implementing `Host`.
+//! What holds the nodes while a sequence runs: a scene, or an engine's world.
 
-#[cfg(feature = "bevy")]
-pub mod bevy;
-#[cfg(feature = "hecs")]
-pub mod hecs;
 pub mod scene;
+pub mod world;
 
 use std::collections::HashMap;
 
 use four_scene::{NodeId, Scene};
 
-use crate::actions::Edit;
-use crate::project::{Project, Result};
-use crate::rows::Row;
+use crate::model::actions::Edit;
+use crate::model::project::{Project, Result};
+use crate::model::rows::Row;
 
 /// The id that each copied node had, and the one that its copy has.
 pub type Copies = HashMap<NodeId, NodeId>;
 
 pub trait Host: Sized {
-    /// The saved name of the component that holds a reference.
-    const WIRE: &'static str;
     /// A world shows no links, has an order of its own, and refers to nodes by `Entity`.
     const IS_WORLD: bool;
 
@@ -45,6 +40,14 @@ pub trait Host: Sized {
     /// A host overrides this to make the edits that it can by its own means.
     fn edit(&mut self, edit: &Edit, project: &mut Project) -> Result {
         self.change(project, |scene, project| scene::edit(scene, edit, project))
+    }
+
+    /// Makes the running host what a scene says.
+    fn quickload(&mut self, other: Scene, project: &mut Project) -> Result {
+        self.change(project, |scene, _| {
+            *scene = other;
+            Ok(())
+        })
     }
 
     /// Adds a scene's nodes among the roots.

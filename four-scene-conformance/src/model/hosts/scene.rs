@@ -4,14 +4,12 @@ use four_scene::{NodeId, OverridePart, Scene};
 use serde_json::json;
 
 use super::{Copies, Host};
-use crate::actions::Edit;
-use crate::components::{Armour, Light, Swim, Walk, Wire};
-use crate::project::{Project, Result, unit_name};
-use crate::reference::{Kind, Part, Unit, Value};
-use crate::rows::{self, Row};
+use crate::model::actions::Edit;
+use crate::model::project::{Project, Result, component_name, unit_name};
+use crate::model::reference::{Kind, Part, Unit, Value};
+use crate::model::rows::{self, Row};
 
 impl Host for Scene {
-    const WIRE: &'static str = "wire";
     const IS_WORLD: bool = false;
 
     fn start(scene: Scene, _: &mut Project) -> Result<Self> {
@@ -57,7 +55,9 @@ pub fn edit(scene: &mut Scene, edit: &Edit, project: &mut Project) -> Result {
         Edit::Insert(id, kind, value) => insert(scene, at(id), *kind, value, project)?,
         Edit::Remove(id, kind) => remove(scene, at(id), *kind, project)?,
         Edit::Set(id, unit, value) => set(scene, at(id), *unit, value, project)?,
-        Edit::Heat(id, heat) => scene.get_mut::<Light>(at(id)).ok_or("no light")?.heat = *heat,
+        Edit::Heat(id, heat) => {
+            project.typed.edit_light(scene, at(id), &|it| it.heat = *heat).ok_or("no light")?
+        }
         Edit::Instantiate { id, source, is_lazy: false } => scene.instantiate(at(id), source)?,
         Edit::Instantiate { id, source, is_lazy: true } => {
             scene.instantiate_lazy(at(id), source)?
@@ -65,9 +65,9 @@ pub fn edit(scene: &mut Scene, edit: &Edit, project: &mut Project) -> Result {
         Edit::Load(id) => scene.load_subtree(at(id))?,
         Edit::Unload(id) => scene.unload_subtree(at(id))?,
         Edit::Unpack(id) => scene.unpack(at(id))?,
-        Edit::Pin(id, part) => scene.pin(at(id), &override_part(*part, project))?,
+        Edit::Pin(id, part) => scene.pin(at(id), &override_part(*part))?,
         Edit::Revert { instance, id, part } => {
-            scene.revert(at(instance), at(id), &override_part(*part, project))?
+            scene.revert(at(instance), at(id), &override_part(*part))?
         }
     }
     Ok(())
@@ -91,22 +91,17 @@ pub fn append(
 
 fn insert(scene: &mut Scene, id: NodeId, kind: Kind, value: &Value, project: &Project) -> Result {
     match (kind, value) {
-        (Kind::Light, &Value::Number(n)) => {
-            scene.insert(id, Light { hue: n, watts: n, heat: 0 })?
-        }
-        (Kind::Armour, &Value::Number(rating)) => scene.insert(id, Armour { rating })?,
-        (Kind::Walk, &Value::Number(speed)) => scene.insert(id, Walk { speed })?,
-        (Kind::Swim, &Value::Number(speed)) => scene.insert(id, Swim { speed })?,
-        (Kind::Wire, Value::Node(target)) if project.component_name(kind) == Scene::WIRE => {
+        (_, &Value::Number(number)) => project.typed.insert(scene, id, kind, number)?,
+        (Kind::Wire, Value::Node(target)) if project.typed.wires_hold_ids() => {
             let to = match project.spelling(target).split_once('/') {
                 Some((instance, member)) => scene.refer_to_member(project.id(instance), member),
                 None => project.id(target),
             };
-            scene.insert(id, Wire { to })?
+            project.typed.insert_wire(scene, id, to)?
         }
         _ => {
             let payload = json!({"to": to_json(value, project)});
-            scene.set_component_json(id, project.component_name(kind), &payload)?
+            scene.set_component_json(id, component_name(kind), &payload)?
         }
     }
     Ok(())
@@ -114,9 +109,9 @@ fn insert(scene: &mut Scene, id: NodeId, kind: Kind, value: &Value, project: &Pr
 
 fn remove(scene: &mut Scene, id: NodeId, kind: Kind, project: &Project) -> Result {
     let was_there = match kind {
-        Kind::Light => scene.remove::<Light>(id).is_some(),
-        Kind::Armour => scene.remove::<Armour>(id).is_some(),
-        _ => scene.remove_component(id, project.component_name(kind)),
+        Kind::Light => project.typed.remove_light(scene, id),
+        Kind::Armour => project.typed.remove_armour(scene, id),
+        _ => scene.remove_component(id, component_name(kind)),
     };
     was_there.then_some(()).ok_or("no such component".into())
 }
@@ -127,9 +122,11 @@ pub fn set(scene: &mut Scene, id: NodeId, unit: Unit, value: &Value, project: &P
         (Unit::Position, &Value::Number(x)) => {
             scene.transform_mut(id).ok_or("no such node")?.position[0] = x as f32
         }
-        (Unit::Watts, &Value::Number(n)) => scene.get_mut::<Light>(id).ok_or("no light")?.watts = n,
+        (Unit::Watts, &Value::Number(n)) => {
+            project.typed.edit_light(scene, id, &|it| it.watts = n).ok_or("no light")?
+        }
         _ => {
-            let component = project.component_name(unit.kind().unwrap());
+            let component = component_name(unit.kind().unwrap());
             scene.set_field_json(id, component, unit_name(unit), &to_json(value, project))?
         }
     }
@@ -144,13 +141,13 @@ fn to_json(value: &Value, project: &Project) -> serde_json::Value {
     }
 }
 
-pub fn override_part(part: Part, project: &Project) -> OverridePart {
+pub fn override_part(part: Part) -> OverridePart {
     match part {
         Part::Unit(unit) => match unit.kind() {
-            Some(kind) => OverridePart::field(project.component_name(kind), unit_name(unit)),
+            Some(kind) => OverridePart::field(component_name(kind), unit_name(unit)),
             None => OverridePart::key(unit_name(unit)),
         },
-        Part::Component(kind) => OverridePart::component(project.component_name(kind)),
+        Part::Component(kind) => OverridePart::component(component_name(kind)),
         Part::Children => OverridePart::Children,
         Part::Node => OverridePart::Node,
     }

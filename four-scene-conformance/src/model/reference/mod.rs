@@ -16,8 +16,8 @@ pub use streaming::EAGER;
 pub use tree::{Outcome, Refused, Tree};
 pub use values::{Id, Kind, Part, Unit, Value, Values, blank};
 
-use crate::actions::{Action, Edit, Origin, PrefabEdit};
-use crate::files::{self, LEVEL};
+use crate::model::actions::{Action, Edit, Origin, PrefabEdit};
+use crate::model::files::{self, LEVEL};
 use copies::Minted;
 use tree::{Prefabs, require};
 

@@ -27,7 +27,7 @@ pub struct ComponentInfo {
     pub(crate) is_lenient: bool,
     pub(crate) migrate: Option<Migrate>,
     pub(crate) state: Option<&'static StateCodec>,
-    #[cfg(any(feature = "bevy-0_20", feature = "hecs-0_11"))]
+    #[cfg(feature = "host")]
     pub(crate) binding: Option<Bind>,
     pub(super) encode: super::live::Encode,
     shape: ShapeFn,
@@ -54,7 +54,7 @@ impl ComponentInfo {
             is_lenient,
             migrate: T::__MIGRATE,
             state: T::__STATE,
-            #[cfg(any(feature = "bevy-0_20", feature = "hecs-0_11"))]
+            #[cfg(feature = "host")]
             binding: T::__BINDING,
             encode: super::live::encode::<T>,
             shape: T::__SHAPE,

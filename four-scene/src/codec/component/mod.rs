@@ -1,7 +1,7 @@
 //! [`SceneComponent`], and how components of one type are described, found, stored and migrated.
 
 mod column;
-#[cfg(any(feature = "bevy-0_20", feature = "hecs-0_11"))]
+#[cfg(feature = "host")]
 mod crossing;
 mod decode;
 mod history;
@@ -18,7 +18,7 @@ mod state;
 mod table;
 
 pub(crate) use column::{Column, Columns, KeptFields};
-#[cfg(any(feature = "bevy-0_20", feature = "hecs-0_11"))]
+#[cfg(feature = "host")]
 pub(crate) use crossing::Copied;
 pub(crate) use decode::Codec;
 pub use info::{Bind, ComponentInfo, Migrate};

@@ -19,7 +19,7 @@ pub use carry::Carry;
 pub(crate) use carry::mentions;
 pub use defaults::{FieldDefault, TransientDefault, TypeDefault};
 pub(crate) use section::{decode_json, decode_section, encode_json, in_section};
-#[cfg(any(feature = "bevy-0_20", feature = "hecs-0_11"))]
+#[cfg(feature = "host")]
 pub(crate) use serde_field::IsEntity;
 pub use serde_field::{Comparable, SerdeField};
 pub use via::{Bridge, Via};

@@ -69,7 +69,7 @@ impl Layout {
     }
 
     /// Whether a value can name a node or an asset.
-    #[cfg(any(feature = "bevy-0_20", feature = "hecs-0_11"))]
+    #[cfg(feature = "host")]
     pub fn has_references(&self) -> bool {
         fn within(form: &Form) -> bool {
             matches!(form, Form::Node | Form::Asset) || form.parts().into_iter().any(within)

@@ -9,7 +9,7 @@ use crate::diff::compare::placed;
 use crate::diff::cycles::cycles;
 use crate::diff::record;
 use crate::diff::sameness::{is_same, is_same_or_absent};
-use crate::host::{Graph, Host, Tree};
+use crate::graph::{Graph, Storage, Tree};
 
 /// One side's tree, and the nodes that it added, moved or reordered.
 struct Edited<'t> {

@@ -7,7 +7,7 @@ use super::order;
 use super::sides::Sides;
 use crate::base::id::{NodeId, Scope};
 use crate::codec::json::{Json, reserved};
-use crate::host::{Graph, Host};
+use crate::graph::{Graph, Storage};
 use crate::model::node::{INSTANCE, Node};
 
 pub(super) fn instances(graph: &Graph) -> impl Iterator<Item = (NodeId, &Json)> {

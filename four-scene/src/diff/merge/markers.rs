@@ -12,7 +12,7 @@ use crate::base::id::{NodeId, Slot};
 use crate::codec::json::{Json, Printer, reserved};
 use crate::diff::level::Level;
 use crate::diff::sequence::displaced;
-use crate::host::{Document, Host, Tree};
+use crate::graph::{Document, Storage, Tree};
 
 /// The file, its nodes, a node and its components enclose a payload.
 const OWN_NESTING: usize = 4;

@@ -19,7 +19,7 @@ use std::borrow::Cow;
 use foldhash::HashSet;
 
 use crate::base::error::{Diagnostic, Error, Result};
-use crate::host::Document;
+use crate::graph::Document;
 use namesakes::Namesakes;
 use sides::{Conflict, Side, Sides};
 

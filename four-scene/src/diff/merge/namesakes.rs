@@ -10,7 +10,7 @@ use super::sides::Conflict;
 use crate::base::error::quote;
 use crate::base::id::{NodeId, Slot};
 use crate::diff::record;
-use crate::host::{Graph, Host, Tree};
+use crate::graph::{Graph, Storage, Tree};
 use crate::model::node::Node;
 
 pub(super) struct Namesakes {

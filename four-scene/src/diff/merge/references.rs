@@ -8,7 +8,7 @@ use crate::base::error::{clip, quote};
 use crate::base::id::{IdMap, NodeId, Scope};
 use crate::codec::json::{Json, reserved};
 use crate::diff::level::Level;
-use crate::host::{Graph, Host};
+use crate::graph::{Graph, Storage};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Target<'j> {

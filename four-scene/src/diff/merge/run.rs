@@ -15,7 +15,7 @@ use crate::base::limits::Limits;
 use crate::codec::json::Json;
 use crate::diff::level::Level;
 use crate::diff::{changes, record};
-use crate::host::{Graph, Host, Tree};
+use crate::graph::{Graph, Storage, Tree};
 use crate::model::SAVE_VERSION;
 use crate::model::node::{INSTANCE, Node};
 

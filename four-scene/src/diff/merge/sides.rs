@@ -8,7 +8,7 @@ use crate::base::error::{Diagnostic, DiagnosticKind};
 use crate::base::id::NodeId;
 use crate::codec::wire::Problem;
 use crate::diff::record;
-use crate::host::{Graph, Host};
+use crate::graph::{Graph, Storage};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Side {

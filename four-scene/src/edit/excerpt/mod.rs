@@ -12,7 +12,7 @@ pub(super) use selection::{Need, Selection};
 
 use crate::base::error::Result;
 use crate::format::Registry;
-use crate::host::{Document, Graph};
+use crate::graph::{Document, Graph};
 
 impl Selection {
     /// The selection has to be [closed](Self::close) over `graph`.

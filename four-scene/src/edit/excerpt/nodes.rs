@@ -13,7 +13,7 @@ use crate::codec::json::Json;
 use crate::codec::wire::Fault;
 use crate::format::prefab::Capturer;
 use crate::format::{Findings, Registry, Site, unregistered};
-use crate::host::{Graph, Host, Tree};
+use crate::graph::{Graph, Storage, Tree};
 use crate::ledger::Instance;
 use crate::model::node::Node;
 

@@ -9,7 +9,7 @@ use crate::base::error::Result;
 use crate::base::id::{NodeId, Slot};
 use crate::codec::wire::Trace;
 use crate::diff::{GLOBALS, META};
-use crate::host::{Graph, Host};
+use crate::graph::{Graph, Storage};
 use crate::ledger::Ledger;
 use crate::model::asset::ASSETS;
 use crate::model::rig::{Clip, Entry, RigId, Rigs, Skin};

@@ -8,7 +8,7 @@ use smol_str::SmolStr;
 
 use super::SectionParts;
 use crate::base::id::{IdMap, NodeId, Slot};
-use crate::host::{Graph, Host, MOST_NAMES};
+use crate::graph::{Graph, Storage, MOST_NAMES};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Need {

@@ -13,7 +13,7 @@ use crate::codec::value::mentions;
 use crate::codec::wire::Problem;
 use crate::diff::Level;
 use crate::edit::{Content, Prepared, Preparer};
-use crate::host::{Graph, Host};
+use crate::graph::{Graph, Storage};
 use crate::model::node::Node;
 
 /// A node, or with `None` the scene as the holder of its globals.

@@ -9,7 +9,7 @@ use crate::base::id::{NodeId, Slot};
 use crate::codec::wire::Problem;
 use crate::diff::{Change, Placement, Plan, cycles};
 use crate::edit::{Step, Transaction};
-use crate::host::{Graph, Host};
+use crate::graph::{Graph, Storage};
 use crate::model::node::Node;
 
 #[derive(Default)]

@@ -20,7 +20,7 @@ use crate::diff::Level;
 use crate::edit::{Step, Transaction};
 use crate::format::prefab::{Expander, Updater, member_id_taken};
 use crate::format::{LoadOptions, Loader, Reading, Site};
-use crate::host::{Graph, Host, Taken};
+use crate::graph::{Graph, Storage, Taken};
 use crate::io::{Library, Purpose};
 use crate::ledger::{Expansion, Instance, Templates};
 use crate::model::Template;

@@ -4,7 +4,7 @@ use foldhash::HashSet;
 
 use crate::base::id::{NodeId, Scope};
 use crate::diff::Change;
-use crate::host::{Graph, Host};
+use crate::graph::{Graph, Storage};
 use crate::model::link::{Link, MemberLink};
 
 /// Whether a node has left its instance in the scene, and in neither version of the file.

@@ -9,7 +9,7 @@ use smol_str::SmolStr;
 use crate::base::error::Result;
 use crate::base::id::{NodeId, Slot};
 use crate::codec::json::Json;
-use crate::host::{Graph, Host};
+use crate::graph::{Graph, Storage};
 use crate::model::Template;
 
 /// Gives `new` the `old` value of whatever is not the same when its file is loaded again. That is

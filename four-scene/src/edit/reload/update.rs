@@ -20,7 +20,7 @@ use crate::diff::{Change, IsAnchor, changes};
 use crate::edit::replace::carry_all;
 use crate::edit::{Content, Prepared, Preparer, Step, Transaction};
 use crate::format::{LoadOptions, LoadRules, Loader};
-use crate::host::{Graph, Host};
+use crate::graph::{Graph, Storage};
 use crate::ledger::{Ledger, Templates};
 use crate::model::asset::Embedded;
 use crate::model::node::{INSTANCE, Node, read_node_key, write_node_key};

@@ -7,7 +7,7 @@ use foldhash::HashSet;
 use crate::base::error::{Diagnostic, Result};
 use crate::base::id::NodeId;
 use crate::format::{Loaded, Reading};
-use crate::host::Graph;
+use crate::graph::Graph;
 use crate::io::{Purpose, with_library};
 use crate::ledger::Instance;
 

@@ -16,7 +16,7 @@ use crate::codec::wire::{Decoder, Fault, Layout, Reader, Unpacker, parse_stored}
 use crate::format::loader::TOP_LEVEL_KEYS;
 use crate::format::rigs::SECTIONS;
 use crate::format::{LoadRules, Loader, Unfinished};
-use crate::host::Host;
+use crate::graph::Storage;
 use crate::model::node::{Details, LABEL_COST, NODE_COST, Node, NodeMatrix, Transform};
 
 /// The flags, the id and the distance to the parent.

@@ -15,7 +15,7 @@ use crate::codec::component::{Column, Spaced};
 use crate::codec::json::{Json, Printer};
 use crate::codec::wire::{Encoder, Fault, Layout, Put, Reader, Unpacker};
 use crate::format::{Output, Saver, rigs};
-use crate::host::{Reference, Typed};
+use crate::graph::{Reference, Typed};
 use crate::model::node::{Node, Transform};
 
 /// About what a node with a few components takes, so that a buffer seldom has to grow.

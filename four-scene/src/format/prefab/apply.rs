@@ -14,7 +14,7 @@ use crate::codec::component::NameUse;
 use crate::codec::json::{Json, set_members};
 use crate::codec::wire::Decoder;
 use crate::format::{Loader, Site};
-use crate::host::Host;
+use crate::graph::Storage;
 use crate::ledger::Instance;
 use crate::model::link::{
     ComponentKey, ComponentOverride, Link, MemberLink, MemberOverride, pose_keys,

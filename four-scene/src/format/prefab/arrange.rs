@@ -7,7 +7,7 @@ use super::Expander;
 use super::expand::Matched;
 use crate::base::error::Place;
 use crate::base::id::{IdMap, NodeId, Slot};
-use crate::host::Host;
+use crate::graph::Storage;
 
 /// Why a list of children is not applied in full.
 pub(crate) const UNDER_ITSELF: &str = "it would move a node under itself";

@@ -7,7 +7,7 @@ use crate::codec::component::{Codec, Columns, TypeTable};
 use crate::codec::json::{Json, Members};
 use crate::codec::wire::{Context, DecodeState};
 use crate::format::Findings;
-use crate::host::{Graph, Host, Membership};
+use crate::graph::{Graph, Storage, Membership};
 use crate::ledger::{Expansion, Instance};
 use crate::model::Member;
 use crate::model::link::{Link, MemberLink, MemberOverride, pose_keys};
@@ -38,7 +38,7 @@ pub(super) struct Subject<'s> {
     pub inherited: Option<Link>,
 }
 
-impl<'c, H: Host> Capturer<'c, H> {
+impl<'c, H: Storage> Capturer<'c, H> {
     pub fn new(
         graph: &'c Graph<H>,
         types: Option<&'c TypeTable>,

@@ -12,14 +12,14 @@ use crate::codec::component::{ComponentInfo, Live, Payload};
 use crate::codec::json::{ByKey, Members};
 use crate::codec::wire::{Context, Decoder, Problem};
 use crate::format::Site;
-use crate::host::Host;
+use crate::graph::Storage;
 use crate::model::link::{ComponentKey, ComponentOverride};
 use crate::model::{Base, Member};
 
 type Overrides = BTreeMap<ComponentKey, ComponentOverride>;
 type Pin<'p> = (&'p ComponentKey, &'p ComponentOverride);
 
-impl<H: Host> Capturer<'_, H> {
+impl<H: Storage> Capturer<'_, H> {
     pub(super) fn components(
         &mut self,
         subject: &mut Subject<'_>,

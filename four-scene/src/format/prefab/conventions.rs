@@ -4,7 +4,7 @@ use crate::base::error::{DiagnosticKind, quote};
 use crate::base::id::Slot;
 use crate::codec::json::Json;
 use crate::codec::wire::Problem;
-use crate::host::{Graph, Host};
+use crate::graph::{Graph, Storage};
 use crate::model::Template;
 use crate::model::other_tools::{CONVENTIONS, CUTS_CYCLES, HANDEDNESS};
 
@@ -17,7 +17,7 @@ pub(crate) struct Conventions {
 }
 
 impl Conventions {
-    pub fn of(graph: &Graph<impl Host>) -> Self {
+    pub fn of(graph: &Graph<impl Storage>) -> Self {
         let record =
             graph.payload(Slot::SCENE, CONVENTIONS).ok().flatten().map(|payload| payload.json);
         let get = |key| record.as_ref().and_then(|record| record.get(key));

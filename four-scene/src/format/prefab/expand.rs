@@ -16,7 +16,7 @@ use crate::base::id::{NodeId, Scope, Slot, check_label};
 use crate::codec::component::NameUse;
 use crate::codec::wire::{DecodeState, Problem};
 use crate::format::{Loader, Site};
-use crate::host::{Graph, Host, Taken, Tree};
+use crate::graph::{Graph, Storage, Taken, Tree};
 use crate::ledger::Expansion;
 use crate::model::Template;
 use crate::model::link::{ComponentKey, Link, MemberOverride};
@@ -202,7 +202,7 @@ impl<'e, 'r> Expander<'e, 'r> {
 }
 
 /// Why an instance cannot have the member `spelled`.
-pub(crate) fn member_id_taken(graph: &Graph<impl Host>, spelled: &str, taken: Taken) -> Problem {
+pub(crate) fn member_id_taken(graph: &Graph<impl Storage>, spelled: &str, taken: Taken) -> Problem {
     let holder = match taken {
         Taken::Node(slot) => format!("node {}", graph.describe(slot).text),
         _ => "a removed member of an outer instance".into(),

@@ -5,7 +5,7 @@ use crate::base::error::{DiagnosticKind, Place, suggestion};
 use crate::base::id::Slot;
 use crate::codec::wire::Problem;
 use crate::format::{Loader, Site};
-use crate::host::Host;
+use crate::graph::Storage;
 use crate::ledger::Instance;
 use crate::model::node::{INSTANCE, OVERRIDABLE_KEYS};
 

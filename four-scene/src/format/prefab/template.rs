@@ -11,7 +11,7 @@ use crate::base::error::Result;
 use crate::base::id::{IdMap, NodeId, Slot};
 use crate::codec::component::Payload;
 use crate::codec::wire::Fault;
-use crate::host::{Graph, Host};
+use crate::graph::{Graph, Storage};
 use crate::model::node::NODE_COST;
 use crate::model::{Base, Demand, Member, Template};
 

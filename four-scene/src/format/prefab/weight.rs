@@ -10,7 +10,7 @@ use crate::codec::component::Columns;
 use crate::codec::json::Json;
 use crate::codec::wire::{DecodeState, Decoder};
 use crate::format::with_prefabs_expanded;
-use crate::host::{Graph, Host};
+use crate::graph::{Graph, Storage};
 use crate::model::node::{LABEL_COST, NODE_COST};
 use crate::model::{Demand, Footprint, Template};
 

@@ -12,7 +12,7 @@ use crate::codec::json::{Json, Members};
 use crate::codec::wire::{Encoder, Fault, Layout, Problem};
 use crate::format::saver::warn_of_dangling;
 use crate::format::{Saver, Site};
-use crate::host::{Graph, Host, Reference};
+use crate::graph::{Graph, Storage, Reference};
 
 /// How many lists and objects of the section enclose the state of a node's component.
 const DEPTH: usize = 4;

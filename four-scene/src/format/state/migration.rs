@@ -9,7 +9,7 @@ use crate::base::id::{NodeId, Slot};
 use crate::codec::component::{NameUse, Payload, TypeTable, split_key};
 use crate::codec::json::Json;
 use crate::codec::wire::Problem;
-use crate::host::{Graph, Host};
+use crate::graph::{Graph, Storage};
 
 /// The components that a document's `state` section is about, as they were before a migration.
 pub(crate) struct StatefulComponents<'t> {

@@ -3,7 +3,7 @@
 use super::{LOADED, STATE, UNLOADED};
 use crate::base::id::{IdMap, NodeId, Slot};
 use crate::codec::json::{Json, Members};
-use crate::host::{Graph, Host};
+use crate::graph::{Graph, Storage};
 use crate::model::Sections;
 
 /// Whether an instance is to be loaded, by its id. Any other goes by its link.

@@ -11,7 +11,7 @@ use crate::codec::component::{ComponentInfo, NameUse, Payload, TypeTable, split_
 use crate::codec::json::{Json, Target, locate};
 use crate::codec::wire::Problem;
 use crate::format::{Loader, Site};
-use crate::host::Host;
+use crate::graph::Storage;
 use crate::ledger::Ledger;
 
 impl<'r> Loader<'r> {

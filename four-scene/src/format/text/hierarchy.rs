@@ -4,7 +4,7 @@ use crate::base::error::{DiagnosticKind, Place, clip, suggestion};
 use crate::base::id::{Labels, NodeId, Slot};
 use crate::codec::wire::Problem;
 use crate::format::{Loader, Site};
-use crate::host::{Graph, Host, Tree};
+use crate::graph::{Graph, Storage, Tree};
 
 /// Beyond this many, a missing parent gets no hint, since each hint looks at every label.
 const MOST_HINTS: usize = 20;

@@ -12,7 +12,7 @@ use crate::codec::json::{Json, RepeatedKey, Scan, Scanner, SyntaxError};
 use crate::codec::value::SceneValue;
 use crate::codec::wire::{Problem, Reader, conform};
 use crate::format::{LoadRules, Loader, Site, Unfinished};
-use crate::host::Host;
+use crate::graph::Storage;
 use crate::model::node::{CARRIED_DIGITS, NODE_COST, Node, NodeMatrix, PoseKey, Transform};
 
 /// The length of an id's digits with their quotes.

@@ -6,7 +6,7 @@ use super::Scene;
 use crate::base::budget::Budget;
 use crate::base::error::Result;
 use crate::format::{LoadOptions, Loaded, SaveOptions};
-use crate::host::Document;
+use crate::graph::Document;
 use crate::hosts::shared::file_api;
 use crate::io::{Job, SaveReport, load};
 

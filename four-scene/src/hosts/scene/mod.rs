@@ -24,7 +24,7 @@ use crate::codec::component::SceneComponent;
 use crate::codec::wire::Context;
 use crate::edit::{self, Loading, TakenIds};
 use crate::format::LoadOptions;
-use crate::host::{Graph, Host};
+use crate::graph::{Graph, Storage};
 use crate::hosts::shared::{asset_api, by_name_api, node_api, rig_api};
 use crate::model::node::Transform;
 

@@ -8,7 +8,7 @@ macro_rules! node_api {
             use $crate::base::id::{Mint, NodeId, Slot};
             use $crate::codec::value::SceneValue;
             use $crate::edit;
-            use $crate::host::{Host as _, decode_meta};
+            use $crate::graph::{Storage as _, decode_meta};
             use $crate::model::node::{Node, Transform};
 
             /// # Nodes

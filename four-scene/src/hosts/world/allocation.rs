@@ -1,86 +1,117 @@
-//! Finding an entity for each node of a scene, and for each that it refers to.
+//! Finding an entity for each node of a graph, and for each that it refers to.
 
-use foldhash::HashMap;
+use foldhash::HashSet;
 
 use super::census::Census;
-use super::ecs::{Bits, Ecs};
+use super::entity::Bits;
+use super::memory::Turn;
 use super::references::id_of_unknown;
-use super::stage;
+use super::{Host, HostEntity, stage};
 use crate::base::id::{IdMap, NodeId, Scope, Slot};
-use crate::host::{Graph, Host};
+use crate::graph::{Graph, Storage};
 
 /// The entities that nodes and references are given.
-#[derive(Default)]
-pub(in crate::hosts) struct Allocation {
-    /// The entity for each id that a component refers to.
-    pub by_id: IdMap<Bits>,
-    /// By slot, with the census's row if it was there already.
-    pub by_slot: Vec<(Bits, Option<usize>)>,
+pub(super) struct Allocation<E> {
+    /// By slot, with whether it has been spawned for this.
+    by_slot: Vec<Option<(E, bool)>>,
     /// New, for members of instances that are not loaded.
-    pub vacant: Vec<(Bits, NodeId)>,
+    pub vacant: Vec<(E, NodeId)>,
     /// New, for nodes that exist nowhere. They are despawned at once.
-    pub dangling: Vec<(Bits, NodeId)>,
+    pub dangling: Vec<(E, NodeId)>,
+    /// The parents that roots of the graph have in the host, and keep.
+    pub attached: IdMap<E>,
+    /// The entities that were there with no transform, and need none for the identity.
+    pub without_transform: HashSet<E>,
 }
 
-impl Allocation {
-    pub fn of_nodes<W: Ecs>(world: &mut W, census: &Census, graph: &Graph, slots: &[Slot]) -> Self {
-        let mut by_slot = vec![(W::PLACEHOLDER, None); graph.tree.slot_count()];
-        for &slot in slots {
-            let row = census.row(graph.tree.node(slot).id);
-            by_slot[slot.index()] =
-                (row.map_or_else(|| world.spawn_empty(), |row| census.entity(row)), row);
-        }
-        Self { by_slot, ..Self::default() }
+impl<E> Default for Allocation<E> {
+    fn default() -> Self {
+        let (by_slot, vacant, dangling, attached, without_transform) = Default::default();
+        Self { by_slot, vacant, dangling, attached, without_transform }
+    }
+}
+
+impl<E: HostEntity> Allocation<E> {
+    #[inline]
+    pub fn entity(&self, slot: Slot) -> E {
+        self.by_slot[slot.index()].expect("every node has an entity").0
     }
 
-    pub fn add_references<W: Ecs>(
+    #[inline]
+    pub fn is_new(&self, slot: Slot) -> bool {
+        self.by_slot[slot.index()].is_some_and(|(_, is_new)| is_new)
+    }
+
+    /// A node goes into the entity that has its id, unless that is one of `barred`.
+    pub fn add_nodes<H: Host<Entity = E>>(
         &mut self,
-        world: &mut W,
+        Turn { host, state, .. }: &mut Turn<'_, H>,
         graph: &Graph,
-        dangling: &HashMap<Bits, NodeId>,
-        in_world: impl Fn(NodeId) -> Option<Bits>,
+        slots: impl Iterator<Item = Slot>,
+        barred: &HashSet<E>,
     ) {
-        let mut dead: IdMap<_> = dangling.iter().map(|(&entity, &id)| (id, entity)).collect();
-        dead.insert(id_of_unknown(W::PLACEHOLDER), W::PLACEHOLDER);
+        self.by_slot.resize(graph.tree.slot_count(), None);
+        for slot in slots {
+            let holder = || state.ids.holder(&**host, graph.tree.node(slot).id);
+            let known = (state.ids.len() > 0).then(holder).flatten();
+            let known = known.filter(|entity| !barred.contains(entity));
+            self.by_slot[slot.index()] = Some((known.unwrap_or_else(|| host.spawn()), known.is_none()));
+        }
+    }
+
+    /// The entity for each id that a component refers to. `is_beside` says that the host's instances
+    /// stay, beside those of the graph.
+    pub fn add_references<H: Host<Entity = E>>(
+        &mut self,
+        turn: &mut Turn<'_, H>,
+        graph: &Graph,
+        barred: &HashSet<E>,
+        is_beside: bool,
+    ) -> IdMap<Bits> {
+        let placeholder = E::placeholder().map(Bits::of);
+        let mut entities = IdMap::from_iter(placeholder.map(|it| (id_of_unknown(it), it)));
+        let mut has_searched = !is_beside;
         for id in stage::references(graph) {
-            self.by_id.entry(id).or_insert_with(|| {
-                let of_node = graph.tree.slot(id).map(|slot| self.by_slot[slot.index()].0);
-                let may_come = || {
-                    graph.ledger.labels.get(id).is_some_and(|it| graph.is_in_unloaded_instance(it))
-                };
-                let known = of_node.or_else(|| in_world(id));
-                known.or_else(|| dead.get(&id).copied().filter(|_| !may_come())).unwrap_or_else(
-                    || {
-                        let entity = world.spawn_empty();
-                        if may_come() { &mut self.vacant } else { &mut self.dangling }
-                            .push((entity, id));
-                        entity
-                    },
-                )
+            entities.entry(id).or_insert_with(|| {
+                if let Some(slot) = graph.tree.slot(id) {
+                    return Bits::of(self.entity(slot));
+                }
+                let may_come = may_come(graph, id) || is_beside && may_come_in_host(turn, graph, id);
+                let Turn { host, state, .. } = turn;
+                let dead = state.dangling.entity(id).filter(|_| !may_come);
+                // The program may have given an entity this id since the last census.
+                if dead.is_none() && !may_come && !has_searched && state.ids.holder(&**host, id).is_none() {
+                    Census::take(&**host, state, |_| ());
+                    has_searched = true;
+                }
+                let known = state.ids.holder(&**host, id).filter(|it| !barred.contains(it));
+                known.map(Bits::of).or(dead).unwrap_or_else(|| {
+                    let entity = host.spawn();
+                    if may_come { &mut self.vacant } else { &mut self.dangling }.push((entity, id));
+                    Bits::of(entity)
+                })
             });
         }
+        entities
     }
 
-    pub fn undo(&self, world: &mut impl Ecs, slots: &[Slot]) {
-        let nodes = slots.iter().map(|slot| self.by_slot[slot.index()]);
-        let new = nodes.filter(|(_, row)| row.is_none()).map(|(entity, _)| entity);
+    pub fn undo(&self, host: &mut impl Host<Entity = E>) {
+        let new = self.by_slot.iter().flatten().filter(|(_, is_new)| *is_new);
         let others = self.vacant.iter().chain(&self.dangling).map(|&(entity, _)| entity);
-        new.chain(others).for_each(|entity| world.despawn(entity));
+        new.map(|&(entity, _)| entity).chain(others).for_each(|entity| host.despawn(entity));
     }
 }
 
-/// The vacant entities that no instance is left to fill.
-pub(in crate::hosts) fn abandoned_vacancies(
-    census: &Census,
-    graph: &Graph,
-    is_present: impl Fn(NodeId) -> bool,
-) -> Vec<usize> {
-    let may_come = |id| {
-        let spelled = graph.ledger.labels.get(id).unwrap_or_default();
-        is_present(id) || Scope::splits(spelled).any(|(instance, _)| is_present(instance))
-    };
-    let rows = census.residents.iter().enumerate();
-    rows.filter(|(_, it)| it.is_vacant() && !it.id.is_some_and(may_come))
-        .map(|(row, _)| row)
-        .collect()
+/// Whether an id may be that of a member of an instance which is not loaded.
+pub(super) fn may_come(graph: &Graph, id: NodeId) -> bool {
+    graph.ledger.labels.get(id).is_some_and(|label| graph.is_in_unloaded_instance(label))
+}
+
+fn may_come_in_host<H: Host>(turn: &Turn<'_, H>, graph: &Graph, id: NodeId) -> bool {
+    let Some(ledger) = &turn.state.ledger else { return false };
+    let label = graph.ledger.labels.get(id).or_else(|| ledger.labels.get(id));
+    Scope::splits(label.unwrap_or_default()).any(|(instance, _)| {
+        ledger.instance(instance).is_some_and(|it| it.expansion().is_none())
+            && turn.state.ids.node(&*turn.host, instance).is_some()
+    })
 }

@@ -1,82 +1,90 @@
-//! Which entity has which id. Entities are known by their *row* in the census.
+//! A look at every entity of a host. Entities are known by their *row* in the census.
 
-use std::collections::hash_map::Entry;
+use std::sync::Arc;
 
-use super::ecs::{Bits, Ecs, Resident};
-use super::identity::Identity;
-use crate::base::id::{IdMap, NodeId};
+use super::entity::Bits;
+use super::ids::{Ids, Standing, UNRANKED};
+use super::memory::State;
+use super::rows::Rows;
+use super::{Entry, Host, HostEntity};
+use crate::base::id::NodeId;
 
-pub(in crate::hosts) struct Census {
+/// An entity that may be a node, with all that decides whether and where it is saved.
+pub(super) struct Resident {
+    pub entity: Bits,
+    pub parent: Option<Bits>,
     /// Where a clone has copied an id, only the original entity has it here.
-    pub residents: Vec<Resident>,
-    rows_by_id: IdMap<usize>,
-    /// Above every rank in the world.
-    pub next_rank: u64,
+    pub id: Option<NodeId>,
+    pub rank: u64,
+    pub index: u32,
+    pub is_vacant: bool,
+    pub is_transient: bool,
+    pub shows_id: bool,
+    pub has_transform: bool,
 }
 
-impl Resident {
-    /// The entity's identity, unless it has only copied that as a clone of another.
-    pub fn own(&self) -> Option<&Identity> {
-        self.identity.as_ref().filter(|identity| identity.owner == self.entity)
-    }
-
-    pub fn is_vacant(&self) -> bool {
-        self.own().is_some_and(|identity| identity.is_vacant)
-    }
-
-    /// Ranks entities that have the same id. The one with the lowest rank keeps it.
-    fn claim(&self) -> (bool, u32) {
-        (self.own().map(|identity| identity.id) != self.id, self.index)
-    }
+pub(super) struct Census {
+    /// In the order in which the engine iterates them.
+    pub residents: Vec<Resident>,
+    pub rows: Arc<Rows>,
 }
 
 impl Census {
-    pub fn take(world: &impl Ecs) -> Self {
-        let mut residents = world.residents();
-        let mut rows_by_id = IdMap::default();
-        rows_by_id.reserve(residents.len());
-        let mut next_rank = 0;
-        for row in 0..residents.len() {
-            let resident = &mut residents[row];
-            if let Some(&Identity { id, rank, is_vacant, .. }) = resident.own() {
-                next_rank = next_rank.max(rank + 1);
-                resident.id = if is_vacant { Some(id) } else { resident.id };
-            }
-            match resident.id.map(|id| rows_by_id.entry(id)) {
-                Some(Entry::Vacant(entry)) => _ = entry.insert(row),
-                Some(Entry::Occupied(mut entry)) => {
-                    let is_original = residents[row].claim() < residents[*entry.get()].claim();
-                    let clone = if is_original { entry.insert(row) } else { row };
-                    residents[clone].id = None;
-                }
-                None => {}
-            }
+    /// Also brings the state's ids up to date with those that the program has chosen. `visit` sees each
+    /// row in turn.
+    pub fn take<H: Host>(
+        host: &H,
+        state: &mut State,
+        mut visit: impl FnMut(&Entry<'_, H::Entity>),
+    ) -> Self {
+        let (mut residents, mut chosen) = (Vec::with_capacity(state.ids.len()), Vec::new());
+        host.entities(|entry| {
+            let (record, index) = (state.ids.record(entry.entity), entry.entity.index());
+            let known = record.map(|record| record.id);
+            let other = entry.id.filter(|&shown| Some(shown) != known);
+            chosen.extend(other.map(|id| (index, residents.len(), id)));
+            residents.push(Resident {
+                entity: Bits::of(entry.entity),
+                parent: entry.parent.map(Bits::of),
+                id: known.filter(|_| other.is_none()),
+                rank: record.map_or(UNRANKED | u64::from(index), |record| record.rank),
+                index,
+                is_vacant: other.is_none() && state.ids.is_vacant(entry.entity),
+                is_transient: entry.is_transient,
+                shows_id: entry.id.is_some(),
+                has_transform: entry.transform.is_some(),
+            });
+            visit(&entry);
+        });
+        let rows = Rows::of(&residents, |bits| Some(H::Entity::from_bits(bits.0)?.index()));
+        let mut census = Self { residents, rows: rows.into() };
+        chosen.sort_unstable();
+        for (_, row, id) in chosen {
+            census.grant::<H::Entity>(&mut state.ids, row, id);
         }
-        Self { residents, rows_by_id, next_rank }
+        state.has_had_census = true;
+        census
     }
 
-    /// Notes what an entity has just been given.
-    pub fn identify(&mut self, row: usize, identity: Identity) {
-        let resident = &mut self.residents[row];
-        if let Some(former) = resident.id.replace(identity.id) {
-            self.rows_by_id.remove(&former);
+    /// Lets an entity have the id that it shows, unless another has that already.
+    fn grant<E: HostEntity>(&mut self, ids: &mut Ids, row: usize, id: NodeId) {
+        let rival = ids.last_holder::<E>(id).and_then(|rival| self.row(rival));
+        let entity = self.entity::<E>(row);
+        if rival.is_some_and(|rival| self.residents[rival].id == Some(id)) {
+            return ids.forget(entity);
         }
-        self.rows_by_id.insert(identity.id, row);
-        self.next_rank = self.next_rank.max(identity.rank + 1);
-        resident.identity = Some(identity);
+        // The program may well have taken the id from a save.
+        ids.set(entity, id, self.residents[row].rank, Standing::Saved);
+        self.residents[row].id = Some(id);
     }
 
-    /// The entity with this id, which may be vacant.
-    pub fn row(&self, id: NodeId) -> Option<usize> {
-        self.rows_by_id.get(&id).copied()
+    #[inline]
+    pub fn row<E: HostEntity>(&self, entity: E) -> Option<usize> {
+        self.rows.find_at(Bits::of(entity), entity.index()).get()
     }
 
-    pub fn entity(&self, row: usize) -> Bits {
-        self.residents[row].entity
-    }
-
-    /// Whether the world has this node.
-    pub fn has(&self, id: NodeId) -> bool {
-        self.row(id).is_some_and(|row| !self.residents[row].is_vacant())
+    #[inline]
+    pub fn entity<E: HostEntity>(&self, row: usize) -> E {
+        self.residents[row].entity.entity()
     }
 }

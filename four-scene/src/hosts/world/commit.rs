@@ -1,154 +1,254 @@
-//! From a scene to a world. A node whose id the world has goes into the entity that has it.
+//! From a graph into a host, in two steps. All that can fail happens in the first.
 
-use foldhash::HashMap;
+use std::collections::HashMap as StdHashMap;
+use std::hash::BuildHasher;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
 
 use super::allocation::Allocation;
-use super::api::Spawned;
-use super::binding::Bindings;
-use super::census::Census;
-use super::ecs::{Bits, Ecs};
-use super::identity::{Identity, KeptParts};
-use super::memory::Memory;
-use super::pose;
+use super::batch::{Cells, Frames};
+use super::entity::Bits;
+use super::ids::Standing;
+use super::memory::Turn;
+use super::order::Order;
 use super::references::Entering;
 use super::stage::{self, Staged};
-use super::write::Writer;
+use super::{Batch, ComponentType, Host, HostEntity, Kept, Value, pose};
 use crate::base::error::{Diagnostic, DiagnosticKind, Result};
-use crate::base::id::{IdMap, Slot};
+use crate::base::id::{IdMap, NodeId, Slot};
 use crate::codec::wire::Problem;
 use crate::format::{Findings, Site};
-use crate::host::{Graph, Host};
-use crate::hosts::scene::Scene;
+use crate::graph::{Graph, Storage};
 
-/// What a scene does to a world, besides adding the nodes that are new to it.
-#[derive(Default)]
-pub(in crate::hosts) struct Transfer {
-    /// Whether the entities that are there only take their nodes' places and links.
-    pub only_rearranges: bool,
-    /// The parents that roots of the scene have in the world, and keep.
-    pub attached: IdMap<Bits>,
-    /// The rows to despawn.
-    pub despawned: Vec<usize>,
-    /// The rows to leave empty, for the sake of what refers to them.
-    pub vacated: Vec<usize>,
-    /// What is kept of the globals, beside what the scene brings.
-    pub globals: KeptParts,
+/// The entities that a scene became.
+#[derive(Clone, Debug)]
+pub struct Spawned<E> {
+    entities: IdMap<E>,
+    roots: Vec<E>,
+    warnings: Vec<Diagnostic>,
 }
 
-/// Nothing has changed if this fails.
-pub(in crate::hosts) fn commit<W: Ecs>(
-    world: &mut W,
-    census: &Census,
-    mut scene: Scene,
-    transfer: Transfer,
-    mut findings: Findings,
-) -> Result<Spawned<W::Entity>> {
-    let bindings = Bindings::new::<W>(&scene.options.registry)?;
-    let graph = &mut scene.graph;
-    let slots: Vec<_> = graph.tree.subtree(Slot::SCENE).skip(1).collect();
-    stage::keep_unfit::<W>(graph, &bindings, &mut findings);
-    warn_of_shear(graph, census, &transfer, &mut findings);
-    let mut is_leaving = vec![false; census.residents.len()];
-    transfer.despawned.iter().chain(&transfer.vacated).for_each(|&row| is_leaving[row] = true);
-    let staying = |id| census.row(id).filter(|&row| !is_leaving[row]);
-    let mut dangling = world.memory().map(|memory| memory.dangling.clone()).unwrap_or_default();
-
-    let mut allocation = Allocation::of_nodes(world, census, graph, &slots);
-    allocation
-        .add_references(world, graph, &dangling, |id| staying(id).map(|row| census.entity(row)));
-    let entering = Entering(std::mem::take(&mut allocation.by_id));
-    let mut stage = stage::stage::<W>(
-        graph,
-        &bindings,
-        |context| world.entering(context.with(entering)),
-        &mut findings,
-    );
-    let mut warnings =
-        findings.finish(graph, None).inspect_err(|_| allocation.undo(world, &slots))?;
-
-    for &(entity, id) in &allocation.dangling {
-        world.despawn(entity);
-        dangling.insert(entity, id);
+impl<E> Spawned<E> {
+    /// The entity of each node, by the id that the node had in the scene. One that an observer has
+    /// despawned since is still listed.
+    pub fn entities(&self) -> &StdHashMap<NodeId, E, impl BuildHasher + Clone + use<E>> {
+        &self.entities
     }
-    allocation
-        .vacant
-        .iter()
-        .for_each(|&(entity, id)| world.identify(entity, Identity::vacant(entity, id)));
-    let mut globals = transfer.globals.clone();
-    globals.kept_fields.extend(stage.kept_fields.remove(&Slot::SCENE).unwrap_or_default());
-    globals.keep_payloads(graph.tree.node(Slot::SCENE));
-    // The globals are set first, so that hooks and observers find them.
-    stage
-        .rows
-        .of(Slot::SCENE)
-        .for_each(|(column, row)| world.set_global(&mut stage.columns[column], row));
-    let (only_rearranges, attached) = (transfer.only_rearranges, &transfer.attached);
-    let scratch = Writer {
-        world,
-        census,
-        graph,
-        only_rearranges,
-        attached,
-        allocation: &allocation,
-        bindings: &bindings,
-    }
-    .write(&slots, &mut stage);
-    clear_away(world, census, &transfer);
-    let lost = world.finish_writing(scratch, &mut stage.columns);
-    warnings.extend(warn_of_lost(&lost, graph, &allocation, &stage.columns));
 
-    let entity = |slot: Slot| W::entity(allocation.by_slot[slot.index()].0);
-    let entities = slots.iter().map(|&slot| (graph.tree.node(slot).id, entity(slot))).collect();
-    let roots = graph.tree.children(Slot::SCENE).map(entity).collect();
-    let mut spawned = Spawned { entities, roots, warnings: std::mem::take(&mut scene.warnings) };
-    spawned.warnings.extend(warnings);
-    let is_present =
-        |id| spawned.entities.contains_key(&id) || (census.has(id) && staying(id).is_some());
-    world.set_memory(Memory::new(scene, globals, dangling, is_present));
-    Ok(spawned)
+    /// The entities of the scene's roots, in order.
+    pub fn roots(&self) -> &[E] {
+        &self.roots
+    }
+
+    /// What loading the scene had to say, and then what the world could not take as it was.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+
+    pub(super) fn into_warnings(self) -> Vec<Diagnostic> {
+        self.warnings
+    }
+
+    pub(super) fn by_former_ids(self, new_ids: impl IntoIterator<Item = (NodeId, NodeId)>) -> Self
+    where
+        E: Copy,
+    {
+        let entity = |(old, new)| Some((old, *self.entities.get(&new)?));
+        Self { entities: new_ids.into_iter().filter_map(entity).collect(), ..self }
+    }
 }
 
-fn warn_of_shear(graph: &Graph, census: &Census, transfer: &Transfer, findings: &mut Findings) {
-    for slot in graph.tree.slots_with_details() {
-        let node = graph.tree.node(slot);
-        if pose::is_sheared(node) && !(transfer.only_rearranges && census.has(node.id)) {
-            let message = "its matrix shears, which a transform cannot show; \
-                           the shear is kept for saving";
-            findings.warning(Site::node(slot), Problem::new(DiagnosticKind::NotKept, message));
+/// What a graph does to a host.
+pub(super) struct Transfer<E> {
+    /// The nodes that are written whole, depth first. The entity of any other only gets the components
+    /// that the graph has for it.
+    pub filled: Vec<Slot>,
+    /// What the entities of those are to keep.
+    pub kept: HashMap<Slot, Kept>,
+    pub order: Option<Order>,
+    pub standing: Standing,
+    /// Whether the host's instances stay, beside those of the graph.
+    pub is_beside: bool,
+    /// The entities that lose their ids, which no node or reference may find any more.
+    pub barred: HashSet<E>,
+    /// The components to take off, each with its holder.
+    pub removed: Vec<(&'static ComponentType, Option<E>)>,
+    pub allocation: Allocation<E>,
+}
+
+impl<E> Transfer<E> {
+    /// That of every node of a graph.
+    pub fn of_all(graph: &Graph, order: Option<Order>, standing: Standing) -> Self {
+        let filled = graph.tree.subtree(Slot::SCENE).skip(1).collect();
+        Self { order, standing, ..Self::of(graph, filled) }
+    }
+
+    pub fn of(graph: &Graph, filled: Vec<Slot>) -> Self {
+        Self {
+            filled,
+            kept: super::kept::kept_of_all(graph),
+            order: None,
+            standing: Standing::Unsaved,
+            is_beside: false,
+            barred: HashSet::default(),
+            removed: Vec::new(),
+            allocation: Allocation::default(),
         }
     }
 }
 
-/// These are warnings even in a strict load, since the world has changed by now.
-fn warn_of_lost<A>(
-    relationships: &[(Bits, usize)],
-    graph: &Graph,
-    allocation: &Allocation,
-    columns: &[Staged<A>],
-) -> Vec<Diagnostic> {
-    if relationships.is_empty() {
-        return Vec::new();
-    }
-    let entity = |slot: Slot| allocation.by_slot[slot.index()].0;
-    let slots: HashMap<_, _> = graph.tree.subtree(Slot::SCENE).map(|it| (entity(it), it)).collect();
-    let mut findings = Findings::new(false);
-    for (entity, column) in relationships {
-        let message = "the world has removed this relationship, since its target is missing, \
-                       is the node itself, or takes only one source";
-        let site = Site::component(slots[entity], columns[*column].binding.info.name());
-        findings.warning(site, Problem::new(DiagnosticKind::NotKept, message));
-    }
-    findings.finish(graph, None).unwrap_or_default()
+/// A transfer that cannot fail any more.
+pub(super) struct Arrival<H: Host> {
+    pub transfer: Transfer<H::Entity>,
+    /// The filled nodes in the order of a snapshot, if there is one.
+    arranged: Option<Vec<Slot>>,
+    columns: Vec<Staged<H::Access>>,
+    pub warnings: Vec<Diagnostic>,
 }
 
-/// This runs after the writing, since a despawn may take along whatever is still attached to an entity.
-fn clear_away<W: Ecs>(world: &mut W, census: &Census, transfer: &Transfer) {
-    transfer.vacated.iter().for_each(|&row| world.set_parent(census.entity(row), None));
-    transfer.despawned.iter().for_each(|&row| world.despawn(census.entity(row)));
-    for resident in transfer.vacated.iter().map(|&row| &census.residents[row]) {
-        world.vacate(resident.entity);
-        resident
-            .id
-            .inspect(|&id| world.identify(resident.entity, Identity::vacant(resident.entity, id)));
+/// One more step of preparing, which has to leave the host as it was if it fails or panics.
+pub(super) type LastStep<'s, H> = &'s mut dyn FnMut(
+    &mut H,
+    &Graph,
+    &Allocation<<H as Host>::Entity>,
+    &mut [Staged<<H as Host>::Access>],
+) -> Result<()>;
+
+impl<H: Host> Arrival<H> {
+    /// Takes the columns out of `graph`, which has only what the host can hold. If this fails or panics,
+    /// nothing has changed.
+    pub fn prepare(
+        turn: &mut Turn<'_, H>,
+        graph: &mut Graph,
+        mut transfer: Transfer<H::Entity>,
+        mut findings: Findings,
+        last_step: Option<LastStep<'_, H>>,
+    ) -> Result<Self> {
+        let Transfer { filled, order, barred, allocation, is_beside, .. } = &mut transfer;
+        warn_of_shear(graph, filled, &mut findings);
+        let arranged = order.as_ref().map(|order| order.arrange(&graph.tree, filled));
+        let is_whole = filled.len() == graph.tree.len();
+        match arranged.as_deref().or(is_whole.then_some(filled)) {
+            Some(slots) => allocation.add_nodes(turn, graph, slots.iter().copied(), barred),
+            None => allocation.add_nodes(turn, graph, graph.tree.subtree(Slot::SCENE).skip(1), barred),
+        }
+
+        let outcome = catch_unwind(AssertUnwindSafe(|| {
+            let entering = Entering(allocation.add_references(turn, graph, barred, *is_beside));
+            let entering = |context: crate::Context| turn.host.context(context.with(entering));
+            let mut columns = stage::stage::<H>(graph, entering, &mut findings);
+            let warnings = findings.finish(graph, None)?;
+            last_step.map_or(Ok(()), |step| step(turn.host, graph, allocation, &mut columns))?;
+            Result::<_>::Ok((columns, warnings))
+        }));
+        if !matches!(outcome, Ok(Ok(_))) {
+            allocation.undo(turn.host);
+        }
+        let (columns, warnings) = outcome.unwrap_or_else(|panic| resume_unwind(panic))?;
+        Ok(Self { transfer, arranged, columns, warnings })
+    }
+
+    pub fn commit(&mut self, turn: &mut Turn<'_, H>, graph: &Graph) {
+        turn.leave_memory();
+        self.note_ids(turn, graph);
+        let host = &mut *turn.host;
+        for &(of, holder) in &self.transfer.removed {
+            host.remove(stage::access::<H>(of, holder.is_none()), holder);
+        }
+        // The globals are set first, so that hooks and observers find them.
+        self.insert_singly(host, |slot| slot == Slot::SCENE);
+        self.fill(host, graph);
+    }
+
+    /// Gives the `wanted` slots their components, which no batch has.
+    pub fn insert_singly(&mut self, host: &mut H, wanted: impl Fn(Slot) -> bool) {
+        for Staged { of, holders, values, .. } in &mut self.columns {
+            for (row, slot) in holders.iter().enumerate().filter(|(_, slot)| wanted(**slot)) {
+                let holder = slot.as_node().map(|slot| self.transfer.allocation.entity(slot));
+                let value = Value { values: &mut **values, row };
+                host.insert(stage::access::<H>(of, holder.is_none()), holder, value);
+            }
+        }
+    }
+
+    fn note_ids(&self, Turn { host, state, .. }: &mut Turn<'_, H>, graph: &Graph) {
+        let Transfer { filled, allocation, standing, .. } = &self.transfer;
+        for &(entity, id) in &allocation.dangling {
+            host.despawn(entity);
+            Arc::make_mut(&mut state.dangling).insert(Bits::of(entity), id);
+        }
+        for &(entity, id) in &allocation.vacant {
+            state.ids.set(entity, id, 0, Standing::Vacant);
+        }
+        state.ids.reserve(filled.len().saturating_sub(state.ids.len()));
+        for &slot in filled {
+            let rank = state.ids.new_rank();
+            state.ids.set(allocation.entity(slot), graph.tree.node(slot).id, rank, *standing);
+        }
+    }
+
+    fn fill(&mut self, host: &mut H, graph: &Graph) {
+        let (Transfer { filled, kept, order, allocation, .. }, tree) = (&self.transfer, &graph.tree);
+        let slots = self.arranged.as_ref().unwrap_or(filled);
+        let frames = Frames { tree, slots, depth_first: filled, allocation, kept, order: order.as_ref() };
+        let cells = Cells::new(slots, tree.slot_count(), &self.columns);
+        let mut batch = Batch { frames, columns: &mut self.columns, cells, refusals: Vec::new() };
+        if !batch.is_empty() {
+            host.fill(&mut batch);
+        }
+
+        // These are warnings even in a strict load, since the host has changed by now.
+        let mut findings = Findings::new(false);
+        for (slot, column, reason) in batch.refusals {
+            let site = Site::component(slot, self.columns[column].of.info.name());
+            findings.warning(site, Problem::new(DiagnosticKind::NotKept, reason));
+        }
+        self.warnings.extend(findings.finish(graph, None).unwrap_or_default());
+
+        // New children that come depth first are in their order already.
+        if order.is_some() || filled.iter().any(|&slot| !allocation.is_new(slot)) {
+            filled.iter().for_each(|&slot| order_children(host, graph, allocation, slot));
+        }
+    }
+
+    /// `slots` are the nodes to list, and `warnings` come before its own.
+    pub fn into_spawned(
+        self,
+        graph: &Graph,
+        roots: impl Iterator<Item = Slot>,
+        slots: Option<Vec<Slot>>,
+        mut warnings: Vec<Diagnostic>,
+    ) -> Spawned<H::Entity> {
+        let Transfer { filled, allocation, .. } = self.transfer;
+        drop(self.columns);
+        let entry = |slot| (graph.tree.node(slot).id, allocation.entity(slot));
+        let entities = slots.unwrap_or(filled).into_iter().map(entry).collect();
+        warnings.extend(self.warnings);
+        Spawned { entities, roots: roots.map(|slot| allocation.entity(slot)).collect(), warnings }
+    }
+}
+
+pub(super) fn order_children<E: HostEntity>(
+    host: &mut impl Host<Entity = E>,
+    graph: &Graph,
+    allocation: &Allocation<E>,
+    parent: Slot,
+) {
+    if graph.tree.last_child(parent).is_some() {
+        let children = Vec::from_iter(graph.tree.children(parent).map(|it| allocation.entity(it)));
+        host.order_children(allocation.entity(parent), &children);
+    }
+}
+
+pub(super) fn warn_of_shear(graph: &Graph, slots: &[Slot], findings: &mut Findings) {
+    let has_any = graph.tree.slots_with_details().next().is_some();
+    for &slot in slots.iter().take_while(|_| has_any) {
+        if pose::is_sheared(graph.tree.node(slot)) {
+            let message = "its matrix shears, which a transform cannot show; \
+                           the shear is kept for saving";
+            findings.warning(Site::node(slot), Problem::new(DiagnosticKind::NotKept, message));
+        }
     }
 }

@@ -1,93 +1,122 @@
-//! Copying the components of a world's entities into a scene.
-//!
-//! They stay where they are. Each is copied by encoding and decoding it, as a duplicate's is.
+//! Reading a host's components into the columns of a graph. They stay where they are.
 
-use std::any::TypeId;
+use std::any::Any;
 
-use foldhash::HashMap;
-
-use super::binding::{Binding, Bindings, Fate};
-use super::ecs::{Ecs, HeldType};
+use super::census::Census;
+use super::gather::{Purpose, slot_of};
+use super::holdings::{Holders, Holdings};
+use super::{ComponentType, Host};
 use crate::base::error::DiagnosticKind;
-use crate::base::id::Slot;
-use crate::codec::component::{Codec, Copied};
-use crate::codec::wire::Problem;
+use crate::base::id::{NodeId, Slot};
+use crate::codec::component::{Codec, Copied, Packer};
+use crate::codec::wire::{Fault, Problem};
 use crate::format::{Findings, SaveOptions, Site};
-use crate::host::{Graph, Tree};
-use crate::hosts::scene::Scene;
-use crate::ledger::Ledger;
+use crate::graph::Graph;
+use crate::model::asset::AssetCatalog;
 
-/// What becomes of the types that one archetype has.
-pub(in crate::hosts) struct Plan<A> {
-    /// The types that are saved, each with the index of its column in the scene.
-    saved: Vec<(Binding, A, usize)>,
-    /// The types that no codec claims, and the slots that have gone without.
-    unclaimed: Vec<HeldType>,
-    incomplete: Vec<Slot>,
-}
-
-pub(in crate::hosts) struct Copier<'c> {
+pub(super) struct Copier<'c> {
     pub options: &'c SaveOptions,
-    pub scene: Scene,
+    pub purpose: Purpose,
     pub codec: Codec,
     pub findings: Findings,
-    /// Finding the name of a type may take a search of the world.
-    pub type_names: HashMap<TypeId, String>,
+    /// The nodes that the packed components refer to.
+    pub references: Vec<NodeId>,
 }
 
 impl Copier<'_> {
-    pub fn plan<W: Ecs>(
+    /// Copies the components of the holders that `is_wanted`, by their slots.
+    pub fn copy<H: Host>(
         &mut self,
-        bindings: &Bindings,
-        mut types: Vec<HeldType>,
-        is_global: bool,
-    ) -> Plan<W::Access> {
-        let columns = &mut self.scene.graph.tree.columns;
-        let placed =
-            |(binding, access): (Binding, _)| (binding, access, columns.index_of(binding.info));
-        let saved = bindings.saved::<W>(&types, is_global).into_iter().map(placed).collect();
-        types.retain(|held| matches!(bindings.fate::<W>(held), Fate::Unclaimed));
-        Plan { saved, unclaimed: types, incomplete: Vec::new() }
-    }
-
-    pub fn copy<W: Ecs>(&mut self, plan: &mut Plan<W::Access>, entity: W::View<'_>, slot: Slot) {
-        let Graph { tree: Tree { columns, .. }, ledger: Ledger { context, .. }, .. } =
-            &mut self.scene.graph;
-        for &(ref binding, access, column) in &plan.saved {
-            let mut copied = Ok(Copied::Whole);
-            let viewed = W::read(access, entity, |held| {
-                (binding.view)(held, context, &mut |value| {
-                    copied = columns.all[column].copy_in(slot, value, &mut self.codec);
-                })
-            });
-            let site = || Site::component(slot, binding.info.name());
-            match viewed.unwrap_or(Ok(())).and(copied) {
-                Ok(Copied::Whole) => {}
-                Ok(Copied::WithoutState(fault)) if !self.options.is_snapshot => {
-                    self.findings.warning(site(), Problem::from(fault).defaulted());
-                }
-                Ok(Copied::WithoutState(fault)) | Err(fault) => self.findings.error(site(), fault),
+        host: &mut H,
+        graph: &mut Graph,
+        census: &Census,
+        mut holdings: Holdings<H::Entity>,
+        is_wanted: impl Fn(Slot) -> bool,
+    ) {
+        let narrow = |holders: &mut Holders<H::Entity>| {
+            holders.entities.retain(|&it| census.row(it).is_some_and(|row| is_wanted(slot_of(row))));
+            holders.is_global &= is_wanted(Slot::SCENE);
+            holders.len() > 0
+        };
+        let slot = |holder: Option<H::Entity>| {
+            holder.and_then(|it| census.row(it)).map_or(Slot::SCENE, slot_of)
+        };
+        for (of, mut holders) in holdings.saved {
+            if narrow(&mut holders) {
+                self.copy_column(host, graph, of, &holders, slot);
             }
         }
-        if !plan.unclaimed.is_empty() {
-            plan.incomplete.push(slot);
+
+        holdings.unclaimed.retain(|_, holders| self.purpose != Purpose::Edit && narrow(holders));
+        for ((name, id), holders) in holdings.unclaimed {
+            let name = name.map(|name| format!("`{name}`")).or_else(|| host.describe(id?));
+            let entities = holders.entities.iter().map(|&entity| Some(entity));
+            for holder in entities.chain(holders.is_global.then_some(None)) {
+                self.report_unclaimed(Site::node(slot(holder)), name.as_deref().unwrap_or("a type"));
+            }
         }
     }
 
-    /// Comes after the copying, since naming a type may need the world mutably.
-    pub fn report_unclaimed<W: Ecs>(&mut self, world: &mut W, plan: &Plan<W::Access>) {
-        let describe = |held: &HeldType| match held.id {
-            Some(id) => self.type_names.entry(id).or_insert_with(|| world.describe(held)).clone(),
-            None => world.describe(held),
+    fn copy_column<H: Host>(
+        &mut self,
+        host: &H,
+        graph: &mut Graph,
+        of: &ComponentType,
+        holders: &Holders<H::Entity>,
+        slot: impl Fn(Option<H::Entity>) -> Slot,
+    ) {
+        let is_packed = self.is_packed(graph, of);
+        let (Self { codec, findings, options, purpose, references }, mut count) = (self, 0);
+        let (context, slots) = (&graph.ledger.context, graph.tree.slot_count());
+        let mut visit = |take: &mut dyn FnMut(Slot, &dyn Any) -> Result<Copied, Fault>| {
+            holders.visit(host, of, |holder, held| {
+                let (slot, mut copied) = (slot(holder), Ok(Copied::Whole));
+                let viewed = (of.view)(held, context, &mut |value| copied = take(slot, value));
+                let site = || Site::component(slot, of.info.name());
+                match viewed.and(copied) {
+                    Ok(Copied::Whole) => {}
+                    // The host goes on holding that state.
+                    Ok(Copied::WithoutState(_)) if *purpose == Purpose::Edit => {}
+                    Ok(Copied::WithoutState(fault)) if !options.is_snapshot => {
+                        findings.warning(site(), Problem::from(fault).defaulted());
+                    }
+                    Ok(Copied::WithoutState(fault)) | Err(fault) => findings.error(site(), fault),
+                }
+                count += 1;
+            })
         };
-        let mut names: Vec<_> = plan.unclaimed.iter().map(describe).collect();
-        names.sort_unstable();
-        for &slot in &plan.incomplete {
-            names.iter().for_each(|name| self.report(Site::node(slot), name));
+
+        let column = graph.tree.columns.get_or_add(of.info);
+        let reached = if is_packed {
+            let mut packer = Packer::new(of.info, &mut codec.encoder, holders.len(), slots);
+            let reached = visit(&mut |slot, value| packer.pack(slot, value).map(|()| Copied::Whole));
+            references.extend(packer.references());
+            *column = packer.finish();
+            reached
+        } else {
+            column.reserve(holders.len(), slots);
+            visit(&mut |slot, value| column.copy_in(slot, value, codec))
+        };
+
+        let is_missing = (count != holders.len()).then_some("is listed by the host, but not shown");
+        if let Some(reason) = reached.err().or(is_missing) {
+            let message = format!("`{}` {reason}, so it cannot be saved", of.name());
+            let site = Site::component(slot(holders.entities.first().copied()), of.info.name());
+            findings.error(site, Problem::new(DiagnosticKind::Registry, message));
         }
     }
 
-    fn report(&mut self, site: Site, held: &str) {
+    /// A save needs a value itself only for its state, and to tell which embedded asset a handle is.
+    fn is_packed(&self, graph: &Graph, of: &ComponentType) -> bool {
+        let has_state = self.options.is_snapshot && of.info.state.is_some();
+        let may_hold_embedded = || {
+            graph.ledger.context.get().is_some_and(AssetCatalog::has_loaded_embedded)
+                && of.info.layout().has_assets()
+        };
+        self.purpose == Purpose::Write && !has_state && !may_hold_embedded()
+    }
+
+    fn report_unclaimed(&mut self, site: Site, held: &str) {
         let problem =
             |rest| Problem::new(DiagnosticKind::Registry, format!("no codec claims {held}{rest}"));
         let advice = "; derive `SceneComponent` on it, give it a `stand_in!`, \

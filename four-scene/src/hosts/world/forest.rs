@@ -1,18 +1,13 @@
 //! A world's hierarchy, in an order that owes nothing to its archetypes.
 
 use std::iter::successors;
-use std::sync::Arc;
 
-use foldhash::HashMap;
+use super::bindings::held_for;
+use super::census::{Census, Resident};
+use super::rows::MaybeRow;
+use super::{Host, Selection};
 
-use super::api::Selection;
-use super::binding::Bindings;
-use super::census::Census;
-use super::ecs::{Ecs, Resident};
-use super::rows::{MaybeRow, Rows};
-
-pub(in crate::hosts) struct Forest {
-    pub rows: Arc<Rows>,
+pub(super) struct Forest {
     parents: Vec<MaybeRow>,
     /// Every row, depth first.
     pub order: Vec<usize>,
@@ -20,26 +15,20 @@ pub(in crate::hosts) struct Forest {
     pub cyclic: Vec<usize>,
 }
 
-/// The rank of an entity that has never been saved: after the others.
-const UNRANKED: u64 = 1 << 63;
-
 impl Forest {
-    pub fn of<W: Ecs>(world: &W, census: &Census) -> Self {
-        let residents = &census.residents;
-        let rows = Arc::new(Rows::of(residents, W::index));
+    pub fn of(host: &impl Host, census: &Census) -> Self {
+        let Census { residents, rows } = census;
         let parent = |it: &Resident| it.parent.map(|parent| rows.find(parent)).unwrap_or_default();
         let parents: Vec<_> = residents.iter().map(parent).collect();
-        let ranks = residents.iter().map(|resident| {
-            resident.own().map_or(UNRANKED | u64::from(resident.index), |identity| identity.rank)
+        let mut ranks: Vec<_> = residents.iter().map(|resident| resident.rank).collect();
+        host.sibling_places(|child, place| {
+            census.row(child).into_iter().for_each(|row| ranks[row] = place as u64);
         });
-        let mut ranks: Vec<_> = ranks.collect();
-        world.sibling_places(|child, place| {
-            rows.find(child).get().into_iter().for_each(|row| ranks[row] = place as u64);
-        });
+
         let families = Families::of(&parents, &ranks);
 
         let order = Vec::with_capacity(residents.len());
-        let mut forest = Self { rows, parents, order, cyclic: Vec::new() };
+        let mut forest = Self { parents, order, cyclic: Vec::new() };
         let mut is_visited = vec![false; residents.len()];
         families.walk(families.roots(), &mut is_visited, &mut forest.order);
         let mut unreached: Vec<_> = (0..ranks.len()).filter(|&row| !is_visited[row]).collect();
@@ -61,20 +50,14 @@ impl Forest {
     }
 
     /// The rows that a selection takes, depth first.
-    pub fn selected<W: Ecs>(
-        &self,
-        world: &W,
-        census: &Census,
-        bindings: &Bindings,
-        selection: Selection,
-    ) -> Vec<usize> {
+    pub fn selected(&self, host: &impl Host, census: &Census, selection: Selection) -> Vec<usize> {
         let Some(marker) = selection.marker else { return self.below(census, |_| true) };
-        let marker = Some(bindings.of(marker).held);
-        let mut by_archetype = HashMap::default();
-        self.below(census, |row| {
-            let is_marked = || world.types(census.entity(row)).iter().any(|held| held.id == marker);
-            *by_archetype.entry(census.residents[row].archetype).or_insert_with(is_marked)
-        })
+        let (marker, mut is_marked) = (held_for(marker).id(), vec![false; self.parents.len()]);
+        host.types(|held, holders| {
+            let marked = holders.iter().take_while(|_| held.id == Some(marker));
+            marked.filter_map(|&it| census.row(it)).for_each(|row| is_marked[row] = true);
+        });
+        self.below(census, |row| is_marked[row])
     }
 
     /// The rows that are tops and their descendants, depth first, but for what is transient or vacant.
@@ -88,7 +71,7 @@ impl Forest {
         }
         let by_itself = |(row, resident): (usize, &Resident)| match resident.is_transient {
             true => Standing::Barred,
-            false if resident.is_vacant() => Standing::Vacant,
+            false if resident.is_vacant => Standing::Vacant,
             false if is_top(row) => Standing::Taken,
             false => Standing::Outside,
         };

@@ -1,236 +1,223 @@
-//! From a world to a scene.
+//! From a host to a graph. The node of the entity in a row is in the slot after that row's number.
 
-use std::collections::BTreeMap;
-use std::path::Path;
 use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use super::api::Selection;
-use super::binding::{Binding, Bindings, Fate};
-use super::census::Census;
+use super::bindings::{Bindings, Fate, held_for};
+use super::census::{Census, Resident};
 use super::copier::Copier;
-use super::ecs::{Bits, Ecs, Resident};
 use super::forest::Forest;
-use super::identity::Identity;
-use super::memory::Memory;
+use super::holdings::Holdings;
+use super::ids::{Standing, UNRANKED};
+use super::memory::Turn;
+use super::order::Order;
 use super::references::Leaving;
-use crate::base::error::{Diagnostic, DiagnosticKind, Result};
+use super::{Host, Kept, Part, Selection};
+use crate::base::error::{DiagnosticKind, Result};
 use crate::base::id::{NodeId, Slot};
 use crate::codec::wire::Problem;
 use crate::format::{Findings, SaveOptions, Site};
-use crate::host::{Graph, Host};
+use crate::graph::{Graph, Storage, Tree};
 use crate::hosts::scene::Scene;
-use crate::io::SaveReport;
+use crate::model::node::{Node, Transform};
 
-pub(in crate::hosts) fn save<W: Ecs>(
-    world: &mut W,
-    path: &Path,
-    selection: Selection,
-    options: &SaveOptions,
-) -> Result<SaveReport> {
-    let mut scene = to_scene(world, selection, options).map_err(|error| error.in_file(path))?;
-    let registry = options.registry.clone().or_else(|| scene.options.registry.clone());
-    let mut report = scene.save_with(path, &SaveOptions { registry, ..options.clone() })?;
-    Diagnostic::name_file(&mut scene.warnings, path);
-    report.warnings.splice(..0, scene.warnings);
-    Ok(report)
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Purpose {
+    /// To be written, for which encoded components will do.
+    Write,
+    /// To be a user's scene.
+    Copy,
+    /// To be edited and compared. What has no codec stays in the host, so it is not lost.
+    Edit,
+    /// As for an edit, but of entities that are about to go, with all that they have.
+    Unload,
 }
 
-pub(in crate::hosts) fn to_scene<W: Ecs>(
-    world: &mut W,
+#[inline]
+pub(super) fn slot_of(row: usize) -> Slot {
+    Slot::new(row + 1)
+}
+
+/// All that a save of the selection takes.
+pub(super) fn whole<H: Host>(
+    turn: &mut Turn<'_, H>,
     selection: Selection,
     options: &SaveOptions,
+    purpose: Purpose,
 ) -> Result<Scene> {
-    let mut gatherer = Gatherer::new(world, options)?;
-    let Gatherer { world, census, forest, bindings, .. } = &gatherer;
-    let rows = forest.selected(&**world, census, bindings, selection);
-    gatherer.add_nodes(&rows, |_| true);
+    let mut gatherer = Gatherer::new(turn, options, purpose)?;
+    let rows = gatherer.forest.selected(turn.host, &gatherer.census, selection);
+    gatherer.add(turn, &rows, |_| true);
     gatherer.check_parents();
-    gatherer.check_own_entities(selection);
-    gatherer.add_globals();
-    let Graph { tree, ledger, .. } = &mut gatherer.copier.scene.graph;
-    gatherer.memory.forget(ledger, |id| tree.slot(id).is_some());
-    gatherer.finish().map(|(scene, _)| scene)
+    gatherer.check_reach(turn.host, selection);
+
+    let Gatherer { scene: Scene { graph, .. }, census, leaving, .. } = &mut gatherer;
+    if purpose == Purpose::Copy || options.is_snapshot {
+        Order::note(graph, census, &leaving.ids, &rows);
+    }
+    let Graph { tree, ledger, .. } = graph;
+    turn.state.forget(ledger, |id| tree.slot(id).is_some());
+    gatherer.finish(turn).map(|gatherer| gatherer.scene)
 }
 
-pub(in crate::hosts) struct Gatherer<'g, W: Ecs> {
-    pub world: &'g mut W,
-    pub memory: Arc<Memory>,
-    pub bindings: Bindings,
+pub(super) struct Gatherer<'g> {
+    pub bindings: Arc<Bindings>,
     pub census: Census,
     pub forest: Forest,
-    /// By row: the id that it has, or will have if it is saved or referred to.
-    pub ids: Arc<[NodeId]>,
+    /// It has the id that each row has, or will have if it is saved or referred to.
+    pub leaving: Leaving,
+    pub scene: Scene,
+    /// The rows that have any, with what they keep.
+    pub kept: Vec<(usize, Kept)>,
     /// By row.
-    slots: Vec<Option<Slot>>,
-    pub copier: Copier<'g>,
+    is_taken: Vec<bool>,
+    copier: Copier<'g>,
 }
 
-impl<'g, W: Ecs> Gatherer<'g, W> {
-    pub fn new(world: &'g mut W, options: &'g SaveOptions) -> Result<Self> {
-        let memory = world.memory().unwrap_or_default();
-        let registry = options.registry.clone().or_else(|| memory.options.registry.clone());
-        let bindings = Bindings::new::<W>(&registry)?;
-        let census = Census::take(world);
-        let forest = Forest::of(world, &census);
-        let mut scene = memory.skeleton(|id| census.has(id));
+impl<'g> Gatherer<'g> {
+    pub fn new<H: Host>(
+        turn: &mut Turn<'_, H>,
+        options: &'g SaveOptions,
+        purpose: Purpose,
+    ) -> Result<Self> {
+        let Turn { host, state, .. } = turn;
+        let registry = options.registry.clone().or_else(|| state.options.registry.clone());
+        let bindings = state.bindings::<H>(&registry)?;
+
+        let (mut tree, mut kept) = (Tree::default(), Vec::new());
+        tree.reserve(state.ids.len());
+        let census = Census::take(&**host, state, |entry| {
+            kept.extend(entry.kept.map(|it| (tree.slot_count() - 1, it.clone())));
+            let transform = entry.transform.unwrap_or(Transform::IDENTITY);
+            tree.push_loose(Node { transform, ..Node::new(NodeId::from_bits(0), entry.name) });
+        });
+        let forest = Forest::of(&**host, &census);
+
+        let mut scene = state.skeleton(|id| state.ids.node(&**host, id).is_some());
         let graph = &mut scene.graph;
-        graph.ledger.context =
-            options.context.clone().unwrap_or_else(|| graph.ledger.context.clone());
+        if let Some(context) = &options.context {
+            graph.ledger.context = context.clone();
+        }
         graph.ledger.limits = options.limits.unwrap_or(graph.ledger.limits);
         let own_or_new = |it: &Resident| it.id.unwrap_or_else(|| graph.mint_id(None, ""));
-        let ids: Arc<[_]> = census.residents.iter().map(own_or_new).collect();
+        let ids = census.residents.iter().map(own_or_new).collect();
+        let leaving = Leaving { rows: census.rows.clone(), ids, dangling: state.dangling.clone() };
+        graph.tree = tree;
+
         let mut codec = graph.ledger.codec();
-        let (rows, dangling) = (forest.rows.clone(), memory.dangling.clone());
-        let leaving = Leaving { rows, ids: ids.clone(), dangling };
-        codec.encoder.context = codec.encoder.context.with(leaving.is_entity::<W>()).with(leaving);
+        codec.encoder.context = leaving.clone().add_to(codec.encoder.context);
         let findings = Findings::new(options.is_strict);
-        let (slots, copier) = (
-            vec![None; ids.len()],
-            Copier { options, scene, codec, findings, type_names: Default::default() },
-        );
-        Ok(Self { world, memory, bindings, census, forest, ids, slots, copier })
+        let copier = Copier { options, purpose, codec, findings, references: Vec::new() };
+        let is_taken = vec![false; census.residents.len()];
+        Ok(Self { bindings, census, forest, leaving, scene, kept, is_taken, copier })
     }
 
-    /// `rows` are depth first. Those that do not `need_components` are only given their place.
-    pub fn add_nodes(&mut self, rows: &[usize], need_components: impl Fn(usize) -> bool) {
-        let Self { world, bindings, census, ids, slots, copier, .. } = self;
-        copier.scene.graph.tree.reserve(rows.len());
-        let mut is_taken = vec![false; slots.len()];
-        rows.iter().for_each(|&row| is_taken[row] = true);
-        let mut plans = BTreeMap::new();
-        let mut next_row = 0;
-        for_each_view(&**world, |entity, view| {
-            let row = next_row;
-            let Some(resident) = census.residents.get(row).filter(|it| it.entity == entity) else {
-                return;
-            };
-            next_row += 1;
-            if !is_taken[row] {
-                return;
-            }
-            let slot = *slots[row].insert(copier.scene.graph.tree.store(W::node(view, ids[row])));
-            if need_components(row) {
-                let plan = plans
-                    .entry(resident.archetype)
-                    .or_insert_with(|| copier.plan::<W>(bindings, world.types(entity), false));
-                copier.copy::<W>(plan, view, slot);
-            }
-            if let Some(Identity { kept: Some(kept), .. }) = &resident.identity {
-                kept.restore(&mut copier.scene.graph, slot);
-            }
-        });
-        plans.values().for_each(|plan| copier.report_unclaimed(*world, plan));
+    /// Makes `rows`, which are depth first, the scene's nodes. The slots that do not `need_components`
+    /// are only given their place.
+    pub fn add<H: Host>(
+        &mut self,
+        turn: &mut Turn<'_, H>,
+        rows: &[usize],
+        need_components: impl Fn(Slot) -> bool,
+    ) {
+        rows.iter().for_each(|&row| self.is_taken[row] = true);
         self.link(rows);
+
+        let Self { scene: Scene { graph, .. }, census, is_taken, .. } = self;
+        let is_wanted = |slot: Slot| {
+            slot.index().checked_sub(1).is_none_or(|row| is_taken[row]) && need_components(slot)
+        };
+        let holdings = Holdings::of(turn.host, &self.bindings);
+        self.copier.copy(turn.host, graph, census, holdings, is_wanted);
+        for (row, kept) in self.kept.iter().filter(|(row, _)| is_taken[*row]) {
+            kept.0.restore(graph, slot_of(*row));
+        }
+        turn.state.globals.restore(graph, Slot::SCENE);
     }
 
-    /// Indexes and attaches the nodes. Each of the loops is short enough for its cache misses to overlap.
+    /// Each of the loops is short enough for its cache misses to overlap.
     fn link(&mut self, rows: &[usize]) {
-        let tree = &mut self.copier.scene.graph.tree;
-        for (slot, &id) in self.slots.iter().zip(&*self.ids) {
-            slot.inspect(|&slot| tree.index(id, slot));
-        }
+        let tree = &mut self.scene.graph.tree;
+        tree.settle_loose(self.leaving.ids.iter().zip(&self.is_taken).map(|(&id, it)| it.then_some(id)));
         for &row in rows {
-            let parent = self.forest.parent(row).and_then(|parent| self.slots[parent]);
-            let slot = self.slots[row].expect("the residents are in the order of the views");
-            tree.attach(slot, parent.unwrap_or(Slot::SCENE), None);
+            let parent = self.forest.parent(row).filter(|&parent| self.is_taken[parent]);
+            tree.attach(slot_of(row), parent.map_or(Slot::SCENE, slot_of), None);
         }
-    }
-
-    fn add_globals(&mut self) {
-        let Self { world, bindings, memory, copier, .. } = self;
-        for (holder, held) in world.globals() {
-            let mut plan = copier.plan::<W>(bindings, vec![held], true);
-            world.view(holder).inspect(|&view| copier.copy::<W>(&mut plan, view, Slot::SCENE));
-            copier.report_unclaimed(*world, &plan);
-        }
-        for held in world.non_send_data() {
-            if let Fate::Saved(Binding { held_name, .. }) = bindings.fate::<W>(&held) {
-                let message = format!(
-                    "`{held_name}` is left out, since it is non-send data; make it a resource"
-                );
-                let problem = Problem::new(DiagnosticKind::NotKept, message);
-                copier.findings.warning(Site::default(), problem);
-            }
-        }
-        memory.globals.restore(&mut copier.scene.graph, Slot::SCENE);
     }
 
     fn check_parents(&mut self) {
-        let site = |row: usize| Site { slot: self.slots[row], ..Site::default() };
         let is_orphan = |&row: &usize| {
-            self.slots[row].is_some()
-                && self.forest.parent(row).and_then(|parent| self.slots[parent]).is_none()
+            self.is_taken[row]
+                && self.forest.parent(row).is_none_or(|parent| !self.is_taken[parent])
                 && self.census.residents[row].parent.is_some()
         };
-        for row in (0..self.slots.len()).filter(is_orphan) {
+        let findings = &mut self.copier.findings;
+        for row in (0..self.is_taken.len()).filter(is_orphan) {
+            let site = Site::node(slot_of(row));
             if self.forest.cyclic.contains(&row) {
                 let message = "its parents go round in a circle";
-                self.copier
-                    .findings
-                    .error(site(row), Problem::new(DiagnosticKind::Structure, message));
+                findings.error(site, Problem::new(DiagnosticKind::Structure, message));
             } else {
                 let message = "its parent is not saved, so it is saved as a root";
-                self.copier
-                    .findings
-                    .warning(site(row), Problem::new(DiagnosticKind::DanglingReference, message));
+                findings.warning(site, Problem::new(DiagnosticKind::DanglingReference, message));
             }
         }
     }
 
-    /// Warns of what would be saved, if it were not on an entity that the ECS uses for itself.
-    fn check_own_entities(&mut self, selection: Selection) {
-        let marker = selection.marker.map(|marker| self.bindings.of(marker).held);
-        let all = self.world.own_entities().into_iter().map(|entity| self.world.types(entity));
-        for types in all.filter(|it| marker.is_none() || it.iter().any(|held| held.id == marker)) {
-            for (binding, _) in self.bindings.saved::<W>(&types, false) {
-                let message = format!(
-                    "`{}` is left out, since it is on the entity of a resource, an observer, a \
-                     system or a device; move it to another, or give that one `Transient`",
-                    binding.held_name
-                );
-                let problem = Problem::new(DiagnosticKind::NotKept, message);
-                self.copier.findings.warning(Site::default(), problem);
+    /// Warns of what would be saved, if the engine did not hold it out of reach.
+    fn check_reach(&mut self, host: &impl Host, selection: Selection) {
+        let marker = selection.marker.map(|marker| held_for(marker).id());
+        host.out_of_reach(|types, is_global, reason| {
+            let is_selected = is_global || marker.is_none_or(|marker| types.contains(&marker));
+            for &held in types.iter().filter(|_| is_selected) {
+                if let Fate::Saved(of) = self.bindings.fate(held.into()) {
+                    let message = format!("`{}` is left out, since {reason}", of.name());
+                    let problem = Problem::new(DiagnosticKind::NotKept, message);
+                    self.copier.findings.warning(Site::default(), problem);
+                }
             }
-        }
+        });
     }
 
-    /// Gives each entity that is saved or referred to its id. After an error the world is left as it is.
-    pub fn finish(mut self) -> Result<(Scene, Census)> {
-        let Copier { mut scene, codec, findings, .. } = self.copier;
-        scene.warnings = findings.finish(&scene.graph, None)?;
-        let is_settled = |(resident, &id): (&Resident, _)| {
-            resident.id == Some(id) && resident.own().is_some_and(|identity| identity.id == id)
+    /// Notes the id of each entity that is taken or referred to.
+    pub fn finish<H: Host>(mut self, turn: &mut Turn<'_, H>) -> Result<Self> {
+        let findings = std::mem::replace(&mut self.copier.findings, Findings::new(false));
+        self.scene.warnings = findings.finish(&self.scene.graph, None)?;
+        turn.leave_memory();
+
+        let (Copier { codec, references, purpose, .. }, ids) = (&self.copier, &mut turn.state.ids);
+        let standing = match purpose {
+            Purpose::Write | Purpose::Copy => Standing::Saved,
+            Purpose::Edit | Purpose::Unload => Standing::Unsaved,
         };
-        let settled: Vec<_> =
-            self.census.residents.iter().zip(&*self.ids).map(is_settled).collect();
-        let unsettled: Vec<_> =
-            self.forest.order.iter().copied().filter(|&row| !settled[row]).collect();
-        let referenced = codec.decoding.references.iter().take_while(|_| !unsettled.is_empty());
-        let referenced: HashSet<_> = referenced.collect();
-        for row in unsettled {
-            let (resident, id) = (&self.census.residents[row], self.ids[row]);
-            if self.slots[row].is_some() || referenced.contains(&id) {
-                let rank = resident.own().map_or(self.census.next_rank, |identity| identity.rank);
-                let kept = resident.identity.as_ref().and_then(|identity| identity.kept.clone());
-                let identity =
-                    Identity { owner: resident.entity, id, rank, is_vacant: false, kept };
-                self.world.identify(resident.entity, identity.clone());
-                self.census.identify(row, identity);
+        for row in (0..self.is_taken.len()).filter(|&row| self.is_taken[row]) {
+            let record = ids.record_mut(self.census.entity::<H::Entity>(row));
+            record.filter(|_| standing == Standing::Saved).map(|it| it.standing = standing);
+        }
+
+        let residents = &self.census.residents;
+        let is_unsettled = |it: &Resident| it.id.is_none() || it.rank >= UNRANKED;
+        let mut referenced: Option<HashSet<_>> = None;
+        let mut is_referenced = |id| {
+            let all = || references.iter().chain(&codec.decoding.references).collect();
+            referenced.get_or_insert_with(all).contains(&id)
+        };
+        let count = residents.iter().filter(|it| is_unsettled(it)).count();
+        ids.reserve(count);
+        for &row in self.forest.order.iter().take_while(|_| count > 0) {
+            let (resident, id) = (&residents[row], &self.leaving.ids[row]);
+            if is_unsettled(resident) && (self.is_taken[row] || is_referenced(id)) {
+                let entity = resident.entity.entity();
+                let rank = if resident.rank < UNRANKED { resident.rank } else { ids.new_rank() };
+                let standing = if resident.id.is_some() { Standing::Saved } else { standing };
+                ids.set(entity, *id, rank, standing);
+                // A clone shows its original's id. It has the component, so it does not move.
+                if resident.shows_id && resident.id.is_none() {
+                    turn.host.set(entity, Part::Id(*id));
+                }
             }
         }
-        Ok((scene, self.census))
-    }
-}
-
-/// Visits entities in the order of storage. In depth-first order nearly every read would miss the cache.
-fn for_each_view<'w, W: Ecs>(world: &'w W, mut visit: impl FnMut(Bits, W::View<'w>)) {
-    const BATCH: usize = 64;
-    let (mut views, mut batch) = (world.views().peekable(), Vec::with_capacity(BATCH));
-    while views.peek().is_some() {
-        batch.extend(views.by_ref().take(BATCH));
-        batch.iter().for_each(|&(_, view)| W::prefetch_name(view));
-        batch.drain(..).for_each(|(entity, view)| visit(entity, view));
+        Ok(self)
     }
 }

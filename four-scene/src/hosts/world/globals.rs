@@ -2,21 +2,27 @@
 
 use std::collections::HashMap;
 
-use super::binding::Bindings;
-use super::ecs::Ecs;
-use super::identity::KeptParts;
+use super::Host;
+use super::bindings::{Bindings, Fate};
+use super::kept::KeptParts;
 use crate::base::error::{DiagnosticKind, Result};
 use crate::base::id::{NodeId, Slot};
 use crate::codec::wire::Problem;
 use crate::edit::TakenIds;
 use crate::format::{Findings, Site};
-use crate::host::{Graph, Host};
+use crate::graph::{Graph, Storage};
 use crate::hosts::scene::Scene;
 
-/// The saved names of the world's live globals.
-fn names<W: Ecs>(world: &W, bindings: &Bindings) -> Vec<&'static str> {
-    let types: Vec<_> = world.globals().into_iter().map(|(_, held)| held).collect();
-    bindings.saved::<W>(&types, true).iter().map(|(binding, _)| binding.info.name()).collect()
+/// The saved names of the host's live globals, in order.
+fn names(host: &impl Host, bindings: &Bindings) -> Vec<&'static str> {
+    let mut names = Vec::new();
+    host.globals(|held| {
+        if let Fate::Saved(of) = bindings.fate(held) {
+            names.push(of.info.name());
+        }
+    });
+    names.sort_unstable();
+    names
 }
 
 fn warn(findings: &mut Findings, name: &str, message: &str) {
@@ -27,41 +33,46 @@ fn warn(findings: &mut Findings, name: &str, message: &str) {
 }
 
 /// Drops the scene's globals that the world has too: spawning a room must not reset the score.
-pub(in crate::hosts) fn yield_to_world<W: Ecs>(
-    world: &W,
+pub(super) fn yield_to_host(
+    host: &impl Host,
+    bindings: &Bindings,
     kept: &KeptParts,
-    scene: &mut Scene,
+    graph: &mut Graph,
     findings: &mut Findings,
-) -> Result<()> {
-    if scene.graph.component_names(Slot::SCENE).is_empty() {
-        return Ok(());
+) {
+    if graph.component_names(Slot::SCENE).is_empty() {
+        return;
     }
-    let mut present = names(world, &Bindings::new::<W>(&scene.options.registry)?);
-    present.extend(
-        kept.details.iter().flat_map(|details| details.payloads.keys()).map(|name| name.as_str()),
-    );
-    for name in present.into_iter().filter(|name| scene.graph.remove_component(Slot::SCENE, name)) {
+    let payloads = kept.details.iter().flat_map(|details| details.payloads.keys());
+    let mut present = names(host, bindings);
+    present.extend(payloads.map(|name| name.as_str()));
+    for name in present.into_iter().filter(|name| graph.remove_component(Slot::SCENE, name)) {
         warn(findings, name, "the world has this global already, and keeps its own");
     }
-    Ok(())
 }
 
 /// A global is never removed, since the systems that need it would fail after an older save.
-pub(in crate::hosts) fn warn_of_unreplaced<W: Ecs>(
-    world: &W,
+pub(super) fn warn_of_unreplaced(
+    host: &impl Host,
     bindings: &Bindings,
     graph: &Graph,
     findings: &mut Findings,
 ) {
-    for name in
-        names(world, bindings).into_iter().filter(|name| !graph.has_component(Slot::SCENE, name))
-    {
+    let names = names(host, bindings).into_iter();
+    for name in names.filter(|name| !graph.has_component(Slot::SCENE, name)) {
         warn(findings, name, "the scene has no such global, so the world keeps its own");
     }
 }
 
+/// `kept`, with what the graph's globals have that the host has no place for.
+pub(super) fn kept_with(mut kept: KeptParts, graph: &Graph) -> KeptParts {
+    kept.kept_fields.extend(super::kept::kept_fields_at(graph, Slot::SCENE));
+    kept.keep_payloads(graph.tree.node(Slot::SCENE));
+    kept
+}
+
 /// As [`Scene::append`], but with the globals, whose references follow as a node's do.
-pub(in crate::hosts) fn append(
+pub(super) fn append(
     joined: &mut Scene,
     mut scene: Scene,
     taken_ids: TakenIds,

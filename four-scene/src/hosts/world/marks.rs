@@ -2,16 +2,22 @@
 
 use std::any::TypeId;
 
-use super::Binding;
+use super::ComponentType;
 
 /// What [`transient!`](crate::transient) and [`stand_in!`](crate::stand_in) leave at link time.
 #[doc(hidden)]
 pub enum Mark {
-    Transient(fn() -> TypeId),
-    StandIn(fn() -> Binding),
+    Transient(fn() -> (TypeId, &'static str)),
+    StandIn(fn() -> ComponentType),
 }
 
 inventory::collect!(Mark);
+
+impl Mark {
+    pub fn identify<T: ?Sized + 'static>() -> (TypeId, &'static str) {
+        (TypeId::of::<T>(), std::any::type_name::<T>())
+    }
+}
 
 /// Marks types of components or resources as run-time only: saving a world leaves them out without
 /// a word, and replacing its entities leaves them alone.
@@ -29,7 +35,7 @@ macro_rules! transient {
     ($($ty:ty),+ $(,)?) => {$(
         $crate::__private::submit_linked!(
             ::core::concat!("transient ", ::core::stringify!($ty)),
-            $crate::__private::Mark::Transient($crate::__private::TypeId::of::<$ty>)
+            $crate::__private::Mark::Transient($crate::__private::Mark::identify::<$ty>)
         );
     )+};
 }
@@ -65,40 +71,9 @@ macro_rules! stand_in {
         $crate::__private::submit_linked!(
             ::core::concat!("stand in ", ::core::stringify!($held)),
             $crate::__private::Mark::StandIn(|| $crate::__private::probed!(
-                $crate::__private::Binding::stand_in::<$saved, $held>(),
+                $crate::__private::ComponentType::__stand_in::<$saved, $held>(),
                 $held
             ))
         );
-    };
-}
-
-/// An item of a derived `impl SceneComponent`.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __binding {
-    () => {
-        const __BINDING: $crate::__private::Option<$crate::__private::Bind> =
-            $crate::__private::Some(|| {
-                $crate::__private::probed!($crate::__private::Binding::of::<Self>(), Self).erased()
-            });
-    };
-}
-
-/// Adds to a binding what can only be found out about a concrete type.
-#[cfg(feature = "bevy-0_20")]
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __probed {
-    ($binding:expr, $held:ty) => {
-        $binding.in_bevy($crate::__private::Probe::<$held>::NEW.access())
-    };
-}
-
-#[cfg(not(feature = "bevy-0_20"))]
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __probed {
-    ($binding:expr, $held:ty) => {
-        $binding
     };
 }

@@ -1,57 +1,116 @@
-//! What a world remembers of its files that belongs to no one entity.
+//! What is remembered of a host's files and entities, and the turn that one call takes with it.
 
-use foldhash::HashMap;
+use std::fmt;
+use std::mem::take;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::ecs::Bits;
-use super::identity::KeptParts;
+use foldhash::HashSet;
+
+use super::Host;
+use super::bindings::Bindings;
+use super::ids::Ids;
+use super::kept::KeptParts;
+use super::references::Dangling;
+use crate::base::error::{DiagnosticKind, Error, Result};
 use crate::base::id::NodeId;
 use crate::base::journal::Journaling;
-use crate::format::LoadOptions;
-use crate::host::Graph;
+use crate::format::{LoadOptions, Registry};
+use crate::graph::Graph;
 use crate::hosts::scene::Scene;
 use crate::ledger::Ledger;
 
-#[derive(Default)]
-pub(in crate::hosts) struct Memory {
-    ledger: Ledger,
-    pub options: LoadOptions,
-    pub globals: KeptParts,
-    /// The dead entities that stand for dangling references, so that those are saved as they were read.
-    pub dangling: HashMap<Bits, NodeId>,
-    /// The spawned nodes that skins and clips depend on.
-    anchors: Vec<NodeId>,
+/// What this crate remembers of a host: its entities' ids, its prefab instances, and all that its files
+/// had beside their nodes. A [`Host`] only has to store it. A clone suits a clone of the host.
+pub struct Memory {
+    /// `None` while a call has it.
+    state: Arc<Mutex<Option<State>>>,
 }
 
 impl Memory {
-    /// `is_present` says which nodes the world has once `scene` is in it.
-    pub fn new(
-        scene: Scene,
-        globals: KeptParts,
-        dangling: HashMap<Bits, NodeId>,
-        is_present: impl Fn(NodeId) -> bool,
-    ) -> Self {
+    fn of(state: Option<State>) -> Self {
+        Self { state: Arc::new(Mutex::new(state)) }
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Option<State>> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn shared(&self) -> Self {
+        Self { state: self.state.clone() }
+    }
+
+    pub(super) fn ids<T>(&self, read: impl FnOnce(&Ids) -> Option<T>) -> Option<T> {
+        read(&self.lock().as_ref()?.ids)
+    }
+}
+
+impl Default for Memory {
+    fn default() -> Self {
+        Self::of(Some(State::default()))
+    }
+}
+
+impl Clone for Memory {
+    fn clone(&self) -> Self {
+        Self::of(Some(self.lock().clone().unwrap_or_default()))
+    }
+}
+
+impl fmt::Debug for Memory {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Memory").finish_non_exhaustive()
+    }
+}
+
+#[derive(Clone, Default)]
+pub(super) struct State {
+    pub ids: Ids,
+    /// Whether the host has been searched for the ids that its program has chosen.
+    pub has_had_census: bool,
+    /// `None` until the first scene comes.
+    pub ledger: Option<Ledger>,
+    pub options: LoadOptions,
+    pub globals: KeptParts,
+    pub dangling: Arc<Dangling>,
+    /// The spawned nodes that skins and clips depend on.
+    anchors: HashSet<NodeId>,
+    /// How many more nodes may be spawned until the ledger is searched for those that are gone.
+    pub until_sweep: usize,
+    bindings: Option<Arc<Bindings>>,
+}
+
+impl State {
+    pub fn bindings<H: Host>(&mut self, registry: &Option<Registry>) -> Result<Arc<Bindings>> {
+        let registry = Registry::given_or_linked(registry)?;
+        match self.bindings.as_ref().filter(|known| known.are_for(&registry)) {
+            Some(known) => Ok(known.clone()),
+            None => Ok(self.bindings.insert(Bindings::new(registry, H::is_part)?.into()).clone()),
+        }
+    }
+
+    /// Takes the ledger of a scene that has just entered the host, in place of its own.
+    pub fn adopt(&mut self, host: &impl Host, scene: Scene) {
         let Scene { graph: Graph { mut ledger, .. }, options, .. } = scene;
         ledger.journal(Journaling::Stop);
-        let rigs = &ledger.sections.rigs;
-        let roots = rigs.clips.own.values().filter_map(|clip| clip.root.as_ref());
-        let skinned =
-            rigs.skins.own.values().flat_map(|skin| skin.nodes.iter().chain(&skin.joints));
-        let anchors = roots.chain(skinned).copied().filter(|&id| is_present(id)).collect();
         // A seeded mint could not know the ids that the world has.
         (ledger.mint, ledger.reserved) = Default::default();
-        Self { ledger, options, globals, dangling, anchors }
+        self.anchors.clear();
+        self.add_anchors(host, &ledger);
+        (self.ledger, self.options) = (Some(ledger), options);
+    }
+
+    pub fn add_anchors(&mut self, host: &impl Host, ledger: &Ledger) {
+        let rigs = &ledger.sections.rigs;
+        let roots = rigs.clips.own.values().filter_map(|clip| clip.root.as_ref());
+        let skinned = rigs.skins.own.values().flat_map(|it| it.nodes.iter().chain(&it.joints));
+        self.anchors.extend(roots.chain(skinned).filter(|&&id| self.ids.node(host, id).is_some()));
     }
 
     /// A scene with no nodes yet, which knows nothing of those that are not present.
     pub fn skeleton(&self, is_present: impl Fn(NodeId) -> bool) -> Scene {
-        let mut ledger = self.ledger.clone();
+        let mut ledger = self.ledger.clone().unwrap_or_default();
         self.forget(&mut ledger, is_present);
-        Scene {
-            graph: Graph::of(ledger),
-            warnings: Vec::new(),
-            options: self.options.clone(),
-            ..Scene::default()
-        }
+        Scene { graph: Graph::of(ledger), options: self.options.clone(), ..Scene::default() }
     }
 
     /// Drops the instances, skins and clips that go with nodes which are not present.
@@ -65,5 +124,68 @@ impl Memory {
         if !gone.is_empty() {
             ledger.sections.rigs.forget_nodes(&gone.into_iter().collect());
         }
+    }
+
+    /// As [`Self::forget`] for its own ledger, if it may know of a despawned node among `suspects`.
+    ///
+    /// Otherwise that waits until as many nodes have been spawned as it takes time, so that the ledger
+    /// of a game which never saves does not grow without end.
+    pub fn forget_despawned(&mut self, host: &impl Host, suspects: &[NodeId]) {
+        let Some(mut ledger) = self.ledger.take() else { return };
+        let is_present = |id| self.ids.node(host, id).is_some();
+        let is_watched = |id| ledger.instance(id).is_some() || self.anchors.contains(&id);
+        let gone = Vec::from_iter(suspects.iter().copied().filter(|&id| is_watched(id)));
+        let gone = Vec::from_iter(gone.into_iter().filter(|&id| !is_present(id)));
+        let has_lost_anchor = gone.iter().any(|id| self.anchors.contains(id));
+        if has_lost_anchor || self.until_sweep < suspects.len() {
+            self.forget(&mut ledger, is_present);
+            self.anchors.retain(|&id| is_present(id));
+            self.until_sweep = ledger.instances().count() + self.anchors.len();
+        } else {
+            ledger.forget(&gone);
+            self.until_sweep -= suspects.len();
+        }
+        self.ledger = Some(ledger);
+    }
+}
+
+/// A host and its state, for one call. The state goes back when this is dropped, even by a panic.
+///
+/// An engine may run its program's hooks in the middle of a call. A second call from there would save
+/// half a scene, or have the first overwrite what it remembers.
+pub(super) struct Turn<'h, H: Host> {
+    pub host: &'h mut H,
+    pub state: State,
+    memory: Memory,
+    is_in_host: bool,
+}
+
+impl<'h, H: Host> Turn<'h, H> {
+    pub fn take(host: &'h mut H) -> Result<Self> {
+        // Or the first change would carry out what is queued, after the host had been looked at.
+        if host.memory().is_none_or(|memory| memory.lock().is_some()) {
+            host.flush();
+        }
+        let own = host.memory().map(|memory| memory.shared());
+        let (is_in_host, memory) = (own.is_some(), own.unwrap_or_default());
+        let state = memory.lock().take().ok_or_else(|| {
+            let message = "another call is in the middle of changing this world; \
+                           make this one from a system, and not from a hook or an observer";
+            Error::new(DiagnosticKind::Conflict, message)
+        })?;
+        Ok(Self { host, state, memory, is_in_host })
+    }
+
+    /// Call once nothing can fail any more, since a call that fails leaves its host as it was.
+    pub fn leave_memory(&mut self) {
+        if !std::mem::replace(&mut self.is_in_host, true) {
+            self.host.set_memory(self.memory.shared());
+        }
+    }
+}
+
+impl<H: Host> Drop for Turn<'_, H> {
+    fn drop(&mut self) {
+        *self.memory.lock() = Some(take(&mut self.state));
     }
 }

@@ -1,31 +1,57 @@
-//! Worlds of hecs and Bevy, as another place where a scene can live.
+//! Scenes in an engine's own storage.
 //!
-//! A world is never read from or written to a file. A save copies it into a [`Scene`](crate::Scene),
-//! and a load moves a finished scene into it. So formats, prefabs, migrations and options exist once,
-//! and a bad file fails before any world is involved.
+//! An engine implements [`Host`], and every function here works on it: saving and loading, prefabs,
+//! streaming, snapshots, patches and hot reload. The modules for hecs, Bevy and shipyard have the same
+//! functions for their worlds. In the repository, `docs/worlds.md` is the guide to using them, and
+//! `docs/hosts.md` to writing a host.
 
 mod allocation;
-pub(super) mod api;
-
-pub(super) mod binding;
+mod api;
+mod autosave;
+mod batch;
+mod bindings;
+mod capture;
+mod carry;
 mod census;
+mod changes;
 mod commit;
+mod component_type;
 mod copier;
+mod entity;
+mod facade;
 mod forest;
-pub(super) mod gather;
+mod gather;
 mod globals;
-
-pub(super) mod ecs;
-pub(super) mod identity;
+mod holdings;
+mod host;
+mod ids;
+mod kept;
 mod marks;
-pub(super) mod memory;
+mod memory;
+mod mirror;
+mod order;
 mod pose;
-pub(super) mod references;
+mod prefab;
+pub(crate) mod probe;
+pub(crate) mod references;
+mod replace;
 mod rows;
-pub(super) mod spawn;
-pub(super) mod stage;
-pub(super) mod streaming;
-mod write;
+mod selection;
+mod spawn;
+mod stage;
+mod streaming;
 
-pub use binding::Binding;
+pub use api::*;
+pub use autosave::Autosave;
+pub use batch::{Batch, Frame, Value};
+pub use capture::Capture;
+pub use commit::Spawned;
+pub use component_type::{Bind, ComponentType};
+pub use entity::HostEntity;
+pub use host::{Entry, HeldType, Host, Part};
+pub use kept::Kept;
+#[doc(hidden)]
 pub use marks::Mark;
+pub use memory::Memory;
+pub use prefab::Prefab;
+pub use selection::{Selection, Transient};

@@ -8,7 +8,7 @@ use crate::model::node::{Node, Pose, Transform};
 const TOLERANCE: f64 = 1e-4;
 
 /// The transform that puts an entity where the node is, unless that is simply the node's own.
-pub(in crate::hosts) fn shown(node: &Node) -> Option<Transform> {
+pub(super) fn shown(node: &Node) -> Option<Transform> {
     let pose = node.details.is_some().then(|| node.pose())?;
     if pose.matrix.is_some() {
         return Some(without_pivot(pose).unfolded().transform);
@@ -21,12 +21,12 @@ pub(in crate::hosts) fn shown(node: &Node) -> Option<Transform> {
 }
 
 /// Whether the node has a matrix that no transform can show.
-pub(in crate::hosts) fn is_sheared(node: &Node) -> bool {
+pub(super) fn is_sheared(node: &Node) -> bool {
     node.details.is_some() && node.pose().shears(TOLERANCE)
 }
 
 /// Puts a node where its entity has been `moved` to. Its pivot and its shear stay.
-pub(in crate::hosts) fn adopt_edit(node: &mut Node, moved: Transform) {
+pub(super) fn adopt_edit(node: &mut Node, moved: Transform) {
     let pivot = node.pose().pivot;
     let former = without_pivot(node.pose());
     let mut plain = former.unfolded();

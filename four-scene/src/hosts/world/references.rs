@@ -8,44 +8,66 @@ use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 
 use foldhash::HashMap;
 
-use super::ecs::{Bits, Ecs};
+use super::HostEntity;
+use super::entity::Bits;
 use super::rows::Rows;
 use crate::base::id::{IdMap, NodeId};
 use crate::codec::value::{IsEntity, SceneValue};
-use crate::codec::wire::{Decoder, Encoder, Fault};
+use crate::codec::wire::{Context, Decoder, Encoder, Fault};
+
+/// The dead entities that stand for nodes which a world does not have, so that references to those are
+/// saved as they were read.
+#[derive(Clone, Default)]
+pub(super) struct Dangling {
+    ids: HashMap<Bits, NodeId>,
+    entities: IdMap<Bits>,
+}
+
+impl Dangling {
+    pub fn insert(&mut self, entity: Bits, id: NodeId) {
+        self.ids.insert(entity, id);
+        self.entities.insert(id, entity);
+    }
+
+    pub fn entity(&self, id: NodeId) -> Option<Bits> {
+        self.entities.get(&id).copied()
+    }
+}
 
 /// Maps entities to ids. It is in the context while a world's components are encoded.
-pub(in crate::hosts) struct Leaving {
+#[derive(Clone)]
+pub(super) struct Leaving {
     pub rows: Arc<Rows>,
     /// By row.
     pub ids: Arc<[NodeId]>,
-    /// The dead entities that stand for the dangling references of loaded files.
-    pub dangling: HashMap<Bits, NodeId>,
+    pub dangling: Arc<Dangling>,
 }
 
 impl Leaving {
-    pub fn is_entity<W: Ecs>(&self) -> IsEntity {
-        let (rows, is_valid): (_, fn(Bits) -> bool) = (self.rows.clone(), W::is_valid);
-        IsEntity(Box::new(move |bits| {
-            is_valid(Bits(bits)) && rows.find(Bits(bits)).get().is_some()
-        }))
+    pub fn add_to(self, context: Context) -> Context {
+        let rows = self.rows.clone();
+        let is_entity = move |bits| rows.find(Bits(bits)).get().is_some();
+        context.with(IsEntity(Box::new(is_entity))).with(self)
     }
 }
 
 /// Maps every id that components name to its entity. It is in the context while they are decoded for a world.
-pub(in crate::hosts) struct Entering(pub IdMap<Bits>);
+pub(super) struct Entering(pub IdMap<Bits>);
 
 /// An id that no node has, and that is the same at every save.
-pub(in crate::hosts) fn id_of_unknown(entity: Bits) -> NodeId {
+pub(super) fn id_of_unknown(entity: Bits) -> NodeId {
     NodeId::derived(None, "despawned", entity.0)
 }
 
-pub(in crate::hosts) fn encode<W: Ecs>(entity: Bits, encoder: &mut Encoder) -> Result<(), Fault> {
+pub fn encode_entity<E: HostEntity>(entity: E, encoder: &mut Encoder) -> Result<(), Fault> {
+    let bits = Bits::of(entity);
     let id = match encoder.context.get::<Leaving>() {
-        Some(Leaving { rows, ids, dangling }) => (rows.find(entity).get().map(|row| ids[row]))
-            .or_else(|| dangling.get(&entity).copied())
-            .unwrap_or_else(|| id_of_unknown(entity)),
-        None if is_disguise(entity) || entity == W::PLACEHOLDER => unmask(entity),
+        Some(Leaving { rows, ids, dangling }) => {
+            (rows.find_at(bits, entity.index()).get().map(|row| ids[row]))
+                .or_else(|| dangling.ids.get(&bits).copied())
+                .unwrap_or_else(|| id_of_unknown(bits))
+        }
+        None if is_disguise(bits) || Some(entity) == E::placeholder() => unmask(bits),
         None => {
             return Err(Fault::invalid(
                 "this entity is a world's, and a scene cannot tell which node that is; save the \
@@ -56,31 +78,32 @@ pub(in crate::hosts) fn encode<W: Ecs>(entity: Bits, encoder: &mut Encoder) -> R
     id.__encode(encoder)
 }
 
-pub(in crate::hosts) fn decode(decoder: &mut Decoder<'_>) -> Result<Bits, Fault> {
+pub fn decode_entity<E: HostEntity>(decoder: &mut Decoder<'_>) -> Result<E, Fault> {
     let id = NodeId::__decode(decoder)?;
     match decoder.state.context.get::<Entering>() {
-        Some(Entering(entities)) => entities.get(&id).copied().ok_or_else(|| {
-            Fault::invalid("a codec named another node each time that it was called")
+        Some(Entering(entities)) => entities.get(&id).and_then(|it| E::from_bits(it.0)).ok_or_else(|| {
+            Fault::invalid("it names an entity of another engine, or another node each time")
         }),
-        None => Ok(disguise(id)),
+        None => disguise(id).ok_or_else(|| {
+            Fault::invalid("`HostEntity::from_bits` has to accept any odd generation")
+        }),
     }
 }
 
 /// Keeps small ids, which programs choose, clear of the values that need an escape.
 const MASK: u64 = 0x9E37_79B9_7F4A_7C15;
 /// The high half of a disguise whose low half counts from 1 into [`ESCAPED`]. That half is an
-/// entity's generation, and lower ones are left to worlds, so that their entities are recognised.
-const ESCAPE: u64 = 1 << 20;
+/// entity's generation, and lower ones are left to worlds, so that their entities are recognised. It is
+/// odd, since some engines have no other generations.
+const ESCAPE: u64 = (1 << 20) + 1;
 
-/// The ids, one in 4,096, that would get a lower generation, or a low half of zero, which no ECS
-/// need allow.
+/// The ids that would get a lower generation, one in 4,096, or bits that no entity has.
 static ESCAPED: LazyLock<Interned<NodeId>> = LazyLock::new(Interned::default);
 
-fn disguise(id: NodeId) -> Bits {
-    match id.to_bits() ^ MASK {
-        bits if bits >> 32 > ESCAPE && bits as u32 != 0 => Bits(bits),
-        _ => Bits(ESCAPE << 32 | (ESCAPED.number(id) + 1)),
-    }
+fn disguise<E: HostEntity>(id: NodeId) -> Option<E> {
+    let exactly = |bits| E::from_bits(bits).filter(|entity| entity.to_bits() == bits);
+    let masked = Some(id.to_bits() ^ MASK).filter(|bits| bits >> 32 > ESCAPE);
+    masked.and_then(exactly).or_else(|| exactly(ESCAPE << 32 | (ESCAPED.number(id) + 1)))
 }
 
 fn is_disguise(Bits(bits): Bits) -> bool {
@@ -123,14 +146,28 @@ impl<T: Clone + Eq + std::hash::Hash> Interned<T> {
 mod tests {
     use super::*;
 
+    /// Its generation is always odd, and its index never zero.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    struct Picky(u64);
+
+    impl HostEntity for Picky {
+        fn to_bits(self) -> u64 {
+            self.0
+        }
+
+        fn from_bits(bits: u64) -> Option<Self> {
+            (bits as u32 != 0).then_some(Self(bits | 1 << 32))
+        }
+    }
+
     #[test]
-    fn every_id_has_a_disguise_with_no_zero_half() {
-        let (escape, above) = (ESCAPE << 32, (ESCAPE + 1) << 32);
-        for masked in [0, 7, 1 << 32 | 1, escape, escape | 1, above, above | 1, u64::MAX, MASK] {
+    fn every_id_has_a_disguise() {
+        let [escape, even, odd] = [0, 1, 2].map(|above| (ESCAPE + above) << 32);
+        for masked in [0, 7, 1 << 32 | 1, escape, escape | 1, even | 1, odd, odd | 1, u64::MAX, MASK] {
             let id = NodeId::from_bits(masked ^ MASK);
-            let Bits(bits) = disguise(id);
-            assert!(is_disguise(Bits(bits)) && bits as u32 != 0, "{masked:x}");
-            assert_eq!(unmask(Bits(bits)), id);
+            let bits = Bits::of(disguise::<Picky>(id).unwrap());
+            assert!(is_disguise(bits), "{masked:x}");
+            assert_eq!(unmask(bits), id);
         }
     }
 }

@@ -2,11 +2,12 @@
 
 use std::num::NonZeroU32;
 
-use super::ecs::{Bits, Resident};
+use super::census::Resident;
+use super::entity::Bits;
 
 /// A row or none in four bytes, so that a list of them stays in the cache.
 #[derive(Clone, Copy, Default)]
-pub(in crate::hosts) struct MaybeRow(Option<NonZeroU32>);
+pub(super) struct MaybeRow(Option<NonZeroU32>);
 
 impl MaybeRow {
     #[inline]
@@ -20,15 +21,15 @@ impl MaybeRow {
     }
 }
 
-/// A list and not a map, since both ECSs number their entities densely.
-pub(in crate::hosts) struct Rows {
-    index_of: fn(Bits) -> u32,
+/// A list and not a map, since engines number their entities densely.
+pub(super) struct Rows {
+    index_of: fn(Bits) -> Option<u32>,
     /// By the entity's index: its generation, and its row.
     entries: Vec<(u32, MaybeRow)>,
 }
 
 impl Rows {
-    pub fn of(residents: &[Resident], index_of: fn(Bits) -> u32) -> Self {
+    pub fn of(residents: &[Resident], index_of: fn(Bits) -> Option<u32>) -> Self {
         let mut entries = Vec::with_capacity(residents.len());
         for (row, resident) in residents.iter().enumerate() {
             let index = resident.index as usize;
@@ -40,9 +41,15 @@ impl Rows {
         Self { index_of, entries }
     }
 
+    /// The bits need not be an entity's.
     #[inline]
     pub fn find(&self, entity: Bits) -> MaybeRow {
-        match self.entries.get((self.index_of)(entity) as usize) {
+        (self.index_of)(entity).map(|index| self.find_at(entity, index)).unwrap_or_default()
+    }
+
+    #[inline]
+    pub fn find_at(&self, entity: Bits, index: u32) -> MaybeRow {
+        match self.entries.get(index as usize) {
             Some(&(generation, row)) if generation == entity.generation() => row,
             _ => MaybeRow::default(),
         }

@@ -1,187 +1,188 @@
-//! Joining a scene with what a world has already: beside it, or in its place.
+//! Adding a scene to what a host has already, at the cost of that scene.
 
-use std::sync::Arc;
+use std::mem::take;
 
 use foldhash::HashSet;
 
-use super::allocation::abandoned_vacancies;
-use super::api::{Selection, Spawned};
-use super::binding::Bindings;
 use super::census::Census;
-use super::commit::{Transfer, commit};
-use super::ecs::{Bits, Ecs};
-use super::forest::Forest;
-use super::{globals, memory::Memory};
+use super::commit::{Arrival, Transfer};
+use super::ids::Standing;
+use super::memory::Turn;
+use super::order::Order;
+use super::{Host, Spawned, globals, stage};
 use crate::base::error::{DiagnosticKind, Place, Result};
-use crate::base::id::{IdMap, NodeId, Slot};
+use crate::base::id::{NodeId, Scope, Slot};
 use crate::codec::wire::Problem;
-use crate::edit::TakenIds;
+use crate::edit::{self, TakenIds};
 use crate::format::{Findings, LoadOptions, Site};
-use crate::host::{Graph, Host};
+use crate::graph::{Graph, Storage};
 use crate::hosts::scene::Scene;
+use crate::ledger::Ledger;
 use crate::model::Sections;
 use crate::model::node::Node;
-use crate::model::rig::Rigs;
 
-pub(in crate::hosts) fn spawn<W: Ecs>(
-    world: &mut W,
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Ids {
+    MayBeTaken,
+    /// They have just been minted.
+    AreNew,
+}
+
+pub(super) fn spawn<H: Host>(
+    turn: &mut Turn<'_, H>,
     mut scene: Scene,
-) -> Result<Spawned<W::Entity>> {
-    let (census, memory) = (Census::take(world), world.memory());
+    ids: Ids,
+) -> Result<Spawned<H::Entity>> {
+    let Turn { host, state, .. } = turn;
+    let (host, bindings) = (&**host, state.bindings::<H>(&scene.options.registry)?);
     let mut findings = Findings::new(scene.options.is_strict);
-    let kept_globals = memory.as_ref().map(|memory| memory.globals.clone()).unwrap_or_default();
-    globals::yield_to_world(world, &kept_globals, &mut scene, &mut findings)?;
-    let transfer = Transfer { globals: kept_globals, ..Transfer::default() };
-    let ids = scene.nodes().take_while(|_| !census.residents.is_empty());
-    let taken: Vec<_> = ids.filter(|&id| census.has(id)).collect();
-    if memory.is_none() && taken.is_empty() {
-        return commit(world, &census, scene, transfer, findings);
+    let order = Order::take(&mut scene.graph);
+    globals::yield_to_host(host, &bindings, &state.globals, &mut scene.graph, &mut findings);
+
+    // Only a census finds the ids that the program has chosen. A large scene can afford one.
+    if !state.has_had_census || (ids == Ids::MayBeTaken && scene.len() > state.ids.len() / 4) {
+        Census::take(host, state, |_| ());
+    }
+    let taken = taken_ids(turn, &scene.graph, ids);
+    if turn.state.ledger.is_none() && taken.is_empty() {
+        let spawned = enter(turn, &mut scene, order, findings)?;
+        turn.state.adopt(turn.host, scene);
+        return Ok(spawned);
     }
 
-    let mut joined = skeleton_for(memory.as_deref(), &scene, |id| census.has(id));
-    add_missing_sections(
-        &mut joined.graph.ledger.sections,
-        &scene.graph.ledger.sections,
-        &mut findings,
-    );
-    // Appending gives new ids in place of those that it finds taken.
-    let Graph { tree, ledger, .. } = &mut joined.graph;
-    let mut taken = HashSet::from_iter(taken);
+    let ledger = turn.state.ledger.get_or_insert_default();
+    let sections = Sections { rigs: Default::default(), ..scene.graph.ledger.sections.clone() };
+    warn_of_other_sections(&ledger.sections, &sections, &mut findings);
+    let mut annex = annex(ledger, &turn.state.options, &taken);
+    take_on_options(&mut annex, &scene);
+    let stubs = Vec::from_iter(annex.graph.tree.children(Slot::SCENE));
+    let new_ids = globals::append(&mut annex, scene, TakenIds::Replace)?;
+    stubs.into_iter().for_each(|stub| annex.graph.tree.despawn(&[stub]));
+
+    // Its skins and clips get other ids here if theirs are taken, and its assets are checked.
+    let brought = Graph::of(annex.graph.ledger.clone());
+    let (joining, _) = lent(ledger, |own| edit::append(own, Slot::SCENE, brought, TakenIds::Keep))?;
+    let order = order.filter(|_| taken.is_empty());
+    let spawned = enter(turn, &mut annex, order, findings)?;
+
+    turn.state.add_anchors(turn.host, &annex.graph.ledger);
+    let ledger = turn.state.ledger.get_or_insert_default();
+    lent(ledger, |own| joining.commit(own));
+    add_missing_sections(&mut ledger.sections, sections);
+    let Ledger { home, context, limits, .. } = annex.graph.ledger;
+    (ledger.home, ledger.context, ledger.limits) = (home, context, limits);
+    turn.state.options = annex.options;
+    Ok(spawned.by_former_ids(new_ids))
+}
+
+fn enter<H: Host>(
+    turn: &mut Turn<'_, H>,
+    Scene { graph, warnings, .. }: &mut Scene,
+    order: Option<Order>,
+    mut findings: Findings,
+) -> Result<Spawned<H::Entity>> {
+    stage::keep_unfit::<H>(graph, &mut findings);
+    let has_globals = !graph.component_names(Slot::SCENE).is_empty();
+    let kept_globals = has_globals.then(|| globals::kept_with(turn.state.globals.clone(), graph));
+    // The entities of a snapshot are those that it was taken of.
+    let standing = if order.is_some() { Standing::Saved } else { Standing::Unsaved };
+    let transfer = Transfer { is_beside: true, ..Transfer::of_all(graph, order, standing) };
+    let mut arrival = Arrival::prepare(turn, graph, transfer, findings, None)?;
+    arrival.commit(turn, graph);
+    turn.state.globals = kept_globals.unwrap_or_else(|| take(&mut turn.state.globals));
+    Ok(arrival.into_spawned(graph, graph.tree.children(Slot::SCENE), None, take(warnings)))
+}
+
+/// The ids that `graph` needs and the host has a use for.
+fn taken_ids<H: Host>(turn: &mut Turn<'_, H>, graph: &Graph, ids: Ids) -> HashSet<NodeId> {
+    let Turn { host, state, .. } = turn;
+    if state.ids.len() == 0 && state.ledger.is_none() {
+        return HashSet::default();
+    }
+    let (host, labels) = (&**host, &graph.ledger.labels);
+    let own = Vec::from_iter(graph.tree.subtree(Slot::SCENE).skip(1).map(|it| graph.tree.node(it).id));
+    let around = |&id: &NodeId| Scope::splits(labels.get(id).unwrap_or_default()).map(|(it, _)| it);
+    state.forget_despawned(host, &Vec::from_iter(own.iter().flat_map(around).chain(own.iter().copied())));
+    if ids == Ids::AreNew {
+        return HashSet::default();
+    }
+
+    let is_node = |id| state.ids.node(host, id).is_some();
+    let mut taken = HashSet::from_iter(own.iter().copied().filter(|&id| is_node(id)));
+    let Some(ledger) = &mut state.ledger else { return taken };
     // An instance also needs the ids of its absent members, which only a node with a label can have.
-    if scene.graph.ledger.has_instances() {
-        taken.extend(ledger.labels.iter().map(|(id, _)| id).filter(|&id| census.has(id)));
+    let is_free = |id| !taken.contains(&id) && !around(&id).any(|it| taken.contains(&it));
+    if graph.ledger.instances().any(|(id, _)| is_free(id)) {
+        let is_inside = |label| Scope::splits(label).any(|(it, _)| graph.ledger.instance(it).is_some());
+        let inside = ledger.labels.iter().filter(|&(id, label)| is_inside(label) && is_node(id));
+        taken.extend(inside.map(|(id, _)| id));
     }
-    let stubs: Vec<_> = taken.iter().map(|&id| tree.add(Node::new(id, ""), Slot::SCENE)).collect();
-    let new_ids = globals::append(&mut joined, scene, TakenIds::Replace)?;
-    stubs.into_iter().for_each(|stub| joined.graph.tree.despawn(&[stub]));
-    let mut spawned = commit(world, &census, joined, transfer, findings)?;
-    let by_former_id =
-        new_ids.iter().filter_map(|(&old, new)| Some((old, *spawned.entities.get(new)?)));
-    spawned.entities = by_former_id.collect();
-    Ok(spawned)
+    lent(ledger, |host| taken.extend(own.iter().filter(|&&id| host.taken(id, labels.get(id)).is_some())));
+    taken
 }
 
-pub(in crate::hosts) fn replace<W: Ecs>(
-    world: &mut W,
-    selection: Selection,
-    mut scene: Scene,
-) -> Result<Spawned<W::Entity>> {
-    let (census, bindings) = (Census::take(world), Bindings::new::<W>(&scene.options.registry)?);
-    let forest = Forest::of(world, &census);
-    let mut findings = Findings::new(scene.options.is_strict);
-    globals::warn_of_unreplaced(world, &bindings, &scene.graph, &mut findings);
-    let is_in_scene = |row: usize| census.residents[row].id.is_some_and(|id| scene.contains(id));
-    let mut is_replaced: Vec<_> = (0..census.residents.len()).map(is_in_scene).collect();
-    let mut despawned = forest.selected(world, &census, &bindings, selection);
-    despawned.retain(|&row| !std::mem::replace(&mut is_replaced[row], true));
-    let stays = |id| census.has(id) && census.row(id).is_some_and(|row| !is_replaced[row]);
-    let attached = outside_parents(&census, &forest, &is_replaced, &scene);
-
-    if let Some(memory) = world.memory() {
-        let is_present = |id| stays(id) || scene.contains(id);
-        despawned.extend(abandoned_vacancies(
-            &census,
-            &memory.skeleton(is_present).graph,
-            is_present,
-        ));
-        if census.residents.iter().any(|resident| resident.id.is_some_and(stays)) {
-            scene = over(skeleton_for(Some(&memory), &scene, stays), scene, selection)?;
-        }
+/// A scene that lies where the host's does, for another to be appended to. Of the host's nodes it has
+/// only a stub for each of `taken`, so that appending gives new ids in their place.
+fn annex(ledger: &Ledger, options: &LoadOptions, taken: &HashSet<NodeId>) -> Scene {
+    let mut graph = Graph::default();
+    (graph.ledger.home, graph.ledger.context) = (ledger.home.clone(), ledger.context.clone());
+    for &id in taken {
+        ledger.labels.get(id).inspect(|&label| graph.ledger.labels.learn(id, label.into()));
+        graph.tree.add(Node::new(id, ""), Slot::SCENE);
     }
-    commit(world, &census, scene, Transfer { attached, despawned, ..Transfer::default() }, findings)
+    Scene { graph, options: options.clone(), ..Scene::default() }
 }
 
-/// The parents, outside all that is replaced, that the scene's roots have in the world. Below a
-/// transient one a root could not have been saved, and would not be again.
-fn outside_parents(
-    census: &Census,
-    forest: &Forest,
-    is_replaced: &[bool],
-    scene: &Scene,
-) -> IdMap<Bits> {
-    let detaches =
-        |ancestor: usize| is_replaced[ancestor] || census.residents[ancestor].is_transient;
-    let parent = |id| {
-        let row = census.row(id).filter(|&row| !forest.ancestors(row).any(detaches))?;
-        Some((id, census.entity(forest.parent(row)?)))
-    };
-    scene.roots().filter_map(parent).collect()
+/// Lends out a ledger as a graph with no nodes. `call` runs none of a user's code.
+fn lent<T>(ledger: &mut Ledger, call: impl FnOnce(&mut Graph) -> T) -> T {
+    let mut graph = Graph::of(take(ledger));
+    let result = call(&mut graph);
+    *ledger = graph.ledger;
+    result
 }
 
-/// An empty scene with the world's ledger, for `scene` to be appended to. It takes on the options of `scene`.
-fn skeleton_for(
-    memory: Option<&Memory>,
-    scene: &Scene,
-    is_present: impl Fn(NodeId) -> bool,
-) -> Scene {
-    let mut skeleton = memory.map_or_else(Scene::new, |memory| memory.skeleton(is_present));
-    let former = std::mem::replace(&mut skeleton.options, scene.options.clone());
-    let options = &mut skeleton.options;
+/// Gives a scene that stands for the host's the options of one that is about to be appended to it.
+pub(super) fn take_on_options(own: &mut Scene, scene: &Scene) {
+    let former = std::mem::replace(&mut own.options, scene.options.clone());
+    let options = &mut own.options;
     options.registry = options.registry.take().or(former.registry);
     options.resolver = options.resolver.take().or(former.resolver);
-    let home = &mut skeleton.graph.ledger.home;
+    let home = &mut own.graph.ledger.home;
     *options = options.within(&scene.graph.ledger.home).within(home);
+
     // The folder stays, since the sources of the world's instances start from it.
     let former = home.clone();
     LoadOptions { folder: None, ..options.clone() }.apply_to(home);
     home.admit(&former);
-    skeleton.graph.ledger.context.extend(&scene.graph.ledger.context);
-    skeleton.graph.ledger.limits = scene.graph.ledger.limits;
-    skeleton
-}
-
-/// `scene`, with what the world remembers of the entities that stay.
-fn over(mut joined: Scene, scene: Scene, selection: Selection) -> Result<Scene> {
-    let (sections, new) = (&mut joined.graph.ledger.sections, &scene.graph.ledger.sections);
-    let mut rigs = std::mem::take(&mut sections.rigs);
-    make_way(&mut rigs, &new.rigs, selection);
-    let mut held_state = new.held_state.clone();
-    held_state.components = std::mem::take(&mut sections.held_state.components);
-    held_state.waiting = std::mem::take(&mut sections.held_state.waiting);
-    held_state.components.extend(new.held_state.components.clone());
-    *sections = Sections { rigs, held_state, ..new.clone() };
-    // The prefabs may have changed too.
-    joined.graph.ledger.clear_templates();
-    globals::append(&mut joined, scene, TakenIds::Keep)?;
-    Ok(joined)
-}
-
-/// Drops the skins, clips and embedded assets that `new` replaces.
-fn make_way(rigs: &mut Rigs, new: &Rigs, selection: Selection) {
-    let is_partial = selection.marker.is_some();
-    Arc::make_mut(&mut rigs.skins).own.retain(|&id, _| is_partial && !new.skins.is_taken(id));
-    Arc::make_mut(&mut rigs.skins).invalid.retain(|&id, _| is_partial && !new.skins.is_taken(id));
-    Arc::make_mut(&mut rigs.clips).own.retain(|&id, _| is_partial && !new.clips.is_taken(id));
-    Arc::make_mut(&mut rigs.clips).invalid.retain(|&id, _| is_partial && !new.clips.is_taken(id));
-    rigs.assets_mut().own.retain(|key, _| is_partial && !new.assets().own.contains_key(key));
+    own.graph.ledger.context.extend(&scene.graph.ledger.context);
+    own.graph.ledger.limits = scene.graph.ledger.limits;
 }
 
 /// A world has one of each section, so the first scene to bring one has the last word.
-fn add_missing_sections(sections: &mut Sections, new: &Sections, findings: &mut Findings) {
-    let mut differs = |key: &str| {
+fn warn_of_other_sections(sections: &Sections, new: &Sections, findings: &mut Findings) {
+    let metas = sections.meta.as_ref().zip(new.meta.as_ref());
+    let differs = |(key, json): &&(_, _)| {
+        key != "$schema" && sections.others.iter().any(|(known, own)| known == key && own != json)
+    };
+    let others = new.others.iter().filter(differs).map(|(key, _)| key.as_str());
+    for key in metas.filter(|(own, new)| own != new).map(|_| "meta").into_iter().chain(others) {
         let message = "the world has this section from another scene, and keeps that one";
         let problem = Problem::new(DiagnosticKind::NotKept, message).within(&[Place::Key(key)]);
         findings.warning(Site::default(), problem);
-    };
-    if new
-        .meta
-        .as_ref()
-        .is_some_and(|meta| sections.meta.get_or_insert_with(|| meta.clone()) != meta)
-    {
-        differs("meta");
     }
-    for path in &new.lost_from_meta {
-        if !sections.lost_from_meta.contains(path) {
-            sections.lost_from_meta.push(path.clone());
+}
+
+fn add_missing_sections(sections: &mut Sections, new: Sections) {
+    sections.meta = sections.meta.take().or(new.meta);
+    for path in new.lost_from_meta {
+        if !sections.lost_from_meta.contains(&path) {
+            sections.lost_from_meta.push(path);
         }
     }
-    for (key, json) in &new.others {
-        match sections.others.iter().find(|(known, _)| known == key) {
-            Some((_, known)) if known != json && key != "$schema" => differs(key),
-            Some(_) => {}
-            None => sections.others.push((key.clone(), json.clone())),
+    for (key, json) in new.others {
+        if sections.others.iter().all(|(known, _)| *known != key) {
+            sections.others.push((key, json));
         }
     }
     sections.save_version = sections.save_version.max(new.save_version);
-    sections.had_comments |= new.had_comments;
 }

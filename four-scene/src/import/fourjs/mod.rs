@@ -10,7 +10,7 @@ use super::{Draft, plain};
 use crate::base::error::{DiagnosticKind, Result};
 use crate::base::id::{Namesakes, Slot};
 use crate::codec::json::Json;
-use crate::host::Host;
+use crate::graph::Storage;
 use crate::model::node::Node;
 
 const NAMESPACE: &str = "fourjs";

@@ -15,7 +15,7 @@ use super::prefabs::{Prefab, unedited};
 use super::present;
 use crate::base::error::{DiagnosticKind, quote};
 use crate::codec::json::{Json, reserved};
-use crate::host::{Graph, Host};
+use crate::graph::{Graph, Storage};
 use crate::import::digits::PoseDigits;
 use crate::import::holder::Holder;
 use crate::import::source::Value;

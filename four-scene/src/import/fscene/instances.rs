@@ -22,7 +22,7 @@ use crate::codec::component::Payload;
 use crate::codec::json::{Json, Members, set_member};
 use crate::codec::wire::Fault;
 use crate::format::{Site, unreadable};
-use crate::host::{Host, Tree};
+use crate::graph::{Storage, Tree};
 use crate::import::holder::Holder;
 use crate::import::source::Value;
 use crate::import::{Draft, cost};

@@ -29,7 +29,7 @@ use crate::base::id::Slot;
 use crate::codec::json::Json;
 use crate::format::prefab::{Weight, nested_too_deep};
 use crate::format::{LoadRules, Unfinished};
-use crate::host::Tree;
+use crate::graph::Tree;
 use crate::import::Rules;
 use crate::model::node::Node;
 use assets::Assets;

@@ -17,7 +17,7 @@ use crate::base::id::{NodeId, Scope};
 use crate::base::sources::resolve;
 use crate::format::prefab::nested_too_deep;
 use crate::format::{LoadRules, binary, text, unreadable};
-use crate::host::{Host, Tree};
+use crate::graph::{Storage, Tree};
 use crate::import::Foreign;
 use crate::import::source::Source;
 use crate::import::{Draft, Rules};

@@ -12,7 +12,7 @@ use crate::base::sources::resolve;
 use crate::codec::wire::Problem;
 use crate::format::prefab::{Conventions, Expander, Weight};
 use crate::format::{Loader, Residency, Site};
-use crate::host::{Graph, Host};
+use crate::graph::{Graph, Storage};
 use crate::ledger::Instance;
 use crate::model::link::Link;
 use crate::model::node::INSTANCE;

@@ -18,7 +18,7 @@ use crate::base::sources::{Need, resolve};
 use crate::codec::wire::Problem;
 use crate::format::prefab::{Weight, build_template, nested_too_deep};
 use crate::format::{Reading, check_after_prefabs, unreadable};
-use crate::host::Graph;
+use crate::graph::Graph;
 use crate::ledger::Templates;
 use crate::model::Template;
 

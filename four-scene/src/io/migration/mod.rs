@@ -19,7 +19,7 @@ use self::overrides::Progress;
 use crate::base::error::{Diagnostic, DiagnosticKind, Error, Result};
 use crate::base::id::Namesakes;
 use crate::format::{Reading, Registry, StatefulComponents};
-use crate::host::Document;
+use crate::graph::Document;
 use crate::model::{SAVE_VERSION, save_version_in};
 
 pub(super) struct Migrator<'m> {

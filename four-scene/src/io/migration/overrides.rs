@@ -14,7 +14,7 @@ use super::trial::Trial;
 use crate::base::error::{Diagnostic, Result};
 use crate::base::id::NodeId;
 use crate::codec::component::Payload;
-use crate::host::{Document, Graph, Host};
+use crate::graph::{Document, Graph, Storage};
 use crate::model::link::{ComponentOverride, Link};
 use crate::model::node::INSTANCE;
 

@@ -12,7 +12,7 @@ use super::{Migrator, version_of};
 use crate::base::id::{IdMap, Namesakes, NodeId, Scope};
 use crate::base::sources::Need;
 use crate::format::{Loaded, Reading};
-use crate::host::{Document, Graph, Host};
+use crate::graph::{Document, Graph, Storage};
 use crate::io::load::Source;
 use crate::model::link::Link;
 use crate::model::node::{INSTANCE, Node};

@@ -15,7 +15,7 @@ use crate::base::error::{DiagnosticKind, Place};
 use crate::base::id::{Namesakes, NodeId, Scope, Slot};
 use crate::codec::wire::Problem;
 use crate::format::prefab::lost_pin;
-use crate::host::{Graph, Host};
+use crate::graph::{Graph, Storage};
 use crate::model::link::{ComponentOverride, Link, MemberLink, MemberOverride};
 use crate::model::node::INSTANCE;
 

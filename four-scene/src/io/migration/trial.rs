@@ -9,7 +9,7 @@ use smol_str::SmolStr;
 use crate::base::error::Result;
 use crate::base::id::{IdMap, Namesakes, NodeId, Slot};
 use crate::format::Registry;
-use crate::host::{Document, Graph, Host};
+use crate::graph::{Document, Graph, Storage};
 use crate::model::node::Node;
 
 /// How often a batch that fails is halved to find the stand-ins that it fails on. Without a bound,

@@ -15,7 +15,7 @@ use super::load;
 use crate::base::error::{DiagnosticKind, Error, Result, quote};
 use crate::base::id::Slot;
 use crate::base::sources::{Need, resolve};
-use crate::host::{Graph, Host};
+use crate::graph::{Graph, Storage};
 use crate::model::link::AnyLink;
 use target::Kind;
 use trace::{Named, Trace};

@@ -13,7 +13,7 @@ use crate::base::error::{Error, quote};
 use crate::base::sources::{Home, Need, real};
 use crate::format::FileContent;
 use crate::format::{LoadOptions, Reading};
-use crate::host::Graph;
+use crate::graph::Graph;
 use crate::io::load;
 
 /// A source that has been resolved, and whether the link that names it is lazy.

@@ -19,7 +19,7 @@ pub(super) struct Break {
 
 #[derive(Clone)]
 pub(super) struct Holder {
-    /// The name under which the lock has it, or [`SAVE_VERSION`](crate::host::SAVE_VERSION).
+    /// The name under which the lock has it, or [`SAVE_VERSION`](crate::graph::SAVE_VERSION).
     pub name: String,
     pub is_component: bool,
     pub path: String,

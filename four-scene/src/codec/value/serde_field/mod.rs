@@ -28,7 +28,7 @@ use serde::de::DeserializeOwned;
 
 pub use self::comparable::Comparable;
 use self::comparable::Comparisons;
-#[cfg(any(feature = "bevy-0_20", feature = "hecs-0_11"))]
+#[cfg(feature = "host")]
 pub(crate) use self::entities::IsEntity;
 use self::round_trip::to_json;
 use super::Carry;

@@ -10,7 +10,7 @@ use crate::base::error::DiagnosticKind;
 use crate::base::limits::Limits;
 use crate::codec::json::Scanner;
 use crate::format::{binary, text};
-use crate::host::Document;
+use crate::graph::Document;
 use crate::io::read_file;
 
 /// Copies `former`, the file at `target`, which the file at `new` is about to replace.

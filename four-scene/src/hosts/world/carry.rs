@@ -1,0 +1,73 @@
+//! Handing the transient fields of a host's components to the values that are about to replace them.
+
+use std::panic::resume_unwind;
+use std::sync::Arc;
+
+use smol_str::SmolStr;
+
+use super::Host;
+use super::allocation::Allocation;
+use super::references::Leaving;
+use super::stage::{self, Staged};
+use crate::base::error::Result;
+use crate::base::id::Slot;
+use crate::codec::value::Carry;
+use crate::graph::Graph;
+
+pub(super) struct Carrier<'c> {
+    pub leaving: &'c Leaving,
+    pub changed_assets: &'c Arc<[SmolStr]>,
+    /// Whether a slot's holder keeps what it has.
+    pub is_edited: &'c dyn Fn(Slot) -> bool,
+}
+
+impl Carrier<'_> {
+    /// If a validator refuses a value with what it has been handed, or panics, all goes back.
+    pub fn carry_all<H: Host>(
+        &self,
+        host: &mut H,
+        graph: &Graph,
+        allocation: &Allocation<H::Entity>,
+        columns: &mut [Staged<H::Access>],
+    ) -> Result<()> {
+        let mut pass = |staged: &mut Staged<H::Access>, row: usize, carry: &mut Carry| {
+            let holder = staged.holders[row].as_node().map(|slot| allocation.entity(slot));
+            let (access, new) = (stage::access::<H>(staged.of, holder.is_none()), staged.values.get_mut(row));
+            let carry_over = staged.of.carry.expect("a stand-in carries nothing");
+            host.modify(access, holder, |old| carry_over(new, old, carry));
+        };
+
+        let rows = columns.iter().enumerate().filter(|(_, staged)| staged.of.carry.is_some());
+        let rows = rows.flat_map(|(column, staged)| {
+            let edited = staged.holders.iter().enumerate().filter(|(_, slot)| (self.is_edited)(**slot));
+            edited.map(move |(row, _)| (column, row))
+        });
+        let mut done = Vec::new();
+        for (column, row) in Vec::from_iter(rows) {
+            let (staged, mut carry) = (&mut columns[column], self.start(graph));
+            let (info, slot) = (staged.of.info, staged.holders[row]);
+            pass(staged, row, &mut carry);
+            let new = &*staged.values.get_mut(row);
+            let refusal = carry.encode(&|encoder| info.encode_value(new, encoder)).err();
+            let panic = carry.panic.take();
+            done.push((column, row, carry));
+            if refusal.is_some() || panic.is_some() {
+                for (column, row, mut carry) in done.drain(..).rev() {
+                    carry.reverse();
+                    pass(&mut columns[column], row, &mut carry);
+                }
+            }
+            panic.map(resume_unwind);
+            refusal.map_or(Ok(()), |fault| Err(graph.error(slot, info.name(), fault.into())))?;
+        }
+        Ok(())
+    }
+
+    fn start(&self, graph: &Graph) -> Carry {
+        let mut encoder = graph.ledger.codec().encoder;
+        encoder.context = self.leaving.clone().add_to(encoder.context);
+        let mut carry = Carry::new(encoder, Default::default());
+        carry.changed_assets = self.changed_assets.clone();
+        carry
+    }
+}

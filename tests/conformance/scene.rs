@@ -1,0 +1,3 @@
+//! The model test on a `Scene`.
+
+four_scene_conformance::__scene_suite!();
