@@ -29,7 +29,8 @@
 //! |---|---|
 //! | Make a type saveable | [`SceneComponent`], [`SceneValue`], [`Via`] |
 //! | Build, load and save a scene | [`Scene`], [`LoadOptions`], [`SaveOptions`] |
-//! | Save and load a world of Bevy or hecs | `bevy_0_20` and `hecs_0_11`, with their features |
+//! | Save and load a world of Bevy, hecs or shipyard | `bevy_0_20`, `hecs_0_11` and `shipyard_0_11`, with their features |
+//! | Do the same with any other engine | `world`, with the `host` feature |
 //! | Use prefabs | [`Scene::instantiate`], [`Scene::load_subtree`], [`Resolver`] |
 //! | Follow edits of a file while the game runs | [`Reloader`], and `Watcher` with the `watch` feature |
 //! | Build an inspector, or script a scene | [`Scene::set_field_json`], [`ValueShape`] |
@@ -47,9 +48,10 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `bevy-0_20`, `hecs-0_11` | The module for that ECS, `transient!` and `stand_in!`, and its `Entity` as a field |
+//! | `bevy-0_20`, `hecs-0_11`, `shipyard-0_11` | The module for that ECS, and its entities as fields. Includes `host` |
 //! | `cli` | The `four-scene` command, also as a library for a project's own tool. Includes `gltf`, `import` and `lz4` |
 //! | `gltf` | Reading `.gltf` and `.glb` models. Includes `import` |
+//! | `host` | The module `world`, for any engine's own storage, with `transient!` and `stand_in!` |
 //! | `import` | Reading fourJS documents, and flutter_scene's `.fscene` and `.fsceneb` |
 //! | `lz4` | Compression for the binary format |
 //! | `watch` | `Watcher`, which reloads a scene when its files change |
@@ -107,7 +109,11 @@ pub use hosts::hecs as hecs_0_11;
 #[cfg(feature = "watch")]
 pub use hosts::scene::Watcher;
 pub use hosts::scene::{PreparedSubtree, Reloader, Scene, SubtreeReader};
-pub use io::{SaveReport, load_meta, load_meta_with, save_bytes, save_bytes_with};
+#[cfg(feature = "shipyard-0_11")]
+pub use hosts::shipyard as shipyard_0_11;
+#[cfg(feature = "host")]
+pub use hosts::world;
+pub use io::{SaveReport, load_meta, load_meta_from, load_meta_with, save_bytes, save_bytes_with};
 pub use model::asset::{AssetCatalog, AssetKey, AssetRef, AssetSource};
 pub use model::node::Transform;
 pub use model::rig::{Channel, Clip, ClipReport, Interpolation, Property, RigId, Skin};

@@ -11,7 +11,7 @@ pub use inventory;
 
 pub use crate::base::error::Place;
 pub use crate::codec::component::{
-    Bind, ComponentInfo, Migrate, Registration, SceneComponent, StateCodec, Stateful, Storable,
+    Binding, ComponentInfo, Migrate, Registration, SceneComponent, StateCodec, Stateful, Storable,
     exchange,
 };
 pub use crate::codec::value::{
@@ -23,10 +23,22 @@ pub use crate::codec::wire::{
 };
 pub use crate::format::SaveVersion;
 #[cfg(feature = "bevy-0_20")]
-pub use crate::hosts::bevy::access::Probe;
+pub use crate::hosts::bevy::access::{BevyComponent, BevyResource, BevyTarget};
+#[cfg(feature = "hecs-0_11")]
+pub use crate::hosts::hecs::access::Access as HecsAccess;
+#[cfg(feature = "shipyard-0_11")]
+pub use crate::hosts::shipyard::access::{
+    ComponentAccess as ShipyardComponent, UniqueAccess as ShipyardUnique,
+};
+#[cfg(feature = "host")]
+pub use crate::hosts::world::{
+    ComponentType, Mark,
+    probe::{Probe, Tables, no_tables},
+    references::{decode_entity, encode_entity},
+};
 pub use crate::{__attempt as attempt, __binding as binding, __submit_linked as submit_linked};
 #[cfg(feature = "host")]
-pub use crate::{__probed as probed, hosts::world::Binding, hosts::world::Mark};
+pub use crate::__probed as probed;
 
 use crate::base::error::BoxError;
 
@@ -44,7 +56,7 @@ macro_rules! __attempt {
     };
 }
 
-/// Without an ECS there is nothing to bind a component to.
+/// Without a host there is nothing to bind a component to.
 #[cfg(not(feature = "host"))]
 #[doc(hidden)]
 #[macro_export]

@@ -81,6 +81,25 @@ pub(crate) fn append(
     Ok((transaction, all_ids))
 }
 
+/// A graph with a copy of each node of `source`, and the new id that each of them has there.
+#[cfg(feature = "host")]
+pub(crate) fn with_new_ids(source: &Graph) -> Result<(Graph, IdMap<NodeId>)> {
+    let (mut graph, own) = (Graph::default(), &source.ledger);
+    let ledger = &mut graph.ledger;
+    (ledger.home, ledger.context, ledger.limits) = (own.home.clone(), own.context.clone(), own.limits);
+    let mut minter = Minter::new(&graph);
+    let slots: Vec<_> = source.tree.subtree(Slot::SCENE).skip(1).collect();
+    let ids = slots.iter().map(|&slot| source.tree.node(slot).id);
+    let remap = Remap::new(source, &slots, ids, &mut minter)?;
+    let mut draft = copy(source, &slots, &remap)?;
+    draft.ledger.labels.extend(own.labels.clone());
+    draft.ledger.sections.rigs =
+        copy_rigs::append(&graph, Slot::SCENE, &own.sections.rigs, &remap, &mut minter)?;
+    let graft = Step::Graft { draft: draft.into(), top: Slot::SCENE, onto: Slot::SCENE, next: None };
+    Transaction::from(graft).commit(&mut graph);
+    Ok((graph, remap.ids))
+}
+
 /// Those of the `ids` of `other` that its nodes cannot have in `graph`.
 fn taken(
     graph: &Graph<impl Storage>,

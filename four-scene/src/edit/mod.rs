@@ -18,6 +18,8 @@ mod remap;
 mod replace;
 mod transaction;
 
+#[cfg(feature = "host")]
+pub(crate) use copy::with_new_ids;
 pub(crate) use copy::{TakenIds, append, displaced_data, duplicate};
 pub(crate) use fields::{Editable, FieldEditor};
 pub(crate) use hierarchy::relocate;

@@ -182,6 +182,22 @@ impl Tree {
         repeats
     }
 
+    /// Gives each loose node in turn its id, which must be free, or with `None` frees its slot.
+    #[cfg(feature = "host")]
+    pub fn settle_loose(&mut self, ids: impl Iterator<Item = Option<NodeId>>) {
+        let mut slots = std::mem::take(&mut self.index).into_entries();
+        for (index, id) in (1..).zip(ids) {
+            match id {
+                Some(id) => {
+                    self.nodes.edit(index).id = id;
+                    slots.insert(id, Slot::new(index));
+                }
+                None => self.free.push(Slot::new(index)),
+            }
+        }
+        self.index = slots.into();
+    }
+
     /// Makes a loose node a child of `parent`: before the sibling `next`, or else last.
     #[inline]
     pub fn attach(&mut self, slot: Slot, parent: Slot, next: Option<Slot>) {

@@ -1,4 +1,4 @@
-//! What users hold: a `Scene`, a `Document`, or a world of hecs or Bevy.
+//! What users hold: a `Scene`, a `Document`, or an engine's world.
 
 #[cfg(feature = "bevy-0_20")]
 pub mod bevy;
@@ -7,5 +7,7 @@ mod document;
 pub mod hecs;
 pub(crate) mod scene;
 mod shared;
+#[cfg(feature = "shipyard-0_11")]
+pub mod shipyard;
 #[cfg(feature = "host")]
-pub(crate) mod world;
+pub mod world;

@@ -101,6 +101,13 @@ pub(crate) fn read_file(path: &Path, limits: &Limits) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// Stops one byte beyond the limit, for which the load then refuses it.
+pub(crate) fn read_stream(stream: impl std::io::Read, limits: &Limits) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let read = stream.take(limits.file_size.saturating_add(1)).read_to_end(&mut bytes);
+    read.map(|_| bytes).map_err(|error| Error::io("read the stream", error))
+}
+
 /// How a scene's content is read: [`typed`] or [`untyped`].
 pub(crate) type Read = fn(Source<'_>, &Reading<'_>) -> Result<Loaded>;
 

@@ -48,20 +48,35 @@ pub fn load_meta_with<T: SceneValue>(
     path: impl AsRef<Path>,
     options: &LoadOptions,
 ) -> Result<Option<T>> {
-    let decode = |meta: Json| decode_meta(&meta, &options.context, &options.limits);
-    let meta = read(path.as_ref(), &options.limits).and_then(|meta| meta.map(decode).transpose());
-    meta.map_err(|error| error.in_file(path.as_ref()))
+    let action = "read the file";
+    let file = File::open(&path).map_err(|error| Error::io(action, error));
+    file.and_then(|file| decoded(file, action, options)).map_err(|it| it.in_file(path.as_ref()))
+}
+
+/// As [`load_meta_with`], from a stream or, since a `&[u8]` is one, from bytes. It may read beyond the
+/// `meta`.
+///
+/// # Errors
+///
+/// As [`load_meta`].
+pub fn load_meta_from<T: SceneValue>(stream: impl Read, options: &LoadOptions) -> Result<Option<T>> {
+    decoded(stream, "read the stream", options)
+}
+
+fn decoded<T: SceneValue>(
+    mut stream: impl Read,
+    action: &str,
+    LoadOptions { context, limits, .. }: &LoadOptions,
+) -> Result<Option<T>> {
+    read(&mut stream, action, limits)?.map(|meta| decode_meta(&meta, context, limits)).transpose()
 }
 
 /// Tries ever longer beginnings. One that is too short fails like a file that is cut short.
-fn read(path: &Path, limits: &Limits) -> Result<Option<Json>> {
-    let unreadable = |error| Error::io("read the file", error);
-    let mut file = File::open(path).map_err(unreadable)?;
+fn read(stream: &mut dyn Read, action: &str, limits: &Limits) -> Result<Option<Json>> {
     let (mut bytes, mut wanted) = (Vec::new(), FIRST_READ);
     loop {
-        let is_whole = (file.by_ref().take(wanted).read_to_end(&mut bytes).map_err(unreadable)?
-            as u64)
-            < wanted;
+        let count = stream.take(wanted).read_to_end(&mut bytes);
+        let is_whole = (count.map_err(|error| Error::io(action, error))? as u64) < wanted;
         limits.check_file_size(bytes.len() as u64)?;
         if is_whole {
             return Source::with_bytes(&bytes, limits, |source| source.meta(limits));

@@ -15,7 +15,7 @@ pub(crate) use atomic::{replace_file, update_file};
 pub use atomic::{save_bytes, save_bytes_with};
 #[cfg(feature = "cli")]
 pub(crate) use load::{Read, Source, bytes as load_bytes, checked, typed, untyped};
-pub use meta::{load_meta, load_meta_with};
+pub use meta::{load_meta, load_meta_from, load_meta_with};
 #[cfg(feature = "cli")]
 pub(crate) use needs::check_replaceable;
 #[cfg(feature = "cli")]

@@ -16,6 +16,8 @@ pub(crate) struct HeldState {
     pub components: BTreeMap<Option<NodeId>, BTreeMap<SmolStr, Payload>>,
     /// The order of each type's rows, by its name.
     pub orders: BTreeMap<SmolStr, Json>,
+    /// What the host that the scene was copied from has to say of its entities, beside those orders.
+    pub host_orders: Vec<(&'static str, Vec<NodeId>)>,
     /// The entries of the `state` section that wait for a member of an instance to be loaded.
     pub waiting: BTreeMap<NodeId, Json>,
 }

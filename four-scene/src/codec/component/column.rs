@@ -5,6 +5,8 @@ use std::any::{Any, TypeId};
 use foldhash::HashMap;
 
 use super::history::History;
+use super::live::Source;
+use super::packed::Packed;
 use super::rows::Rows;
 use super::run::{self, Run, Spaced};
 use super::{ComponentInfo, Live, SceneComponent};
@@ -122,7 +124,9 @@ pub(crate) struct KeptFields {
 pub(crate) struct Column {
     pub info: &'static ComponentInfo,
     pub(super) values: Box<dyn Values>,
-    rows: Rows,
+    /// Stands in for the values, of which there are then none.
+    pub(super) packed: Option<Box<Packed>>,
+    pub(super) rows: Rows,
     pub(super) kept: HashMap<Slot, KeptFields>,
     /// Only while its scene is being recorded.
     pub(super) history: Option<Box<History>>,
@@ -130,8 +134,8 @@ pub(crate) struct Column {
 
 impl Column {
     pub(super) fn new(info: &'static ComponentInfo) -> Self {
-        let values = (info.new_values)();
-        Self { info, values, rows: Rows::default(), kept: HashMap::default(), history: None }
+        let (values, rows, kept) = ((info.new_values)(), Rows::default(), HashMap::default());
+        Self { info, values, packed: None, rows, kept, history: None }
     }
 
     pub fn holders(&self) -> &[Slot] {
@@ -221,7 +225,9 @@ impl Column {
 
     #[inline]
     pub fn encode(&self, row: usize, encoder: &mut Encoder) -> Result<(), Fault> {
-        self.values.encode(row, encoder)
+        let Some(packed) = &self.packed else { return self.values.encode(row, encoder) };
+        packed.encode(row, encoder);
+        Ok(())
     }
 
     /// As [`run::decode`].
@@ -232,12 +238,18 @@ impl Column {
 
     /// As [`run::encode`].
     pub fn encode_run(&self, run: &[Spaced], encoder: &mut Encoder, enough: usize) -> usize {
-        self.values.encode_run(run, encoder, enough)
+        match &self.packed {
+            Some(packed) => packed.encode_run(run, encoder, enough),
+            None => self.values.encode_run(run, encoder, enough),
+        }
     }
 
     #[inline]
     pub fn prefetch(&self, row: usize) {
-        self.values.prefetch(row);
+        match &self.packed {
+            Some(packed) => packed.prefetch(row),
+            None => self.values.prefetch(row),
+        }
     }
 
     /// Whether the component was loaded with more than it holds, which only [`Live::payload`] writes.
@@ -253,7 +265,7 @@ impl Column {
     #[inline]
     pub fn live(&self, row: usize) -> Live<'_> {
         let kept_fields = self.kept.get(&self.rows.holders[row]);
-        Live { info: self.info, value: self.value(row), kept_fields }
+        Live { info: self.info, source: Source::Row(self, row), kept_fields }
     }
 
     /// Moves in the components of `other`, whose holders `relocate` maps to slots that have none.

@@ -1,11 +1,10 @@
-//! Components on their way between a column and an ECS, which holds each where it sees fit.
+//! Components on their way between a column and a host, which holds each where it sees fit.
 
 use std::any::Any;
+use std::sync::OnceLock;
 
-use foldhash::HashMap;
-
-use super::column::typed_mut;
-use super::{Codec, Column, ComponentInfo, KeptFields};
+use super::column::{SAME_TYPE, typed_mut};
+use super::{Binding, Codec, Column, ComponentInfo, KeptFields, SceneComponent};
 use crate::base::id::Slot;
 use crate::codec::wire::{Decoder, Encoder, Fault, Layout};
 
@@ -16,7 +15,33 @@ pub(crate) enum Copied {
     WithoutState(Fault),
 }
 
+/// The part of a type's description that only a host needs.
+pub(super) struct ForHosts {
+    pub encode: fn(&dyn Any, &mut Encoder) -> Result<(), Fault>,
+    bind: Option<Binding>,
+    bound: OnceLock<Box<dyn Any + Send + Sync>>,
+}
+
+impl ForHosts {
+    pub const fn of<T: SceneComponent>() -> Self {
+        Self {
+            encode: |value, encoder| value.downcast_ref::<T>().expect(SAME_TYPE).__encode(encoder),
+            bind: T::__BINDING,
+            bound: OnceLock::new(),
+        }
+    }
+}
+
 impl ComponentInfo {
+    /// What its [`Binding`] makes.
+    pub(crate) fn binding(&self) -> Option<&(dyn Any + Send + Sync)> {
+        self.for_hosts.bind.map(|bind| &**self.for_hosts.bound.get_or_init(bind))
+    }
+
+    pub(crate) fn encode_value(&self, value: &dyn Any, encoder: &mut Encoder) -> Result<(), Fault> {
+        (self.for_hosts.encode)(value, encoder)
+    }
+
     /// Whether a value, or its state, can name a node or an asset.
     pub(crate) fn has_references(&self) -> bool {
         self.layout().has_references()
@@ -26,7 +51,7 @@ impl ComponentInfo {
     /// Adds the nodes that a value and its state name to the encoder's references. A value that
     /// cannot be encoded is reported by whoever copies it.
     pub(crate) fn note_references(&self, value: &dyn Any, encoder: &mut Encoder) {
-        _ = (self.encode)(value, encoder);
+        _ = self.encode_value(value, encoder);
         _ = self.state.map(|state| (state.encode)(value, encoder));
         encoder.bytes.clear();
     }
@@ -46,7 +71,7 @@ impl Column {
     ) -> Result<Copied, Fault> {
         let Codec { encoder, decoding } = codec;
         encoder.clear();
-        (self.info.encode)(value, encoder)?;
+        self.info.encode_value(value, encoder)?;
         self.decode(slot, &mut Decoder::new(&encoder.bytes, decoding))?;
         let Some(state) = self.info.state else { return Ok(Copied::Whole) };
         encoder.clear();
@@ -60,8 +85,8 @@ impl Column {
         (self.holders().to_vec(), std::mem::take(typed_mut(&mut *self.values)))
     }
 
-    pub fn take_kept_fields(&mut self) -> HashMap<Slot, KeptFields> {
-        std::mem::take(&mut self.kept)
+    pub fn kept_fields(&self) -> impl Iterator<Item = (Slot, &KeptFields)> {
+        self.kept.iter().map(|(&slot, fields)| (slot, fields))
     }
 
     /// Does nothing if the slot no longer has the component.

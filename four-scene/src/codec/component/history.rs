@@ -6,6 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use foldhash::HashMap;
 
+use super::live::Source;
 use super::{Column, ComponentInfo, KeptFields, Live};
 use crate::base::id::{NodeId, Slot};
 use crate::codec::wire::{Context, Encoder, Fault, Trace};
@@ -48,7 +49,7 @@ impl History {
 
 impl Frozen {
     fn live(&self, info: &'static ComponentInfo) -> Live<'_> {
-        Live { info, value: self, kept_fields: self.kept_fields.as_ref() }
+        Live { info, source: Source::Frozen(self), kept_fields: self.kept_fields.as_ref() }
     }
 
     #[cold]

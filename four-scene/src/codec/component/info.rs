@@ -15,8 +15,8 @@ use crate::codec::wire::{Layout, Shape, ShapeFn};
 /// The function that `#[scene(migrate = …)]` names.
 pub type Migrate = fn(u32, &mut serde_json::Value) -> Result<(), BoxError>;
 
-/// Makes what ties a type to the ECSs of this build, which only their adapters can read.
-pub type Bind = fn() -> Box<dyn Any>;
+/// Makes what hosts need to know of a type.
+pub type Binding = fn() -> Box<dyn Any + Send + Sync>;
 
 /// Describes a component type. [`Registry::components`](crate::Registry::components) lists them.
 pub struct ComponentInfo {
@@ -28,8 +28,7 @@ pub struct ComponentInfo {
     pub(crate) migrate: Option<Migrate>,
     pub(crate) state: Option<&'static StateCodec>,
     #[cfg(feature = "host")]
-    pub(crate) binding: Option<Bind>,
-    pub(super) encode: super::live::Encode,
+    pub(super) for_hosts: super::crossing::ForHosts,
     shape: ShapeFn,
     type_id: fn() -> TypeId,
     type_name: fn() -> &'static str,
@@ -55,8 +54,7 @@ impl ComponentInfo {
             migrate: T::__MIGRATE,
             state: T::__STATE,
             #[cfg(feature = "host")]
-            binding: T::__BINDING,
-            encode: super::live::encode::<T>,
+            for_hosts: super::crossing::ForHosts::of::<T>(),
             shape: T::__SHAPE,
             type_id: TypeId::of::<T>,
             type_name: std::any::type_name::<T>,

@@ -1,40 +1,32 @@
 //! A live component, wherever it is stored.
 
-use std::any::Any;
-
-use super::column::SAME_TYPE;
 use super::history::Frozen;
-use super::{ComponentInfo, KeptFields, Payload, Storable};
+use super::{Column, ComponentInfo, KeptFields, Payload};
 use crate::base::error::FieldPath;
 use crate::base::id::Labels;
 use crate::codec::json::Json;
 use crate::codec::wire::{Encoder, Fault, Reader, Unpacker};
 
-pub(super) type Encode = fn(&dyn Any, &mut Encoder) -> Result<(), Fault>;
-
-pub(super) fn encode<T: Storable>(value: &dyn Any, encoder: &mut Encoder) -> Result<(), Fault> {
-    match value.downcast_ref::<T>() {
-        Some(value) => value.__encode(encoder),
-        None => encode_frozen(value, encoder),
-    }
-}
-
-#[cold]
-fn encode_frozen(value: &dyn Any, encoder: &mut Encoder) -> Result<(), Fault> {
-    value.downcast_ref::<Frozen>().expect(SAME_TYPE).encode(encoder)
+#[derive(Clone, Copy)]
+pub(super) enum Source<'v> {
+    Row(&'v Column, usize),
+    /// A former value, from a recording.
+    Frozen(&'v Frozen),
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct Live<'v> {
     pub info: &'static ComponentInfo,
-    /// Of the type that `info` describes, unless it is a former value from a recording.
-    pub value: &'v dyn Any,
+    pub(super) source: Source<'v>,
     pub kept_fields: Option<&'v KeptFields>,
 }
 
 impl Live<'_> {
     pub fn encode(self, encoder: &mut Encoder) -> Result<(), Fault> {
-        (self.info.encode)(self.value, encoder)
+        match self.source {
+            Source::Row(column, row) => column.encode(row, encoder),
+            Source::Frozen(frozen) => frozen.encode(encoder),
+        }
     }
 
     /// The component's own fields, without the unknown data that it was loaded with.

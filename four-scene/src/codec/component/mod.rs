@@ -9,6 +9,9 @@ mod info;
 mod link;
 mod live;
 mod migrate;
+mod packed;
+#[cfg(feature = "host")]
+mod packer;
 mod payload;
 mod payloads;
 mod replace;
@@ -21,10 +24,12 @@ pub(crate) use column::{Column, Columns, KeptFields};
 #[cfg(feature = "host")]
 pub(crate) use crossing::Copied;
 pub(crate) use decode::Codec;
-pub use info::{Bind, ComponentInfo, Migrate};
+pub use info::{Binding, ComponentInfo, Migrate};
 pub use link::Registration;
 pub(crate) use live::Live;
 pub(crate) use migrate::migrate;
+#[cfg(feature = "host")]
+pub(crate) use packer::Packer;
 pub(crate) use payload::{Payload, join_key, split_key};
 pub(crate) use payloads::Payloads;
 pub(crate) use run::{Run, Spaced};
@@ -76,7 +81,7 @@ pub trait SceneComponent:
     const __STATE: Option<&'static StateCodec> = None;
 
     #[doc(hidden)]
-    const __BINDING: Option<Bind> = None;
+    const __BINDING: Option<Binding> = None;
 
     /// The description is a `static` beside the type's registration. Any use of the type therefore
     /// keeps the linker from dropping the object file that registers it.

@@ -99,6 +99,12 @@ impl<'s> Saver<'s> {
                 orders.insert(column.info.name().into(), Json::Array(ids.collect()));
             }
         }
+        for (key, ids) in &self.graph.ledger.sections.held_state.host_orders {
+            let slots = ids.iter().filter_map(|&id| self.graph.tree.slot(id));
+            let saved = slots.filter(|slot| ranks[slot.index()].is_some());
+            let ids = Vec::from_iter(saved.map(|slot| spelled(self.graph, slot)));
+            orders.extend((!ids.is_empty()).then(|| ((*key).into(), Json::Array(ids))));
+        }
         orders.into_iter().collect()
     }
 

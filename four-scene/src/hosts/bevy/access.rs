@@ -1,129 +1,87 @@
-//! Finding out what a concrete type is to Bevy, with no attribute to say so.
+//! The functions that reach one type in a world, by what that type is to Bevy.
 
 use std::alloc::Layout;
-use std::any::Any;
-use std::marker::PhantomData;
-use std::ops::Deref;
+use std::any::{Any, TypeId};
 
-use bevy_ecs::component::{Component, ComponentId};
+use bevy_ecs::component::{Component, ComponentId, ComponentMutability};
 use bevy_ecs::entity::{Entity, EntityHashSet};
 use bevy_ecs::ptr::OwningPtr;
-use bevy_ecs::relationship::{Relationship, RelationshipSourceCollection, RelationshipTarget};
+use bevy_ecs::relationship::{RelationshipSourceCollection, RelationshipTarget};
 use bevy_ecs::resource::Resource;
 use bevy_ecs::world::{EntityRef, World};
 
-use crate::hosts::world::binding::take;
+use crate::world::{Bind, Value};
 
-/// The functions that reach one type in a world.
-#[derive(Clone, Copy)]
+/// How Bevy reaches the components, or the resource, of one type.
+#[derive(Clone, Copy, Debug)]
 pub struct Access {
-    pub(in crate::hosts) read: for<'e> fn(EntityRef<'e>) -> Option<&'e dyn Any>,
-    pub(in crate::hosts) kind: Kind,
+    pub(super) id: TypeId,
+    pub(super) read: for<'e> fn(EntityRef<'e>) -> Option<&'e dyn Any>,
+    pub(super) modify: Modify,
+    pub(super) kind: Kind,
 }
 
+type Modify = fn(&mut World, Entity, &mut dyn FnMut(&mut dyn Any));
 /// Moves a value out, to a function that has to take it.
-type Give = fn(&mut dyn Any, usize, &mut dyn FnMut(OwningPtr<'_>, Layout));
+type Give = fn(Value<'_>, &mut dyn FnMut(OwningPtr<'_>, Layout));
 
-/// The functions take staged values and a row.
-#[derive(Clone, Copy)]
-pub(in crate::hosts) enum Kind {
-    Component {
-        register: fn(&mut World) -> ComponentId,
-        give: Give,
-        is_relationship: bool,
-    },
-    Resource {
-        insert: fn(&mut World, &mut dyn Any, usize),
-    },
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Kind {
+    Component { register: fn(&mut World) -> ComponentId, give: Give },
+    Resource { insert: fn(&mut World, Value<'_>), remove: fn(&mut World) },
     /// The side of a relationship that Bevy builds from the other.
-    Target {
-        restore: fn(&mut World, Entity, &mut dyn Any, usize),
-        remove: fn(&mut World, Entity),
-    },
+    Target { restore: fn(&mut World, Entity, Value<'_>), remove: fn(&mut World, Entity) },
 }
+
+pub struct BevyComponent(pub(super) Access);
+pub struct BevyResource(pub(super) Access);
+pub struct BevyTarget(pub(super) Access);
 
 impl Access {
-    fn new<T: Component>(kind: Kind) -> Option<Self> {
-        Some(Self { read: |entity| Some(entity.get::<T>()?), kind })
+    fn new<T: Component>(kind: Kind) -> Self {
+        Self { id: TypeId::of::<T>(), read: |holder| Some(holder.get::<T>()?), modify: modify::<T>, kind }
     }
+}
 
-    fn component<T: Component>(is_relationship: bool) -> Option<Self> {
-        Self::new::<T>(Kind::Component {
+impl<T: Component> Bind<T> for BevyComponent {
+    fn bind() -> Self {
+        Self(Access::new::<T>(Kind::Component {
             register: World::register_component::<T>,
-            give: |values, row, receive| {
-                OwningPtr::make(take::<T>(values, row), |value| receive(value, Layout::new::<T>()));
+            give: |value, receive| {
+                OwningPtr::make(value.take::<T>(), |value| receive(value, Layout::new::<T>()));
             },
-            is_relationship,
-        })
+        }))
     }
 }
 
-/// Has the `access` of the first of five types whose bound `T` meets, since a method call tries each
-/// `Deref` target in turn.
-pub struct Probe<T>(MaybeRelationship<T>);
-pub struct MaybeRelationship<T>(MaybeResource<T>);
-pub struct MaybeResource<T>(MaybeComponent<T>);
-pub struct MaybeComponent<T>(Foreign<T>);
-pub struct Foreign<T>(PhantomData<T>);
-
-impl<T> Probe<T> {
-    pub const NEW: Self =
-        Self(MaybeRelationship(MaybeResource(MaybeComponent(Foreign(PhantomData)))));
+impl<T: Resource> Bind<T> for BevyResource {
+    fn bind() -> Self {
+        Self(Access::new::<T>(Kind::Resource {
+            insert: |world, value| world.insert_resource(value.take::<T>()),
+            remove: |world| _ = world.remove_resource::<T>(),
+        }))
+    }
 }
 
-macro_rules! falls_back {
-    ($($outer:ident => $inner:ident),*) => {$(
-        impl<T> Deref for $outer<T> {
-            type Target = $inner<T>;
-
-            fn deref(&self) -> &$inner<T> {
-                &self.0
-            }
-        }
-    )*};
-}
-
-falls_back!(
-    Probe => MaybeRelationship,
-    MaybeRelationship => MaybeResource,
-    MaybeResource => MaybeComponent,
-    MaybeComponent => Foreign
-);
-
-impl<T: RelationshipTarget> Probe<T> {
-    pub fn access(&self) -> Option<Access> {
-        Access::new::<T>(Kind::Target {
-            restore: |world, entity, values, row| {
-                restore_target::<T>(world, entity, take(values, row))
-            },
+impl<T: RelationshipTarget> Bind<T> for BevyTarget {
+    fn bind() -> Self {
+        Self(Access::new::<T>(Kind::Target {
+            restore: |world, entity, value| restore_target::<T>(world, entity, value.take()),
             remove: remove_target::<T>,
-        })
+        }))
     }
 }
 
-impl<T: Relationship> MaybeRelationship<T> {
-    pub fn access(&self) -> Option<Access> {
-        Access::component::<T>(true)
-    }
-}
-
-impl<T: Resource> MaybeResource<T> {
-    pub fn access(&self) -> Option<Access> {
-        Access::new::<T>(Kind::Resource {
-            insert: |world, values, row| world.insert_resource(take::<T>(values, row)),
-        })
-    }
-}
-
-impl<T: Component> MaybeComponent<T> {
-    pub fn access(&self) -> Option<Access> {
-        Access::component::<T>(false)
-    }
-}
-
-impl<T> Foreign<T> {
-    pub fn access(&self) -> Option<Access> {
-        None
+/// Bevy runs the hooks of an immutable component around an edit.
+fn modify<T: Component>(world: &mut World, entity: Entity, edit: &mut dyn FnMut(&mut dyn Any)) {
+    let Ok(mut holder) = world.get_entity_mut(entity) else { return };
+    if const { T::Mutability::MUTABLE } {
+        // SAFETY: The type is mutable, as just checked.
+        #[allow(unsafe_code)]
+        let held = unsafe { holder.get_mut_assume_mutable::<T>() };
+        held.into_iter().for_each(|mut held| edit(&mut *held));
+    } else {
+        holder.modify_component(|held: &mut T| edit(held));
     }
 }
 

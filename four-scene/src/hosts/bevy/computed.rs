@@ -1,8 +1,15 @@
-//! Which types Bevy makes by itself. Most are in crates that this one does not depend on, so they are
+//! Which types and entities Bevy makes by itself. Most types are in crates that this one does not depend on, so they are
 //! known by name. bevy_ecs only has names with its `debug` feature, which this crate turns on.
 
-use bevy_ecs::component::ComponentInfo;
+use bevy_ecs::archetype::Archetype;
+use bevy_ecs::component::{ComponentId, ComponentInfo};
+use bevy_ecs::observer::Observer;
 use bevy_ecs::relationship::RelationshipAccessor;
+use bevy_ecs::resource::IsResource;
+use bevy_ecs::system::SystemIdMarker;
+use bevy_ecs::world::World;
+
+use crate::world::Transient;
 
 /// What follows `bevy_` in the names of Bevy's own crates. Plugins by others share that prefix.
 const CRATES: &str = "\
@@ -43,9 +50,36 @@ pub(super) fn is_computed(info: &ComponentInfo) -> bool {
         || is_listed(COMPONENTS, &info.name())
 }
 
-/// Such an entity counts as transient, so that a quickload does not close the window.
-pub(super) fn is_device(info: &ComponentInfo) -> bool {
-    is_listed(DEVICES, &info.name())
+/// What the entities of an archetype are to a scene.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Standing {
+    Node,
+    Transient,
+    /// It counts as transient, so that a quickload does not close the window.
+    Device,
+    /// That of a resource, an observer or a system. Nothing saved can refer to it.
+    Machinery,
+}
+
+/// By the archetype's index.
+pub(super) fn standings(world: &World) -> Vec<Standing> {
+    let machinery = [
+        world.component_id::<IsResource>(),
+        world.component_id::<Observer>(),
+        world.component_id::<SystemIdMarker>(),
+    ];
+    let devices = world.components().iter_registered().filter(|(_, it)| is_listed(DEVICES, &it.name()));
+    let devices = Vec::from_iter(devices.map(|(id, _)| Some(id)));
+    let marks: [(&[Option<ComponentId>], _); 3] = [
+        (&machinery, Standing::Machinery),
+        (&devices, Standing::Device),
+        (&[world.component_id::<Transient>()], Standing::Transient),
+    ];
+    let standing = |archetype: &Archetype| {
+        let mark = marks.iter().find(|(ids, _)| ids.iter().flatten().any(|&id| archetype.contains(id)));
+        mark.map_or(Standing::Node, |&(_, standing)| standing)
+    };
+    world.archetypes().iter().map(standing).collect()
 }
 
 /// An app has hundreds of these, and its plugins insert them again on every run.

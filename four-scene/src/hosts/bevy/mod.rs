@@ -28,18 +28,13 @@
 #[allow(missing_docs, reason = "only derived code reaches it")]
 pub(crate) mod access;
 mod computed;
+mod fill;
 mod handle;
+mod host;
 // The lint sees the symbol that registration exports on wasm, since the macro is this crate's own.
 #[cfg_attr(target_family = "wasm", allow(unsafe_code))]
 mod own;
-mod turn;
-mod world;
-mod write;
 
-use bevy_ecs::entity::Entity;
-use bevy_ecs::world::World;
-
-pub(crate) use access::Access;
 pub(crate) use own::components;
 
-super::world::api::world_api!("# use {bevy_ecs::world::World, four_scene::bevy_0_20 as scenes};");
+crate::host_functions!(bevy_ecs::world::World);

@@ -1,15 +1,11 @@
 //! This crate's types as Bevy components, and Bevy's `Disabled` as one of this crate's.
 
-use std::sync::Arc;
-
 use bevy_ecs::entity_disabling;
 use bevy_ecs::resource::Resource;
+use bevy_transform::components::Transform as BevyTransform;
 
-use super::Transient;
-
-use crate::hosts::world::identity::Identity;
-use crate::hosts::world::memory::Memory;
-use crate::{BoxError, Context, NodeId, SceneComponent, Via};
+use crate::world::{Kept, Memory, Transient};
+use crate::{BoxError, Context, NodeId, SceneComponent, Transform, Via};
 
 /// Makes types components, which the clone of an entity gets if they are `cloned`.
 macro_rules! components {
@@ -28,12 +24,21 @@ macro_rules! components {
 
 pub(crate) use components;
 
-components!(Identity, Transient; cloned = true);
+components!(Kept, Transient; cloned = true);
 // A clone gets an id of its own when it is saved.
 components!(NodeId; cloned = false);
 
 #[derive(Resource)]
-pub(super) struct Remembered(pub Arc<Memory>);
+pub(super) struct Remembered(pub Memory);
+
+pub(super) fn to_bevy(Transform { position, rotation, scale }: Transform) -> BevyTransform {
+    let rotation = glam_0_33::Quat::from_array(rotation);
+    BevyTransform { translation: position.into(), rotation, scale: scale.into() }
+}
+
+pub(super) fn from_bevy(&BevyTransform { translation, rotation, scale }: &BevyTransform) -> Transform {
+    Transform { position: translation.into(), rotation: rotation.to_array(), scale: scale.into() }
+}
 
 /// The entity is hidden from Bevy's queries.
 #[derive(SceneComponent)]

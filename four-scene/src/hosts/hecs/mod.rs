@@ -25,14 +25,16 @@
 //! # Ok::<(), four_scene::BoxError>(())
 //! ```
 
+pub(crate) mod access;
+mod fill;
+mod host;
 mod type_names;
-mod world;
 
 use hecs_0_11::{Entity, World};
 
-pub(in crate::hosts) use world::Access;
+use crate::world::Memory;
 
-super::world::api::world_api!("# use {four_scene::hecs_0_11 as scenes, hecs_0_11::World};");
+crate::host_functions!(World);
 
 /// The name of an entity's node.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -52,7 +54,7 @@ pub struct Parent(pub Entity);
 
 /// The entity whose components are the globals. It is spawned if need be, and is not a node.
 ///
-/// Every load spawns it, since it also holds what a file had beside its nodes.
+/// The first load or save spawns it, since it also holds the ids, and what a file had beside its nodes.
 pub fn globals(world: &mut World) -> Entity {
-    world::find_globals(world).unwrap_or_else(|| world.spawn((world::Globals(None),)))
+    host::find_globals(world).unwrap_or_else(|| world.spawn((Memory::default(),)))
 }

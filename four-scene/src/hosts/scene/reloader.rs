@@ -99,6 +99,17 @@ impl Reloader {
         self.tracked(scene, |this, scene| this.apply(scene, Some(bytes)))
     }
 
+    /// For a host, which may yet refuse what a reload has done to its copy.
+    #[cfg(feature = "host")]
+    pub(crate) fn version(&self) -> Version {
+        Version { graph: self.version.graph.without_columns(), missing: self.version.missing.clone() }
+    }
+
+    #[cfg(feature = "host")]
+    pub(crate) fn go_back_to(&mut self, version: Version) {
+        self.version = version;
+    }
+
     fn start(mut self, bytes: &[u8], options: &LoadOptions) -> Result<(Scene, Self)> {
         let (version, Loaded { graph, warnings }) =
             self.load_version(bytes, options, &Home::default())?;

@@ -3,10 +3,11 @@
 macro_rules! file_api {
     ($ty:ident, $kind:ident) => {
         const _: () = {
+            use std::io::{Read, Write};
             use std::path::Path;
 
-            use $crate::base::error::Result;
-            use $crate::format::{LoadOptions, Reading, SaveOptions};
+            use $crate::base::error::{Error, Result};
+            use $crate::format::{Format, LoadOptions, Reading, SaveOptions};
             use $crate::io::{Job, SaveReport, load};
 
             /// # Loading
@@ -59,6 +60,15 @@ macro_rules! file_api {
                 pub fn from_bytes_with(bytes: &[u8], options: &LoadOptions) -> Result<Self> {
                     load::bytes(bytes, &Reading::new(options, &options.home(None)), load::$kind)
                         .map(|loaded| Self::of_loaded(loaded, options))
+                }
+
+                /// Reads a stream to its end, in any format.
+                ///
+                /// # Errors
+                ///
+                /// If the stream fails, and otherwise as [`from_bytes`](Self::from_bytes).
+                pub fn read_from(stream: impl Read, options: &LoadOptions) -> Result<Self> {
+                    Self::from_bytes_with(&load::read_stream(stream, &options.limits)?, options)
                 }
             }
 
@@ -124,6 +134,27 @@ macro_rules! file_api {
                     Job::$kind(&self.graph, options)?
                         .binary()
                         .inspect(|(bytes, _)| self.note_encoding(bytes))
+                }
+
+                /// Writes to a stream and flushes it: binary, unless the options name a
+                /// [format](SaveOptions::format). The stream gets nothing unless the content can be saved.
+                ///
+                /// # Errors
+                ///
+                /// If the stream fails, and otherwise as [`to_json`](Self::to_json).
+                pub fn write_to(
+                    &self,
+                    mut stream: impl Write,
+                    options: &SaveOptions,
+                ) -> Result<SaveReport> {
+                    let (bytes, report) = match options.format {
+                        Some(Format::Text) => {
+                            self.to_json_with(options).map(|(text, it)| (text.into_bytes(), it))?
+                        }
+                        _ => self.to_bytes_with(options)?,
+                    };
+                    let written = stream.write_all(&bytes).and_then(|()| stream.flush());
+                    written.map(|()| report).map_err(|error| Error::io("write the stream", error))
                 }
             }
         };

@@ -82,8 +82,6 @@ pub struct Frame<'f, E> {
     pub parent: Option<E>,
     /// As [`Part::Kept`].
     pub kept: Option<&'f Kept>,
-    /// Whether another entity of the batch has this one as its parent.
-    pub has_children: bool,
 }
 
 impl<'f, E: Copy> Frame<'f, E> {
@@ -143,6 +141,11 @@ impl<'b, H: Host> Batch<'b, H> {
         self.frames.order.is_some()
     }
 
+    /// Whether every entity has just been spawned.
+    pub fn are_all_new(&self) -> bool {
+        self.frames.slots.iter().all(|&slot| self.frames.allocation.is_new(slot))
+    }
+
     /// What the entity at `index` is given beside its components.
     #[inline]
     pub fn frame(&self, index: usize) -> Frame<'b, H::Entity> {
@@ -171,6 +174,15 @@ impl<'b, H: Host> Batch<'b, H> {
         let cell = self.cells.of(index).iter().find(|cell| cell.column as usize == column);
         let row = cell.expect("the entity has a component in this column").row as usize;
         Value { values: &mut *self.columns[column].values, row }
+    }
+
+    /// Hands over each component of the entity at `index`, with its column.
+    #[inline]
+    pub fn take_all(&mut self, index: usize, mut take: impl FnMut(usize, H::Access, Value<'_>)) {
+        for cell in self.cells.of(index) {
+            let (column, row) = (cell.column as usize, cell.row as usize);
+            take(column, self.access(column), Value { values: &mut *self.columns[column].values, row });
+        }
     }
 
     /// Warns that the engine has not let a component stand.
@@ -225,7 +237,6 @@ impl<'f, E: super::HostEntity> Frames<'f, E> {
                 .filter(|it| !(goes_without_transform && *it == Transform::IDENTITY)),
             parent: parent.or_else(|| allocation.attached.get(&node.id).copied()),
             kept,
-            has_children: tree.last_child(slot).is_some(),
         }
     }
 }

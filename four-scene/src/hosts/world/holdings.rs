@@ -6,7 +6,10 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 
 use super::bindings::{Bindings, Fate};
+use super::references::Leaving;
 use super::{ComponentType, HeldType, Host};
+use crate::base::id::NodeId;
+use crate::ledger::Ledger;
 
 /// Entities in the order of the engine's queries, and whether it is a global too.
 pub(super) struct Holders<E> {
@@ -71,5 +74,30 @@ impl<E: Copy> Holders<E> {
             host.get(H::access(of, true)?, None, |value| visit(None, value));
         }
         Ok(())
+    }
+}
+
+impl Leaving {
+    /// Visits each saved component that can refer to nodes, with those nodes. Globals are always wanted.
+    pub fn visit_references<H: Host>(
+        &self,
+        host: &H,
+        bindings: &Bindings,
+        ledger: &Ledger,
+        is_wanted: impl Fn(H::Entity) -> bool,
+        mut visit: impl FnMut(&'static ComponentType, Option<H::Entity>, &[NodeId]),
+    ) {
+        let mut encoder = ledger.codec().encoder;
+        encoder.context = self.clone().add_to(encoder.context);
+        let saved = Holdings::of(host, bindings).saved;
+        for (of, mut holders) in saved.into_iter().filter(|(of, _)| of.info.has_references()) {
+            holders.entities.retain(|&entity| is_wanted(entity));
+            // What cannot be saved is reported by whoever saves it.
+            _ = holders.visit(host, of, |holder, held| {
+                encoder.clear();
+                _ = (of.view)(held, &ledger.context, &mut |it| of.info.note_references(it, &mut encoder));
+                visit(of, holder, &encoder.references);
+            });
+        }
     }
 }

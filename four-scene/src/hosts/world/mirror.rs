@@ -2,7 +2,6 @@
 //!
 //! So patches, reloads and streaming have one implementation, which is that of a `Scene`.
 
-use std::any::Any;
 use std::mem::take;
 use std::sync::Arc;
 
@@ -14,7 +13,6 @@ use super::changes::{Before, Changes, Edited};
 use super::commit::{Arrival, Transfer, order_children, warn_of_shear};
 use super::entity::Bits;
 use super::gather::{Gatherer, Purpose, slot_of};
-use super::holdings::Holdings;
 use super::ids::Standing;
 use super::kept::{KeptParts, kept_fields_at};
 use super::memory::Turn;
@@ -193,8 +191,12 @@ impl<'m> Mirror<'m> {
         if changes.removed.is_empty() {
             return Vec::new();
         }
-        let gone = HashSet::from_iter(changes.removed.iter().map(|&slot| self.entity(slot)));
-        let referenced = self.referenced_by_others(turn.host, graph, &gone);
+        let gone: HashSet<H::Entity> = changes.removed.iter().map(|&it| self.entity(it)).collect();
+        let (Gatherer { leaving, bindings, .. }, mut referenced) = (&self.gatherer, HashSet::default());
+        let stays = |entity: H::Entity| !gone.contains(&entity);
+        leaving.visit_references(&*turn.host, bindings, &graph.ledger, stays, |_, _, targets| {
+            referenced.extend(targets.iter().copied());
+        });
         let departure = |&slot: &Slot| {
             let id = self.before.tree.node(slot).id;
             let fate = match referenced.contains(&id) {
@@ -205,25 +207,6 @@ impl<'m> Mirror<'m> {
             (self.entity(slot), id, fate)
         };
         changes.removed.iter().map(departure).collect()
-    }
-
-    /// The nodes that the saved components of all but `gone` refer to.
-    fn referenced_by_others<H: Host>(
-        &self,
-        host: &H,
-        graph: &Graph,
-        gone: &HashSet<H::Entity>,
-    ) -> HashSet<NodeId> {
-        let mut encoder = graph.ledger.codec().encoder;
-        encoder.context = self.gatherer.leaving.clone().add_to(encoder.context);
-        let saved = Holdings::of(host, &self.gatherer.bindings).saved;
-        for (of, mut holders) in saved.into_iter().filter(|(of, _)| of.info.has_references()) {
-            holders.entities.retain(|entity| !gone.contains(entity));
-            let note = &mut |value: &dyn Any| of.info.note_references(value, &mut encoder);
-            // What cannot be saved is reported by whoever saves it.
-            _ = holders.visit(host, of, |_, held| _ = (of.view)(held, &graph.ledger.context, note));
-        }
-        encoder.references.into_iter().collect()
     }
 }
 

@@ -32,6 +32,7 @@ mod mirror;
 mod order;
 mod pose;
 mod prefab;
+#[allow(missing_docs, reason = "only derived code reaches it")]
 pub(crate) mod probe;
 pub(crate) mod references;
 mod replace;
@@ -40,6 +41,7 @@ mod selection;
 mod spawn;
 mod stage;
 mod streaming;
+mod ties;
 
 pub use api::*;
 pub use autosave::Autosave;

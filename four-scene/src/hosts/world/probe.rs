@@ -113,6 +113,7 @@ macro_rules! __probed {
     ($component_type:expr, $held:ty) => {{
         let mut __type = $component_type;
         // The inner import hides the outer one, if the crate's root has the name.
+        #[allow(unused_imports)]
         let __tables = {
             use $crate::__private::no_tables::*;
             {

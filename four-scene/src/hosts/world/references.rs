@@ -59,6 +59,7 @@ pub(super) fn id_of_unknown(entity: Bits) -> NodeId {
     NodeId::derived(None, "despawned", entity.0)
 }
 
+/// Writes the id of an entity's node.
 pub fn encode_entity<E: HostEntity>(entity: E, encoder: &mut Encoder) -> Result<(), Fault> {
     let bits = Bits::of(entity);
     let id = match encoder.context.get::<Leaving>() {
@@ -78,6 +79,7 @@ pub fn encode_entity<E: HostEntity>(entity: E, encoder: &mut Encoder) -> Result<
     id.__encode(encoder)
 }
 
+/// Reads an id, as its entity or in disguise.
 pub fn decode_entity<E: HostEntity>(decoder: &mut Decoder<'_>) -> Result<E, Fault> {
     let id = NodeId::__decode(decoder)?;
     match decoder.state.context.get::<Entering>() {

@@ -12,6 +12,7 @@ use super::kept::KeptParts;
 use super::memory::Turn;
 use super::order::Order;
 use super::spawn::take_on_options;
+use super::ties::Ties;
 use super::{ComponentType, Host, HostEntity, Part, Selection, Spawned, globals, stage};
 use crate::base::error::Result;
 use crate::base::id::{IdMap, NodeId, Scope, Slot};
@@ -23,7 +24,7 @@ use crate::model::Sections;
 use crate::model::rig::Rigs;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Outcome {
+pub(super) enum Outcome {
     Stays,
     /// It becomes the scene's node of its id.
     Refilled,
@@ -75,6 +76,9 @@ pub(super) fn replace<H: Host>(
         let is_plain = !resident.has_transform && !resident.is_vacant;
         transfer.allocation.without_transform.extend(is_plain.then(|| resident.entity.entity::<H::Entity>()));
     }
+    // An engine closes the gap that a despawn leaves, so one after the filling would undo the order.
+    let despawns_first = transfer.order.is_some() && entities(Outcome::Despawned).next().is_some();
+    let ties = despawns_first.then(|| Ties::find(host, &bindings, &census, &outcomes, graph));
     let kept_globals = globals::kept_with(KeptParts::default(), graph);
     let mut arrival = Arrival::prepare(turn, graph, transfer, findings, None)?;
 
@@ -83,8 +87,12 @@ pub(super) fn replace<H: Host>(
         turn.state.ids.set(entity, id, rank, Standing::Unsaved);
         turn.host.set(entity, Part::Id(id));
     }
+    if let Some(ties) = ties {
+        ties.cut(turn.host);
+        entities(Outcome::Despawned).for_each(|entity| turn.host.despawn(entity));
+    }
     arrival.commit(turn, graph);
-    // This comes last, since a despawn may take along whatever is still attached to an entity.
+    // A despawn may take along whatever is still attached to an entity, so by default it comes last.
     entities(Outcome::Despawned).for_each(|entity| turn.host.despawn(entity));
 
     let roots = graph.tree.children(Slot::SCENE);

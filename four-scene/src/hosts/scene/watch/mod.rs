@@ -19,7 +19,8 @@ use notify::{Config, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Wa
 use self::places::Places;
 use super::Reloader;
 use crate::base::error::{DiagnosticKind, Error, Result};
-use crate::base::sources::fingerprint;
+use crate::base::limits::Limits;
+use crate::base::sources::{Home, fingerprint};
 use crate::edit::reload::ReloadReport;
 use crate::hosts::scene::Scene;
 use crate::io::read_file;
@@ -87,16 +88,24 @@ impl Watcher {
     /// As [`Reloader::reload`], once for each change that leaves a file broken; or if a folder cannot
     /// be watched. Go on polling: the scene catches up when the file is mended.
     pub fn poll(&mut self, scene: &mut Scene) -> Result<Option<ReloadReport>> {
-        // Only a reload finds out which files the scene needs, if it has read some out of our sight.
-        let trail = scene
-            .graph
-            .ledger
-            .home
-            .trail
-            .as_ref()
-            .filter(|it| Arc::ptr_eq(it, &self.reloader.trail));
-        if trail.is_none_or(|trail| trail.notes().is_incomplete) {
-            return self.reloader.reload(scene).map(Some);
+        let (is_followed, limits) = (self.follows(&scene.graph.ledger.home), scene.options.limits);
+        self.poll_with(is_followed, &limits, |reloader| reloader.reload(scene))
+    }
+
+    /// Only a reload finds out which files a scene needs, if it has read some out of our sight.
+    pub(crate) fn follows(&self, home: &Home) -> bool {
+        let trail = home.trail.as_ref().filter(|it| Arc::ptr_eq(it, &self.reloader.trail));
+        trail.is_some_and(|trail| !trail.notes().is_incomplete)
+    }
+
+    pub(crate) fn poll_with(
+        &mut self,
+        is_followed: bool,
+        limits: &Limits,
+        reload: impl FnOnce(&mut Reloader) -> Result<ReloadReport>,
+    ) -> Result<Option<ReloadReport>> {
+        if !is_followed {
+            return reload(&mut self.reloader).map(Some);
         }
         self.take_events();
         if take(&mut self.reloader.trail.notes().has_new_paths) {
@@ -110,7 +119,7 @@ impl Watcher {
         }
         // A link may lead elsewhere by now, or a folder may have come back.
         let followed = self.follow();
-        let report = self.has_changed(scene).then(|| self.reloader.reload(scene)).transpose()?;
+        let report = self.has_changed(limits).then(|| reload(&mut self.reloader)).transpose()?;
         if report.is_some() { Ok(report) } else { followed.map(|()| None) }
     }
 
@@ -178,11 +187,11 @@ impl Watcher {
         result
     }
 
-    fn has_changed(&self, scene: &Scene) -> bool {
+    fn has_changed(&self, limits: &Limits) -> bool {
         let reads = self.reloader.trail.notes().reads.clone();
         reads.into_iter().any(|(path, was)| {
             // Opening a pipe would wait for ever.
-            let content = path.is_file().then(|| read_file(&path, &scene.options.limits).ok());
+            let content = path.is_file().then(|| read_file(&path, limits).ok());
             fingerprint(content.flatten().as_deref()) != was
         })
     }
