@@ -77,3 +77,6 @@ fn advance<T: SceneComponent>(scene: &mut Scene, step: impl Fn(&mut T, &mut Tran
 
 #[cfg(feature = "bevy-0_20")]
 crate::hosts::bevy::components!(Collider, KinematicController, Motion, PoseTarget, RigidBody; cloned = true);
+
+#[cfg(feature = "shipyard-0_11")]
+crate::hosts::shipyard::components!(Collider, KinematicController, Motion, PoseTarget, RigidBody);

@@ -124,3 +124,15 @@ fn the_engine_types_are_components() {
     let cart = one(&mut other, "cart");
     assert!(other.get::<&Motion>(cart).is_ok());
 }
+
+#[test]
+fn a_component_that_overwrites_one_left_behind_is_saved() {
+    let mut world = World::new();
+    for current in 0..2 {
+        let ghost = world.add_entity((Health { current },));
+        world.run(|mut entities: EntitiesViewMut| entities.delete_unchecked(ghost));
+    }
+    world.add_entity((Health { current: 2 },));
+    let scene = scenes::to_scene(&mut world).unwrap();
+    assert_eq!(Vec::from_iter(scene.query::<Health>().map(|(_, it)| it.current)), [2]);
+}

@@ -1,8 +1,10 @@
 //! What systems see of a save and of a load.
 
+use std::sync::{Arc, Mutex};
+
 use four_scene::SceneComponent;
 use shipyard::all_storages::CustomStorageAccess;
-use shipyard::{Component, IntoIter, UniqueView, View, ViewMut};
+use shipyard::{Component, IntoIter, UniqueView, View, ViewMut, Workload};
 
 use crate::adapter::*;
 use crate::shared::support::*;
@@ -19,8 +21,9 @@ fn fuels(world: &World) -> Vec<u32> {
 fn a_save_flags_nothing() {
     let mut world = World::new();
     let truck = world.add_entity((Fuel(1),));
-    world.add_unique(Score(1));
     world.clear_all_inserted_and_modified();
+    // shipyard's clearing would itself flag a unique as modified.
+    world.add_unique(Score(1));
     text(&mut world);
     assert!(!world.run(|fuels: View<Fuel>| fuels.is_inserted_or_modified(truck)));
     assert!(!world.run(|score: UniqueView<Score>| score.is_modified()));
@@ -58,4 +61,22 @@ fn a_quickload_flags_what_it_adds_overwrites_and_takes_away() {
     quickload(&mut world, &saved);
     let fuels = world.borrow::<View<Fuel>>().unwrap();
     assert!(fuels.is_inserted(emptied) && fuels.is_modified(kept) && fuels.is_deleted(filled));
+}
+
+#[test]
+fn a_quickload_flags_a_unique_that_it_overwrites_as_modified() {
+    let mut world = World::new();
+    world.add_unique(Score(1));
+    let saved = text(&mut world);
+    let flags = Arc::new(Mutex::new(Vec::new()));
+    let seen = flags.clone();
+    let watch = move |score: UniqueView<Score>| {
+        seen.lock().unwrap().push((score.is_inserted(), score.is_modified()));
+    };
+    Workload::new("watch").with_system(watch).add_to_world(&world).unwrap();
+
+    world.run_default_workload().unwrap();
+    quickload(&mut world, &saved);
+    world.run_default_workload().unwrap();
+    assert_eq!(flags.lock().unwrap()[1], (false, true));
 }
