@@ -33,13 +33,13 @@ pub fn contenders() -> [Contender<Nodes>; 2] {
         Contender::text::<InBevy>(
             "four-bevy-text",
             "four-scene text, Bevy world",
-            |graph| graph.to_scene().to_json().unwrap(),
+            |graph| graph.capture().to_json().unwrap().0,
             |text| InBevy::of(Scene::from_json(text).unwrap()),
         ),
         Contender::binary::<InBevy>(
             "four-bevy-binary",
             "four-scene binary, Bevy world",
-            |graph| graph.to_scene().to_bytes().unwrap(),
+            |graph| graph.capture().to_bytes().unwrap().0,
             |bytes| InBevy::of(Scene::from_bytes(bytes).unwrap()),
         ),
     ]
@@ -58,8 +58,8 @@ impl InBevy {
         Self { world: world.into(), spawned }
     }
 
-    fn to_scene(&self) -> Scene {
-        scenes::to_scene(&mut self.world.borrow_mut()).unwrap()
+    fn capture(&self) -> scenes::Capture {
+        scenes::capture(&mut self.world.borrow_mut()).unwrap()
     }
 
     fn id_of(&self, entity: Entity) -> NodeId {

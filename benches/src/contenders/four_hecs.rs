@@ -2,13 +2,13 @@
 
 use std::cell::RefCell;
 
-use four_scene::hecs_0_11::{self as scenes, Name, Parent, Spawned};
+use four_scene::hecs_0_11::{self as scenes, Capture, Name, Parent, Spawned};
 use four_scene::{NodeId, Scene, Transform};
 use hecs::{Entity, World};
-use rustc_hash::FxHashMap;
 
+use super::child_lists::ChildLists;
 use super::graph::Graph;
-use super::hecs_world::cloned;
+use super::hecs_world::{cloned, first_at};
 use super::plain::Record;
 use super::{Contender, Nodes};
 use crate::workload::{self, Node};
@@ -18,13 +18,13 @@ pub fn contenders() -> [Contender<Nodes>; 2] {
         Contender::text::<InHecs>(
             "four-hecs-text",
             "four-scene text, hecs world",
-            |graph| graph.to_scene().to_json().unwrap(),
+            |graph| graph.capture().to_json().unwrap().0,
             |text| InHecs::of(Scene::from_json(text).unwrap()),
         ),
         Contender::binary::<InHecs>(
             "four-hecs-binary",
             "four-scene binary, hecs world",
-            |graph| graph.to_scene().to_bytes().unwrap(),
+            |graph| graph.capture().to_bytes().unwrap().0,
             |bytes| InHecs::of(Scene::from_bytes(bytes).unwrap()),
         ),
     ]
@@ -34,7 +34,7 @@ struct InHecs {
     /// A save may give out ids, so it needs the world mutably.
     world: RefCell<World>,
     spawned: Spawned<Entity>,
-    children: FxHashMap<Entity, Vec<Entity>>,
+    children: ChildLists,
 }
 
 impl InHecs {
@@ -42,15 +42,15 @@ impl InHecs {
         let mut world = World::new();
         let spawned = scenes::spawn(&mut world, scene).unwrap();
         // The adapter keeps no child lists, and every other contender pays for them.
-        let mut children = FxHashMap::<_, Vec<_>>::default();
+        let mut children = ChildLists::new(world.len() as usize);
         for (child, parent) in world.query_mut::<(Entity, &Parent)>() {
-            children.entry(parent.0).or_default().push(child);
+            children.push_front(parent.0.id(), child.id());
         }
         Self { world: world.into(), spawned, children }
     }
 
-    fn to_scene(&self) -> Scene {
-        scenes::to_scene(&mut self.world.borrow_mut()).unwrap()
+    fn capture(&self) -> Capture {
+        scenes::capture(&mut self.world.borrow_mut()).unwrap()
     }
 
     fn id_of(&self, entity: Entity) -> NodeId {
@@ -89,7 +89,7 @@ impl Graph for InHecs {
     }
 
     fn child_ids(&self, id: u64) -> Vec<u64> {
-        let children = self.children.get(&self.spawned.entities()[&NodeId::from_bits(id)]);
-        children.into_iter().flatten().map(|&child| self.id_of(child).to_bits()).collect()
+        let children = self.children.of(self.spawned.entities()[&NodeId::from_bits(id)].id());
+        children.map(|child| self.id_of(first_at(child)).to_bits()).collect()
     }
 }

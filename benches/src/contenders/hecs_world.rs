@@ -126,11 +126,14 @@ impl Graph for HecsGraph {
     }
 
     fn child_ids(&self, id: u64) -> Vec<u64> {
-        // Nothing is ever despawned, so every entity is of the first generation.
-        let entity = |slot| Entity::from_bits(1 << 32 | u64::from(slot)).unwrap();
         let children = self.children.of(self.index[&id].id());
-        children.map(|slot| self.id_of(entity(slot))).collect()
+        children.map(|slot| self.id_of(first_at(slot))).collect()
     }
+}
+
+/// Nothing is ever despawned, so every entity is the first to have its index.
+pub fn first_at(index: u32) -> Entity {
+    Entity::from_bits(1 << 32 | u64::from(index)).unwrap()
 }
 
 fn archetype(node: &Node) -> [bool; 6] {

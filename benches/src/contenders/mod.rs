@@ -10,6 +10,7 @@ mod four;
 mod four_bevy;
 mod four_hecs;
 mod graph;
+mod hecs_by_hand;
 mod hecs_columns;
 mod hecs_rows;
 mod hecs_world;
@@ -29,7 +30,7 @@ pub fn all() -> Vec<Contender<Nodes>> {
     let mut all = Vec::new();
     all.extend(flat::contenders());
     all.extend(trait_objects::contenders());
-    all.extend([hecs_rows::contender(), hecs_columns::contender()]);
+    all.extend([hecs_rows::contender(), hecs_columns::contender(), hecs_by_hand::contender()]);
     #[cfg(feature = "bevy")]
     all.extend(bevy::contenders());
     all.extend(four::contenders());

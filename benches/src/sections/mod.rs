@@ -12,6 +12,7 @@ mod speed;
 mod streaming;
 mod tiles;
 mod undo;
+mod worlds;
 
 use clap::ValueEnum;
 
@@ -44,6 +45,8 @@ pub enum Section {
     Merging,
     /// Recording an edit and undoing it, at a hundredth of the size and at the whole
     Undo,
+    /// Spawning, capturing and patching in a hecs world, at a hundredth of the size and at the whole
+    Worlds,
     /// Peak heap while saving to a file
     Streaming,
     /// Building 200 components, against serde's derives
@@ -63,6 +66,7 @@ impl Section {
             Self::Levels => levels::run(options, targets),
             Self::Merging => merging::run(options, targets),
             Self::Undo => undo::run(options, targets),
+            Self::Worlds => worlds::run(options, targets),
             Self::Streaming => streaming::run(options, targets),
             Self::Compile => compile::run(options, targets),
         }

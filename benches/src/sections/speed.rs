@@ -20,9 +20,32 @@ pub fn run(options: &Options, targets: &mut Targets) {
             let title = format!("{format}, {} nodes ({samples} samples)", grouped(size));
             report::print_race(&title, &entries);
             judge(&entries, format, size, targets);
+            judge_hecs(&entries, format, size, targets);
             judge_bevy(&entries, format, size, targets);
         }
     }
+}
+
+/// A hecs world, against the other ways to save one.
+fn judge_hecs(entries: &[Entry<Nodes>], format: Format, size: usize, targets: &mut Targets) {
+    let (ours, peers): (_, &[_]) = match format {
+        Format::Text => ("four-hecs-text", &[("hecs-rows", [1.0, 0.8])]),
+        Format::Binary => {
+            ("four-hecs-binary", &[("hecs-by-hand", [2.0, 0.8]), ("hecs-columns", [2.5, 2.0])])
+        }
+    };
+    let Some(ours) = race::find(entries, ours).filter(|_| size == STANDARD_SIZE) else {
+        return;
+    };
+    let name = |what: &str| format!("{format} {what}, {} nodes", grouped(size));
+    for &(peer, limits) in peers {
+        for (operation, limit) in [Save, Load].into_iter().zip(limits) {
+            let what = format!("{} of a hecs world against {peer}", operation.verb());
+            targets.ratio(name(&what), race::ratio(entries, ours, peer, operation), AtMost(limit));
+        }
+    }
+    let overhead = ours.load_heap.peak as f64 / ours.load_heap.kept as f64;
+    targets.ratio(name("load's peak heap against the loaded hecs world"), Some(overhead), AtMost(1.3));
 }
 
 /// A Bevy world, against Bevy's own serializer.

@@ -69,7 +69,7 @@ pub fn named(world: &mut World, name: &str) -> Vec<Entity> {
 }
 
 pub fn id(world: &World, entity: Entity) -> Option<NodeId> {
-    get(world, entity)
+    scenes::id_of(world, entity)
 }
 
 pub fn transform(world: &World, entity: Entity) -> four_scene::Transform {

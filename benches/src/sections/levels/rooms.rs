@@ -96,7 +96,7 @@ fn in_hecs(Level { scene, spare, options }: Level, samples: usize) -> Steps {
         assert_eq!(count(&world), nodes + ROOM_NODES);
         steps.time(UNLOAD, || scenes::unload_subtree(&mut world, spare).unwrap());
         let (bytes, _) = steps.time(SNAPSHOT, || {
-            scenes::to_scene(&mut world).unwrap().to_bytes_with(&snapshot).unwrap()
+            scenes::capture_with(&mut world, scenes::Selection::all(), &snapshot).unwrap().to_bytes().unwrap()
         });
         let resumed = steps.time(RESUME, || {
             let mut world = World::new();
