@@ -216,7 +216,7 @@ impl<S: Subject> Game<S> {
     where
         S: Inserts<P>,
     {
-        self.layout().holders.remove(&Some(S::held_type())).unwrap_or_default()
+        self.layout().holders.remove(&Some(<S as Inserts<P>>::held_type())).unwrap_or_default()
     }
 
     /// `None` if the engine keeps siblings in no order.

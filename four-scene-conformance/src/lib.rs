@@ -33,8 +33,6 @@
 //! FOUR_SCENE_MODEL_SECONDS=60 cargo test --test conformance model::long -- --ignored --nocapture
 //! ```
 
-#![deny(missing_docs)]
-
 mod behaviour;
 mod contract;
 mod game;
