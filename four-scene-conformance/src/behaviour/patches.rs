@@ -8,7 +8,7 @@ use super::references::target;
 use crate::game::Game;
 use crate::levels::{CHEST, chest, names};
 use crate::samples::{Cache, LIGHT, Light, WALK, Walk, Wire};
-use crate::subject::Subject;
+use crate::subject::{Subject, Twin};
 
 fn patch_of<S: Subject>(
     game: &mut Game<S>,
@@ -114,6 +114,14 @@ pub fn an_edit_reaches_entities_that_were_never_saved<S: Subject>() {
     world::apply_patch(&mut game.host, &patch.inverse()).unwrap();
     assert_eq!(names(game.text()), ["lid", "gem", "crate"]);
     assert_eq!(game.get(crate_entity), Some(Light { hue: 0, watts: 0, heat: 4 }));
+}
+
+pub fn an_edit_sets_a_snapshot_field<S: Subject>() {
+    let mut game = Game::<S>::of(chest(5));
+    let (lid, id) = (game.one("lid"), game.id(game.one("lid")));
+    let warmer = Light { hue: 1, watts: 5, heat: 7 };
+    world::edit(&mut game.host, |scene| scene.insert(id, <S as Twin<Light>>::held(warmer))).unwrap();
+    assert_eq!(game.get(lid), Some(warmer));
 }
 
 pub fn an_edit_that_changes_nothing_moves_nothing<S: Subject>() {

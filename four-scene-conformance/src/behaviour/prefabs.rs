@@ -31,6 +31,9 @@ pub fn a_reference_into_a_placeholder_comes_alive_with_its_instance<S: Subject>(
     let (chest, awaited) = (game.one("chest"), target(&game, game.one("thief")));
     assert_eq!(game.named("gem"), []);
     assert_eq!(game.text(), as_saved(vault(true)));
+    let (mut twin, id) = (scene(vault(true)), game.id(chest));
+    twin.load_subtree(id).and_then(|()| twin.unload_subtree(id)).unwrap();
+    let unloaded = twin.to_json().unwrap();
     for _ in 0..2 {
         world::load_subtree(&mut game.host, chest).unwrap();
         assert_eq!(game.one("gem"), awaited);
@@ -40,7 +43,7 @@ pub fn a_reference_into_a_placeholder_comes_alive_with_its_instance<S: Subject>(
         assert_eq!(world::unload_subtree(&mut game.host, chest).unwrap(), []);
         assert_eq!((game.named("lid"), game.named("gem")), (vec![], vec![]));
         assert!(game.host.contains(awaited), "a member that is referred to is only emptied");
-        assert_eq!(game.text(), as_saved(vault(true)));
+        assert_eq!(game.text(), unloaded);
     }
 }
 

@@ -5,7 +5,7 @@ use four_scene::world::{self, Host};
 
 use crate::game::Game;
 use crate::levels::vault;
-use crate::samples::{Light, Swim, Walk};
+use crate::samples::{Light, Swim, Walk, Wire};
 use crate::subject::Subject;
 
 /// A game whose queries have another order than its spawns, its hierarchy, and each other.
@@ -55,6 +55,35 @@ pub fn a_snapshot_resumes_the_order_of_queries<S: Subject>() {
         assert_eq!(queries(&spawned), queries(&game), "after `spawn`");
         assert_eq!(queries(&Game::<S>::of(&snapshot)), queries(&game), "after a load");
     }
+}
+
+/// An engine may well write many entities in another way than a few.
+pub fn a_snapshot_of_many_entities_resumes_their_order<S: Subject>() {
+    let (mut game, mut random) = (Game::<S>::new(), fastrand::Rng::with_seed(1));
+    let mut all = Vec::from_iter((0..200).map(|number| game.spawn(&format!("n{number}"))));
+    random.shuffle(&mut all);
+    all[..120].iter().for_each(|&entity| game.insert(entity, Walk { speed: 1 }));
+    all[80..].iter().rev().for_each(|&entity| game.insert(entity, Swim { speed: 1 }));
+    (1..100).for_each(|at| game.set_parent(all[2 * at], all[random.usize(..2 * at)]));
+    let [_, snapshot] = game.saves(&SaveOptions::new().snapshot(true));
+    let mut resumed = Game::<S>::of(snapshot);
+    assert_eq!(queries(&resumed), queries(&game));
+    assert_eq!(resumed.text(), game.text());
+}
+
+pub fn a_quickload_of_a_snapshot_puts_the_components_back_in_order<S: Subject>() {
+    let mut game = played::<S>();
+    let ([_, snapshot], [_, expected @ ..]) =
+        (game.saves(&SaveOptions::new().snapshot(true)), queries(&game));
+    let walkers = game.holders::<Walk>();
+    game.remove::<Walk>(walkers[0]);
+    let newcomer = game.spawn_with("newcomer", Walk { speed: 2 });
+    game.insert(walkers[0], Walk { speed: 2 });
+    game.set_parent(walkers[1], newcomer);
+    game.insert(walkers[2], Wire { to: newcomer });
+    game.load(snapshot);
+    assert_eq!(queries(&game)[1..], expected);
+    assert_eq!(game.holders::<Walk>(), walkers);
 }
 
 pub fn a_snapshot_resumes_state_and_what_was_streamed_in<S: Subject>() {

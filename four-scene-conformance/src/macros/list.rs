@@ -68,6 +68,7 @@ macro_rules! __tests {
                 a_patch_reorders_siblings,
                 a_refused_patch_changes_nothing,
                 an_edit_reaches_entities_that_were_never_saved,
+                an_edit_sets_a_snapshot_field,
                 an_edit_that_changes_nothing_moves_nothing,
                 an_edit_of_a_member_is_saved_as_an_override,
                 a_reference_into_a_placeholder_comes_alive_with_its_instance,
@@ -97,6 +98,8 @@ macro_rules! __tests {
                 a_marked_part_is_saved_and_replaced_alone,
                 saving_changes_no_order_and_no_entity,
                 a_snapshot_resumes_the_order_of_queries,
+                a_snapshot_of_many_entities_resumes_their_order,
+                a_quickload_of_a_snapshot_puts_the_components_back_in_order,
                 a_snapshot_resumes_state_and_what_was_streamed_in,
         }
         $crate::__model_tests!(quick_on_world, long_on_world);

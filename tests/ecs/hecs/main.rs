@@ -14,9 +14,12 @@ macro_rules! plain_components {
 }
 
 mod adapter;
+mod autosave;
+mod edits;
 mod hierarchy;
 mod meta;
 mod serde_fields;
 #[path = "../shared/mod.rs"]
 mod shared;
+mod streams;
 mod type_names;

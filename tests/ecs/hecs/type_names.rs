@@ -22,8 +22,6 @@ fn the_world_is_as_it_was() {
             (entity, it.1)
         }))
     };
-    // The first save gives out ids.
-    save(&mut world);
     let before = contents(&mut world);
     save(&mut world);
     assert_eq!(contents(&mut world), before);

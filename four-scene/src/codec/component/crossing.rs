@@ -81,6 +81,17 @@ impl Column {
         Ok(restored.map_or_else(Copied::WithoutState, |()| Copied::Whole))
     }
 
+    /// The encoded `snapshot` fields of each component that has any, and can save them.
+    pub fn states(&self, encoder: &mut Encoder) -> impl Iterator<Item = (Slot, Vec<u8>)> {
+        let rows = self.holders().iter().enumerate();
+        rows.map_while(move |(row, &slot)| {
+            encoder.clear();
+            let encoded = (self.info.state?.encode)(self.value(row), encoder);
+            Some(encoded.ok().map(|()| (slot, encoder.bytes.clone())))
+        })
+        .flatten()
+    }
+
     pub fn into_holders_and_values<T: 'static>(mut self) -> (Vec<Slot>, Vec<T>) {
         (self.holders().to_vec(), std::mem::take(typed_mut(&mut *self.values)))
     }

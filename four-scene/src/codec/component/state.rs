@@ -73,6 +73,8 @@ pub struct StateCodec {
     pub(crate) shape: ShapeFn,
     pub(super) encode: fn(&dyn Any, &mut Encoder) -> Result<(), Fault>,
     pub(super) restore: fn(&mut Column, usize, &mut Decoder<'_>) -> Result<(), Fault>,
+    #[cfg(feature = "host")]
+    pub(crate) restore_value: fn(&mut dyn Any, &mut Decoder<'_>) -> Result<(), Fault>,
 }
 
 impl StateCodec {
@@ -83,6 +85,10 @@ impl StateCodec {
                 value.downcast_ref::<T>().expect(SAME_TYPE).__encode_state(encoder)
             },
             restore: |column, row, decoder| column.value_mut::<T>(row).__restore_state(decoder),
+            #[cfg(feature = "host")]
+            restore_value: |value, decoder| {
+                value.downcast_mut::<T>().expect(SAME_TYPE).__restore_state(decoder)
+            },
         }
     }
 

@@ -210,8 +210,9 @@ pub fn unload_subtree<H: Host>(world: &mut H, instance: H::Entity) -> Result<Vec
 /// So any method of [`Scene`] works on a world: to instantiate, duplicate or revert, to set a field by
 /// its name, or to record edits for undo. Returns what `change` does, and the warnings.
 ///
-/// Entities stay the same, and keep their transient fields and their run-time components. The scene is
-/// a copy of all that a save would take, so a call costs about as much as one.
+/// The scene is a copy of all that a snapshot would take, so a call costs about as much as a few saves.
+/// What it lacks cannot be edited there: entities keep their run-time components, and the transient
+/// fields that are not `snapshot` ones.
 ///
 /// # Errors
 ///

@@ -7,16 +7,20 @@ use smol_str::SmolStr;
 
 use super::Host;
 use super::allocation::Allocation;
+use super::changes::States;
 use super::references::Leaving;
 use super::stage::{self, Staged};
 use crate::base::error::Result;
 use crate::base::id::Slot;
 use crate::codec::value::Carry;
+use crate::codec::wire::{DecodeState, Decoder, Problem};
+use crate::format::{Findings, Site};
 use crate::graph::Graph;
 
 pub(super) struct Carrier<'c> {
     pub leaving: &'c Leaving,
     pub changed_assets: &'c Arc<[SmolStr]>,
+    pub states: &'c States,
     /// Whether a slot's holder keeps what it has.
     pub is_edited: &'c dyn Fn(Slot) -> bool,
 }
@@ -61,6 +65,25 @@ impl Carrier<'_> {
             refusal.map_or(Ok(()), |fault| Err(graph.error(slot, info.name(), fault.into())))?;
         }
         Ok(())
+    }
+
+    /// Puts back the `snapshot` fields that an edit has set, since they have been carried over too.
+    pub fn restore_states<A>(
+        &self,
+        columns: &mut [Staged<A>],
+        decoding: &mut DecodeState,
+        findings: &mut Findings,
+    ) {
+        for Staged { of, holders, values, .. } in columns.iter_mut().filter(|it| it.of.carry.is_some()) {
+            let Some(codec) = of.info.state else { continue };
+            for (row, &slot) in holders.iter().enumerate() {
+                let Some(state) = self.states.get(&(of.info.rust_type(), slot)) else { continue };
+                let decoder = &mut Decoder::new(state, decoding);
+                if let Err(fault) = (codec.restore_value)(values.get_mut(row), decoder) {
+                    findings.warning(Site::component(slot, of.info.name()), Problem::from(fault));
+                }
+            }
+        }
     }
 
     fn start(&self, graph: &Graph) -> Carry {

@@ -1,5 +1,6 @@
 //! What an edit has changed in the copy of a world, found by comparing.
 
+use std::any::TypeId;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
@@ -16,9 +17,13 @@ use crate::graph::{Graph, Storage, Tree};
 use crate::model::asset::EmbeddedAssets;
 use crate::model::node::{Node, Transform};
 
+/// Encoded `snapshot` fields, by their component's type and holder.
+pub(super) type States = HashMap<(TypeId, Slot), Vec<u8>>;
+
 /// The copy as it was before the edit, with its components packed.
 pub(super) struct Before {
     pub tree: Tree,
+    states: States,
     assets: Arc<EmbeddedAssets>,
 }
 
@@ -28,8 +33,17 @@ impl Before {
         for column in &graph.tree.columns.all {
             *tree.columns.get_or_add(column.info) = packed(graph, column)?;
         }
-        Ok(Self { tree, assets: graph.ledger.sections.rigs.assets().clone() })
+        Ok(Self { tree, states: states(graph), assets: graph.ledger.sections.rigs.assets().clone() })
     }
+}
+
+fn states(graph: &Graph) -> States {
+    let (mut states, mut encoder) = (States::default(), graph.ledger.codec().encoder);
+    for column in &graph.tree.columns.all {
+        let held = column.info.rust_type();
+        states.extend(column.states(&mut encoder).map(|(slot, state)| ((held, slot), state)));
+    }
+    states
 }
 
 fn packed(graph: &Graph, column: &Column) -> Result<Column> {
@@ -69,6 +83,8 @@ pub(super) struct Changes {
     pub touched: HashSet<Slot>,
     /// The keys that lead to other embedded assets now.
     pub changed_assets: Arc<[SmolStr]>,
+    /// Those that the edit has changed.
+    pub states: States,
     /// By column, the slots whose components are as before.
     unchanged: Vec<Vec<Slot>>,
 }
@@ -77,6 +93,12 @@ impl Changes {
     pub fn between(before: &Before, graph: &Graph, dangling: &Dangling) -> Result<Self> {
         let mut changes = Self::default();
         changes.compare_nodes(&before.tree, &graph.tree);
+        let mut states = states(graph);
+        states.retain(|&(held, slot), state| {
+            let former = changes.former(slot).and_then(|slot| before.states.get(&(held, slot)));
+            former.is_some_and(|former| former != state)
+        });
+        changes.states = states;
 
         let assets = graph.ledger.sections.rigs.assets();
         let differs = |(key, old): &(SmolStr, _)| assets.get(key).is_some_and(|new| new != old);
@@ -153,7 +175,8 @@ impl Changes {
                         || payload(old, was_at) == payload(new, row))
             });
             let is_stale = mentions(bytes, assets) || references.iter().any(|id| revived.contains(id));
-            if is_same && !is_stale { &mut unchanged } else { &mut touched }.push(slot);
+            let has_new_state = self.states.contains_key(&(new.info.rust_type(), slot));
+            if is_same && !is_stale && !has_new_state { &mut unchanged } else { &mut touched }.push(slot);
         }
         self.touched.extend(touched);
         self.unchanged.push(unchanged);

@@ -9,6 +9,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::allocation::Allocation;
 use super::batch::{Cells, Frames};
+use super::carry::Carrier;
 use super::entity::Bits;
 use super::ids::Standing;
 use super::memory::Turn;
@@ -108,14 +109,6 @@ pub(super) struct Arrival<H: Host> {
     pub warnings: Vec<Diagnostic>,
 }
 
-/// One more step of preparing, which has to leave the host as it was if it fails or panics.
-pub(super) type LastStep<'s, H> = &'s mut dyn FnMut(
-    &mut H,
-    &Graph,
-    &Allocation<<H as Host>::Entity>,
-    &mut [Staged<<H as Host>::Access>],
-) -> Result<()>;
-
 impl<H: Host> Arrival<H> {
     /// Takes the columns out of `graph`, which has only what the host can hold. If this fails or panics,
     /// nothing has changed.
@@ -124,7 +117,7 @@ impl<H: Host> Arrival<H> {
         graph: &mut Graph,
         mut transfer: Transfer<H::Entity>,
         mut findings: Findings,
-        last_step: Option<LastStep<'_, H>>,
+        carrier: Option<&Carrier<'_>>,
     ) -> Result<Self> {
         let Transfer { filled, order, barred, allocation, is_beside, .. } = &mut transfer;
         warn_of_shear(graph, filled, &mut findings);
@@ -137,10 +130,16 @@ impl<H: Host> Arrival<H> {
 
         let outcome = catch_unwind(AssertUnwindSafe(|| {
             let entering = Entering(allocation.add_references(turn, graph, barred, *is_beside));
-            let entering = |context: crate::Context| turn.host.context(context.with(entering));
-            let mut columns = stage::stage::<H>(graph, entering, &mut findings);
-            let warnings = findings.finish(graph, None)?;
-            last_step.map_or(Ok(()), |step| step(turn.host, graph, allocation, &mut columns))?;
+            let mut codec = graph.ledger.codec();
+            codec.decoding.context = turn.host.context(codec.decoding.context.with(entering));
+            let mut columns = stage::stage::<H>(graph, &mut codec, &mut findings);
+            let mut warnings = findings.finish(graph, None)?;
+            if let Some(carrier) = carrier {
+                carrier.carry_all(turn.host, graph, allocation, &mut columns)?;
+                let mut findings = Findings::new(false);
+                carrier.restore_states(&mut columns, &mut codec.decoding, &mut findings);
+                warnings.extend(findings.finish(graph, None).unwrap_or_default());
+            }
             Result::<_>::Ok((columns, warnings))
         }));
         if !matches!(outcome, Ok(Ok(_))) {

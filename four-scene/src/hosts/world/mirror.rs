@@ -116,12 +116,9 @@ impl<'m> Mirror<'m> {
         changes.drop_unchanged(graph);
 
         let is_edited = |slot| changes.former(slot).is_some();
-        let Changes { changed_assets, .. } = &changes;
-        let carrier = Carrier { leaving: &self.gatherer.leaving, changed_assets, is_edited: &is_edited };
-        let carry = &mut |host: &mut H, graph: &_, allocation: &_, columns: &mut _| {
-            carrier.carry_all(host, graph, allocation, columns)
-        };
-        let mut arrival = Arrival::prepare(turn, graph, transfer, findings, Some(carry))?;
+        let (Changes { changed_assets, states, .. }, leaving) = (&changes, &self.gatherer.leaving);
+        let carrier = Carrier { leaving, changed_assets, states, is_edited: &is_edited };
+        let mut arrival = Arrival::prepare(turn, graph, transfer, findings, Some(&carrier))?;
 
         arrival.commit(turn, graph);
         rearrange(turn, graph, &changes, &arrival);

@@ -6,7 +6,7 @@ use super::{ComponentType, Host};
 use crate::base::error::DiagnosticKind;
 use crate::base::id::{NodeId, Slot};
 use crate::codec::component::{Codec, Column, Copied};
-use crate::codec::wire::{Context, Fault, Problem};
+use crate::codec::wire::{Fault, Problem};
 use crate::format::{Findings, Site};
 use crate::graph::{Graph, Storage};
 
@@ -61,14 +61,12 @@ pub(super) fn references(graph: &Graph) -> Vec<NodeId> {
     encoder.references
 }
 
-/// Takes the columns out of `graph`. `entering` adds to a context what gives entities and handles.
+/// Takes the columns out of `graph`. The codec decodes for the host.
 pub(super) fn stage<H: Host>(
     graph: &mut Graph,
-    entering: impl FnOnce(Context) -> Context,
+    codec: &mut Codec,
     findings: &mut Findings,
 ) -> Vec<Staged<H::Access>> {
-    let mut codec = graph.ledger.codec();
-    codec.decoding.context = entering(codec.decoding.context);
     let mut staged = Vec::new();
     for mut column in std::mem::take(&mut graph.tree.columns).all {
         let (info, of) = (column.info, held_for(column.info));
@@ -77,7 +75,7 @@ pub(super) fn stage<H: Host>(
         }
         let mut failed = |slot, fault| findings.error(Site::component(slot, info.name()), fault);
         if info.has_references() {
-            column = redecoded(&column, &mut codec, &mut failed);
+            column = redecoded(&column, codec, &mut failed);
         }
         let (access, holders) = (H::access(of, false).ok(), column.holders().to_vec());
         match (of.unload)(column, &graph.ledger.context) {
