@@ -127,9 +127,26 @@ fn the_methods_of_a_scene_are_in_one_folder() {
 }
 
 #[test]
+fn the_built_in_hosts_use_only_what_is_public() {
+    // It is the codec of a field's type, and no part of a host.
+    const EXEMPT: &str = "hosts/bevy/handle.rs";
+    let (modules, mut sources) = (ranked_modules(), sources());
+    let folders = ["hosts/bevy/", "hosts/hecs/", "hosts/shipyard/"];
+    assert!(folders.iter().all(|folder| sources.contains_key(&format!("{folder}mod.rs"))));
+    sources.retain(|file, code| {
+        let is_private = |name: &&str| modules.contains(name) || *name == "__private";
+        let reaches_inside = names_in_root(file, code).iter().any(is_private)
+            || code.contains("world::references")
+            || code.contains("super::world");
+        reaches_inside && folders.iter().any(|folder| file.starts_with(folder))
+    });
+    assert_eq!(Vec::from_iter(sources.keys()), [EXEMPT]);
+}
+
+#[test]
 fn the_core_names_no_other_tool() {
     const CORE: [&str; 9] =
-        ["base", "codec", "model", "ledger", "host", "format", "diff", "edit", "hosts"];
+        ["base", "codec", "model", "ledger", "graph", "format", "diff", "edit", "hosts"];
     // The first states the facts as data. The second lists Bevy's crates, of which one is `bevy_gltf`.
     const EXEMPT: [&str; 2] = ["model/other_tools.rs", "hosts/bevy/computed.rs"];
     let mut sources = sources();

@@ -23,7 +23,7 @@ pub use crate::codec::wire::{
 };
 pub use crate::format::SaveVersion;
 #[cfg(feature = "bevy-0_20")]
-pub use crate::hosts::bevy::access::{BevyComponent, BevyResource, BevyTarget};
+pub use crate::hosts::bevy::access::{BevyComponent, BevyRelationship, BevyResource, BevyTarget};
 #[cfg(feature = "hecs-0_11")]
 pub use crate::hosts::hecs::access::Access as HecsAccess;
 #[cfg(feature = "shipyard-0_11")]

@@ -129,3 +129,16 @@ fn one_to_one_relationships_trade_places_in_a_quickload() {
         assert_eq!(text(&mut world), saved);
     }
 }
+
+#[test]
+fn a_saved_entity_outlasts_the_newcomer_that_it_has_come_to_hang_from() {
+    let mut world = World::new();
+    let coin = spawn(&mut world, "coin", ());
+    let saved = text(&mut world);
+    let chest = spawn(&mut world, "chest", ());
+    let glow = spawn(&mut world, "glow", (scenes::Transient, ChildOf(chest)));
+    set_parent(&mut world, coin, glow);
+    quickload(&mut world, &saved);
+    assert_eq!((one(&mut world, "coin"), is_alive(&world, glow)), (coin, false));
+    assert_eq!(text(&mut world), saved);
+}

@@ -62,7 +62,7 @@ fn a_stream_that_fails_is_an_error_and_changes_nothing() {
 
 #[test]
 fn an_endless_stream_is_refused_at_the_limit() {
-    let options = LoadOptions::new().limits(Limits::new().file_size(1000));
+    let options = LoadOptions::new().limits(Limits::new().max_file_size(1000));
     let error = scenes::load_from(&mut World::new(), io::repeat(b' '), Selection::all(), &options);
     assert_eq!(error.unwrap_err().kind(), DiagnosticKind::Limit);
 }

@@ -12,6 +12,7 @@ struct Unsaved(Arc<()>, u8);
 fn the_world_is_as_it_was() {
     let (mut world, owner) = (World::new(), Arc::new(()));
     let entities = Vec::from_iter((0..5).map(|at| world.spawn((Unsaved(owner.clone(), at),))));
+    scenes::globals(&mut world);
     world.despawn(entities[1]).unwrap();
     let options = SaveOptions::new().skip_unregistered(true);
     let save =

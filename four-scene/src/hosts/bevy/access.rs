@@ -6,7 +6,7 @@ use std::any::{Any, TypeId};
 use bevy_ecs::component::{Component, ComponentId, ComponentMutability};
 use bevy_ecs::entity::{Entity, EntityHashSet};
 use bevy_ecs::ptr::OwningPtr;
-use bevy_ecs::relationship::{RelationshipSourceCollection, RelationshipTarget};
+use bevy_ecs::relationship::{Relationship, RelationshipSourceCollection, RelationshipTarget};
 use bevy_ecs::resource::Resource;
 use bevy_ecs::world::{EntityRef, World};
 
@@ -19,6 +19,8 @@ pub struct Access {
     pub(super) read: for<'e> fn(EntityRef<'e>) -> Option<&'e dyn Any>,
     pub(super) modify: Modify,
     pub(super) kind: Kind,
+    /// Bevy may take such a component off again.
+    pub(super) is_relationship: bool,
 }
 
 type Modify = fn(&mut World, Entity, &mut dyn FnMut(&mut dyn Any));
@@ -34,12 +36,13 @@ pub(super) enum Kind {
 }
 
 pub struct BevyComponent(pub(super) Access);
+pub struct BevyRelationship;
 pub struct BevyResource(pub(super) Access);
 pub struct BevyTarget(pub(super) Access);
 
 impl Access {
     fn new<T: Component>(kind: Kind) -> Self {
-        Self { id: TypeId::of::<T>(), read: |holder| Some(holder.get::<T>()?), modify: modify::<T>, kind }
+        Self { id: TypeId::of::<T>(), read: |holder| Some(holder.get::<T>()?), modify: modify::<T>, kind, is_relationship: false }
     }
 }
 
@@ -51,6 +54,12 @@ impl<T: Component> Bind<T> for BevyComponent {
                 OwningPtr::make(value.take::<T>(), |value| receive(value, Layout::new::<T>()));
             },
         }))
+    }
+}
+
+impl<T: Relationship> Bind<T> for BevyRelationship {
+    fn bind() -> Self {
+        Self
     }
 }
 

@@ -7,7 +7,6 @@
 use std::alloc::Layout;
 
 use bevy_ecs::bundle::{BundleScratch, BundleWriter};
-use bevy_ecs::component::{ComponentId, ComponentInfo};
 use bevy_ecs::prelude::*;
 use bevy_ecs::ptr::OwningPtr;
 
@@ -39,14 +38,13 @@ impl Insertion<'_> {
         });
     }
 
-    /// Returns the component's id, or `None` for a type that no bundle can have.
-    fn add_value(&mut self, access: Access, value: Value<'_>) -> Option<ComponentId> {
-        let Kind::Component { register, give } = access.kind else { return None };
+    /// Leaves the value where it is if no bundle can have it.
+    fn add_value(&mut self, access: Access, value: Value<'_>) {
+        let Kind::Component { register, give } = access.kind else { return };
         let id = register(self.world);
         // SAFETY: `register` and `give` are made for one type, whose value is given with its layout and
         // is moved to the bundle.
         give(value, &mut |value, layout| unsafe { self.bundle.push_component_by_id(id, value, layout) });
-        Some(id)
     }
 
     fn write(self, entity: Entity) {
@@ -80,13 +78,10 @@ pub(super) fn fill(world: &mut World, batch: &mut Batch<'_, World>) {
         insertion.add((!name.is_empty()).then(|| Name::new(name.to_owned())));
         insertion.add(parent.map(ChildOf));
         insertion.add(batch.resumes_order().then_some(Unseated));
-        batch.take_all(index, |column, access, value| match insertion.add_value(access, value) {
-            Some(id) => {
-                let info = insertion.world.components().get_info(id);
-                let accessor = info.and_then(ComponentInfo::relationship_accessor);
-                relationships.extend(accessor.map(|_| (index, column)));
-            }
-            None => targets.push((index, column)),
+        batch.take_all(index, |column, access, value| {
+            relationships.extend(access.is_relationship.then_some((index, column)));
+            targets.extend(matches!(access.kind, Kind::Target { .. }).then_some((index, column)));
+            insertion.add_value(access, value);
         });
         insertion.write(entity);
     }

@@ -13,7 +13,7 @@ use bevy_ecs::relationship::RelationshipAccessor;
 use bevy_transform::components::Transform;
 use foldhash::HashMap;
 
-use super::access::{Access, BevyComponent, BevyResource, BevyTarget, Kind};
+use super::access::{Access, BevyComponent, BevyRelationship, BevyResource, BevyTarget, Kind};
 use super::computed::{self, Standing};
 use super::fill::{self, Unseated};
 use super::handle::Server;
@@ -65,12 +65,13 @@ impl Host for World {
 
     fn access(of: &ComponentType, is_global: bool) -> Result<Access, &'static str> {
         let target = of.bound::<BevyTarget>().map(|it| it.0);
-        let component = target.or(of.bound::<BevyComponent>().map(|it| it.0));
+        let is_relationship = of.bound::<BevyRelationship>().is_some();
+        let component = of.bound::<BevyComponent>().map(|it| Access { is_relationship, ..it.0 });
         match of.bound::<BevyResource>() {
             Some(resource) if is_global => Ok(resource.0),
             Some(_) => Err("is a Bevy `Resource`, which a node cannot have"),
             None if is_global => Err("is not a Bevy `Resource`"),
-            None => component.ok_or("is not a Bevy `Component`"),
+            None => target.or(component).ok_or("is not a Bevy `Component`"),
         }
     }
 

@@ -43,7 +43,7 @@ pub trait Bind<T>: Any + Send + Sync {
 }
 
 impl ComponentType {
-    /// Every one in the program, for an engine that cannot list the types that it holds.
+    /// Every one that is linked into the program, for an engine that cannot list the types that it holds.
     pub fn all() -> impl Iterator<Item = &'static Self> {
         bindings::linked()
     }

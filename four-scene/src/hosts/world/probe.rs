@@ -153,6 +153,7 @@ macro_rules! __probe_hecs {
 macro_rules! __probe_bevy {
     ($type:ident, $held:ty) => {
         $crate::__private::Probe::<$crate::__private::BevyComponent, $held>::NEW.add_to(&mut $type);
+        $crate::__private::Probe::<$crate::__private::BevyRelationship, $held>::NEW.add_to(&mut $type);
         $crate::__private::Probe::<$crate::__private::BevyResource, $held>::NEW.add_to(&mut $type);
         $crate::__private::Probe::<$crate::__private::BevyTarget, $held>::NEW.add_to(&mut $type);
     };

@@ -76,9 +76,8 @@ pub(super) fn replace<H: Host>(
         let is_plain = !resident.has_transform && !resident.is_vacant;
         transfer.allocation.without_transform.extend(is_plain.then(|| resident.entity.entity::<H::Entity>()));
     }
-    // An engine closes the gap that a despawn leaves, so one after the filling would undo the order.
-    let despawns_first = transfer.order.is_some() && entities(Outcome::Despawned).next().is_some();
-    let ties = despawns_first.then(|| Ties::find(host, &bindings, &census, &outcomes, graph));
+    let has_despawns = entities(Outcome::Despawned).next().is_some();
+    let ties = has_despawns.then(|| Ties::find(host, &bindings, &census, &forest, &outcomes, graph));
     let kept_globals = globals::kept_with(KeptParts::default(), graph);
     let mut arrival = Arrival::prepare(turn, graph, transfer, findings, None)?;
 
@@ -87,13 +86,10 @@ pub(super) fn replace<H: Host>(
         turn.state.ids.set(entity, id, rank, Standing::Unsaved);
         turn.host.set(entity, Part::Id(id));
     }
-    if let Some(ties) = ties {
-        ties.cut(turn.host);
-        entities(Outcome::Despawned).for_each(|entity| turn.host.despawn(entity));
-    }
-    arrival.commit(turn, graph);
-    // A despawn may take along whatever is still attached to an entity, so by default it comes last.
+    // Despawns come first, since they move other entities in the engine's queries, and run its hooks.
+    ties.into_iter().for_each(|ties| ties.cut(turn.host));
     entities(Outcome::Despawned).for_each(|entity| turn.host.despawn(entity));
+    arrival.commit(turn, graph);
 
     let roots = graph.tree.children(Slot::SCENE);
     let spawned = arrival.into_spawned(graph, roots, None, take(&mut scene.warnings));

@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use super::bindings::Bindings;
 use super::census::Census;
+use super::forest::Forest;
 use super::references::Leaving;
 use super::replace::Outcome;
 use super::{ComponentType, Host, HostEntity, Part, stage};
 use crate::base::id::NodeId;
 use crate::graph::Graph;
 
-/// What attaches the entities that are refilled to those that are despawned.
+/// What may attach the entities that are refilled to those that are despawned, also by way of others.
 pub(super) struct Ties<E> {
     children: Vec<E>,
     components: Vec<(&'static ComponentType, E)>,
@@ -21,22 +22,27 @@ impl<E: HostEntity> Ties<E> {
         host: &impl Host<Entity = E>,
         bindings: &Bindings,
         census: &Census,
+        forest: &Forest,
         outcomes: &[Outcome],
         graph: &Graph,
     ) -> Self {
-        let is = |entity: E, outcome| census.row(entity).is_some_and(|row| outcomes[row] == outcome);
-        let pairs = census.residents.iter().filter_map(|it| Some((it.entity.entity(), it.parent?.entity())));
-        let tied = pairs.filter(|&(child, parent)| is(child, Outcome::Refilled) && is(parent, Outcome::Despawned));
-        let children = tied.map(|(child, _)| child).collect();
+        let (mut would_go, mut children) = (vec![false; outcomes.len()], Vec::new());
+        for &row in &forest.order {
+            let is_attached = forest.parent(row).is_some_and(|parent| would_go[parent]);
+            match outcomes[row] {
+                Outcome::Refilled => children.extend(is_attached.then(|| census.entity::<E>(row))),
+                outcome => would_go[row] = is_attached || outcome == Outcome::Despawned,
+            }
+        }
 
         // Every entity is encoded as one of two ids.
-        let [other, despawned] = [0, 1].map(NodeId::from_bits);
-        let ids = outcomes.iter().map(|&it| if it == Outcome::Despawned { despawned } else { other });
+        let [refilled, other] = [0, 1].map(NodeId::from_bits);
+        let ids = outcomes.iter().map(|&it| if it == Outcome::Refilled { refilled } else { other });
         let leaving = Leaving { rows: census.rows.clone(), ids: ids.collect(), dangling: Arc::default() };
         let mut components = Vec::new();
-        let is_refilled = |entity| is(entity, Outcome::Refilled);
+        let is_refilled = |it: E| census.row(it).is_some_and(|row| outcomes[row] == Outcome::Refilled);
         leaving.visit_references(host, bindings, &graph.ledger, is_refilled, |of, holder, targets| {
-            components.extend(holder.filter(|_| targets.contains(&despawned)).map(|it| (of, it)));
+            components.extend(holder.filter(|_| targets.contains(&other)).map(|it| (of, it)));
         });
         Self { children, components }
     }
