@@ -1,4 +1,4 @@
-//! Seeded properties of what `tests/model` leaves out: reloading after any edit of a scene's own file
+//! Seeded properties of what the model test leaves out: reloading after any edit of a scene's own file
 //! and its prefabs, and undoing edits of globals, `meta`, assets, skins and clips. `SEEDS=2000` tries more,
 //! and `SEED=7` just that one.
 

@@ -33,7 +33,7 @@ impl Editor {
                 continue;
             };
             let before = contents(scene);
-            // The scene refuses some, such as a move under itself. `tests/model` checks which.
+            // The scene refuses some, such as a move under itself. The model test checks which.
             if let Err(error) = self.edit_node(scene, id, other) {
                 if error.kind() != DiagnosticKind::InvalidArgument {
                     assert_is_clash(&error);

@@ -87,19 +87,20 @@ pub fn types_lists_each_holder_once<S: Subject>() {
     assert_eq!(game.layout(), game.layout(), "`Host::types` has another order at each call");
 }
 
-pub fn types_lists_a_type_that_has_no_codec_so_a_save_refuses_it<S: Subject>() {
+pub fn types_lists_a_type_that_has_no_codec_or_says_that_it_cannot<S: Subject>() {
     let mut game = Game::<S>::new();
     let entity = game.spawn_with("cart", Trail);
     if let Err(error) = world::capture(&mut game.host) {
         panic!("`Host::types` has to give the `id` or `name` of a run-time type: {error}");
     }
     game.insert(entity, Route);
-    let Err(error) = world::capture(&mut game.host) else {
-        panic!(
-            "a save left out a component with no codec, so `Host::types` does not list it; if the \
-             engine cannot, say so with `cannot_list_unknown_types`"
-        )
-    };
+    let error = world::capture(&mut game.host).err();
+    assert_eq!(
+        error.is_some(),
+        S::Host::LISTS_EVERY_TYPE,
+        "`Host::LISTS_EVERY_TYPE` has to say whether `Host::types` lists a type that has no codec"
+    );
+    let Some(error) = error else { return };
     assert_eq!(error.kind(), DiagnosticKind::Registry, "{error}");
     assert_eq!(error.diagnostics().len(), 1, "only one type has no codec and no mark: {error}");
 }

@@ -49,7 +49,7 @@ pub fn indices_are_small_and_unique<S: Subject>() {
     }
 }
 
-pub fn tokens_can_be_made_and_are_not_alive<S: Subject>() {
+pub fn contains_is_false_for_a_made_up_handle_with_any_index<S: Subject>() {
     let mut game = Game::<S>::new();
     (0..3).for_each(|_| _ = game.host.spawn());
     for generation in [1, 3, FIRST_TOKEN_GENERATION + 1, 0x7FFF_FFFF, 0x9E37_79B9, 0xFFFF_FFFF] {
@@ -65,6 +65,21 @@ pub fn tokens_can_be_made_and_are_not_alive<S: Subject>() {
             assert!(
                 generation < FIRST_TOKEN_GENERATION || !game.host.contains(token),
                 "`Host::contains` takes the made-up handle {bits:#x} for a living entity"
+            );
+        }
+    }
+}
+
+pub fn contains_is_false_for_an_index_that_was_never_used<S: Subject>() {
+    let mut game = Game::<S>::new();
+    let near = game.host.spawn().to_bits() as u32;
+    for low in [near.wrapping_add(500), near.wrapping_sub(500)] {
+        let handles = [0, 1].map(|generation| S::Entity::from_bits(generation << 32 | u64::from(low)));
+        for handle in handles.into_iter().flatten() {
+            assert!(
+                !game.host.contains(handle),
+                "`Host::contains` holds for {handle:?}, whose index has never been given out; check \
+                 that the index is in use, and not only the generation"
             );
         }
     }

@@ -3,34 +3,24 @@
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __tests {
-    (globals: [$present:tt], $($rest:tt)*) => {
+    (globals: [$present:tt]) => {
         $crate::__tests! {
             contract: [globals_lists_what_the_game_has_set, a_global_is_inserted_modified_and_removed],
             behaviour: [
                 globals_are_saved_with_their_references,
                 a_quickload_sets_a_global_and_a_spawn_leaves_it,
                 a_patch_changes_a_global
-            ],
-            $($rest)*
+            ]
         }
     };
-    (globals: [], $($rest:tt)*) => {
-        $crate::__tests! {
-            contract: [access_refuses_globals],
-            behaviour: [globals_are_kept_unread],
-            $($rest)*
-        }
+    (globals: []) => {
+        $crate::__tests! { contract: [access_refuses_globals], behaviour: [globals_are_kept_unread] }
     };
-    (
-        contract: [$($contract:ident),*],
-        behaviour: [$($behaviour:ident),*],
-        cannot_list_unknown_types: [$($reason:literal)?]
-    ) => {
+    (contract: [$($contract:ident),*], behaviour: [$($behaviour:ident),*]) => {
         $crate::__module! {
             contract:
                 $($contract,)*
-                $(#[ignore = $reason])?
-                types_lists_a_type_that_has_no_codec_so_a_save_refuses_it,
+                types_lists_a_type_that_has_no_codec_or_says_that_it_cannot,
                 get_shows_what_the_game_has_inserted,
                 get_all_is_get_for_each_holder_in_turn,
                 modify_lends_the_component_itself,
@@ -40,7 +30,8 @@ macro_rules! __tests {
                 is_part_covers_what_set_stores_and_no_component,
                 bits_tell_entities_apart_and_lead_back,
                 indices_are_small_and_unique,
-                tokens_can_be_made_and_are_not_alive,
+                contains_is_false_for_a_made_up_handle_with_any_index,
+                contains_is_false_for_an_index_that_was_never_used,
                 a_placeholder_has_bits_and_is_not_alive,
                 entities_lists_each_living_entity_once,
                 spawn_makes_an_entity_that_has_nothing,
@@ -109,10 +100,9 @@ macro_rules! __tests {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __module {
-    ($module:ident: $($(#[$attribute:meta])* $test:ident,)*) => {
+    ($module:ident: $($test:ident,)*) => {
         mod $module {$(
             #[test]
-            $(#[$attribute])*
             fn $test() {
                 $crate::__private::$module::$test::<super::ConformanceSubject>();
             }

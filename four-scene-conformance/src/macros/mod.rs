@@ -21,13 +21,12 @@ mod twins;
 /// | `set_global` | How the game sets a global. Without it, the suite checks that a file's globals are kept unread |
 /// | `component_attributes`, `global_attributes` | What to put on each type of component or of global |
 /// | `for_each_component`, `for_each_global` | A block that runs on every new host, once for each type. It may also hold an `impl` for the type |
-/// | `cannot_list_unknown_types` | Why `Host::types` cannot list a type that has no codec. The one test that needs this is then ignored |
 ///
 /// What looks like a closure is expanded for each type, and its result is dropped. `entity` is a
 /// `Host::Entity`. Whether the engine keeps siblings in order, and whether a despawn takes the
 /// descendants, is found out by the tests.
 ///
-/// This is for an engine whose types have to be registered, and which cannot list them:
+/// This is for an engine whose types have to be registered:
 ///
 /// ```ignore
 /// use my_adapter::{Component, Level, Table, VecStorage};
@@ -46,7 +45,6 @@ mod twins;
 ///         }
 ///         level.register::<T>();
 ///     },
-///     cannot_list_unknown_types: "the engine has no list of its storages",
 /// }
 /// ```
 #[macro_export]
@@ -61,7 +59,6 @@ macro_rules! suite {
         $(, global_attributes: { $($global_attributes:tt)* })?
         $(, for_each_component: |$cw:pat_param, $ct:ident| $for_component:block)?
         $(, for_each_global: |$fw:pat_param, $ft:ident| $for_global:block)?
-        $(, cannot_list_unknown_types: $reason:literal)?
         $(,)?
     ) => {
         struct ConformanceSubject;
@@ -105,7 +102,7 @@ macro_rules! suite {
 
         impl $crate::__private::Subject for ConformanceSubject {}
 
-        $crate::__tests!(globals: [$($gg)?], cannot_list_unknown_types: [$($reason)?]);
+        $crate::__tests!(globals: [$($gg)?]);
     };
 }
 

@@ -80,3 +80,22 @@ crate::hosts::bevy::components!(Collider, KinematicController, Motion, PoseTarge
 
 #[cfg(feature = "shipyard-0_11")]
 crate::hosts::shipyard::components!(Collider, KinematicController, Motion, PoseTarget, RigidBody);
+
+/// Makes the tables of a host for the types above, in the crate that names those in `bind!`.
+#[cfg(feature = "host")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __bind_shipped {
+    () => {
+        $crate::__bind_shipped!(Collider KinematicController Motion PoseTarget RigidBody);
+    };
+    ($($name:ident)+) => {$(
+        $crate::__private::submit_linked!(
+            ::core::concat!("bind ", ::core::stringify!($name)),
+            $crate::__private::Mark::Shipped(|| $crate::__private::probed!(
+                $crate::__private::ComponentType::__of::<$crate::engine::$name>(),
+                $crate::engine::$name
+            ))
+        );
+    )+};
+}

@@ -82,6 +82,8 @@ impl Host for Bare {
     type Entity = Actor;
     type Access = Table;
 
+    const LISTS_EVERY_TYPE: bool = false;
+
     fn access(of: &ComponentType, is_global: bool) -> Result<Table, &'static str> {
         match is_global {
             true => Err("cannot be a global, since the engine has none"),

@@ -18,5 +18,4 @@ four_scene_conformance::suite! {
     for_each_global: |_, T| {
         impl Component for T {}
     },
-    cannot_list_unknown_types: "the engine has no list of its storages",
 }

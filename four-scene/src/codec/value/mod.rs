@@ -61,6 +61,7 @@ use crate::codec::wire::{Decoder, Encoder, Fault, Shape};
     message = "`{Self}` cannot be saved in a scene",
     label = "this type has no codec",
     note = "if the type is yours, add `#[derive(SceneValue)]` to it",
+    note = "if it is an engine's entity, turn on that engine's feature, or use the type that was given to `entity_field!`",
     note = "if the field is run-time state, leave it out with `#[scene(transient)]`",
     note = "if the type has serde's traits, use `#[scene(serde)]`; otherwise `#[scene(via = …)]`",
     note = "if it is a component with `snapshot` fields, put it on the node instead of in a field"

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 
 use foldhash::{HashMap, HashSet};
 
-use super::{ComponentType, HeldType, Kept, Mark, Memory, Transient};
+use super::{ComponentType, HeldType, Host, Kept, Mark, Memory, Transient};
 use crate::base::error::{DiagnosticKind, Error, Result};
 use crate::base::id::NodeId;
 use crate::codec::component::{ComponentInfo, Registration};
@@ -17,6 +17,7 @@ use crate::model::node::Transform;
 struct Marks {
     /// By the type that is saved.
     stand_ins: HashMap<TypeId, ComponentType>,
+    shipped: HashMap<TypeId, ComponentType>,
     transient: HashSet<TypeId>,
     transient_names: HashSet<&'static str>,
     clash: Option<String>,
@@ -32,6 +33,11 @@ static MARKS: LazyLock<Marks> = LazyLock::new(|| {
                 marks.transient_names.insert(name);
             }
             Mark::StandIn(make) => marks.add_stand_in(make()),
+            Mark::Shipped(make) => {
+                let mut new = make();
+                new.tables.extend(marks.shipped.remove(&new.id()).into_iter().flat_map(|it| it.tables));
+                marks.shipped.insert(new.id(), new);
+            }
         }
     }
     marks
@@ -50,7 +56,8 @@ impl Marks {
 
 /// The type that a host holds for one that is saved: itself, unless it is a stand-in.
 pub(super) fn held_for(info: &'static ComponentInfo) -> &'static ComponentType {
-    MARKS.stand_ins.get(&info.rust_type()).unwrap_or_else(|| {
+    let saved = info.rust_type();
+    MARKS.stand_ins.get(&saved).or_else(|| MARKS.shipped.get(&saved)).unwrap_or_else(|| {
         let own = info.binding().and_then(|binding| binding.downcast_ref());
         own.expect("the derive binds every type when there can be a host")
     })
@@ -111,6 +118,18 @@ impl Bindings {
             None if held.is_computed => Fate::LeftOut,
             None => Fate::Unclaimed,
         }
+    }
+
+    /// The types that a host which cannot list its own may hold, and could not find.
+    pub fn unbound<H: Host>(&self) -> Vec<&'static ComponentType> {
+        let is_unbound = |of: &&ComponentType| {
+            !of.has_met_bind
+                && !of.info.type_name().starts_with("four_scene::")
+                && H::access(of, false).or(H::access(of, true)).is_err()
+                && matches!(self.fate(of.id().into()), Fate::Saved(_))
+        };
+        let all = self.registry.components().take_while(|_| !H::LISTS_EVERY_TYPE);
+        all.map(held_for).filter(is_unbound).collect()
     }
 
     fn is_part(&self, held: TypeId) -> bool {

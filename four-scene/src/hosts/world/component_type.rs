@@ -31,6 +31,8 @@ pub struct ComponentType {
     /// Only a derived type says which of its fields no file holds.
     pub(super) carry: Option<CarryOver>,
     pub(super) tables: Vec<Box<dyn Any + Send + Sync>>,
+    /// Whether its crate has `bind!`. Otherwise it has only the tables of the built-in hosts.
+    pub(super) has_met_bind: bool,
 }
 
 /// A table of functions that reach the components of type `T`, for an engine whose storage is generic.
@@ -96,7 +98,7 @@ impl ComponentType {
 
     fn new<T: SceneComponent, H: 'static>(view: View, unload: Unload) -> Self {
         let (id, name) = (TypeId::of::<H>(), type_name::<H>());
-        Self { info: T::__info(), id, name, view, unload, carry: None, tables: Vec::new() }
+        Self { info: T::__info(), id, name, view, unload, carry: None, tables: Vec::new(), has_met_bind: false }
     }
 }
 

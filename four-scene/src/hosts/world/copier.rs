@@ -117,13 +117,25 @@ impl Copier<'_> {
     }
 
     fn report_unclaimed(&mut self, site: Site, held: &str) {
-        let problem =
-            |rest| Problem::new(DiagnosticKind::Registry, format!("no codec claims {held}{rest}"));
-        let advice = "; derive `SceneComponent` on it, give it a `stand_in!`, \
+        let advice = "derive `SceneComponent` on it, give it a `stand_in!`, \
                       or mark it as run-time only with `transient!`";
+        self.report_unsaved(site, format!("no codec claims {held}"), advice);
+    }
+
+    pub fn report_unbound(&mut self, of: &ComponentType) {
+        if self.purpose != Purpose::Edit {
+            let cause = format!("the host cannot find `{}`, since its crate has no `bind!`", of.name());
+            let advice = "add that, give the type a `stand_in!` in a crate that has it, \
+                          or mark it as run-time only with `transient!`";
+            self.report_unsaved(Site::default(), cause, advice);
+        }
+    }
+
+    fn report_unsaved(&mut self, site: Site, cause: String, advice: &str) {
+        let problem = |message| Problem::new(DiagnosticKind::Registry, message);
         match self.options.skips_unregistered {
-            true => self.findings.warning(site, problem(", so it is left out")),
-            false => self.findings.error(site, problem(advice)),
+            true => self.findings.warning(site, problem(format!("{cause}, so it is left out"))),
+            false => self.findings.error(site, problem(format!("{cause}; {advice}"))),
         }
     }
 }

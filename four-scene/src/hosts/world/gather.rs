@@ -130,6 +130,7 @@ impl<'g> Gatherer<'g> {
         };
         let holdings = Holdings::of(turn.host, &self.bindings);
         self.copier.copy(turn.host, graph, census, holdings, is_wanted);
+        self.bindings.unbound::<H>().into_iter().for_each(|of| self.copier.report_unbound(of));
         for (row, kept) in self.kept.iter().filter(|(row, _)| is_taken[*row]) {
             kept.0.restore(graph, slot_of(*row));
         }

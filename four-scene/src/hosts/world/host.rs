@@ -24,6 +24,11 @@ pub trait Host: Sized {
     /// boxed, or else a table of functions that [`Bind`](super::Bind) has made.
     type Access: Copy;
 
+    /// Whether [`types`](Self::types) and [`globals`](Self::globals) list all that the engine holds.
+    /// Say `false` if they go through [`ComponentType::all`] instead. A save then refuses a program in
+    /// which a crate has components and no [`bind!`](crate::bind), since it could not find those.
+    const LISTS_EVERY_TYPE: bool = true;
+
     /// How to reach a type on entities, or as a global.
     ///
     /// # Errors

@@ -9,6 +9,8 @@ use super::ComponentType;
 pub enum Mark {
     Transient(fn() -> (TypeId, &'static str)),
     StandIn(fn() -> ComponentType),
+    /// A type of this crate's own, with the tables of a crate that has `bind!`.
+    Shipped(fn() -> ComponentType),
 }
 
 inventory::collect!(Mark);

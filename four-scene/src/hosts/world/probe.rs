@@ -35,19 +35,25 @@ impl Unbound {
 }
 
 /// The tables that a crate has named in `bind!`.
-pub struct Tables<First = (), Second = ()>(PhantomData<fn() -> (First, Second)>);
+pub struct Tables<First = (), Second = ()> {
+    are_named: bool,
+    types: PhantomData<fn() -> (First, Second)>,
+}
 
 impl<First, Second> Tables<First, Second> {
-    pub const NEW: Self = Self(PhantomData);
+    pub const NEW: Self = Self { are_named: true, types: PhantomData };
 
-    pub fn probes<T>(self) -> (Probe<First, T>, Probe<Second, T>) {
+    pub fn probes<T>(self, held: &mut ComponentType) -> (Probe<First, T>, Probe<Second, T>) {
+        held.has_met_bind = self.are_named;
         (Probe::NEW, Probe::NEW)
     }
 }
 
 /// What a crate without `bind!` finds.
 pub mod no_tables {
-    pub const __FOUR_SCENE_TABLES: super::Tables = super::Tables::NEW;
+    use super::Tables;
+
+    pub const __FOUR_SCENE_TABLES: Tables = Tables { are_named: false, ..Tables::NEW };
 }
 
 /// Has every derive and `stand_in!` of this crate make the tables of your host, where they implement
@@ -62,7 +68,9 @@ pub mod no_tables {
 ///
 /// struct Size(usize);
 ///
-/// impl<T: Copy> Bind<T> for Size {
+/// trait Small {}
+///
+/// impl<T: Small> Bind<T> for Size {
 ///     fn bind() -> Self {
 ///         Self(size_of::<T>())
 ///     }
@@ -70,8 +78,10 @@ pub mod no_tables {
 ///
 /// four_scene::bind!(Size);
 ///
-/// #[derive(SceneComponent, Clone, Copy)]
+/// #[derive(SceneComponent)]
 /// struct Health(u32);
+///
+/// impl Small for Health {}
 ///
 /// #[derive(SceneComponent)]
 /// struct Title(String);
@@ -89,6 +99,7 @@ macro_rules! bind {
             $crate::__private::Tables::NEW;
         // This does not compile anywhere but at the crate's root.
         const _: $crate::__private::Tables<$first $(, $second)?> = crate::__FOUR_SCENE_TABLES;
+        $crate::__bind_shipped!();
     };
 }
 
@@ -121,7 +132,7 @@ macro_rules! __probed {
                 __FOUR_SCENE_TABLES
             }
         };
-        let __probes = __tables.probes::<$held>();
+        let __probes = __tables.probes::<$held>(&mut __type);
         __probes.0.add_to(&mut __type);
         __probes.1.add_to(&mut __type);
         $crate::__probe_hecs!(__type, $held);
