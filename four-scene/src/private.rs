@@ -9,6 +9,8 @@ pub use std::unreachable;
 
 pub use inventory;
 
+#[cfg(feature = "host")]
+pub use crate::__probed as probed;
 pub use crate::base::error::Place;
 pub use crate::codec::component::{
     Binding, ComponentInfo, Migrate, Registration, SceneComponent, StateCodec, Stateful, Storable,
@@ -37,8 +39,6 @@ pub use crate::hosts::world::{
     references::{decode_entity, encode_entity},
 };
 pub use crate::{__attempt as attempt, __binding as binding, __submit_linked as submit_linked};
-#[cfg(feature = "host")]
-pub use crate::__probed as probed;
 
 use crate::base::error::BoxError;
 

@@ -4,26 +4,21 @@
 #[path = "bare/host.rs"]
 mod host;
 
-use four_scene::world::{self, Host, Selection};
+use four_scene::world::{self, Selection};
 use four_scene::{SaveOptions, SceneComponent};
-use host::{Bare, Component};
+use host::Bare;
 
 #[derive(SceneComponent)]
-struct Health(u32);
+struct Health;
 
 #[derive(SceneComponent)]
 struct Cache;
 
-impl Component for Health {}
-
 four_scene::transient!(Cache);
 
 #[test]
-fn a_save_is_refused_and_names_the_type() {
+fn a_save_is_refused_since_any_entity_may_have_the_type() {
     let mut bare = Bare::default();
-    bare.register::<Health>();
-    let knight = bare.spawn();
-    bare.add(knight, Health(1));
     let error = world::capture(&mut bare).unwrap_err();
     assert_eq!(error.diagnostics().len(), 1, "{error}");
     assert!(error.to_string().contains("Health`, since its crate has no `bind!`"), "{error}");

@@ -6,7 +6,9 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::hecs_world::HecsGraph;
-use super::hecs_world::saved::{Body, Collider, Follow, Id, Label, Motion, Name, Parent, Transform};
+use super::hecs_world::saved::{
+    Body, Collider, Follow, Id, Label, Motion, Name, Parent, Transform,
+};
 use super::{Contender, Nodes};
 
 pub fn contender() -> Contender<Nodes> {

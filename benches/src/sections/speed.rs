@@ -45,7 +45,11 @@ fn judge_hecs(entries: &[Entry<Nodes>], format: Format, size: usize, targets: &m
         }
     }
     let overhead = ours.load_heap.peak as f64 / ours.load_heap.kept as f64;
-    targets.ratio(name("load's peak heap against the loaded hecs world"), Some(overhead), AtMost(1.3));
+    targets.ratio(
+        name("load's peak heap against the loaded hecs world"),
+        Some(overhead),
+        AtMost(1.3),
+    );
 }
 
 /// A Bevy world, against Bevy's own serializer.

@@ -39,7 +39,10 @@ impl Game {
     }
 
     /// The time of one spawn. The world is as large afterwards as it was.
-    fn spawning(&mut self, mut spawn: impl FnMut(&mut Self) -> scenes::Spawned<hecs::Entity>) -> Duration {
+    fn spawning(
+        &mut self,
+        mut spawn: impl FnMut(&mut Self) -> scenes::Spawned<hecs::Entity>,
+    ) -> Duration {
         let (all, time) = clock::time(|| Vec::from_iter((0..SPAWNS).map(|_| spawn(self))));
         for spawned in all {
             assert_eq!(spawned.entities().len(), 3);
@@ -57,7 +60,9 @@ const CALLS: [Call; 5] = [
         game.spawning(|it| scenes::spawn_prefab(&mut it.world, &it.prefab).unwrap())
     }),
     ("Load three nodes and `spawn` them", true, |game| {
-        game.spawning(|it| scenes::spawn(&mut it.world, Scene::from_bytes(&it.file).unwrap()).unwrap())
+        game.spawning(|it| {
+            scenes::spawn(&mut it.world, Scene::from_bytes(&it.file).unwrap()).unwrap()
+        })
     }),
     ("`capture`, on the game's thread", false, |game| {
         clock::time(|| scenes::capture(&mut game.world).unwrap()).1
@@ -81,8 +86,8 @@ pub fn run(options: &Options, targets: &mut Targets) {
         let mut table = Table::new(&title);
         for (call, is_flat, sample) in CALLS {
             let rounds: Vec<_> = (0..samples).map(|_| games.each_mut().map(sample)).collect();
-            let [before, after] =
-                [0, 1].map(|size| rounds.iter().map(|round| round[size]).min().unwrap().as_secs_f64());
+            let [before, after] = [0, 1]
+                .map(|size| rounds.iter().map(|round| round[size]).min().unwrap().as_secs_f64());
             table.push([
                 ("Call", call.to_owned()),
                 ("Small µs", format!("{:.1}", before * 1e6)),

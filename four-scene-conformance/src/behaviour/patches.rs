@@ -120,7 +120,8 @@ pub fn an_edit_sets_a_snapshot_field<S: Subject>() {
     let mut game = Game::<S>::of(chest(5));
     let (lid, id) = (game.one("lid"), game.id(game.one("lid")));
     let warmer = Light { hue: 1, watts: 5, heat: 7 };
-    world::edit(&mut game.host, |scene| scene.insert(id, <S as Twin<Light>>::held(warmer))).unwrap();
+    world::edit(&mut game.host, |scene| scene.insert(id, <S as Twin<Light>>::held(warmer)))
+        .unwrap();
     assert_eq!(game.get(lid), Some(warmer));
 }
 

@@ -74,7 +74,8 @@ pub fn contains_is_false_for_an_index_that_was_never_used<S: Subject>() {
     let mut game = Game::<S>::new();
     let near = game.host.spawn().to_bits() as u32;
     for low in [near.wrapping_add(500), near.wrapping_sub(500)] {
-        let handles = [0, 1].map(|generation| S::Entity::from_bits(generation << 32 | u64::from(low)));
+        let handles =
+            [0, 1].map(|generation| S::Entity::from_bits(generation << 32 | u64::from(low)));
         for handle in handles.into_iter().flatten() {
             assert!(
                 !game.host.contains(handle),

@@ -130,7 +130,10 @@ pub fn a_call_for_an_entity_that_is_gone_does_nothing<S: Subject>() {
     };
     let before = state(&game);
     for &gone in &herd {
-        assert!(!game.host.contains(gone), "a despawned entity is alive: `Host::despawn` is deferred, or `Host::contains` ignores the generation");
+        assert!(
+            !game.host.contains(gone),
+            "a despawned entity is alive: `Host::despawn` is deferred, or `Host::contains` ignores the generation"
+        );
         assert_eq!(game.get::<Walk>(gone), None, "`Host::get` ignores the generation");
     }
     for (method, call) in calls {

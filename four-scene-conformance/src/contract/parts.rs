@@ -12,7 +12,13 @@ use crate::subject::Subject;
 
 /// Whether a save passes over the type. It knows the library's own without being told.
 pub(super) fn is_no_component<S: Subject>(held: HeldType<'_>) -> bool {
-    let own = [TypeId::of::<Kept>(), TypeId::of::<Memory>(), TypeId::of::<Transient>(), TypeId::of::<NodeId>(), TypeId::of::<Transform>()];
+    let own = [
+        TypeId::of::<Kept>(),
+        TypeId::of::<Memory>(),
+        TypeId::of::<Transient>(),
+        TypeId::of::<NodeId>(),
+        TypeId::of::<Transform>(),
+    ];
     held.is_computed || held.id.is_some_and(|id| own.contains(&id) || S::Host::is_part(id))
 }
 

@@ -86,7 +86,8 @@ pub(crate) fn append(
 pub(crate) fn with_new_ids(source: &Graph) -> Result<(Graph, IdMap<NodeId>)> {
     let (mut graph, own) = (Graph::default(), &source.ledger);
     let ledger = &mut graph.ledger;
-    (ledger.home, ledger.context, ledger.limits) = (own.home.clone(), own.context.clone(), own.limits);
+    (ledger.home, ledger.context, ledger.limits) =
+        (own.home.clone(), own.context.clone(), own.limits);
     let mut minter = Minter::new(&graph);
     let slots: Vec<_> = source.tree.subtree(Slot::SCENE).skip(1).collect();
     let ids = slots.iter().map(|&slot| source.tree.node(slot).id);
@@ -95,7 +96,8 @@ pub(crate) fn with_new_ids(source: &Graph) -> Result<(Graph, IdMap<NodeId>)> {
     draft.ledger.labels.extend(own.labels.clone());
     draft.ledger.sections.rigs =
         copy_rigs::append(&graph, Slot::SCENE, &own.sections.rigs, &remap, &mut minter)?;
-    let graft = Step::Graft { draft: draft.into(), top: Slot::SCENE, onto: Slot::SCENE, next: None };
+    let graft =
+        Step::Graft { draft: draft.into(), top: Slot::SCENE, onto: Slot::SCENE, next: None };
     Transaction::from(graft).commit(&mut graph);
     Ok((graph, remap.ids))
 }

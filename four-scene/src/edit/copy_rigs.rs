@@ -5,7 +5,7 @@
 use super::remap::{Minter, Remap};
 use crate::base::error::{DiagnosticKind, Error, Result, quote};
 use crate::base::id::{NodeId, Slot};
-use crate::graph::{Graph, Storage, Placed};
+use crate::graph::{Graph, Placed, Storage};
 use crate::model::rig::{Clip, Entry, RigId, Rigs, Skin, Table};
 
 /// What a duplicate of `top` has of its own.

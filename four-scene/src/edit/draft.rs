@@ -3,7 +3,7 @@
 //! The scene's nodes appear in it as *stubs*, which have only an id, a name and a place.
 
 use crate::base::id::Slot;
-use crate::graph::{Graph, Storage, MOST_NAMES};
+use crate::graph::{Graph, MOST_NAMES, Storage};
 use crate::model::node::Node;
 
 /// A draft with a stub of the node at `slot`, and the slot of that stub. It also has as many of the

@@ -14,7 +14,7 @@ use crate::format::prefab::{Capturer, Conventions, member_id_taken};
 use crate::format::{
     Findings, LoadOptions, Loader, Reading, Registry, Residency, Site, check_after_prefabs,
 };
-use crate::graph::{Graph, Storage, Membership, Taken};
+use crate::graph::{Graph, Membership, Storage, Taken};
 use crate::io::{Library, Purpose, Setting};
 use crate::ledger::{Instance, Templates};
 use crate::model::link::Link;
@@ -66,7 +66,11 @@ pub(crate) fn instantiate(
 }
 
 /// Gives a placeholder its members.
-pub(crate) fn load(graph: &Graph<impl Storage>, slot: Slot, loading: Loading) -> Result<Transaction> {
+pub(crate) fn load(
+    graph: &Graph<impl Storage>,
+    slot: Slot,
+    loading: Loading,
+) -> Result<Transaction> {
     let instance = instance_at(graph, slot)?;
     if instance.expansion().is_some() {
         return Ok(Transaction::default());

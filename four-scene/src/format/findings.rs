@@ -8,7 +8,7 @@ use crate::base::id::Slot;
 use crate::codec::component::split_key;
 use crate::codec::json::{Target, locate, positions};
 use crate::codec::wire::Problem;
-use crate::graph::{Graph, Storage, Reference};
+use crate::graph::{Graph, Reference, Storage};
 
 /// A file can hold millions of problems. Beyond this many of one kind, they are only counted.
 const MOST_OF_A_KIND: usize = 1000;
@@ -101,7 +101,11 @@ impl List {
         self.counts[place].1
     }
 
-    fn into_diagnostics(mut self, graph: &Graph<impl Storage>, text: Option<&str>) -> Vec<Diagnostic> {
+    fn into_diagnostics(
+        mut self,
+        graph: &Graph<impl Storage>,
+        text: Option<&str>,
+    ) -> Vec<Diagnostic> {
         self.findings.sort_by_key(|finding| finding.site.slot);
         let positions = text
             .filter(|_| !self.findings.is_empty())
@@ -209,7 +213,11 @@ impl Findings {
     }
 
     /// The errors, or if there are none the warnings. `text` is the file that the paths lead into.
-    pub fn finish(self, graph: &Graph<impl Storage>, text: Option<&str>) -> Result<Vec<Diagnostic>> {
+    pub fn finish(
+        self,
+        graph: &Graph<impl Storage>,
+        text: Option<&str>,
+    ) -> Result<Vec<Diagnostic>> {
         // The cause comes first.
         let [mut errors, mut warnings] = self.adopted;
         errors.extend(self.errors.into_diagnostics(graph, text));

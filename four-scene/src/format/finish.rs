@@ -9,7 +9,7 @@ use super::{Loaded, Loader, Site};
 use crate::base::budget::{Budget, entry_of};
 use crate::base::error::{Error, Result};
 use crate::base::id::{NodeId, Slot};
-use crate::graph::{Storage, Reference, Typed};
+use crate::graph::{Reference, Storage, Typed};
 use crate::model::node::{INSTANCE, Node};
 use crate::model::save_version_in;
 

@@ -13,7 +13,7 @@ use crate::base::sources::Relocation;
 use crate::codec::component::{Column, ComponentInfo, Payload, TypeTable};
 use crate::codec::json::Json;
 use crate::codec::wire::{Context, Encoder, Fault, Problem, Trace};
-use crate::graph::{Graph, Storage, Reference, Typed};
+use crate::graph::{Graph, Reference, Storage, Typed};
 use crate::model::node::{LABEL_COST, NODE_COST, Node};
 use crate::model::rig::Rigs;
 use crate::model::{PATH_KEYED, move_path_keys, save_version_in};

@@ -5,11 +5,11 @@
 
 mod assets;
 mod document;
-mod nodes;
 mod lending;
 mod links;
 mod members;
 mod meta;
+mod nodes;
 mod path_keys;
 mod recording;
 mod references;
@@ -18,9 +18,9 @@ mod tree;
 mod walk;
 
 pub use document::Document;
-pub(crate) use nodes::{Graph, MOST_NAMES};
 pub(crate) use members::{Membership, Taken};
 pub(crate) use meta::decode_meta;
+pub(crate) use nodes::{Graph, MOST_NAMES};
 pub(crate) use references::{Reference, Typed};
 pub(crate) use rigs::Placed;
 pub(crate) use tree::Tree;

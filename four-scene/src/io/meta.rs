@@ -59,7 +59,10 @@ pub fn load_meta_with<T: SceneValue>(
 /// # Errors
 ///
 /// As [`load_meta`].
-pub fn load_meta_from<T: SceneValue>(stream: impl Read, options: &LoadOptions) -> Result<Option<T>> {
+pub fn load_meta_from<T: SceneValue>(
+    stream: impl Read,
+    options: &LoadOptions,
+) -> Result<Option<T>> {
     decoded(stream, "read the stream", options)
 }
 

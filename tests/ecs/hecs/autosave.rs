@@ -12,8 +12,10 @@ fn health_in(path: &std::path::Path) -> u32 {
 #[test]
 fn it_saves_the_moment_of_the_capture_and_reports_once() {
     let (mut world, folder) = (World::new(), tempfile::tempdir().unwrap());
-    let knight = spawn(&mut world, "knight", (Health { current: 1 }, Follow { target: PLACEHOLDER }));
-    let (capture, path) = (scenes::capture(&mut world).unwrap(), folder.path().join("auto.scene.bin"));
+    let knight =
+        spawn(&mut world, "knight", (Health { current: 1 }, Follow { target: PLACEHOLDER }));
+    let (capture, path) =
+        (scenes::capture(&mut world).unwrap(), folder.path().join("auto.scene.bin"));
     despawn(&mut world, knight);
 
     let mut autosave = capture.save_in_background(&path);

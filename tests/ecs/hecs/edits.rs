@@ -18,7 +18,9 @@ components! {
 
 fn level(speed: u32) -> String {
     let hunter = format!(r#"{{"hunter": {{"speed": {speed}}}}}"#);
-    file(&format!(r#""nodes": [{{"id": "w", "name": "wolf", "components": {hunter}}}, {{"id": "h", "name": "hare"}}]"#))
+    file(&format!(
+        r#""nodes": [{{"id": "w", "name": "wolf", "components": {hunter}}}, {{"id": "h", "name": "hare"}}]"#
+    ))
 }
 
 /// A world in which the wolf is after the hare.

@@ -2,7 +2,9 @@
 
 use std::io::{self, Read};
 
-use four_scene::{DiagnosticKind, Format, Limits, LoadOptions, SaveOptions, SceneValue, load_meta_from};
+use four_scene::{
+    DiagnosticKind, Format, Limits, LoadOptions, SaveOptions, SceneValue, load_meta_from,
+};
 use scenes::Selection;
 
 use crate::adapter::*;

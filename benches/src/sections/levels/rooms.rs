@@ -96,7 +96,10 @@ fn in_hecs(Level { scene, spare, options }: Level, samples: usize) -> Steps {
         assert_eq!(count(&world), nodes + ROOM_NODES);
         steps.time(UNLOAD, || scenes::unload_subtree(&mut world, spare).unwrap());
         let (bytes, _) = steps.time(SNAPSHOT, || {
-            scenes::capture_with(&mut world, scenes::Selection::all(), &snapshot).unwrap().to_bytes().unwrap()
+            scenes::capture_with(&mut world, scenes::Selection::all(), &snapshot)
+                .unwrap()
+                .to_bytes()
+                .unwrap()
         });
         let resumed = steps.time(RESUME, || {
             let mut world = World::new();

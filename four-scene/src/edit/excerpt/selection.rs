@@ -8,7 +8,7 @@ use smol_str::SmolStr;
 
 use super::SectionParts;
 use crate::base::id::{IdMap, NodeId, Slot};
-use crate::graph::{Graph, Storage, MOST_NAMES};
+use crate::graph::{Graph, MOST_NAMES, Storage};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Need {

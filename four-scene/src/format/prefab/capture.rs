@@ -7,7 +7,7 @@ use crate::codec::component::{Codec, Columns, TypeTable};
 use crate::codec::json::{Json, Members};
 use crate::codec::wire::{Context, DecodeState};
 use crate::format::Findings;
-use crate::graph::{Graph, Storage, Membership};
+use crate::graph::{Graph, Membership, Storage};
 use crate::ledger::{Expansion, Instance};
 use crate::model::Member;
 use crate::model::link::{Link, MemberLink, MemberOverride, pose_keys};

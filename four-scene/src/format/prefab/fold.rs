@@ -9,7 +9,7 @@ use crate::base::error::Result;
 use crate::base::id::Slot;
 use crate::codec::wire::Fault;
 use crate::format::{Findings, Folded, SaveRules, Site};
-use crate::graph::{Graph, Storage, Membership};
+use crate::graph::{Graph, Membership, Storage};
 use crate::model::link::rewrite_sources;
 use crate::model::node::INSTANCE;
 

@@ -12,7 +12,7 @@ use crate::codec::json::{Json, Members};
 use crate::codec::wire::{Encoder, Fault, Layout, Problem};
 use crate::format::saver::warn_of_dangling;
 use crate::format::{Saver, Site};
-use crate::graph::{Graph, Storage, Reference};
+use crate::graph::{Graph, Reference, Storage};
 
 /// How many lists and objects of the section enclose the state of a node's component.
 const DEPTH: usize = 4;

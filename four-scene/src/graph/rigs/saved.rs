@@ -6,7 +6,7 @@ use super::{Inside, Placed};
 use crate::base::error::{FieldPath, Place};
 use crate::base::id::{NodeId, Slot};
 use crate::codec::json::Json;
-use crate::graph::{Graph, Storage, Reference};
+use crate::graph::{Graph, Reference, Storage};
 use crate::model::asset::ASSETS;
 use crate::model::rig::{Entry, Rigs, Table};
 

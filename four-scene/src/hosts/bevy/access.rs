@@ -29,10 +29,19 @@ type Give = fn(Value<'_>, &mut dyn FnMut(OwningPtr<'_>, Layout));
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Kind {
-    Component { register: fn(&mut World) -> ComponentId, give: Give },
-    Resource { insert: fn(&mut World, Value<'_>), remove: fn(&mut World) },
+    Component {
+        register: fn(&mut World) -> ComponentId,
+        give: Give,
+    },
+    Resource {
+        insert: fn(&mut World, Value<'_>),
+        remove: fn(&mut World),
+    },
     /// The side of a relationship that Bevy builds from the other.
-    Target { restore: fn(&mut World, Entity, Value<'_>), remove: fn(&mut World, Entity) },
+    Target {
+        restore: fn(&mut World, Entity, Value<'_>),
+        remove: fn(&mut World, Entity),
+    },
 }
 
 pub struct BevyComponent(pub(super) Access);
@@ -42,7 +51,13 @@ pub struct BevyTarget(pub(super) Access);
 
 impl Access {
     fn new<T: Component>(kind: Kind) -> Self {
-        Self { id: TypeId::of::<T>(), read: |holder| Some(holder.get::<T>()?), modify: modify::<T>, kind, is_relationship: false }
+        Self {
+            id: TypeId::of::<T>(),
+            read: |holder| Some(holder.get::<T>()?),
+            modify: modify::<T>,
+            kind,
+            is_relationship: false,
+        }
     }
 }
 

@@ -68,7 +68,8 @@ pub(super) fn standings(world: &World) -> Vec<Standing> {
         world.component_id::<Observer>(),
         world.component_id::<SystemIdMarker>(),
     ];
-    let devices = world.components().iter_registered().filter(|(_, it)| is_listed(DEVICES, &it.name()));
+    let devices =
+        world.components().iter_registered().filter(|(_, it)| is_listed(DEVICES, &it.name()));
     let devices = Vec::from_iter(devices.map(|(id, _)| Some(id)));
     let marks: [(&[Option<ComponentId>], _); 3] = [
         (&machinery, Standing::Machinery),
@@ -76,7 +77,8 @@ pub(super) fn standings(world: &World) -> Vec<Standing> {
         (&[world.component_id::<Transient>()], Standing::Transient),
     ];
     let standing = |archetype: &Archetype| {
-        let mark = marks.iter().find(|(ids, _)| ids.iter().flatten().any(|&id| archetype.contains(id)));
+        let mark =
+            marks.iter().find(|(ids, _)| ids.iter().flatten().any(|&id| archetype.contains(id)));
         mark.map_or(Standing::Node, |&(_, standing)| standing)
     };
     world.archetypes().iter().map(standing).collect()

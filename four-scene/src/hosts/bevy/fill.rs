@@ -44,7 +44,9 @@ impl Insertion<'_> {
         let id = register(self.world);
         // SAFETY: `register` and `give` are made for one type, whose value is given with its layout and
         // is moved to the bundle.
-        give(value, &mut |value, layout| unsafe { self.bundle.push_component_by_id(id, value, layout) });
+        give(value, &mut |value, layout| unsafe {
+            self.bundle.push_component_by_id(id, value, layout)
+        });
     }
 
     fn write(self, entity: Entity) {
@@ -63,7 +65,8 @@ pub(super) fn insert(world: &mut World, access: Access, entity: Entity, value: V
 }
 
 pub(super) fn fill(world: &mut World, batch: &mut Batch<'_, World>) {
-    let (mut scratch, mut targets, mut relationships) = (BundleScratch::default(), Vec::new(), Vec::new());
+    let (mut scratch, mut targets, mut relationships) =
+        (BundleScratch::default(), Vec::new(), Vec::new());
     for index in 0..batch.len() {
         let frame = batch.frame(index);
         let Frame { entity, id, name, transform, kept, .. } = frame;
@@ -99,7 +102,9 @@ pub(super) fn fill(world: &mut World, batch: &mut Batch<'_, World>) {
         }
     }
     for index in (0..batch.len()).filter(|_| batch.resumes_order()) {
-        _ = world.get_entity_mut(batch.frame(index).entity).map(|mut it| _ = it.remove::<Unseated>());
+        _ = world
+            .get_entity_mut(batch.frame(index).entity)
+            .map(|mut it| _ = it.remove::<Unseated>());
     }
 }
 

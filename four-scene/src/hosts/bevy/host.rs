@@ -117,7 +117,8 @@ impl Host for World {
             let holders = Vec::from_iter(rows.iter().map(|row| row.id()));
             for id in archetype.iter_components() {
                 let Some(info) = self.components().get_info(id) else { continue };
-                let is_computed = are_computed.entry(id).or_insert_with(|| computed::is_computed(info));
+                let is_computed =
+                    are_computed.entry(id).or_insert_with(|| computed::is_computed(info));
                 show(info, *is_computed, |held| visit(held, &holders));
             }
         }
@@ -178,7 +179,8 @@ impl Host for World {
             let accessor = info.and_then(ComponentInfo::relationship_accessor);
             matches!(accessor, Some(RelationshipAccessor::RelationshipTarget { .. }))
         };
-        let others = Vec::from_iter(holder.archetype().iter_components().filter(|id| !is_target(id)));
+        let others =
+            Vec::from_iter(holder.archetype().iter_components().filter(|id| !is_target(id)));
         holder.remove_by_ids(&others);
     }
 
@@ -211,7 +213,8 @@ impl Host for World {
     }
 
     fn order_children(&mut self, parent: Entity, ordered: &[Entity]) {
-        let Some(mut children) = self.get_mut::<Children>(parent).filter(|it| ***it != *ordered) else {
+        let Some(mut children) = self.get_mut::<Children>(parent).filter(|it| ***it != *ordered)
+        else {
             return;
         };
         let mut present: EntityHashSet = children.iter().collect();
@@ -243,7 +246,8 @@ impl Host for World {
             let is_own = matches!(standing, Standing::Machinery | Standing::Device)
                 && !self.component_id::<Transient>().is_some_and(|id| archetype.contains(id));
             let Some(first) = archetype.entities().first().filter(|_| is_own) else { continue };
-            let others = archetype.iter_components().filter(|&id| resources.get(id) != Some(first.id()));
+            let others =
+                archetype.iter_components().filter(|&id| resources.get(id) != Some(first.id()));
             let types = others.filter_map(|id| self.components().get_info(id)?.type_id());
             visit(&Vec::from_iter(types), false, OWN_ENTITY);
         }

@@ -36,7 +36,9 @@ pub(super) fn to_bevy(Transform { position, rotation, scale }: Transform) -> Bev
     BevyTransform { translation: position.into(), rotation, scale: scale.into() }
 }
 
-pub(super) fn from_bevy(&BevyTransform { translation, rotation, scale }: &BevyTransform) -> Transform {
+pub(super) fn from_bevy(
+    &BevyTransform { translation, rotation, scale }: &BevyTransform,
+) -> Transform {
     Transform { position: translation.into(), rotation: rotation.to_array(), scale: scale.into() }
 }
 

@@ -2,14 +2,15 @@
 
 use std::any::Any;
 
-use hecs_0_11::{ColumnBatchBuilder, Component, Entity, EntityBuilder, TypeInfo, World};
+use hecs_0_11::{Component, Entity, EntityBuilder, TypeInfo, World};
 
+use super::archetypes::Archetypes;
 use crate::world::{Batch, Bind, Value};
 
 type GetAll = fn(&World, &[Entity], &mut dyn FnMut(Entity, &dyn Any));
 type Modify = fn(&mut World, Entity, &mut dyn FnMut(&mut dyn Any));
-/// Takes the indices of some of a batch's entities, and a column that they all have.
-type WriteColumn = fn(&ColumnBatchBuilder, &mut Batch<'_, World>, &[u32], usize);
+/// Takes a column of a batch, and the indices of the entities that have it.
+type WriteColumn = fn(&Archetypes, &mut Batch<'_, World>, usize, &[u32]);
 
 /// How hecs reaches the components of one type.
 #[derive(Clone, Copy, Debug)]
@@ -32,24 +33,17 @@ impl<T: Component> Bind<T> for Access {
                     view.get(holder).inspect(|&held| visit(holder, held));
                 }
             },
-            modify: |world, holder, edit| _ = world.get::<&mut T>(holder).map(|mut it| edit(&mut *it)),
+            modify: |world, holder, edit| {
+                _ = world.get::<&mut T>(holder).map(|mut it| edit(&mut *it))
+            },
             add: |builder, value| _ = builder.add(value.take::<T>()),
-            write_column: |builder, batch, indices, column| {
-                write(builder, indices, |index| batch.value(index, column).take::<T>());
+            write_column: |archetypes, batch, column, indices| {
+                let mut writers = archetypes.writers::<T>();
+                for index in indices.iter().map(|&index| index as usize) {
+                    writers.push(index, Some(batch.value(index, column).take()));
+                }
             },
             remove: |world, holder| _ = world.remove_one::<T>(holder),
         }
-    }
-}
-
-/// Fills the column of a `T`, if the archetype has one.
-pub(super) fn write<T: Component>(
-    builder: &ColumnBatchBuilder,
-    indices: &[u32],
-    mut value: impl FnMut(usize) -> T,
-) {
-    let Some(mut writer) = builder.writer::<T>() else { return };
-    for &index in indices {
-        _ = writer.push(value(index as usize));
     }
 }

@@ -121,7 +121,8 @@ impl Host for World {
     }
 
     fn insert(&mut self, access: Access, holder: Option<Entity>, value: Value<'_>) {
-        let (holder, mut builder) = (holder.unwrap_or_else(|| super::globals(self)), EntityBuilder::new());
+        let (holder, mut builder) =
+            (holder.unwrap_or_else(|| super::globals(self)), EntityBuilder::new());
         (access.add)(&mut builder, value);
         _ = self.insert(holder, builder.build());
     }
@@ -147,7 +148,9 @@ impl Host for World {
     fn set(&mut self, entity: Entity, part: Part<'_, Entity>) {
         match part {
             Part::Id(id) => _ = self.insert_one(entity, id),
-            Part::Name(name) => set_or_remove(self, entity, (!name.is_empty()).then(|| Name::new(name))),
+            Part::Name(name) => {
+                set_or_remove(self, entity, (!name.is_empty()).then(|| Name::new(name)))
+            }
             Part::Transform(transform) => _ = self.insert_one(entity, transform),
             Part::Parent(parent) => set_or_remove(self, entity, parent.map(Parent)),
             Part::Kept(kept) => set_or_remove(self, entity, kept),

@@ -26,6 +26,7 @@
 //! ```
 
 pub(crate) mod access;
+mod archetypes;
 mod fill;
 mod host;
 mod type_names;

@@ -102,7 +102,10 @@ impl Reloader {
     /// For a host, which may yet refuse what a reload has done to its copy.
     #[cfg(feature = "host")]
     pub(crate) fn version(&self) -> Version {
-        Version { graph: self.version.graph.without_columns(), missing: self.version.missing.clone() }
+        Version {
+            graph: self.version.graph.without_columns(),
+            missing: self.version.missing.clone(),
+        }
     }
 
     #[cfg(feature = "host")]

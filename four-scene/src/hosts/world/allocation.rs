@@ -55,7 +55,8 @@ impl<E: HostEntity> Allocation<E> {
             let holder = || state.ids.holder(&**host, graph.tree.node(slot).id);
             let known = (state.ids.len() > 0).then(holder).flatten();
             let known = known.filter(|entity| !barred.contains(entity));
-            self.by_slot[slot.index()] = Some((known.unwrap_or_else(|| host.spawn()), known.is_none()));
+            self.by_slot[slot.index()] =
+                Some((known.unwrap_or_else(|| host.spawn()), known.is_none()));
         }
     }
 
@@ -76,11 +77,16 @@ impl<E: HostEntity> Allocation<E> {
                 if let Some(slot) = graph.tree.slot(id) {
                     return Bits::of(self.entity(slot));
                 }
-                let may_come = may_come(graph, id) || is_beside && may_come_in_host(turn, graph, id);
+                let may_come =
+                    may_come(graph, id) || is_beside && may_come_in_host(turn, graph, id);
                 let Turn { host, state, .. } = turn;
                 let dead = state.dangling.entity(id).filter(|_| !may_come);
                 // The program may have given an entity this id since the last census.
-                if dead.is_none() && !may_come && !has_searched && state.ids.holder(&**host, id).is_none() {
+                if dead.is_none()
+                    && !may_come
+                    && !has_searched
+                    && state.ids.holder(&**host, id).is_none()
+                {
                     Census::take(&**host, state, |_| ());
                     has_searched = true;
                 }

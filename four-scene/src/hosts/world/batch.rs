@@ -181,7 +181,11 @@ impl<'b, H: Host> Batch<'b, H> {
     pub fn take_all(&mut self, index: usize, mut take: impl FnMut(usize, H::Access, Value<'_>)) {
         for cell in self.cells.of(index) {
             let (column, row) = (cell.column as usize, cell.row as usize);
-            take(column, self.access(column), Value { values: &mut *self.columns[column].values, row });
+            take(
+                column,
+                self.access(column),
+                Value { values: &mut *self.columns[column].values, row },
+            );
         }
     }
 

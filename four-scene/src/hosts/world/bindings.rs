@@ -35,7 +35,8 @@ static MARKS: LazyLock<Marks> = LazyLock::new(|| {
             Mark::StandIn(make) => marks.add_stand_in(make()),
             Mark::Shipped(make) => {
                 let mut new = make();
-                new.tables.extend(marks.shipped.remove(&new.id()).into_iter().flat_map(|it| it.tables));
+                new.tables
+                    .extend(marks.shipped.remove(&new.id()).into_iter().flat_map(|it| it.tables));
                 marks.shipped.insert(new.id(), new);
             }
         }
@@ -92,12 +93,15 @@ impl Bindings {
             let (held, saved) = (held_for(info), info.type_name());
             let name = held.name();
             if bindings.is_part(held.id()) {
-                let message = format!("`{name}` is part of a node, and cannot be saved as `{saved}`");
+                let message =
+                    format!("`{name}` is part of a node, and cannot be saved as `{saved}`");
                 return Err(clash(&message));
             }
             if let Some(rival) = bindings.by_held.insert(held.id(), held) {
                 let rival = rival.info.type_name();
-                return Err(clash(&format!("`{name}` is saved both as `{rival}` and as `{saved}`")));
+                return Err(clash(&format!(
+                    "`{name}` is saved both as `{rival}` and as `{saved}`"
+                )));
             }
         }
         Ok(bindings)

@@ -36,14 +36,16 @@ impl Carrier<'_> {
     ) -> Result<()> {
         let mut pass = |staged: &mut Staged<H::Access>, row: usize, carry: &mut Carry| {
             let holder = staged.holders[row].as_node().map(|slot| allocation.entity(slot));
-            let (access, new) = (stage::access::<H>(staged.of, holder.is_none()), staged.values.get_mut(row));
+            let (access, new) =
+                (stage::access::<H>(staged.of, holder.is_none()), staged.values.get_mut(row));
             let carry_over = staged.of.carry.expect("a stand-in carries nothing");
             host.modify(access, holder, |old| carry_over(new, old, carry));
         };
 
         let rows = columns.iter().enumerate().filter(|(_, staged)| staged.of.carry.is_some());
         let rows = rows.flat_map(|(column, staged)| {
-            let edited = staged.holders.iter().enumerate().filter(|(_, slot)| (self.is_edited)(**slot));
+            let edited =
+                staged.holders.iter().enumerate().filter(|(_, slot)| (self.is_edited)(**slot));
             edited.map(move |(row, _)| (column, row))
         });
         let mut done = Vec::new();
@@ -74,7 +76,9 @@ impl Carrier<'_> {
         decoding: &mut DecodeState,
         findings: &mut Findings,
     ) {
-        for Staged { of, holders, values, .. } in columns.iter_mut().filter(|it| it.of.carry.is_some()) {
+        for Staged { of, holders, values, .. } in
+            columns.iter_mut().filter(|it| it.of.carry.is_some())
+        {
             let Some(codec) = of.info.state else { continue };
             for (row, &slot) in holders.iter().enumerate() {
                 let Some(state) = self.states.get(&(of.info.rust_type(), slot)) else { continue };

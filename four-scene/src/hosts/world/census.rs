@@ -18,6 +18,7 @@ pub(super) struct Resident {
     pub rank: u64,
     pub index: u32,
     pub is_vacant: bool,
+    pub is_saved: bool,
     pub is_transient: bool,
     pub shows_id: bool,
     pub has_transform: bool,
@@ -37,25 +38,35 @@ impl Census {
         state: &mut State,
         mut visit: impl FnMut(&Entry<'_, H::Entity>),
     ) -> Self {
-        let (mut residents, mut chosen) = (Vec::with_capacity(state.ids.len()), Vec::new());
+        let mut residents = Vec::with_capacity(state.ids.len());
         host.entities(|entry| {
-            let (record, index) = (state.ids.record(entry.entity), entry.entity.index());
-            let known = record.map(|record| record.id);
-            let other = entry.id.filter(|&shown| Some(shown) != known);
-            chosen.extend(other.map(|id| (index, residents.len(), id)));
+            let index = entry.entity.index();
             residents.push(Resident {
                 entity: Bits::of(entry.entity),
                 parent: entry.parent.map(Bits::of),
-                id: known.filter(|_| other.is_none()),
-                rank: record.map_or(UNRANKED | u64::from(index), |record| record.rank),
+                id: entry.id,
+                rank: UNRANKED | u64::from(index),
                 index,
-                is_vacant: other.is_none() && state.ids.is_vacant(entry.entity),
+                is_vacant: false,
+                is_saved: false,
                 is_transient: entry.is_transient,
                 shows_id: entry.id.is_some(),
                 has_transform: entry.transform.is_some(),
             });
             visit(&entry);
         });
+        // This loop is short enough for its cache misses to overlap.
+        let mut chosen = Vec::new();
+        for (row, resident) in residents.iter_mut().enumerate() {
+            let record = state.ids.record(resident.entity.entity::<H::Entity>());
+            let (known, standing) = record.map(|record| (record.id, record.standing)).unzip();
+            let other = resident.id.filter(|&shown| Some(shown) != known);
+            chosen.extend(other.map(|id| (resident.index, row, id)));
+            resident.id = known.filter(|_| other.is_none());
+            resident.rank = record.map_or(resident.rank, |record| record.rank);
+            resident.is_vacant = other.is_none() && standing == Some(Standing::Vacant);
+            resident.is_saved = standing == Some(Standing::Saved);
+        }
         let rows = Rows::of(&residents, |bits| Some(H::Entity::from_bits(bits.0)?.index()));
         let mut census = Self { residents, rows: rows.into() };
         chosen.sort_unstable();

@@ -33,7 +33,11 @@ impl Before {
         for column in &graph.tree.columns.all {
             *tree.columns.get_or_add(column.info) = packed(graph, column)?;
         }
-        Ok(Self { tree, states: states(graph), assets: graph.ledger.sections.rigs.assets().clone() })
+        Ok(Self {
+            tree,
+            states: states(graph),
+            assets: graph.ledger.sections.rigs.assets().clone(),
+        })
     }
 }
 
@@ -102,7 +106,8 @@ impl Changes {
 
         let assets = graph.ledger.sections.rigs.assets();
         let differs = |(key, old): &(SmolStr, _)| assets.get(key).is_some_and(|new| new != old);
-        changes.changed_assets = before.assets.all().into_iter().filter(differs).map(|it| it.0).collect();
+        changes.changed_assets =
+            before.assets.all().into_iter().filter(differs).map(|it| it.0).collect();
         // What refers to a node that comes back holds a dead entity, and needs the new one.
         let added = changes.added.iter().map(|&slot| graph.tree.node(slot).id);
         let revived = HashSet::from_iter(added.filter(|&id| dangling.entity(id).is_some()));
@@ -158,7 +163,13 @@ impl Changes {
         self.removed.reverse();
     }
 
-    fn compare_column(&mut self, before: &Before, graph: &Graph, new: &Column, revived: &HashSet<NodeId>) {
+    fn compare_column(
+        &mut self,
+        before: &Before,
+        graph: &Graph,
+        new: &Column,
+        revived: &HashSet<NodeId>,
+    ) {
         let (old, mut unchanged) = (before.tree.columns.get(new.info.rust_type()), Vec::new());
         let mut encoder = graph.ledger.codec().encoder;
         let assets = if new.info.layout().has_assets() { &*self.changed_assets } else { &[] };
@@ -166,17 +177,24 @@ impl Changes {
         for (row, &slot) in new.holders().iter().enumerate() {
             let Some(former) = self.former(slot) else { continue };
             let (bytes, references) = new.packed_row(row);
-            let is_same = old.and_then(|old| Some((old, old.row(former)?))).is_some_and(|(old, was_at)| {
-                let mut payload = |column: &Column, row| {
-                    column.live(row).payload(&mut encoder, &graph.ledger.labels).ok().map(|it| it.0)
-                };
-                old.packed_row(was_at).0 == bytes
-                    && (!old.has_kept_fields(former) && !new.has_kept_fields(slot)
-                        || payload(old, was_at) == payload(new, row))
-            });
-            let is_stale = mentions(bytes, assets) || references.iter().any(|id| revived.contains(id));
+            let is_same =
+                old.and_then(|old| Some((old, old.row(former)?))).is_some_and(|(old, was_at)| {
+                    let mut payload = |column: &Column, row| {
+                        column
+                            .live(row)
+                            .payload(&mut encoder, &graph.ledger.labels)
+                            .ok()
+                            .map(|it| it.0)
+                    };
+                    old.packed_row(was_at).0 == bytes
+                        && (!old.has_kept_fields(former) && !new.has_kept_fields(slot)
+                            || payload(old, was_at) == payload(new, row))
+                });
+            let is_stale =
+                mentions(bytes, assets) || references.iter().any(|id| revived.contains(id));
             let has_new_state = self.states.contains_key(&(new.info.rust_type(), slot));
-            if is_same && !is_stale && !has_new_state { &mut unchanged } else { &mut touched }.push(slot);
+            if is_same && !is_stale && !has_new_state { &mut unchanged } else { &mut touched }
+                .push(slot);
         }
         self.touched.extend(touched);
         self.unchanged.push(unchanged);
@@ -184,7 +202,8 @@ impl Changes {
 
     fn find_removed_components(&mut self, old: &Tree, new: &Tree) {
         let pairs = self.formers.iter().enumerate();
-        let slots: HashMap<_, _> = pairs.filter_map(|(at, was)| Some(((*was)?, Slot::new(at)))).collect();
+        let slots: HashMap<_, _> =
+            pairs.filter_map(|(at, was)| Some(((*was)?, Slot::new(at)))).collect();
         for column in &old.columns.all {
             let now = new.columns.get(column.info.rust_type());
             for &slot in column.holders().iter().filter_map(|former| slots.get(former)) {

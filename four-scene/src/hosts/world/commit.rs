@@ -1,7 +1,5 @@
 //! From a graph into a host, in two steps. All that can fail happens in the first.
 
-use std::collections::HashMap as StdHashMap;
-use std::hash::BuildHasher;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
 
@@ -16,50 +14,12 @@ use super::memory::Turn;
 use super::order::Order;
 use super::references::Entering;
 use super::stage::{self, Staged};
-use super::{Batch, ComponentType, Host, HostEntity, Kept, Value, pose};
+use super::{Batch, ComponentType, Host, HostEntity, Kept, Spawned, Value, pose};
 use crate::base::error::{Diagnostic, DiagnosticKind, Result};
-use crate::base::id::{IdMap, NodeId, Slot};
+use crate::base::id::Slot;
 use crate::codec::wire::Problem;
 use crate::format::{Findings, Site};
 use crate::graph::{Graph, Storage};
-
-/// The entities that a scene became.
-#[derive(Clone, Debug)]
-pub struct Spawned<E> {
-    entities: IdMap<E>,
-    roots: Vec<E>,
-    warnings: Vec<Diagnostic>,
-}
-
-impl<E> Spawned<E> {
-    /// The entity of each node, by the id that the node had in the scene. One that an observer has
-    /// despawned since is still listed.
-    pub fn entities(&self) -> &StdHashMap<NodeId, E, impl BuildHasher + Clone + use<E>> {
-        &self.entities
-    }
-
-    /// The entities of the scene's roots, in order.
-    pub fn roots(&self) -> &[E] {
-        &self.roots
-    }
-
-    /// What loading the scene had to say, and then what the world could not take as it was.
-    pub fn warnings(&self) -> &[Diagnostic] {
-        &self.warnings
-    }
-
-    pub(super) fn into_warnings(self) -> Vec<Diagnostic> {
-        self.warnings
-    }
-
-    pub(super) fn by_former_ids(self, new_ids: impl IntoIterator<Item = (NodeId, NodeId)>) -> Self
-    where
-        E: Copy,
-    {
-        let entity = |(old, new)| Some((old, *self.entities.get(&new)?));
-        Self { entities: new_ids.into_iter().filter_map(entity).collect(), ..self }
-    }
-}
 
 /// What a graph does to a host.
 pub(super) struct Transfer<E> {
@@ -125,7 +85,9 @@ impl<H: Host> Arrival<H> {
         let is_whole = filled.len() == graph.tree.len();
         match arranged.as_deref().or(is_whole.then_some(filled)) {
             Some(slots) => allocation.add_nodes(turn, graph, slots.iter().copied(), barred),
-            None => allocation.add_nodes(turn, graph, graph.tree.subtree(Slot::SCENE).skip(1), barred),
+            None => {
+                allocation.add_nodes(turn, graph, graph.tree.subtree(Slot::SCENE).skip(1), barred)
+            }
         }
 
         let outcome = catch_unwind(AssertUnwindSafe(|| {
@@ -189,9 +151,11 @@ impl<H: Host> Arrival<H> {
     }
 
     fn fill(&mut self, host: &mut H, graph: &Graph) {
-        let (Transfer { filled, kept, order, allocation, .. }, tree) = (&self.transfer, &graph.tree);
+        let (Transfer { filled, kept, order, allocation, .. }, tree) =
+            (&self.transfer, &graph.tree);
         let slots = self.arranged.as_ref().unwrap_or(filled);
-        let frames = Frames { tree, slots, depth_first: filled, allocation, kept, order: order.as_ref() };
+        let frames =
+            Frames { tree, slots, depth_first: filled, allocation, kept, order: order.as_ref() };
         let cells = Cells::new(slots, tree.slot_count(), &self.columns);
         let mut batch = Batch { frames, columns: &mut self.columns, cells, refusals: Vec::new() };
         if !batch.is_empty() {
@@ -225,7 +189,7 @@ impl<H: Host> Arrival<H> {
         let entry = |slot| (graph.tree.node(slot).id, allocation.entity(slot));
         let entities = slots.unwrap_or(filled).into_iter().map(entry).collect();
         warnings.extend(self.warnings);
-        Spawned { entities, roots: roots.map(|slot| allocation.entity(slot)).collect(), warnings }
+        Spawned::new(entities, roots.map(|slot| allocation.entity(slot)).collect(), warnings)
     }
 }
 

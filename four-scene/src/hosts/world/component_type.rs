@@ -98,7 +98,16 @@ impl ComponentType {
 
     fn new<T: SceneComponent, H: 'static>(view: View, unload: Unload) -> Self {
         let (id, name) = (TypeId::of::<H>(), type_name::<H>());
-        Self { info: T::__info(), id, name, view, unload, carry: None, tables: Vec::new(), has_met_bind: false }
+        Self {
+            info: T::__info(),
+            id,
+            name,
+            view,
+            unload,
+            carry: None,
+            tables: Vec::new(),
+            has_met_bind: false,
+        }
     }
 }
 

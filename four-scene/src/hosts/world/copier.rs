@@ -34,7 +34,9 @@ impl Copier<'_> {
         is_wanted: impl Fn(Slot) -> bool,
     ) {
         let narrow = |holders: &mut Holders<H::Entity>| {
-            holders.entities.retain(|&it| census.row(it).is_some_and(|row| is_wanted(slot_of(row))));
+            holders
+                .entities
+                .retain(|&it| census.row(it).is_some_and(|row| is_wanted(slot_of(row))));
             holders.is_global &= is_wanted(Slot::SCENE);
             holders.len() > 0
         };
@@ -52,7 +54,10 @@ impl Copier<'_> {
             let name = name.map(|name| format!("`{name}`")).or_else(|| host.describe(id?));
             let entities = holders.entities.iter().map(|&entity| Some(entity));
             for holder in entities.chain(holders.is_global.then_some(None)) {
-                self.report_unclaimed(Site::node(slot(holder)), name.as_deref().unwrap_or("a type"));
+                self.report_unclaimed(
+                    Site::node(slot(holder)),
+                    name.as_deref().unwrap_or("a type"),
+                );
             }
         }
     }
@@ -89,7 +94,8 @@ impl Copier<'_> {
         let column = graph.tree.columns.get_or_add(of.info);
         let reached = if is_packed {
             let mut packer = Packer::new(of.info, &mut codec.encoder, holders.len(), slots);
-            let reached = visit(&mut |slot, value| packer.pack(slot, value).map(|()| Copied::Whole));
+            let reached =
+                visit(&mut |slot, value| packer.pack(slot, value).map(|()| Copied::Whole));
             references.extend(packer.references());
             *column = packer.finish();
             reached
@@ -124,7 +130,8 @@ impl Copier<'_> {
 
     pub fn report_unbound(&mut self, of: &ComponentType) {
         if self.purpose != Purpose::Edit {
-            let cause = format!("the host cannot find `{}`, since its crate has no `bind!`", of.name());
+            let cause =
+                format!("the host cannot find `{}`, since its crate has no `bind!`", of.name());
             let advice = "add that, give the type a `stand_in!` in a crate that has it, \
                           or mark it as run-time only with `transient!`";
             self.report_unsaved(Site::default(), cause, advice);

@@ -117,8 +117,16 @@ impl Families {
             *start -= 1;
             members[*start as usize] = row as u32;
         }
+        let mut ranked = Vec::new();
         for bounds in starts.windows(2).filter(|bounds| bounds[1] - bounds[0] > 1) {
-            members[bounds[0] as usize..bounds[1] as usize].sort_by_key(|&row| ranks[row as usize]);
+            let family = &mut members[bounds[0] as usize..bounds[1] as usize];
+            // With the ranks at hand, the sort waits for no memory.
+            ranked.clear();
+            ranked.extend(
+                family.iter().map(|&row| u128::from(ranks[row as usize]) << 32 | u128::from(row)),
+            );
+            ranked.sort_unstable();
+            family.iter_mut().zip(&ranked).for_each(|(member, &key)| *member = key as u32);
         }
         Self { members, starts }
     }

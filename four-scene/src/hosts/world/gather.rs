@@ -140,7 +140,9 @@ impl<'g> Gatherer<'g> {
     /// Each of the loops is short enough for its cache misses to overlap.
     fn link(&mut self, rows: &[usize]) {
         let tree = &mut self.scene.graph.tree;
-        tree.settle_loose(self.leaving.ids.iter().zip(&self.is_taken).map(|(&id, it)| it.then_some(id)));
+        tree.settle_loose(
+            self.leaving.ids.iter().zip(&self.is_taken).map(|(&id, it)| it.then_some(id)),
+        );
         for &row in rows {
             let parent = self.forest.parent(row).filter(|&parent| self.is_taken[parent]);
             tree.attach(slot_of(row), parent.map_or(Slot::SCENE, slot_of), None);
@@ -192,12 +194,14 @@ impl<'g> Gatherer<'g> {
             Purpose::Write | Purpose::Copy => Standing::Saved,
             Purpose::Edit | Purpose::Unload => Standing::Unsaved,
         };
-        for row in (0..self.is_taken.len()).filter(|&row| self.is_taken[row]) {
-            let record = ids.record_mut(self.census.entity::<H::Entity>(row));
-            record.filter(|_| standing == Standing::Saved).map(|it| it.standing = standing);
+        let residents = &self.census.residents;
+        for (resident, &is_taken) in residents.iter().zip(&self.is_taken) {
+            if is_taken && !resident.is_saved && standing == Standing::Saved {
+                ids.record_mut(resident.entity.entity::<H::Entity>())
+                    .map(|it| it.standing = standing);
+            }
         }
 
-        let residents = &self.census.residents;
         let is_unsettled = |it: &Resident| it.id.is_none() || it.rank >= UNRANKED;
         let mut referenced: Option<HashSet<_>> = None;
         let mut is_referenced = |id| {

@@ -36,7 +36,9 @@ impl<E: Copy> Holdings<E> {
         let mut add = |held: HeldType<'_>, entities: Option<&[E]>| {
             let holders: &mut Holders<E> = match bindings.fate(held) {
                 Fate::Saved(of) => &mut saved.entry(of.id()).or_insert((of, Holders::default())).1,
-                Fate::Unclaimed => unclaimed.entry((held.name.map(Into::into), held.id)).or_default(),
+                Fate::Unclaimed => {
+                    unclaimed.entry((held.name.map(Into::into), held.id)).or_default()
+                }
                 Fate::LeftOut => return,
             };
             holders.entities.extend_from_slice(entities.unwrap_or_default());
@@ -95,7 +97,9 @@ impl Leaving {
             // What cannot be saved is reported by whoever saves it.
             _ = holders.visit(host, of, |holder, held| {
                 encoder.clear();
-                _ = (of.view)(held, &ledger.context, &mut |it| of.info.note_references(it, &mut encoder));
+                _ = (of.view)(held, &ledger.context, &mut |it| {
+                    of.info.note_references(it, &mut encoder)
+                });
                 visit(of, holder, &encoder.references);
             });
         }

@@ -130,7 +130,8 @@ impl<'m> Mirror<'m> {
 
         let top = top.and_then(|id| graph.tree.slot(id));
         let below = top.into_iter().flat_map(|top| graph.tree.subtree(top)).collect();
-        let spawned = arrival.into_spawned(graph, top.into_iter(), Some(below), take(&mut scene.warnings));
+        let spawned =
+            arrival.into_spawned(graph, top.into_iter(), Some(below), take(&mut scene.warnings));
         // The edit may have been given a scene with a ledger of its own.
         for (id, instance) in self.outside {
             if graph.tree.slot(id).is_none() && graph.ledger.instance(id).is_none() {
@@ -189,7 +190,8 @@ impl<'m> Mirror<'m> {
             return Vec::new();
         }
         let gone: HashSet<H::Entity> = changes.removed.iter().map(|&it| self.entity(it)).collect();
-        let (Gatherer { leaving, bindings, .. }, mut referenced) = (&self.gatherer, HashSet::default());
+        let (Gatherer { leaving, bindings, .. }, mut referenced) =
+            (&self.gatherer, HashSet::default());
         let stays = |entity: H::Entity| !gone.contains(&entity);
         leaving.visit_references(&*turn.host, bindings, &graph.ledger, stays, |_, _, targets| {
             referenced.extend(targets.iter().copied());
@@ -217,7 +219,12 @@ enum Departure {
 }
 
 /// Moves are made depth first, so that none makes a cycle.
-fn rearrange<H: Host>(turn: &mut Turn<'_, H>, graph: &Graph, changes: &Changes, arrival: &Arrival<H>) {
+fn rearrange<H: Host>(
+    turn: &mut Turn<'_, H>,
+    graph: &Graph,
+    changes: &Changes,
+    arrival: &Arrival<H>,
+) {
     let (Turn { host, state, .. }, allocation) = (turn, &arrival.transfer.allocation);
     for &Edited { slot, has_new_name, has_new_parent, transform } in &changes.edited {
         let parent = graph.tree.parent(slot).as_node().map(|parent| allocation.entity(parent));

@@ -42,7 +42,9 @@ impl Order {
         let sections = &mut graph.ledger.sections;
         sections.held_state.host_orders.clear();
         let mut ids = |key| match sections.held_state.orders.remove(key) {
-            Some(Json::Array(ids)) => ids.iter().filter_map(Json::as_str).map(NodeId::spelled).collect(),
+            Some(Json::Array(ids)) => {
+                ids.iter().filter_map(Json::as_str).map(NodeId::spelled).collect()
+            }
             _ => Vec::new(),
         };
         let order = Self {

@@ -38,7 +38,8 @@ impl Prefab {
         let (mut warnings, graph) = (take(&mut scene.warnings), &mut scene.graph);
         let mut findings = Findings::new(scene.options.is_strict);
         for name in graph.component_names(Slot::SCENE) {
-            let problem = Problem::new(DiagnosticKind::NotKept, "a prefab's globals are not spawned");
+            let problem =
+                Problem::new(DiagnosticKind::NotKept, "a prefab's globals are not spawned");
             findings.warning(Site::component(Slot::SCENE, name), problem);
         }
         warnings.extend(findings.finish(graph, None)?);

@@ -164,7 +164,8 @@ macro_rules! __probe_hecs {
 macro_rules! __probe_bevy {
     ($type:ident, $held:ty) => {
         $crate::__private::Probe::<$crate::__private::BevyComponent, $held>::NEW.add_to(&mut $type);
-        $crate::__private::Probe::<$crate::__private::BevyRelationship, $held>::NEW.add_to(&mut $type);
+        $crate::__private::Probe::<$crate::__private::BevyRelationship, $held>::NEW
+            .add_to(&mut $type);
         $crate::__private::Probe::<$crate::__private::BevyResource, $held>::NEW.add_to(&mut $type);
         $crate::__private::Probe::<$crate::__private::BevyTarget, $held>::NEW.add_to(&mut $type);
     };
@@ -182,8 +183,10 @@ macro_rules! __probe_bevy {
 #[macro_export]
 macro_rules! __probe_shipyard {
     ($type:ident, $held:ty) => {
-        $crate::__private::Probe::<$crate::__private::ShipyardComponent, $held>::NEW.add_to(&mut $type);
-        $crate::__private::Probe::<$crate::__private::ShipyardUnique, $held>::NEW.add_to(&mut $type);
+        $crate::__private::Probe::<$crate::__private::ShipyardComponent, $held>::NEW
+            .add_to(&mut $type);
+        $crate::__private::Probe::<$crate::__private::ShipyardUnique, $held>::NEW
+            .add_to(&mut $type);
     };
 }
 

@@ -83,9 +83,11 @@ pub fn encode_entity<E: HostEntity>(entity: E, encoder: &mut Encoder) -> Result<
 pub fn decode_entity<E: HostEntity>(decoder: &mut Decoder<'_>) -> Result<E, Fault> {
     let id = NodeId::__decode(decoder)?;
     match decoder.state.context.get::<Entering>() {
-        Some(Entering(entities)) => entities.get(&id).and_then(|it| E::from_bits(it.0)).ok_or_else(|| {
-            Fault::invalid("it names an entity of another engine, or another node each time")
-        }),
+        Some(Entering(entities)) => {
+            entities.get(&id).and_then(|it| E::from_bits(it.0)).ok_or_else(|| {
+                Fault::invalid("it names an entity of another engine, or another node each time")
+            })
+        }
         None => disguise(id).ok_or_else(|| {
             Fault::invalid("`HostEntity::from_bits` has to accept any odd generation")
         }),
@@ -165,7 +167,9 @@ mod tests {
     #[test]
     fn every_id_has_a_disguise() {
         let [escape, even, odd] = [0, 1, 2].map(|above| (ESCAPE + above) << 32);
-        for masked in [0, 7, 1 << 32 | 1, escape, escape | 1, even | 1, odd, odd | 1, u64::MAX, MASK] {
+        for masked in
+            [0, 7, 1 << 32 | 1, escape, escape | 1, even | 1, odd, odd | 1, u64::MAX, MASK]
+        {
             let id = NodeId::from_bits(masked ^ MASK);
             let bits = Bits::of(disguise::<Picky>(id).unwrap());
             assert!(is_disguise(bits), "{masked:x}");

@@ -72,12 +72,18 @@ pub(super) fn replace<H: Host>(
     transfer.barred.extend(entities(Outcome::Despawned).chain(entities(Outcome::Renamed)));
     transfer.removed = stale(Holdings::of(host, &bindings), &census, &outcomes, graph);
     transfer.allocation.attached = attached;
-    for (resident, _) in census.residents.iter().zip(&outcomes).filter(|it| *it.1 == Outcome::Refilled) {
+    for (resident, _) in
+        census.residents.iter().zip(&outcomes).filter(|it| *it.1 == Outcome::Refilled)
+    {
         let is_plain = !resident.has_transform && !resident.is_vacant;
-        transfer.allocation.without_transform.extend(is_plain.then(|| resident.entity.entity::<H::Entity>()));
+        transfer
+            .allocation
+            .without_transform
+            .extend(is_plain.then(|| resident.entity.entity::<H::Entity>()));
     }
     let has_despawns = entities(Outcome::Despawned).next().is_some();
-    let ties = has_despawns.then(|| Ties::find(host, &bindings, &census, &forest, &outcomes, graph));
+    let ties =
+        has_despawns.then(|| Ties::find(host, &bindings, &census, &forest, &outcomes, graph));
     let kept_globals = globals::kept_with(KeptParts::default(), graph);
     let mut arrival = Arrival::prepare(turn, graph, transfer, findings, None)?;
 
@@ -108,18 +114,23 @@ fn outcomes<H: Host>(
     scene: &Scene,
 ) -> Vec<Outcome> {
     let mut outcomes = vec![Outcome::Stays; census.residents.len()];
-    forest.selected(host, census, selection).into_iter().for_each(|it| outcomes[it] = Outcome::Despawned);
+    forest
+        .selected(host, census, selection)
+        .into_iter()
+        .for_each(|it| outcomes[it] = Outcome::Despawned);
     let mut is_transient = vec![false; outcomes.len()];
     for &row in &forest.order {
         let resident = &census.residents[row];
-        is_transient[row] = resident.is_transient || forest.parent(row).is_some_and(|it| is_transient[it]);
+        is_transient[row] =
+            resident.is_transient || forest.parent(row).is_some_and(|it| is_transient[it]);
         // A preview that was spawned from the same file as a saved node is not that node.
         let is_unsaved = || {
             let record = ids.record(census.entity::<H::Entity>(row));
             record.is_some_and(|record| record.standing == Standing::Unsaved)
         };
         let is_preview = is_transient[row] && is_unsaved();
-        let parent_is_renamed = || forest.parent(row).is_some_and(|it| outcomes[it] == Outcome::Renamed);
+        let parent_is_renamed =
+            || forest.parent(row).is_some_and(|it| outcomes[it] == Outcome::Renamed);
         match resident.id.map(|id| scene.contains(id)) {
             Some(is_in_scene) if is_preview && (is_in_scene || parent_is_renamed()) => {
                 outcomes[row] = Outcome::Renamed;
@@ -140,10 +151,12 @@ fn outside_parents<E: HostEntity>(
     outcomes: &[Outcome],
     scene: &Scene,
 ) -> IdMap<E> {
-    let detaches = |row: usize| outcomes[row] != Outcome::Stays || census.residents[row].is_transient;
+    let detaches =
+        |row: usize| outcomes[row] != Outcome::Stays || census.residents[row].is_transient;
     let parent = |id| {
         let row = census.row(ids.last_holder::<E>(id)?)?;
-        let stays_below = outcomes[row] == Outcome::Refilled && !forest.ancestors(row).any(detaches);
+        let stays_below =
+            outcomes[row] == Outcome::Refilled && !forest.ancestors(row).any(detaches);
         Some((id, census.entity(forest.parent(row).filter(|_| stays_below)?)))
     };
     scene.roots().filter_map(parent).collect()
@@ -160,7 +173,9 @@ fn abandoned_vacancies(
         is_present(id) || Scope::splits(spelled).any(|(instance, _)| is_present(instance))
     };
     let rows = census.residents.iter().enumerate();
-    rows.filter(|(_, it)| it.is_vacant && !it.id.is_some_and(may_come)).map(|(row, _)| row).collect()
+    rows.filter(|(_, it)| it.is_vacant && !it.id.is_some_and(may_come))
+        .map(|(row, _)| row)
+        .collect()
 }
 
 /// The saved components that entities have and their nodes lack.

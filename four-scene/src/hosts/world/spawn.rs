@@ -100,9 +100,13 @@ fn taken_ids<H: Host>(turn: &mut Turn<'_, H>, graph: &Graph, ids: Ids) -> HashSe
         return HashSet::default();
     }
     let (host, labels) = (&**host, &graph.ledger.labels);
-    let own = Vec::from_iter(graph.tree.subtree(Slot::SCENE).skip(1).map(|it| graph.tree.node(it).id));
+    let own =
+        Vec::from_iter(graph.tree.subtree(Slot::SCENE).skip(1).map(|it| graph.tree.node(it).id));
     let around = |&id: &NodeId| Scope::splits(labels.get(id).unwrap_or_default()).map(|(it, _)| it);
-    state.forget_despawned(host, &Vec::from_iter(own.iter().flat_map(around).chain(own.iter().copied())));
+    state.forget_despawned(
+        host,
+        &Vec::from_iter(own.iter().flat_map(around).chain(own.iter().copied())),
+    );
     if ids == Ids::AreNew {
         return HashSet::default();
     }
@@ -113,11 +117,14 @@ fn taken_ids<H: Host>(turn: &mut Turn<'_, H>, graph: &Graph, ids: Ids) -> HashSe
     // An instance also needs the ids of its absent members, which only a node with a label can have.
     let is_free = |id| !taken.contains(&id) && !around(&id).any(|it| taken.contains(&it));
     if graph.ledger.instances().any(|(id, _)| is_free(id)) {
-        let is_inside = |label| Scope::splits(label).any(|(it, _)| graph.ledger.instance(it).is_some());
+        let is_inside =
+            |label| Scope::splits(label).any(|(it, _)| graph.ledger.instance(it).is_some());
         let inside = ledger.labels.iter().filter(|&(id, label)| is_inside(label) && is_node(id));
         taken.extend(inside.map(|(id, _)| id));
     }
-    lent(ledger, |host| taken.extend(own.iter().filter(|&&id| host.taken(id, labels.get(id)).is_some())));
+    lent(ledger, |host| {
+        taken.extend(own.iter().filter(|&&id| host.taken(id, labels.get(id)).is_some()))
+    });
     taken
 }
 

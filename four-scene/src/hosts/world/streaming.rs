@@ -58,7 +58,10 @@ pub(super) fn load<H: Host>(
     mirror.write_back(turn, Some(region.instance))
 }
 
-pub(super) fn unload<H: Host>(turn: &mut Turn<'_, H>, instance: H::Entity) -> Result<Vec<Diagnostic>> {
+pub(super) fn unload<H: Host>(
+    turn: &mut Turn<'_, H>,
+    instance: H::Entity,
+) -> Result<Vec<Diagnostic>> {
     let options = SaveOptions::new();
     let mut gatherer = Gatherer::new(turn, &options, Purpose::Unload)?;
     let region = Region::around(&gatherer, instance)?;

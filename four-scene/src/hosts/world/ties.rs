@@ -38,12 +38,20 @@ impl<E: HostEntity> Ties<E> {
         // Every entity is encoded as one of two ids.
         let [refilled, other] = [0, 1].map(NodeId::from_bits);
         let ids = outcomes.iter().map(|&it| if it == Outcome::Refilled { refilled } else { other });
-        let leaving = Leaving { rows: census.rows.clone(), ids: ids.collect(), dangling: Arc::default() };
+        let leaving =
+            Leaving { rows: census.rows.clone(), ids: ids.collect(), dangling: Arc::default() };
         let mut components = Vec::new();
-        let is_refilled = |it: E| census.row(it).is_some_and(|row| outcomes[row] == Outcome::Refilled);
-        leaving.visit_references(host, bindings, &graph.ledger, is_refilled, |of, holder, targets| {
-            components.extend(holder.filter(|_| targets.contains(&other)).map(|it| (of, it)));
-        });
+        let is_refilled =
+            |it: E| census.row(it).is_some_and(|row| outcomes[row] == Outcome::Refilled);
+        leaving.visit_references(
+            host,
+            bindings,
+            &graph.ledger,
+            is_refilled,
+            |of, holder, targets| {
+                components.extend(holder.filter(|_| targets.contains(&other)).map(|it| (of, it)));
+            },
+        );
         Self { children, components }
     }
 
