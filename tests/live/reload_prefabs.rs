@@ -245,3 +245,18 @@ fn nor_does_an_edit_of_an_unloaded_instance_bring_one_back() {
     game.scene.load_subtree(id("a")).unwrap();
     assert_eq!(outline(&game.scene), "a(post) bulb");
 }
+
+#[test]
+fn a_reload_keeps_the_pinned_removal_of_a_member_that_has_returned() {
+    let mut game = Game::new(&nodes(&instance("a", "lamp", "")));
+    game.edit_prefab("lamp", &tree("post post>bulb"));
+    game.scene.reparent(id("a/post"), None).unwrap();
+    game.scene.unload_subtree(id("a")).unwrap();
+    game.scene.load_subtree(id("a")).unwrap();
+    game.scene.reparent(id("a/bulb"), id("a")).unwrap();
+    game.edit_prefab("lamp", &tree("post post>bulb sign"));
+    game.scene.despawn(id("a/bulb")).unwrap();
+    game.scene.despawn(id("a/post")).unwrap();
+    game.scene.revert(id("a"), id("a/post"), &OverridePart::Node).unwrap();
+    assert_eq!(outline(&game.scene), "a(post sign)");
+}

@@ -165,8 +165,10 @@ impl Versions<'_, '_> {
         if self.live.tree.slot(id).is_none() && self.old.graph.tree.slot(id).is_some() {
             return Ok(None);
         }
-        let [old, mut live, new] = self.links(id);
-        self.note_returned_members(id, &mut live);
+        let [old, pinned, new] = self.links(id);
+        let returned = self.returned_members(id);
+        let with_returned = self.link_with_returned(id, &returned);
+        let live = with_returned.or_else(|| pinned.clone());
         let source = |link: &Option<Json>| link.as_ref()?.get("source").cloned();
         let is_lazy =
             |link: &Option<Json>| link.as_ref().is_some_and(|it| AnyLink::Written(it).is_lazy());
@@ -212,9 +214,9 @@ impl Versions<'_, '_> {
         let link = match self.mode {
             Mode::Patch(_) if !is_edited => return Ok(None),
             Mode::Patch(_) => new,
-            _ if is_edited => merged(Level::Link, [&old, &live, &new].map(Option::as_ref)),
+            _ if is_edited => merged(Level::Link, [&old, &pinned, &new].map(Option::as_ref)),
             _ if fresh.is_some() => new,
-            _ => live,
+            _ => pinned,
         };
         let in_link = |problem: Problem| {
             self.new.graph.diagnostic(Some(slot), None, problem.within(&[Place::Key(INSTANCE)]))
@@ -223,6 +225,9 @@ impl Versions<'_, '_> {
         let instance = instance.map(|instance| match fresh {
             Some(expansion) if matches!(self.mode, Mode::Patch(_)) && stays_loaded => {
                 Instance::loaded(self.with_only_changes_pinned(id, instance.into_link()), expansion)
+            }
+            Some(expansion) if !is_edited => {
+                Instance::loaded(self.as_pinned(id, instance.into_link(), &returned), expansion)
             }
             Some(expansion) => Instance::loaded(instance.into_link(), expansion),
             None if is_edited && matches!(self.mode, Mode::Reload { .. }) => {
@@ -252,9 +257,9 @@ impl Versions<'_, '_> {
 
     /// A link has a member as removed from when it left. One that is back follows the prefab again, unless
     /// the file has it as a node of its own.
-    fn note_returned_members(&self, id: NodeId, json: &mut Option<Json>) {
+    fn returned_members(&self, id: NodeId) -> Vec<SmolStr> {
         let (Mode::Reload { .. }, Some(link)) = (self.mode, self.live.ledger.link(id)) else {
-            return;
+            return Vec::new();
         };
         let scope = self.live.ledger.scope(id);
         let is_back = |spelled: &&SmolStr| {
@@ -263,16 +268,30 @@ impl Versions<'_, '_> {
                 && [&self.old, &self.new].iter().all(|it| it.graph.tree.slot(member).is_none())
         };
         let removed = link.overrides.iter().filter(|(_, edits)| edits.is_removed);
-        let returned = Vec::from_iter(removed.map(|(spelled, _)| spelled).filter(is_back));
-        if !returned.is_empty() {
-            let mut link = link.clone();
-            for spelled in returned {
-                link.overrides.entry(spelled.clone()).or_default().is_removed = false;
-                // Its parent in the prefab may still be away.
-                link.children.push(scope.spell(spelled));
-            }
-            *json = Some(link.into_json());
+        removed.map(|(spelled, _)| spelled).filter(is_back).cloned().collect()
+    }
+
+    /// The scene's link, changed so that it gives the `returned` members too. `None` if there are none.
+    fn link_with_returned(&self, id: NodeId, returned: &[SmolStr]) -> Option<Json> {
+        let mut link = self.live.ledger.link(id).filter(|_| !returned.is_empty())?.clone();
+        let scope = self.live.ledger.scope(id);
+        for spelled in returned {
+            link.overrides.entry(spelled.clone()).or_default().is_removed = false;
+            // Its parent in the prefab may still be away.
+            link.children.push(scope.spell(spelled));
         }
+        Some(link.into_json())
+    }
+
+    /// Undoes [`Self::link_with_returned`], since a reload neither pins nor reverts anything.
+    fn as_pinned(&self, id: NodeId, mut link: Link, returned: &[SmolStr]) -> Link {
+        if let Some(pinned) = self.live.ledger.link(id).filter(|_| !returned.is_empty()) {
+            link.children.clone_from(&pinned.children);
+            for spelled in returned {
+                link.overrides.entry(spelled.clone()).or_default().is_removed = true;
+            }
+        }
+        link
     }
 
     /// A placeholder whose link the file has edited, without the members that have left it.
