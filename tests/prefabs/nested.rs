@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use four_scene::serde_json::Value;
-use four_scene::{BoxError, Scene, SceneComponent};
+use four_scene::{BoxError, OverridePart, Scene, SceneComponent};
 
 use crate::project::*;
 
@@ -123,4 +123,32 @@ fn a_patch_that_makes_a_link_lazy_leaves_a_placeholder() {
     assert_eq!(outline(&scene), "a");
     scene.apply_patch(&patch.inverse()).unwrap();
     assert_eq!(outline(&scene), "a(post(bulb switch))");
+}
+
+/// The moth is a child of the inner instance, and comes before its members.
+fn street_with_a_moth(project: &Project) -> Scene {
+    project.write("street", &instance("left", "lamp", LAZY));
+    let nodes = format!(r#"{}, {{"id": "moth", "name": "moth"}}"#, instance("s", "street", ""));
+    let mut scene = project.load(&nodes);
+    stream(&mut scene, &["s/left"]);
+    scene.move_before(id("moth"), id("s/left/post")).unwrap();
+    scene
+}
+
+#[test]
+fn reverting_an_inner_instances_children_moves_out_one_that_is_before_its_members() {
+    let project = Project::with_lamp();
+    let mut scene = street_with_a_moth(&project);
+    scene.revert(id("s"), id("s/left"), &OverridePart::Children).unwrap();
+    assert_eq!(outline(&scene), "s(left(post(bulb switch)) moth)");
+}
+
+#[test]
+fn a_child_that_is_moved_from_a_placeholder_to_the_outer_instance_stays_there() {
+    let project = Project::with_lamp();
+    let mut scene = street_with_a_moth(&project);
+    scene.unload_subtree(id("s/left")).unwrap();
+    scene.reparent(id("moth"), id("s")).unwrap();
+    stream(&mut scene, &["s/left"]);
+    assert_eq!(outline(&scene), "s(left(post(bulb switch)) moth)");
 }

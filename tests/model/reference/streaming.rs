@@ -62,17 +62,20 @@ impl Tree {
         }
 
         let arrived: Vec<_> = arriving.iter().map(|member| member.id.clone()).collect();
-        // A node that is no instance's member may also wait under an instance around this one.
-        let mut waiting = self.children(Some(instance));
+        // A node that is no instance's member may also wait for a member under an instance around this one.
+        let (waiting, mut further_out) = (self.children(Some(instance)), Vec::new());
         for outer in std::iter::successors(self.instance_of(instance), |it| self.instance_of(it)) {
-            waiting.extend(
+            further_out.extend(
                 self.children(Some(outer)).into_iter().filter(|it| self.instance_of(it).is_none()),
             );
         }
         self.nodes.splice(..0, arriving);
         self.link_mut(instance)?.is_loaded = true;
         for (id, to) in moves().filter(|(_, to)| *to == instance || arrived.contains(to)) {
-            if arrived.contains(id) || waiting.contains(id) {
+            if arrived.contains(id)
+                || waiting.contains(id)
+                || to != instance && further_out.contains(id)
+            {
                 self.place(id, Some(to), None)?;
             }
         }

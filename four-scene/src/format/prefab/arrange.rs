@@ -122,12 +122,16 @@ impl Expander<'_, '_> {
         // Any other node has to be waiting. If it is elsewhere, it has been moved away while the
         // instance was not loaded.
         let waits_under = graph.tree.parent(child);
+        let waits_further_out = || {
+            graph.waits_further_out(child, self.slot)
+                || has_waiting_roots
+                    && waits_under == Slot::SCENE
+                    && !graph.tree.is_within(self.slot, child)
+        };
+        // The instance's own list only orders its children. The outer link says which those are.
         let may_join = index.is_some_and(|&index| !placing.is_absent(index))
             || waits_under == self.slot
-            || graph.waits_further_out(child, self.slot)
-            || has_waiting_roots
-                && waits_under == Slot::SCENE
-                && !graph.tree.is_within(self.slot, child);
+            || parent != self.slot && waits_further_out();
         if may_join && graph.tree.is_within(parent, child) {
             return Err(UNDER_ITSELF);
         } else if may_join {
