@@ -117,3 +117,20 @@ fn one_that_left_within_a_prefab_is_a_member_of_every_copy_of_that_prefab() {
         assert_eq!(scene.instance_of(scene.find_member(copy, "left/post").unwrap()), Some(copy));
     }
 }
+
+#[test]
+fn a_copy_of_its_instance_gets_it_back_where_the_prefab_has_it() {
+    let project = Project::with_lamp();
+    let link = r#""lazy": true, "overrides": {"bulb": {"children": [{"$node": "moth"}]}}"#;
+    let moth = r#"{"id": "moth", "name": "moth", "parent": "left"}"#;
+    project.write("street", &format!("{}, {moth}", instance("left", "lamp", link)));
+    let mut scene = project.load(&instance("s", "street", ""));
+    scene.reparent(id("s/moth"), None).unwrap();
+    let copy = scene.duplicate(id("s")).unwrap();
+    assert_eq!(scene.overrides(copy).unwrap().len(), scene.overrides(id("s")).unwrap().len());
+
+    let [left, moth] = ["left", "moth"].map(|member| scene.refer_to_member(copy, member));
+    scene.revert(copy, moth, &OverridePart::Node).unwrap();
+    scene.load_subtree(left).unwrap();
+    assert_eq!(outline(&scene), "s(left) s(left(post(bulb(moth) switch))) moth");
+}

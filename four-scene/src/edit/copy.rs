@@ -139,9 +139,10 @@ fn copy(graph: &Graph<impl Host>, slots: &[Slot], remap: &Remap) -> Result<Graph
             draft.ledger.labels.learn(node.id, label.into());
         }
         if let Some(instance) = graph.ledger.instance(original.id) {
-            draft
-                .ledger
-                .set_instance(node.id, instance.with_edited_json(|link| remap.apply_to(link)));
+            draft.ledger.set_instance(
+                node.id,
+                instance.with_edited_json(|link| remap.apply_to_link(graph, link)),
+            );
             // A `revert` can bring back a reference that no component has now.
             draft.ledger.learn_labels_of(node.id);
         }

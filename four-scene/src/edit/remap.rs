@@ -5,9 +5,10 @@ use smol_str::SmolStr;
 
 use super::Step;
 use crate::base::error::{DiagnosticKind, Error, Result};
-use crate::base::id::{IdMap, Labels, Mint, NodeId, Scope, Slot};
+use crate::base::id::{IdMap, Labels, Mint, NodeId, Scope, Slot, check_label};
 use crate::codec::json::Json;
 use crate::host::{Graph, Host};
+use crate::model::link::redirect_children;
 use crate::model::rig::{Entry, RigId};
 
 /// Makes ids for a transaction. They are used up only if that is committed.
@@ -82,22 +83,23 @@ impl Remap {
         Ok(remap)
     }
 
-    /// Derives the new id of `spelled` from that of the instance that it lies in, if that has one.
     fn follow_instance(&mut self, source: &Graph<impl Host>, spelled: &str) -> Result<()> {
-        let id = NodeId::spelled(spelled);
-        let owner = source.ledger.claim(id).map(|claim| claim.instance);
-        let is_its =
-            |instance| owner.map_or_else(|| source.link(instance).is_some(), |it| it == instance);
-        let split = Scope::splits(spelled).filter(|&(instance, _)| is_its(instance)).last();
-        if let Some((&instance, member)) =
-            split.and_then(|(old, it)| Some((self.ids.get(&old)?, it)))
-        {
-            let label = format!("{}/{member}", self.labels.spell(instance));
+        if let Some(label) = self.label_in_new_instance(source, spelled) {
             let new =
                 self.labels.read(&label).map_err(|it| Error::new(DiagnosticKind::Limit, it))?;
-            self.ids.insert(id, new);
+            self.ids.insert(NodeId::spelled(spelled), new);
         }
         Ok(())
+    }
+
+    /// Derives a new label for `spelled` from the new id of the instance that it lies in, if that has one.
+    fn label_in_new_instance(&self, source: &Graph<impl Host>, spelled: &str) -> Option<String> {
+        let owner = source.ledger.claim(NodeId::spelled(spelled)).map(|claim| claim.instance);
+        let is_its =
+            |instance| owner.map_or_else(|| source.link(instance).is_some(), |it| it == instance);
+        let (instance, member) =
+            Scope::splits(spelled).filter(|&(instance, _)| is_its(instance)).last()?;
+        Some(format!("{}/{member}", self.labels.spell(*self.ids.get(&instance)?)))
     }
 
     pub fn id(&self, id: NodeId) -> NodeId {
@@ -107,6 +109,16 @@ impl Remap {
     pub fn apply_to(&self, json: &mut Json) {
         json.redirect_references(&|old| {
             Some(self.labels.spell(*self.ids.get(&NodeId::spelled(old))?))
+        });
+    }
+
+    /// A listed child is no reference to one node, but a member's place. So it follows its instance even
+    /// if that member has left the original.
+    pub fn apply_to_link(&self, source: &Graph<impl Host>, link: &mut Json) {
+        self.apply_to(link);
+        redirect_children(link, &|old| {
+            let label = self.label_in_new_instance(source, old)?;
+            check_label(&label).is_ok().then(|| label.into())
         });
     }
 }

@@ -28,15 +28,19 @@ impl Tree {
             };
             new_ids.insert(id, new_id);
         }
-        // An id that no node has goes with the instance that it leads into.
-        let rename = |id: &str| {
+        // An id that no node has goes with the instance that it leads into. So does a listed child that
+        // has left it, since the copy has the same overrides.
+        let renamed = |id: &str, follows: bool| {
             let of_node = |id: &str| new_ids.get(id).cloned().unwrap_or(id.into());
-            match self.leads_into(id).filter(|_| !self.has(id)) {
+            match self.leads_into(id).filter(|_| follows) {
                 Some(instance) => format!("{}/{}", of_node(instance), id_in_prefab(id, instance)),
                 None => of_node(id),
             }
         };
-        let copy = |id: &Id| Node { heat: 0, ..self.get(id).unwrap().renamed(&rename) };
+        let rename = |id: &str| renamed(id, !self.has(id));
+        let relist = |id: &str| renamed(id, !new_ids.contains_key(id));
+        let copy =
+            |id: &Id| Node { heat: 0, ..self.get(id).unwrap().renamed_apart(&rename, &relist) };
         (ids.iter().map(copy).collect(), minted)
     }
 

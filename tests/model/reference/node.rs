@@ -41,11 +41,16 @@ pub struct Override {
 impl Node {
     /// A copy in which every id, its own included, has gone through `rename`.
     pub fn renamed(&self, rename: &dyn Fn(&str) -> Id) -> Self {
+        self.renamed_apart(rename, rename)
+    }
+
+    /// As [`Self::renamed`], with `relist` for the children that its link lists.
+    pub fn renamed_apart(&self, rename: &dyn Fn(&str) -> Id, relist: &dyn Fn(&str) -> Id) -> Self {
         let mut node = self.clone();
         node.id = rename(&node.id);
         node.parent = node.parent.as_deref().map(rename);
         rename_references(&mut node.values, rename);
-        node.link.iter_mut().for_each(|link| link.rename(rename));
+        node.link.iter_mut().for_each(|link| link.rename(rename, relist));
         node
     }
 
@@ -56,12 +61,12 @@ impl Node {
 }
 
 impl Link {
-    fn rename(&mut self, rename: &dyn Fn(&str) -> Id) {
-        self.children.iter_mut().for_each(|child| *child = rename(child));
+    fn rename(&mut self, rename: &dyn Fn(&str) -> Id, relist: &dyn Fn(&str) -> Id) {
+        self.children.iter_mut().for_each(|child| *child = relist(child));
         for it in self.overrides.values_mut() {
-            it.children.iter_mut().for_each(|child| *child = rename(child));
+            it.children.iter_mut().for_each(|child| *child = relist(child));
             rename_references(&mut it.values, rename);
-            it.link.iter_mut().flatten().for_each(|link| link.rename(rename));
+            it.link.iter_mut().flatten().for_each(|link| link.rename(rename, relist));
         }
     }
 

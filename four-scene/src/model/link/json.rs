@@ -180,3 +180,16 @@ impl ComponentOverride {
         }
     }
 }
+
+/// Redirects the nodes in each list of `children` that a link has, at any depth.
+pub(crate) fn redirect_children(link: &mut Json, redirect: &dyn Fn(&str) -> Option<SmolStr>) {
+    let redirect_list = |holder: &mut Json| {
+        holder.get_mut("children").into_iter().for_each(|it| it.redirect_references(redirect));
+    };
+    redirect_list(link);
+    let Some(Json::Object(overrides)) = link.get_mut("overrides") else { return };
+    for (_, edits) in overrides {
+        redirect_list(edits);
+        edits.get_mut(INSTANCE).into_iter().for_each(|inner| redirect_children(inner, redirect));
+    }
+}

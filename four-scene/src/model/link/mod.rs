@@ -10,6 +10,7 @@ use std::ops::Deref;
 
 use smol_str::SmolStr;
 
+pub(crate) use json::redirect_children;
 pub(crate) use sources::{AnyLink, rewrite_sources};
 
 use crate::codec::component::{join_key, split_key};
