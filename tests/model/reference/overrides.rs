@@ -41,7 +41,12 @@ impl Tree {
             Vec::from_iter(list.iter().filter(|it| self.is_lost(instance, it)).cloned())
         };
         let own = Some(list(instance)).filter(|list| list.iter().any(|it| members.contains(it)));
-        link.children = [own.unwrap_or_default(), lost(&link.children)].concat();
+        let own = own.unwrap_or_default();
+        // Listed nodes go after the instance's other children, so a list that still gives this order stays.
+        let unlisted = own.strip_suffix(link.children.as_slice());
+        if unlisted.is_none_or(|unlisted| unlisted.iter().any(|it| members.contains(it))) {
+            link.children = [own, lost(&link.children)].concat();
+        }
         for base in &bases {
             let it = link.overrides.entry(id_in_prefab(&base.id, instance).into()).or_default();
             if members.contains(&base.id) {
