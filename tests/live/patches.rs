@@ -1,6 +1,6 @@
 //! Applying a patch to a running scene.
 
-use four_scene::{DiagnosticKind, Document, Patch, Scene};
+use four_scene::{DiagnosticKind, Document, OverridePart, Patch, Scene};
 
 use crate::game::*;
 use crate::support::id;
@@ -78,4 +78,33 @@ fn a_patch_fits_however_a_reference_is_spelled() {
     let mut scene = Game::new(&wire(&id("a/bulb").to_string())).scene;
     scene.apply_patch(&between(&wire("a/bulb"), &wire("n"))).unwrap();
     assert_eq!(scene.get(id("n")), Some(&Wire(id("n"))));
+}
+
+#[test]
+fn a_member_that_a_patch_takes_away_with_its_parent_comes_back_with_its_edits() {
+    let mut game = Game::new(&nodes(&instance("a", "lamp", "")));
+    light_mut(&mut game.scene, "a/bulb").watts = 60;
+    let saved = game.scene.to_bytes().unwrap();
+    let mut copy = Scene::from_bytes_with(&saved, &game.prefabs.options()).unwrap();
+    let patch = record(&mut copy, |copy| copy.despawn(id("a/post")).unwrap());
+    game.scene.apply_patch(&patch).unwrap();
+    assert_eq!(game.scene.to_json().unwrap(), copy.to_json().unwrap());
+    game.scene.apply_patch(&patch.inverse()).unwrap();
+    assert_eq!(light(&game.scene, "a/bulb"), [1, 60, 0]);
+}
+
+#[test]
+fn a_patch_of_another_member_keeps_the_pinned_removal_of_one_that_has_returned() {
+    let mut game = Game::new(&nodes(&instance("a", "lamp", "")));
+    game.edit_prefab("lamp", &tree("post post>bulb sign"));
+    let scene = &mut game.scene;
+    scene.reparent(id("a/bulb"), None).unwrap();
+    scene.unload_subtree(id("a")).unwrap();
+    scene.load_subtree(id("a")).unwrap();
+    scene.reparent(id("a/bulb"), id("a/post")).unwrap();
+    let patch = record(scene, |scene| scene.despawn(id("a/sign")).unwrap());
+    scene.apply_patch(&patch.inverse()).unwrap();
+    scene.despawn(id("a/post")).unwrap();
+    scene.revert(id("a"), id("a/post"), &OverridePart::Node).unwrap();
+    assert_eq!(outline(scene), "a(post sign)");
 }

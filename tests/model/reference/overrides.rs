@@ -240,13 +240,25 @@ impl Tree {
             self.is_loaded(id) && next.is_loaded(id) && kind(self) == kind(&next)
         };
         for id in next.ids_where(stays_loaded) {
+            // Only the link can hold the edits of a member that goes, or that is away when its parent goes.
+            let is_away = |id: &str| next.instance_of(id).is_none();
+            let goes = |id: &str| self.instance_of(id).is_some() && is_away(id);
+            let mut gone = next.prefab_members(&id)?;
+            gone.retain(|it| {
+                goes(&it.id)
+                    || is_away(&it.id) && it.parent.as_ref().is_some_and(|it| *it != id && goes(it))
+            });
             let (old, pinned, link) = (old.link(&id)?, self.link(&id)?, next.link_mut(&id)?);
             if link == old {
                 link.clone_from(pinned);
             } else {
-                for (member, it) in &mut link.overrides {
-                    if old.overrides.get(member) == Some(it) {
-                        *it = pinned.overrides.get(member).cloned().unwrap_or_default();
+                let target = link.overrides.clone();
+                for member in old.overrides.keys().chain(pinned.overrides.keys()) {
+                    if old.overrides.get(member) == target.get(member)
+                        && gone.iter().all(|it| id_in_prefab(&it.id, &id) != member)
+                    {
+                        let it = pinned.overrides.get(member).cloned().unwrap_or_default();
+                        link.overrides.insert(member.clone(), it);
                     }
                 }
                 link.overrides.retain(|_, it| *it != Override::default());

@@ -245,14 +245,30 @@ impl Versions<'_, '_> {
         else {
             return patched;
         };
-        patched.overrides.retain(|member, edits| {
-            let is_changed = old.overrides.get(member) != Some(edits);
-            if !is_changed {
-                *edits = live.overrides.get(member).cloned().unwrap_or_default();
-            }
-            !edits.is_empty()
-        });
+        let changed = |member: &SmolStr| {
+            old.overrides.get(member) != patched.overrides.get(member)
+                || self.is_taken_away(id, member)
+        };
+        let pinned = live.overrides.iter().filter(|(member, _)| !changed(member));
+        let given = patched.overrides.iter().filter(|(member, _)| changed(member));
+        let kept = pinned.chain(given).filter(|(_, edits)| !edits.is_empty());
+        patched.overrides = kept.map(|(member, edits)| (member.clone(), edits.clone())).collect();
         patched
+    }
+
+    /// Whether a patch takes a member away, or the parent of one that is away already. Only the link can
+    /// hold that member's edits from then on.
+    fn is_taken_away(&self, instance: NodeId, spelled: &str) -> bool {
+        let (old, new) = (&self.old.graph, &self.new.graph);
+        let scope = new.ledger.scope(instance);
+        let id = scope.id(NodeId::spelled(spelled));
+        let parent = || {
+            let members = &new.ledger.expansion(instance)?.template.members;
+            let claim = new.ledger.claim(id).filter(|it| it.instance == instance)?;
+            Some(scope.id(members[members[claim.index].parent?].node.id))
+        };
+        let goes = |id| old.owner_of(id).is_some() && new.owner_of(id).is_none();
+        goes(id) || new.owner_of(id).is_none() && parent().is_some_and(goes)
     }
 
     /// A link has a member as removed from when it left. One that is back follows the prefab again, unless
