@@ -223,8 +223,30 @@ impl Tree {
     fn add_first(&mut self, instance: &str, member: Node) -> Outcome {
         let parent = member.parent.as_deref().unwrap();
         require(parent == instance || self.lies_in(parent, instance))?;
-        self.nodes.insert(0, member);
+        // The parent may have been made an instance, whose members come before its other children.
+        let siblings = self.children_as_pinned(instance, parent).unwrap_or_default();
+        let place = siblings.iter().position(|it| *it == member.id).unwrap_or(0);
+        let find = |place: usize| {
+            let id = siblings.get(place)?;
+            self.nodes.iter().position(|it| it.id == *id && it.parent == member.parent)
+        };
+        let index = place.checked_sub(1).map_or(0, |previous| {
+            find(previous).map(|it| it + 1).or(find(place + 1)).unwrap_or(self.nodes.len())
+        });
+        self.nodes.insert(index, member);
         Ok(())
+    }
+
+    /// The children that a loaded `inner` instance has by the prefabs and the pins alone.
+    fn children_as_pinned(&self, outer: &str, inner: &str) -> Outcome<Vec<Id>> {
+        require(inner != outer && self.is_loaded(inner))?;
+        let top = Node { id: outer.into(), ..Node::default() };
+        let mut tree = Self { nodes: vec![top], prefabs: self.prefabs.clone() };
+        for id in [outer, inner] {
+            tree.get_mut(id)?.link = Some(Link { is_loaded: false, ..self.link(id)?.clone() });
+            tree.load(id, &|_, _| false)?;
+        }
+        Ok(tree.children(Some(inner)))
     }
 
     /// Applies the patch from this scene's file to `target`. The overrides of a member that it
