@@ -41,7 +41,12 @@ impl Tree {
             Vec::from_iter(list.iter().filter(|it| self.is_lost(instance, it)).cloned())
         };
         let own = Some(list(instance)).filter(|list| list.iter().any(|it| members.contains(it)));
-        link.children = [own.unwrap_or_default(), lost(&link.children)].concat();
+        let own = own.unwrap_or_default();
+        // Listed nodes go after the instance's other children, so a list that still gives this order stays.
+        let unlisted = own.strip_suffix(link.children.as_slice());
+        if unlisted.is_none_or(|unlisted| unlisted.iter().any(|it| members.contains(it))) {
+            link.children = [own, lost(&link.children)].concat();
+        }
         for base in &bases {
             let it = link.overrides.entry(id_in_prefab(&base.id, instance).into()).or_default();
             if members.contains(&base.id) {
@@ -218,8 +223,30 @@ impl Tree {
     fn add_first(&mut self, instance: &str, member: Node) -> Outcome {
         let parent = member.parent.as_deref().unwrap();
         require(parent == instance || self.lies_in(parent, instance))?;
-        self.nodes.insert(0, member);
+        // The parent may have been made an instance, whose members come before its other children.
+        let siblings = self.children_as_pinned(instance, parent).unwrap_or_default();
+        let place = siblings.iter().position(|it| *it == member.id).unwrap_or(0);
+        let find = |place: usize| {
+            let id = siblings.get(place)?;
+            self.nodes.iter().position(|it| it.id == *id && it.parent == member.parent)
+        };
+        let index = place.checked_sub(1).map_or(0, |previous| {
+            find(previous).map(|it| it + 1).or(find(place + 1)).unwrap_or(self.nodes.len())
+        });
+        self.nodes.insert(index, member);
         Ok(())
+    }
+
+    /// The children that a loaded `inner` instance has by the prefabs and the pins alone.
+    fn children_as_pinned(&self, outer: &str, inner: &str) -> Outcome<Vec<Id>> {
+        require(inner != outer && self.is_loaded(inner))?;
+        let top = Node { id: outer.into(), ..Node::default() };
+        let mut tree = Self { nodes: vec![top], prefabs: self.prefabs.clone() };
+        for id in [outer, inner] {
+            tree.get_mut(id)?.link = Some(Link { is_loaded: false, ..self.link(id)?.clone() });
+            tree.load(id, &|_, _| false)?;
+        }
+        Ok(tree.children(Some(inner)))
     }
 
     /// Applies the patch from this scene's file to `target`. The overrides of a member that it
@@ -235,13 +262,25 @@ impl Tree {
             self.is_loaded(id) && next.is_loaded(id) && kind(self) == kind(&next)
         };
         for id in next.ids_where(stays_loaded) {
+            // Only the link can hold the edits of a member that goes, or that is away when its parent goes.
+            let is_away = |id: &str| next.instance_of(id).is_none();
+            let goes = |id: &str| self.instance_of(id).is_some() && is_away(id);
+            let mut gone = next.prefab_members(&id)?;
+            gone.retain(|it| {
+                goes(&it.id)
+                    || is_away(&it.id) && it.parent.as_ref().is_some_and(|it| *it != id && goes(it))
+            });
             let (old, pinned, link) = (old.link(&id)?, self.link(&id)?, next.link_mut(&id)?);
             if link == old {
                 link.clone_from(pinned);
             } else {
-                for (member, it) in &mut link.overrides {
-                    if old.overrides.get(member) == Some(it) {
-                        *it = pinned.overrides.get(member).cloned().unwrap_or_default();
+                let target = link.overrides.clone();
+                for member in old.overrides.keys().chain(pinned.overrides.keys()) {
+                    if old.overrides.get(member) == target.get(member)
+                        && gone.iter().all(|it| id_in_prefab(&it.id, &id) != member)
+                    {
+                        let it = pinned.overrides.get(member).cloned().unwrap_or_default();
+                        link.overrides.insert(member.clone(), it);
                     }
                 }
                 link.overrides.retain(|_, it| *it != Override::default());
