@@ -17,8 +17,8 @@ pub use crate::codec::component::{
     exchange,
 };
 pub use crate::codec::value::{
-    Bridge, Carry, Comparable, FieldDefault, SceneValue, SerdeField, TransientDefault, TypeDefault,
-    Via,
+    Bridge, Carry, Comparable, EntityType, FieldDefault, SceneValue, SerdeField, TransientDefault,
+    TypeDefault, Via,
 };
 pub use crate::codec::wire::{
     Body, Decoder, Discard, Encoder, Enum, Fault, Field, Named, Shape, ShapeFn, Variant,

@@ -53,6 +53,36 @@ struct HiddenGoal {
 }
 
 #[test]
+fn another_engines_handle_is_refused_too() {
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+    struct Actor {
+        bits: u64,
+    }
+
+    impl four_scene::world::HostEntity for Actor {
+        fn to_bits(self) -> u64 {
+            self.bits
+        }
+
+        fn from_bits(bits: u64) -> Option<Self> {
+            Some(Self { bits })
+        }
+    }
+
+    four_scene::entity_field!(Actor);
+
+    #[derive(SceneComponent)]
+    struct Cast(#[scene(serde)] Vec<Box<Actor>>);
+
+    let mut world = World::new();
+    let stage = world.spawn((Cast(Vec::new()),));
+    assert!(scenes::capture(&mut world).is_ok());
+    world.get::<&mut Cast>(stage).unwrap().0.push(Actor { bits: 7 }.into());
+    let error = scenes::capture(&mut world).unwrap_err().to_string();
+    assert!(error.contains("Actor>` as the number of an entity"), "{error}");
+}
+
+#[test]
 fn it_is_refused_wherever_it_is() {
     let mut world = World::new();
     let (foe, other) = (world.spawn(()), world.spawn(()));

@@ -33,3 +33,20 @@ fn the_dead_id_loads_as_itself() {
     let wolf = one(&mut other, "wolf");
     assert_eq!(target(&other, wolf), Entity::dead());
 }
+
+#[test]
+fn an_id_in_a_serde_field_is_refused() {
+    #[derive(serde::Serialize, serde::Deserialize)]
+    #[serde(transparent)]
+    struct Foe(Entity);
+
+    components! {
+        struct Grudge(#[scene(serde)] Foe);
+    }
+
+    let mut world = World::new();
+    let foe = spawn(&mut world, "knight", ());
+    spawn(&mut world, "wolf", (Grudge(Foe(foe)),));
+    let error = scenes::capture(&mut world).unwrap_err().to_string();
+    assert!(error.contains("as the number of an entity"), "{error}");
+}

@@ -21,7 +21,7 @@ pub use defaults::{FieldDefault, TransientDefault, TypeDefault};
 pub(crate) use section::{decode_json, decode_section, encode_json, in_section};
 #[cfg(feature = "host")]
 pub(crate) use serde_field::IsEntity;
-pub use serde_field::{Comparable, SerdeField};
+pub use serde_field::{Comparable, EntityType, SerdeField};
 pub use via::{Bridge, Via};
 
 use crate::base::error::Place;

@@ -30,6 +30,7 @@ pub(crate) mod access;
 mod computed;
 mod fill;
 mod handle;
+#[cfg_attr(target_family = "wasm", allow(unsafe_code))]
 mod host;
 // The lint sees the symbol that registration exports on wasm, since the macro is this crate's own.
 #[cfg_attr(target_family = "wasm", allow(unsafe_code))]

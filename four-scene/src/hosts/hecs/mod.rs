@@ -28,6 +28,8 @@
 pub(crate) mod access;
 mod archetypes;
 mod fill;
+// The lint sees the symbol that registration exports on wasm, since the macro is this crate's own.
+#[cfg_attr(target_family = "wasm", allow(unsafe_code))]
 mod host;
 mod type_names;
 

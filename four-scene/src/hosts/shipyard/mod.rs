@@ -30,6 +30,8 @@
 //! ```
 
 pub(crate) mod access;
+// The lint sees the symbol that registration exports on wasm, since the macro is this crate's own.
+#[cfg_attr(target_family = "wasm", allow(unsafe_code))]
 mod entity_id;
 mod listing;
 mod parts;

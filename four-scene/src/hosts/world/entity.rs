@@ -51,6 +51,11 @@ pub trait HostEntity: Copy + Eq + Hash + Debug + Send + Sync + 'static {
 #[macro_export]
 macro_rules! entity_field {
     ($entity:ty) => {
+        $crate::__private::submit_linked!(
+            ::core::concat!("entity ", ::core::stringify!($entity)),
+            $crate::__private::EntityType(::core::any::type_name::<$entity>)
+        );
+
         /// A reference to a node. In a `Scene` it holds a token for that node's id.
         impl $crate::SceneValue for $entity {
             fn __shape() -> &'static $crate::__private::Shape {

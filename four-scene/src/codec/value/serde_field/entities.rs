@@ -18,6 +18,12 @@ use crate::codec::wire::{Context, Fault};
 /// In the context of an encoder whose values are in a world: whether bits are an entity's there.
 pub(crate) struct IsEntity(pub Box<dyn Fn(u64) -> bool + Send + Sync>);
 
+/// The name of a type that has been given to `entity_field!`.
+#[doc(hidden)]
+pub struct EntityType(pub fn() -> &'static str);
+
+inventory::collect!(EntityType);
+
 /// The high half of a hecs entity cannot be zero, nor the low half of a Bevy one. So each of the two
 /// refuses just one of these three, which no range check does with such precision.
 const BOUNDARY: [u64; 3] = [(1 << 32) - 1, 1 << 32, (1 << 32) + 1];
@@ -46,9 +52,10 @@ struct Suspects {
 
 impl Search<'_> {
     pub fn refuse_entities(&self, value: &mut Part) -> Result<(), Fault> {
-        let mut by_type = BTreeMap::<_, BTreeSet<_>>::new();
+        let (mut by_type, mut declared) = (BTreeMap::<_, BTreeSet<_>>::new(), None);
         value.visit(&mut |part| {
             let rust_type = part.rust_type.trim_start_matches('&');
+            declared = declared.or(is_declared_entity(part).then_some(rust_type));
             if let Form::U64(bits @ LEAST_BITS..) = part.form
                 && ![type_name::<u64>(), type_name::<usize>()].contains(&rust_type)
                 && !rust_type.starts_with("serde_json::")
@@ -56,25 +63,23 @@ impl Search<'_> {
                 by_type.entry(part.rust_type).or_default().insert(bits);
             }
         });
+        declared.map_or(Ok(()), |name| Err(refusal(name, "")))?;
         let printed = (!by_type.is_empty()).then(self.print).flatten();
         let words = printed.iter().flat_map(|text| text.split(|c: char| !c.is_alphanumeric()));
         let words = HashSet::from_iter(words.filter(|it| it.starts_with(|c: char| c.is_numeric())));
         for (rust_type, numbers) in by_type {
             let (suspects, name) =
                 (Suspects { rust_type, numbers }, rust_type.trim_start_matches('&'));
-            let is_certain = is_named_entity(name)
-                || suspects.numbers.iter().any(|&bits| is_printed_as_entity(bits, &words))
-                || self.is_read_as_entity(value, &suspects);
+            let is_certain =
+                suspects.numbers.iter().any(|&bits| is_printed_as_entity(bits, &words))
+                    || self.is_read_as_entity(value, &suspects);
             let acts = || self.acts_as_entity(value, &suspects, &words);
             let doubt = match if is_certain { Some(true) } else { acts() } {
                 Some(false) => continue,
                 Some(true) => "",
                 None => ". If it is a plain number, `Debug` on the field's type shows that",
             };
-            return Err(Fault::invalid(format!(
-                "`serde` would save `{name}` as the number of an entity, which means another one after \
-                 a load; derive `SceneValue` on the types that hold it, or use `via`{doubt}"
-            )));
+            return Err(refusal(name, doubt));
         }
         Ok(())
     }
@@ -139,8 +144,25 @@ impl Suspects {
     }
 }
 
-fn is_named_entity(path: &str) -> bool {
-    (path.starts_with("hecs::") || path.starts_with("bevy_ecs::")) && path.ends_with("::Entity")
+fn refusal(name: &str, doubt: &str) -> Fault {
+    Fault::invalid(format!(
+        "`serde` would save `{name}` as the number of an entity, which means another one after a \
+         load; derive `SceneValue` on the types that hold it, or use `via`{doubt}"
+    ))
+}
+
+/// Also sees through a pointer, and through any wrapper around shipyard's, which is a struct.
+fn is_declared_entity(part: &Part) -> bool {
+    let name = part.rust_type.trim_start_matches('&');
+    let pointers = ["alloc::boxed::Box<", "alloc::sync::Arc<"];
+    let name =
+        pointers.iter().find_map(|it| name.strip_prefix(it)?.strip_suffix('>')).unwrap_or(name);
+    let is_shipyards = cfg!(feature = "shipyard-0_11")
+        && matches!(&part.form, Form::Collection(it) if it.name == "EntityId" && it.entries.len() == 2);
+    is_shipyards
+        || (name.starts_with("hecs::") || name.starts_with("bevy_ecs::"))
+            && name.ends_with("::Entity")
+        || inventory::iter::<EntityType>.into_iter().any(|it| it.0() == name)
 }
 
 /// Both print an index and a generation, as in `7v1`.

@@ -28,6 +28,7 @@ use serde::de::DeserializeOwned;
 
 pub use self::comparable::Comparable;
 use self::comparable::Comparisons;
+pub use self::entities::EntityType;
 #[cfg(feature = "host")]
 pub(crate) use self::entities::IsEntity;
 use self::round_trip::to_json;
