@@ -142,3 +142,14 @@ fn a_saved_entity_outlasts_the_newcomer_that_it_has_come_to_hang_from() {
     assert_eq!((one(&mut world, "coin"), is_alive(&world, glow)), (coin, false));
     assert_eq!(text(&mut world), saved);
 }
+
+#[test]
+fn an_edit_reports_the_relationship_that_goes_with_its_target() {
+    let nodes =
+        r#""nodes": [{"id": "idol"}, {"id": "fan", "components": {"likes": {"$node": "idol"}}}]"#;
+    let mut world = world_of(&file(nodes));
+    let ((), warnings) =
+        scenes::edit(&mut world, |it| it.despawn("idol".parse().unwrap())).unwrap();
+    let lost = Vec::from_iter(warnings.iter().map(|it| (it.kind(), it.node(), it.component())));
+    assert_eq!(lost, [(DiagnosticKind::NotKept, "fan".parse().ok(), Some("likes"))]);
+}

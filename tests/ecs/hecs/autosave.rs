@@ -50,6 +50,15 @@ fn a_slow_save_does_not_replace_a_newer_one() {
 }
 
 #[test]
+fn a_load_waits_for_it() {
+    let (mut world, folder) = (World::new(), tempfile::tempdir().unwrap());
+    let path = folder.path().join("auto.scene.json");
+    world.spawn_batch((0..5000).map(|_| (Health { current: 3 },))).for_each(drop);
+    let _autosave = scenes::capture(&mut world).unwrap().save_in_background(&path);
+    assert_eq!(scenes::load(&mut world, &path).unwrap().roots().len(), 5000);
+}
+
+#[test]
 fn dropping_it_waits_for_the_file() {
     let (mut world, folder) = (World::new(), tempfile::tempdir().unwrap());
     let path = folder.path().join("auto.scene.json");

@@ -54,6 +54,47 @@ fn a_snapshot_field_can_be_given_a_reference() {
     assert_eq!(get::<Hunter>(&world, wolf).unwrap().steps, 5);
 }
 
+#[test]
+fn the_worlds_own_save_is_no_edit_whatever_else_has_entered_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("level.scene.json");
+    for is_quickloaded in [false, true] {
+        std::fs::write(&path, level(1)).unwrap();
+        let mut world = world_of(&file(r#""nodes": [{"name": "camera"}]"#));
+        let (scene, mut reloader) = Reloader::load(&path).unwrap();
+        let wolf = scenes::spawn(&mut world, scene).unwrap().roots()[0];
+        if is_quickloaded {
+            let saved = text(&mut world);
+            quickload(&mut world, &saved);
+        }
+        for speed in (2..40).step_by(2) {
+            edit(&mut world, wolf, |it: &mut Hunter| it.speed = speed);
+            let mut autosave = scenes::capture(&mut world).unwrap().save_in_background(&path);
+            edit(&mut world, wolf, |it: &mut Hunter| it.speed = speed + 1);
+            scenes::reload(&mut world, &mut reloader).unwrap();
+            autosave.poll().into_iter().for_each(|outcome| drop(outcome.unwrap()));
+            assert_eq!(get::<Hunter>(&world, wolf).unwrap().speed, speed + 1);
+        }
+    }
+}
+
+#[test]
+fn an_undo_does_not_take_over_a_preview() {
+    let mut world = world_of(&level(1));
+    let remove_the_hare = |scene: &mut Scene| {
+        scene.start_recording();
+        scene.despawn(scene.find("hare").unwrap())?;
+        scene.finish_recording()
+    };
+    let (before, (patch, _)) =
+        (text(&mut world), scenes::edit(&mut world, remove_the_hare).unwrap());
+    let preview = spawn_text(&mut world, &file(r#""nodes": [{"id": "h"}]"#)).roots()[0];
+    world.insert(preview, (scenes::Transient, Health { current: 9 })).unwrap();
+    scenes::apply_patch(&mut world, &patch.inverse()).unwrap();
+    assert_eq!(text(&mut world), before);
+    assert_eq!(get(&world, preview), Some(scenes::Transient));
+}
+
 #[cfg(feature = "watch")]
 #[test]
 fn a_watcher_follows_the_file_and_not_the_worlds_own_save() {

@@ -17,6 +17,7 @@ mod adapter;
 mod autosave;
 mod edits;
 mod hierarchy;
+mod long_games;
 mod meta;
 mod serde_fields;
 #[path = "../shared/mod.rs"]

@@ -99,6 +99,11 @@ impl Reloader {
         self.tracked(scene, |this, scene| this.apply(scene, Some(bytes)))
     }
 
+    #[cfg(feature = "host")]
+    pub(crate) fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
     /// For a host, which may yet refuse what a reload has done to its copy.
     #[cfg(feature = "host")]
     pub(crate) fn version(&self) -> Version {

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::gather::{self, Purpose};
 use super::memory::Turn;
-use super::{Capture, Host, Prefab, Selection, Spawned, mirror, streaming};
+use super::{Capture, Host, Prefab, Selection, Spawned, autosave, mirror, streaming};
 use crate::base::error::{Diagnostic, Result};
 use crate::base::id::NodeId;
 use crate::diff::Patch;
@@ -90,7 +90,8 @@ pub fn to_scene_with<H: Host>(
     gather::whole(&mut Turn::take(world)?, selection, options, Purpose::Copy)
 }
 
-/// Makes the world what a file says, as [`replace`] does.
+/// Makes the world what a file says, as [`replace`] does. It first waits for any
+/// [`Autosave`](super::Autosave) to that file.
 ///
 /// # Errors
 ///
@@ -111,6 +112,7 @@ pub fn load_with<H: Host>(
     options: &LoadOptions,
 ) -> Result<Spawned<H::Entity>> {
     let path = path.as_ref();
+    autosave::wait_for(path);
     let scene = Scene::load_with(path, options)?;
     replace(world, selection, scene).map_err(|error| error.in_file(path))
 }
@@ -240,6 +242,8 @@ pub fn apply_patch<H: Host>(world: &mut H, patch: &Patch) -> Result<Vec<Diagnost
 ///
 /// As [`Reloader::reload`] and [`edit`]. Nothing has changed then, and the next reload catches up.
 pub fn reload<H: Host>(world: &mut H, reloader: &mut Reloader) -> Result<ReloadReport> {
+    // The reloader learns that a save is the world's own only once that has ended.
+    reloader.path().map(autosave::wait_for);
     mirror::reload(&mut Turn::take(world)?, reloader, Reloader::reload)
 }
 
@@ -257,7 +261,7 @@ pub fn reload_bytes<H: Host>(
 }
 
 /// As [`Watcher::poll`](crate::Watcher::poll), for a world. While no file changes, it looks at no
-/// entity.
+/// entity. It does nothing while an [`Autosave`](super::Autosave) is writing the file.
 ///
 /// # Errors
 ///
@@ -267,6 +271,9 @@ pub fn poll<H: Host>(
     world: &mut H,
     watcher: &mut crate::hosts::scene::Watcher,
 ) -> Result<Option<ReloadReport>> {
+    if watcher.path().and_then(autosave::pending).is_some() {
+        return Ok(None);
+    }
     mirror::poll(&mut Turn::take(world)?, watcher)
 }
 
@@ -274,6 +281,15 @@ pub fn poll<H: Host>(
 /// in the middle of another call.
 pub fn id_of<H: Host>(world: &H, entity: H::Entity) -> Option<NodeId> {
     world.memory()?.ids(|ids| ids.id_of(world, entity))
+}
+
+/// Gives an entity an id of your choice, in place of any that it has.
+///
+/// # Errors
+///
+/// If the entity is gone, or another has that id. Nothing has changed then.
+pub fn set_id<H: Host>(world: &mut H, entity: H::Entity, id: NodeId) -> Result<()> {
+    Turn::take(world)?.choose_id(entity, id)
 }
 
 /// The reverse of [`id_of`].

@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread::{Builder, JoinHandle};
 
 use crate::base::error::{Error, Result};
+use crate::base::sources::real;
 use crate::io::SaveReport;
 
 /// A save that is being written on another thread.
@@ -62,6 +63,18 @@ fn latest() -> MutexGuard<'static, BTreeMap<PathBuf, End>> {
     LATEST.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// Returns once every save that has been started for this file has ended.
+pub(super) fn wait_for(path: &Path) {
+    pending(path).as_deref().map(OnceLock::wait);
+}
+
+/// Touches no file while nothing is being saved.
+pub(super) fn pending(path: &Path) -> Option<End> {
+    let is_idle = latest().is_empty();
+    let file = (!is_idle).then(|| real(path))?;
+    latest().get(&file).cloned()
+}
+
 /// A save's place in the queue for its file. Without one, a slow save could replace a newer one.
 pub(super) struct Ticket {
     file: PathBuf,
@@ -71,7 +84,7 @@ pub(super) struct Ticket {
 
 impl Ticket {
     pub fn for_file(path: &Path) -> Self {
-        let (file, own) = (crate::base::sources::real(path), End::default());
+        let (file, own) = (real(path), End::default());
         let previous = latest().insert(file.clone(), own.clone());
         Self { file, previous, own }
     }

@@ -73,7 +73,7 @@ impl Census {
         for (_, row, id) in chosen {
             census.grant::<H::Entity>(&mut state.ids, row, id);
         }
-        state.has_had_census = true;
+        state.last_census = Some(census.residents.len());
         census
     }
 

@@ -65,6 +65,8 @@ macro_rules! host_functions {
                 -> $crate::Result<(T, Vec<$crate::Diagnostic>)>;
             "Makes a patch's changes."
             apply_patch(patch: &$crate::Patch) -> $crate::Result<Vec<$crate::Diagnostic>>;
+            "Gives an entity an id of your choice."
+            set_id(entity: __Entity, id: $crate::NodeId) -> $crate::Result<()>;
             "Brings in the edits of a file and of its prefabs."
             reload(reloader: &mut $crate::Reloader) -> $crate::Result<$crate::ReloadReport>;
             "Brings in a new version of a file."

@@ -5,6 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use foldhash::HashMap;
+use smol_str::{SmolStr, format_smolstr};
 
 use super::pose;
 use crate::base::id::{NodeId, Slot};
@@ -40,7 +41,29 @@ pub(super) struct KeptParts {
     pub kept_fields: Vec<(TypeId, KeptFields)>,
     /// A copy of the ledger's entry, so that a clone of a placeholder is one too. A clone of a loaded
     /// instance has no members, so it is an ordinary node.
-    pub placeholder: Option<Instance>,
+    pub placeholder: Option<Placeholder>,
+}
+
+#[derive(Clone)]
+pub(super) struct Placeholder {
+    /// How the node is spelled that the link was made for.
+    owner: SmolStr,
+    instance: Instance,
+}
+
+impl Placeholder {
+    /// What refers to the original's members refers to those of a clone.
+    fn for_node(&self, spelled: &str) -> Instance {
+        if spelled == self.owner {
+            return self.instance.clone();
+        }
+        let redirect = |old: &str| {
+            let rest =
+                old.strip_prefix(&*self.owner).filter(|it| it.is_empty() || it.starts_with('/'));
+            rest.map(|rest| format_smolstr!("{spelled}{rest}"))
+        };
+        self.instance.with_edited_json(|link| link.redirect_references(&redirect))
+    }
 }
 
 impl KeptParts {
@@ -82,7 +105,8 @@ impl KeptParts {
         if let Some(placeholder) = &self.placeholder
             && graph.ledger.instance(node.id).is_none()
         {
-            graph.ledger.set_instance(node.id, placeholder.clone());
+            let instance = placeholder.for_node(&graph.ledger.labels.spell(node.id));
+            graph.ledger.set_instance(node.id, instance);
         }
         if let Some([own, shown]) = self.pose {
             let current = std::mem::replace(&mut node.transform, own);
@@ -102,8 +126,9 @@ impl KeptParts {
     }
 }
 
-fn placeholder(graph: &Graph, id: NodeId) -> Option<Instance> {
-    graph.ledger.instance(id).filter(|instance| instance.expansion().is_none()).cloned()
+fn placeholder(graph: &Graph, id: NodeId) -> Option<Placeholder> {
+    let instance = graph.ledger.instance(id).filter(|instance| instance.expansion().is_none())?;
+    Some(Placeholder { owner: graph.ledger.labels.spell(id), instance: instance.clone() })
 }
 
 /// The unknown fields of the live components on a slot.

@@ -6,11 +6,12 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use foldhash::HashSet;
 
-use super::Host;
 use super::bindings::Bindings;
-use super::ids::Ids;
+use super::ids::{Ids, Standing, UNRANKED};
 use super::kept::KeptParts;
+use super::leftovers::Copies;
 use super::references::Dangling;
+use super::{Host, HostEntity, Part};
 use crate::base::error::{DiagnosticKind, Error, Result};
 use crate::base::id::NodeId;
 use crate::base::journal::Journaling;
@@ -65,8 +66,9 @@ impl fmt::Debug for Memory {
 #[derive(Clone, Default)]
 pub(super) struct State {
     pub ids: Ids,
-    /// Whether the host has been searched for the ids that its program has chosen.
-    pub has_had_census: bool,
+    /// How many entities the host had when it was last searched for the ids that its program has chosen.
+    pub last_census: Option<usize>,
+    pub copies: Copies,
     /// `None` until the first scene comes.
     pub ledger: Option<Ledger>,
     pub options: LoadOptions,
@@ -94,6 +96,11 @@ impl State {
         ledger.journal(Journaling::Stop);
         // A seeded mint could not know the ids that the world has.
         (ledger.mint, ledger.reserved) = Default::default();
+        // Or a reloader would take the world's next save for an edit.
+        if ledger.home.trail.is_none() {
+            ledger.home.trail = self.ledger.as_ref().and_then(|former| former.home.trail.clone());
+            ledger.home.note_unseen_reads();
+        }
         self.anchors.clear();
         self.add_anchors(host, &ledger);
         (self.ledger, self.options) = (Some(ledger), options);
@@ -101,9 +108,14 @@ impl State {
 
     pub fn add_anchors(&mut self, host: &impl Host, ledger: &Ledger) {
         let rigs = &ledger.sections.rigs;
-        let roots = rigs.clips.own.values().filter_map(|clip| clip.root.as_ref());
-        let skinned = rigs.skins.own.values().flat_map(|it| it.nodes.iter().chain(&it.joints));
-        self.anchors.extend(roots.chain(skinned).filter(|&&id| self.ids.node(host, id).is_some()));
+        let is_node = |id: &NodeId| self.ids.node(host, *id).is_some();
+        let roots =
+            rigs.clips.own.values().filter_map(|clip| clip.root.as_ref()).filter(|id| is_node(id));
+        // A skin goes with the last of its joints, so those that are gone already have to be remembered.
+        let skins = rigs.skins.own.values().map(|skin| skin.nodes.iter().chain(&skin.joints));
+        let skinned = skins.filter(|nodes| nodes.clone().any(is_node)).flatten();
+        let anchors = Vec::from_iter(roots.chain(skinned).copied());
+        self.anchors.extend(anchors);
     }
 
     /// A scene with no nodes yet, which knows nothing of those that are not present.
@@ -139,7 +151,8 @@ impl State {
         let has_lost_anchor = gone.iter().any(|id| self.anchors.contains(id));
         if has_lost_anchor || self.until_sweep < suspects.len() {
             self.forget(&mut ledger, is_present);
-            self.anchors.retain(|&id| is_present(id));
+            self.anchors.clear();
+            self.add_anchors(host, &ledger);
             self.until_sweep = ledger.instances().count() + self.anchors.len();
         } else {
             ledger.forget(&gone);
@@ -174,6 +187,35 @@ impl<'h, H: Host> Turn<'h, H> {
             Error::new(DiagnosticKind::Conflict, message)
         })?;
         Ok(Self { host, state, memory, is_in_host })
+    }
+
+    pub fn choose_id(&mut self, entity: H::Entity, id: NodeId) -> Result<()> {
+        if !self.host.contains(entity) {
+            return Err(Error::new(DiagnosticKind::NoSuchNode, "the entity is despawned"));
+        }
+        if self.state.ids.holder(&*self.host, id).is_some_and(|holder| holder != entity) {
+            return Err(Error::new(
+                DiagnosticKind::InvalidArgument,
+                format!("another entity has the id {id}"),
+            ));
+        }
+        let rank = self.state.ids.record(entity).map(|record| record.rank);
+        self.state.ids.set(
+            entity,
+            id,
+            rank.unwrap_or(UNRANKED | u64::from(entity.index())),
+            Standing::Saved,
+        );
+        self.leave_memory();
+        self.host.set(entity, Part::Id(id));
+        Ok(())
+    }
+
+    /// Frees the id of an entity that no save has, for a node of `graph`.
+    pub fn give_new_id(&mut self, entity: H::Entity, graph: &mut Graph) {
+        let (id, rank) = (graph.mint_id(None, ""), self.state.ids.new_rank());
+        self.state.ids.set(entity, id, rank, Standing::Unsaved);
+        self.host.set(entity, Part::Id(id));
     }
 
     /// Call once nothing can fail any more, since a call that fails leaves its host as it was.

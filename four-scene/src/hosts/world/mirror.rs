@@ -3,17 +3,14 @@
 //! So patches, reloads and streaming have one implementation, which is that of a `Scene`.
 
 use std::mem::take;
-use std::sync::Arc;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
-use super::allocation::may_come;
 use super::carry::Carrier;
 use super::changes::{Before, Changes, Edited};
 use super::commit::{Arrival, Transfer, order_children, warn_of_shear};
-use super::entity::Bits;
+use super::departures::{self, Departure};
 use super::gather::{Gatherer, Purpose, slot_of};
-use super::ids::Standing;
 use super::kept::{KeptParts, kept_fields_at};
 use super::memory::Turn;
 use super::{Host, Kept, Part, Spawned, stage};
@@ -105,11 +102,20 @@ impl<'m> Mirror<'m> {
         let posed = changes.edited.iter().filter(|it| it.transform.is_some()).map(|it| it.slot);
         warn_of_shear(graph, &Vec::from_iter(posed), &mut findings);
 
-        let departures = self.departures(turn, graph, &changes);
+        let (departures, referrers) =
+            departures::find(turn, &self.gatherer, &self.before.tree, graph, &changes);
         let (kept, kept_globals) = self.kept(graph, &changes, &turn.state.globals);
         let mut transfer = Transfer::of(graph, changes.added.clone());
         let despawned = departures.iter().filter(|(.., fate)| *fate != Departure::Vacated);
         transfer.barred.extend(despawned.map(|&(entity, ..)| entity));
+        // These are transient, or the mirror would have had them.
+        let added = changes.added.iter().map(|&slot| graph.tree.node(slot).id);
+        let namesakes = Vec::from_iter(added.filter_map(|id| turn.state.ids.node(&*turn.host, id)));
+        transfer.barred.extend(&namesakes);
+        // A save that has an instance has its members too.
+        let instance =
+            top.and_then(|id| turn.state.ids.record(turn.state.ids.node(&*turn.host, id)?));
+        transfer.standing = instance.map_or(transfer.standing, |record| record.standing);
         transfer.removed.extend(changes.removed_components.iter().map(|&(of, slot)| {
             (of, changes.former(slot).and_then(Slot::as_node).map(|it| self.entity(it)))
         }));
@@ -120,13 +126,15 @@ impl<'m> Mirror<'m> {
         let carrier = Carrier { leaving, changed_assets, states, is_edited: &is_edited };
         let mut arrival = Arrival::prepare(turn, graph, transfer, findings, Some(&carrier))?;
 
+        namesakes.into_iter().for_each(|entity| turn.give_new_id(entity, graph));
         arrival.commit(turn, graph);
         rearrange(turn, graph, &changes, &arrival);
         arrival.insert_singly(turn.host, |slot| slot != Slot::SCENE && is_edited(slot));
         for (slot, kept) in kept {
             turn.host.set(arrival.transfer.allocation.entity(slot), Part::Kept(kept));
         }
-        depart(turn, &departures);
+        departures::carry_out(turn, &departures);
+        arrival.warnings.extend(departures::losses(turn, graph, &changes, referrers));
 
         let top = top.and_then(|id| graph.tree.slot(id));
         let below = top.into_iter().flat_map(|top| graph.tree.subtree(top)).collect();
@@ -178,44 +186,6 @@ impl<'m> Mirror<'m> {
         let is_touched = changes.touched.contains(&Slot::SCENE);
         (kept.filter(differs).collect(), is_touched.then(|| renewed(Slot::SCENE)).flatten())
     }
-
-    /// The entities whose nodes are gone, children first.
-    fn departures<H: Host>(
-        &self,
-        turn: &Turn<'_, H>,
-        graph: &Graph,
-        changes: &Changes,
-    ) -> Vec<(H::Entity, NodeId, Departure)> {
-        if changes.removed.is_empty() {
-            return Vec::new();
-        }
-        let gone: HashSet<H::Entity> = changes.removed.iter().map(|&it| self.entity(it)).collect();
-        let (Gatherer { leaving, bindings, .. }, mut referenced) =
-            (&self.gatherer, HashSet::default());
-        let stays = |entity: H::Entity| !gone.contains(&entity);
-        leaving.visit_references(&*turn.host, bindings, &graph.ledger, stays, |_, _, targets| {
-            referenced.extend(targets.iter().copied());
-        });
-        let departure = |&slot: &Slot| {
-            let id = self.before.tree.node(slot).id;
-            let fate = match referenced.contains(&id) {
-                true if may_come(graph, id) => Departure::Vacated,
-                true => Departure::Missed,
-                false => Departure::Despawned,
-            };
-            (self.entity(slot), id, fate)
-        };
-        changes.removed.iter().map(departure).collect()
-    }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Departure {
-    Despawned,
-    /// It is despawned, and what refers to it goes on naming its node.
-    Missed,
-    /// It is left empty for the sake of what refers to it, until its instance is loaded.
-    Vacated,
 }
 
 /// Moves are made depth first, so that none makes a cycle.
@@ -241,21 +211,5 @@ fn rearrange<H: Host>(
             state.ids.record_mut(allocation.entity(child)).map(|record| record.rank = rank);
         }
         parent.as_node().inspect(|&parent| order_children(&mut **host, graph, allocation, parent));
-    }
-}
-
-/// This comes last, since a despawn may take along whatever is still attached to an entity.
-fn depart<H: Host>(turn: &mut Turn<'_, H>, departures: &[(H::Entity, NodeId, Departure)]) {
-    let Turn { host, state, .. } = turn;
-    for &(entity, id, fate) in departures {
-        if fate == Departure::Vacated {
-            host.clear(entity);
-            state.ids.set(entity, id, 0, Standing::Vacant);
-            continue;
-        }
-        host.despawn(entity);
-        if fate == Departure::Missed {
-            Arc::make_mut(&mut state.dangling).insert(Bits::of(entity), id);
-        }
     }
 }

@@ -52,7 +52,7 @@ impl Order {
             without_id: ids(WITHOUT_ID).into_iter().collect(),
             without_transform: ids(WITHOUT_TRANSFORM).into_iter().collect(),
         };
-        sections.was_snapshot.then_some(order)
+        std::mem::take(&mut sections.was_snapshot).then_some(order)
     }
 
     /// The listed nodes in their order, and then the others.

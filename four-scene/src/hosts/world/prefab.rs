@@ -13,6 +13,7 @@ use crate::base::id::Slot;
 use crate::codec::wire::Problem;
 use crate::edit;
 use crate::format::{Findings, LoadOptions, Site};
+use crate::graph::{Graph, Storage};
 use crate::hosts::scene::Scene;
 use crate::model::Sections;
 
@@ -20,7 +21,7 @@ use crate::model::Sections;
 /// file is read for that, and the size of the world makes no difference. Clones are cheap.
 ///
 /// Each spawn is a copy, and is saved whole. For one that is saved as a link, prepare a scene that has
-/// an [instance](Scene::instantiate) of the file.
+/// an [instance](Scene::instantiate) of the file. Prepare it again after a reload, which it does not see.
 #[derive(Clone)]
 pub struct Prefab {
     scene: Arc<Scene>,
@@ -46,6 +47,7 @@ impl Prefab {
         warnings.extend(edit::displaced_data(graph));
         let sections = &mut graph.ledger.sections;
         *sections = Sections { rigs: take(&mut sections.rigs), ..Sections::default() };
+        root_clips(graph);
         edit::with_new_ids(graph)?;
         Ok(Self { scene: scene.into(), warnings: warnings.into() })
     }
@@ -77,6 +79,19 @@ impl Prefab {
         let (graph, new_ids) = edit::with_new_ids(&self.scene.graph)?;
         let copy = Scene { graph, options: self.scene.options.clone(), ..Scene::default() };
         Ok(spawn(turn, copy, Ids::AreNew)?.by_former_ids(new_ids))
+    }
+}
+
+/// A clip goes when its root does. One that had none would stay in the world for each copy, for good.
+fn root_clips(graph: &mut Graph) {
+    let Graph { tree, ledger, .. } = graph;
+    let root_above = |id| tree.ancestry(tree.slot(id)?).last().map(|slot| tree.node(slot).id);
+    for clip in Arc::make_mut(&mut ledger.sections.rigs.clips).own.values_mut() {
+        let only_root =
+            tree.children(Slot::SCENE).next().filter(|&it| tree.next_sibling(it).is_none());
+        let mut roots = clip.channels.iter().map(|channel| root_above(channel.target));
+        let common = roots.next().flatten().filter(|&first| roots.all(|it| it == Some(first)));
+        clip.root = clip.root.or(only_root.map(|slot| tree.node(slot).id)).or(common);
     }
 }
 

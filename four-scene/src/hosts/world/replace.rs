@@ -11,9 +11,8 @@ use super::ids::{Ids, Standing};
 use super::kept::KeptParts;
 use super::memory::Turn;
 use super::order::Order;
-use super::spawn::take_on_options;
 use super::ties::Ties;
-use super::{ComponentType, Host, HostEntity, Part, Selection, Spawned, globals, stage};
+use super::{ComponentType, Host, HostEntity, Selection, Spawned, globals, options, stage};
 use crate::base::error::Result;
 use crate::base::id::{IdMap, NodeId, Scope, Slot};
 use crate::edit::TakenIds;
@@ -56,8 +55,9 @@ pub(super) fn replace<H: Host>(
         abandoned = abandoned_vacancies(&census, &state.skeleton(is_present).graph, is_present);
         if census.residents.iter().any(|resident| resident.id.is_some_and(stays)) {
             let mut skeleton = state.skeleton(stays);
-            take_on_options(&mut skeleton, &scene);
-            scene = over(skeleton, scene, selection)?;
+            let loads_later = skeleton.graph.ledger.has_instances();
+            options::take_on(&mut skeleton, loads_later, &scene);
+            scene = over(skeleton, scene, selection, &stays)?;
         }
     }
     abandoned.into_iter().for_each(|row| outcomes[row] = Outcome::Despawned);
@@ -87,11 +87,7 @@ pub(super) fn replace<H: Host>(
     let kept_globals = globals::kept_with(KeptParts::default(), graph);
     let mut arrival = Arrival::prepare(turn, graph, transfer, findings, None)?;
 
-    for entity in entities(Outcome::Renamed) {
-        let (id, rank) = (graph.mint_id(None, ""), turn.state.ids.new_rank());
-        turn.state.ids.set(entity, id, rank, Standing::Unsaved);
-        turn.host.set(entity, Part::Id(id));
-    }
+    entities(Outcome::Renamed).for_each(|entity| turn.give_new_id(entity, graph));
     // Despawns come first, since they move other entities in the engine's queries, and run its hooks.
     ties.into_iter().for_each(|ties| ties.cut(turn.host));
     entities(Outcome::Despawned).for_each(|entity| turn.host.despawn(entity));
@@ -202,10 +198,15 @@ fn stale<E: HostEntity>(
 }
 
 /// `scene`, with what the world remembers of the entities that stay.
-fn over(mut joined: Scene, scene: Scene, selection: Selection) -> Result<Scene> {
+fn over(
+    mut joined: Scene,
+    scene: Scene,
+    selection: Selection,
+    stays: &dyn Fn(NodeId) -> bool,
+) -> Result<Scene> {
     let (sections, new) = (&mut joined.graph.ledger.sections, &scene.graph.ledger.sections);
     let mut rigs = take(&mut sections.rigs);
-    make_way(&mut rigs, &new.rigs, selection);
+    make_way(&mut rigs, &new.rigs, selection, stays);
     let mut held_state = new.held_state.clone();
     held_state.components = take(&mut sections.held_state.components);
     held_state.waiting = take(&mut sections.held_state.waiting);
@@ -218,11 +219,16 @@ fn over(mut joined: Scene, scene: Scene, selection: Selection) -> Result<Scene> 
 }
 
 /// Drops the skins, clips and embedded assets that `new` replaces.
-fn make_way(rigs: &mut Rigs, new: &Rigs, selection: Selection) {
+fn make_way(rigs: &mut Rigs, new: &Rigs, selection: Selection, stays: &dyn Fn(NodeId) -> bool) {
     let is_partial = selection.marker.is_some();
-    Arc::make_mut(&mut rigs.skins).own.retain(|&id, _| is_partial && !new.skins.is_taken(id));
+    Arc::make_mut(&mut rigs.skins).own.retain(|&id, skin| {
+        (is_partial || skin.nodes.iter().chain(&skin.joints).any(|&it| stays(it)))
+            && !new.skins.is_taken(id)
+    });
     Arc::make_mut(&mut rigs.skins).invalid.retain(|&id, _| is_partial && !new.skins.is_taken(id));
-    Arc::make_mut(&mut rigs.clips).own.retain(|&id, _| is_partial && !new.clips.is_taken(id));
+    Arc::make_mut(&mut rigs.clips).own.retain(|&id, clip| {
+        (is_partial || clip.root.is_some_and(stays)) && !new.clips.is_taken(id)
+    });
     Arc::make_mut(&mut rigs.clips).invalid.retain(|&id, _| is_partial && !new.clips.is_taken(id));
     rigs.assets_mut().own.retain(|key, _| is_partial && !new.assets().own.contains_key(key));
 }

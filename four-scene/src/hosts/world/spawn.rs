@@ -9,7 +9,7 @@ use super::commit::{Arrival, Transfer};
 use super::ids::Standing;
 use super::memory::Turn;
 use super::order::Order;
-use super::{Host, Spawned, globals, stage};
+use super::{Host, Spawned, globals, leftovers, options, stage};
 use crate::base::error::{DiagnosticKind, Place, Result};
 use crate::base::id::{NodeId, Scope, Slot};
 use crate::codec::wire::Problem;
@@ -40,11 +40,13 @@ pub(super) fn spawn<H: Host>(
     globals::yield_to_host(host, &bindings, &state.globals, &mut scene.graph, &mut findings);
 
     // Only a census finds the ids that the program has chosen. A large scene can afford one.
-    if !state.has_had_census || (ids == Ids::MayBeTaken && scene.len() > state.ids.len() / 4) {
+    let is_large = |counted: usize| scene.len() > counted.max(state.ids.len()) / 4;
+    if state.last_census.is_none_or(|counted| ids == Ids::MayBeTaken && is_large(counted)) {
         Census::take(host, state, |_| ());
     }
     let taken = taken_ids(turn, &scene.graph, ids);
-    if turn.state.ledger.is_none() && taken.is_empty() {
+    // A prefab is only a guest, whose options are not the world's.
+    if turn.state.ledger.is_none() && taken.is_empty() && ids == Ids::MayBeTaken {
         let spawned = enter(turn, &mut scene, order, findings)?;
         turn.state.adopt(turn.host, scene);
         return Ok(spawned);
@@ -54,8 +56,10 @@ pub(super) fn spawn<H: Host>(
     let sections = Sections { rigs: Default::default(), ..scene.graph.ledger.sections.clone() };
     warn_of_other_sections(&ledger.sections, &sections, &mut findings);
     let mut annex = annex(ledger, &turn.state.options, &taken);
-    take_on_options(&mut annex, &scene);
+    options::take_on(&mut annex, options::loads_later(ledger), &scene);
     let stubs = Vec::from_iter(annex.graph.tree.children(Slot::SCENE));
+    // Appending warns if it has to copy a snapshot.
+    scene.graph.ledger.sections.was_snapshot = order.is_some();
     let new_ids = globals::append(&mut annex, scene, TakenIds::Replace)?;
     stubs.into_iter().for_each(|stub| annex.graph.tree.despawn(&[stub]));
 
@@ -69,9 +73,13 @@ pub(super) fn spawn<H: Host>(
     let ledger = turn.state.ledger.get_or_insert_default();
     lent(ledger, |own| joining.commit(own));
     add_missing_sections(&mut ledger.sections, sections);
+    let is_copy = |(old, new): &(&NodeId, &NodeId)| ids == Ids::AreNew || old != new;
+    let copies = new_ids.iter().filter(is_copy).map(|(_, &new)| new);
+    let copies = Vec::from_iter(copies.filter(|&id| annex.graph.ledger.instance(id).is_some()));
     let Ledger { home, context, limits, .. } = annex.graph.ledger;
     (ledger.home, ledger.context, ledger.limits) = (home, context, limits);
     turn.state.options = annex.options;
+    leftovers::note_and_clear(turn, copies.into_iter());
     Ok(spawned.by_former_ids(new_ids))
 }
 
@@ -146,23 +154,6 @@ fn lent<T>(ledger: &mut Ledger, call: impl FnOnce(&mut Graph) -> T) -> T {
     let result = call(&mut graph);
     *ledger = graph.ledger;
     result
-}
-
-/// Gives a scene that stands for the host's the options of one that is about to be appended to it.
-pub(super) fn take_on_options(own: &mut Scene, scene: &Scene) {
-    let former = std::mem::replace(&mut own.options, scene.options.clone());
-    let options = &mut own.options;
-    options.registry = options.registry.take().or(former.registry);
-    options.resolver = options.resolver.take().or(former.resolver);
-    let home = &mut own.graph.ledger.home;
-    *options = options.within(&scene.graph.ledger.home).within(home);
-
-    // The folder stays, since the sources of the world's instances start from it.
-    let former = home.clone();
-    LoadOptions { folder: None, ..options.clone() }.apply_to(home);
-    home.admit(&former);
-    own.graph.ledger.context.extend(&scene.graph.ledger.context);
-    own.graph.ledger.limits = scene.graph.ledger.limits;
 }
 
 /// A world has one of each section, so the first scene to bring one has the last word.

@@ -92,6 +92,11 @@ impl Watcher {
         self.poll_with(is_followed, &limits, |reloader| reloader.reload(scene))
     }
 
+    #[cfg(feature = "host")]
+    pub(crate) fn path(&self) -> Option<&Path> {
+        self.reloader.path()
+    }
+
     /// Only a reload finds out which files a scene needs, if it has read some out of our sight.
     pub(crate) fn follows(&self, home: &Home) -> bool {
         let trail = home.trail.as_ref().filter(|it| Arc::ptr_eq(it, &self.reloader.trail));
