@@ -134,3 +134,15 @@ fn a_copy_of_its_instance_gets_it_back_where_the_prefab_has_it() {
     scene.load_subtree(left).unwrap();
     assert_eq!(outline(&scene), "s(left) s(left(post(bulb(moth) switch))) moth");
 }
+
+#[test]
+fn a_member_that_is_brought_back_takes_no_child_that_was_moved_away_from_it() {
+    let project = Project::with_lamp();
+    let link = r#""overrides": {"bulb": {"children": [{"$node": "moth"}]}}"#;
+    let moth = r#"{"id": "moth", "name": "moth", "parent": "a"}"#;
+    let mut scene = project.load(&format!("{}, {moth}", instance("a", "lamp", link)));
+    scene.reparent(id("moth"), id("a")).unwrap();
+    scene.despawn(id("a/bulb")).unwrap();
+    scene.revert(id("a"), id("a/bulb"), &OverridePart::Node).unwrap();
+    assert_eq!(outline(&scene), "a(post(bulb switch) moth)");
+}

@@ -58,11 +58,12 @@ impl Tree {
                 let children = [list(&base.id), lost(&it.children)].concat();
                 *it = Override { is_removed: false, parts, values, children, link };
             } else {
+                let is_waiting = |child: &str| it.is_removed && self.instance_of(child).is_none();
+                it.children.retain(|child| !self.has(child) || is_waiting(child));
                 // One that was despawned with its parent has no override of its own.
                 let parent = base.parent.as_ref().unwrap();
                 it.is_removed |=
                     parent == instance || members.contains(parent) || self.has(&base.id);
-                it.children.retain(|child| !self.has(child));
             }
         }
         link.overrides.retain(|_, it| *it != Override::default());

@@ -115,15 +115,18 @@ impl<'c, H: Host> Capturer<'c, H> {
         mut edits: MemberOverride,
     ) -> MemberOverride {
         let exists = |id| self.graph.tree.slot(id).is_some();
+        // Those that are still here had left it, and must neither go nor come back with it. But a file
+        // may have an ordinary node waiting for a member that it removes.
+        let is_waiting = |id| edits.is_removed && self.graph.owner_of(id).is_none();
+        edits.children.retain(|child| {
+            let id = NodeId::spelled(child);
+            !exists(id) || is_waiting(id)
+        });
         // One that went with its parent needs no word of its own. One that has left does, since its id
         // would be taken if the prefab moved it elsewhere.
         edits.is_removed |=
             member.parent.is_none_or(|parent| self.member_slot(subject, parent).is_some())
                 || exists(subject.scope.id(member.node.id));
-        // Those that are still here had left it, and must not go with it on loading.
-        if !edits.is_removed {
-            edits.children.retain(|child| !exists(NodeId::spelled(child)));
-        }
         edits
     }
 
