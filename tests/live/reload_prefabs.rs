@@ -260,3 +260,12 @@ fn a_reload_keeps_the_pinned_removal_of_a_member_that_has_returned() {
     game.scene.revert(id("a"), id("a/post"), &OverridePart::Node).unwrap();
     assert_eq!(outline(&game.scene), "a(post sign)");
 }
+
+#[test]
+fn a_new_first_child_of_a_member_that_is_an_instance_goes_where_a_load_puts_it() {
+    let mut game = Game::new(&nodes(&instance("a", "street", "")));
+    game.prefabs.write("sign", tree("board"));
+    game.scene.instantiate(id("a/near"), "sign").unwrap();
+    game.edit_prefab("lamp", &tree("base post post>bulb"));
+    assert_eq!(outline(&game.scene), "a(near(board base post(bulb)) far)");
+}
