@@ -108,3 +108,29 @@ fn a_patch_of_another_member_keeps_the_pinned_removal_of_one_that_has_returned()
     scene.revert(id("a"), id("a/post"), &OverridePart::Node).unwrap();
     assert_eq!(outline(scene), "a(post sign)");
 }
+
+#[test]
+fn a_members_first_override_by_a_patch_pins_no_other_member() {
+    let link = r#""overrides": {"bulb": {"name": "lit"}}"#;
+    let mut game = Game::new(&nodes(&instance("a", "lamp", link)));
+    light_mut(&mut game.scene, "a/bulb").watts = 60;
+    let patch = record(&mut game.scene, |scene| scene.rename(id("a/post"), "pole").unwrap());
+    game.scene.apply_patch(&patch.inverse()).unwrap();
+    game.scene.apply_patch(&patch).unwrap();
+    game.edit_prefab("lamp", &lamp(1, 75));
+    assert_eq!(light(&game.scene, "a/bulb"), [1, 75, 0]);
+}
+
+#[test]
+fn a_patch_of_a_members_name_pins_its_link_too() {
+    let mut game = Game::new(&nodes(&instance("a", "street", "")));
+    let scene = &mut game.scene;
+    scene.load_subtree(id("a/far")).unwrap();
+    light_mut(scene, "a/far/bulb").watts = 60;
+    let patch = record(scene, |scene| scene.rename(id("a/far"), "further").unwrap());
+    scene.apply_patch(&patch.inverse()).unwrap();
+    scene.despawn(id("a/far")).unwrap();
+    scene.revert(id("a"), id("a/far"), &OverridePart::Node).unwrap();
+    scene.load_subtree(id("a/far")).unwrap();
+    assert_eq!(light(scene, "a/far/bulb"), [1, 60, 0]);
+}

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use smol_str::SmolStr;
 
 use super::excerpt::{Need, Selection};
-use super::reload::{Extent, Mode, Update};
+use super::reload::{Extent, Mode, Narrowed, Update};
 use crate::base::error::Result;
 use crate::base::id::{IdMap, NodeId, Slot};
 use crate::codec::component::split_key;
@@ -18,6 +18,7 @@ use crate::host::{Document, Graph, Host};
 use crate::ledger::Templates;
 use crate::model::Template;
 use crate::model::asset::Embedded;
+use crate::model::link::Link;
 use crate::model::node::{INSTANCE, OVERRIDABLE_KEYS};
 
 const OVERRIDES: &str = "overrides";
@@ -65,12 +66,18 @@ fn prepare(
         if let Some(expansion) =
             live.ledger.expansion(id).filter(|_| !selection.has(id, Need::Contents))
         {
-            let indices =
-                members.iter().filter_map(|&member| Some(live.ledger.claim(member)?.index));
-            let template = expansion.template.narrowed(indices);
+            // A member may be selected only to show that the link has overrides, and must not be pinned.
+            let claims = members.iter().filter_map(|&member| live.ledger.claim(member));
+            let changed = claims.filter(|&claim| {
+                let member = &live.ledger.member(claim).spelled;
+                override_in(&old.graph, id, member) != override_in(&new.graph, id, member)
+            });
+            let template = Arc::new(expansion.template.narrowed(changed.map(|it| it.index)));
+            let captured = written_link(&old.graph, id).and_then(|it| Link::parse(it).ok());
             narrow_link(&mut old.graph, id, &template);
             narrow_link(&mut new.graph, id, &template);
-            narrowed.insert(id, Arc::new(template));
+            let captured = captured.map(|link| link.overrides).unwrap_or_default();
+            narrowed.insert(id, Narrowed { template, captured });
         }
     }
     let extent = Extent { narrowed, borrowed_assets, is_anchor: &|id| is_anchor(selection, id) };
@@ -201,6 +208,14 @@ fn edited_members(live: &Graph, instance: NodeId, edit: &Edit) -> Option<Vec<Nod
     let members = names.into_iter().map(|name| present_member(live, instance, name));
     let members: Vec<_> = members.collect::<Option<_>>()?;
     (!members.is_empty() && live.owner_of(instance).is_none()).then_some(members)
+}
+
+fn written_link(version: &Graph, id: NodeId) -> Option<&Json> {
+    version.tree.node(version.tree.slot(id)?).written_link()
+}
+
+fn override_in<'g>(version: &'g Graph, instance: NodeId, member: &str) -> Option<&'g Json> {
+    written_link(version, instance)?.get(OVERRIDES)?.get(member)
 }
 
 /// Leaves in a link only what it says of the node keys and components of a narrowed template's members.

@@ -115,21 +115,18 @@ impl Instance {
         }
     }
 
-    /// Takes over what a copy with a [narrowed](Template::narrowed) template says of the node keys and
-    /// components of its members.
+    /// Takes over what a copy with a [narrowed](Template::narrowed) template says of its members.
     pub(super) fn take_overrides_of(&mut self, narrowed: &Self) {
         let (State::Loaded(ours), Some(theirs)) = (&mut self.state, narrowed.expansion()) else {
             return;
         };
         let overrides = &mut Arc::make_mut(&mut self.link).overrides;
         for member in theirs.template.members.iter().map(|member| &member.spelled) {
-            let MemberOverride { link, children, components, .. } =
-                overrides.remove(member).unwrap_or_default();
+            let MemberOverride { components, .. } = overrides.remove(member).unwrap_or_default();
             components
                 .into_keys()
                 .for_each(|key| _ = ours.unapplied.remove(&(member.clone(), key)));
-            let local = narrowed.link.overrides.get(member).cloned().unwrap_or_default();
-            let edits = MemberOverride { link, children, ..local };
+            let edits = narrowed.link.overrides.get(member).cloned().unwrap_or_default();
             overrides.extend((!edits.is_empty()).then(|| (member.clone(), edits)));
         }
         ours.unapplied.extend(theirs.unapplied.iter().cloned());

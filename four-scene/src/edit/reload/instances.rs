@@ -1,6 +1,7 @@
 //! Giving both versions of a file the members that the scene has, and working out what each instance
 //! is afterwards.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -24,7 +25,7 @@ use crate::host::{Graph, Host, Taken};
 use crate::io::{Library, Purpose};
 use crate::ledger::{Expansion, Instance, Templates};
 use crate::model::Template;
-use crate::model::link::{AnyLink, Link};
+use crate::model::link::{AnyLink, Link, MemberOverride};
 use crate::model::node::{INSTANCE, Node};
 
 /// What a node that is or was an instance ends up as.
@@ -33,6 +34,13 @@ pub(super) struct Outcome {
     instance: Option<Instance>,
     /// Whether it only has a [narrowed](Template::narrowed) template's members.
     is_narrowed: bool,
+}
+
+/// The members of an instance whose keys and components a patch changes.
+pub(crate) struct Narrowed {
+    pub template: Arc<Template>,
+    /// Their whole overrides before the patch, with the children and links that the versions lack.
+    pub captured: BTreeMap<SmolStr, MemberOverride>,
 }
 
 pub(super) struct Versions<'e, 'r> {
@@ -87,9 +95,9 @@ impl Versions<'_, '_> {
         pending.reverse();
         while let Some(id) = pending.pop() {
             if let Mode::Patch(extent) = self.mode
-                && let Some(template) = extent.narrowed.get(&id)
+                && let Some(narrowed) = extent.narrowed.get(&id)
             {
-                outcomes.extend(seen.insert(id).then(|| self.narrowed(id, template)));
+                outcomes.extend(seen.insert(id).then(|| self.narrowed(id, narrowed)));
             } else if seen.insert(id) {
                 if !is_patch {
                     self.stand_in(id);
@@ -101,11 +109,22 @@ impl Versions<'_, '_> {
         Ok(outcomes)
     }
 
-    fn narrowed(&mut self, id: NodeId, template: &Arc<Template>) -> Outcome {
+    fn narrowed(&mut self, id: NodeId, Narrowed { template, captured }: &Narrowed) -> Outcome {
         for version in [&mut self.old, &mut self.new] {
             expand(version, self.live, id, link_of(&version.graph, id).as_ref(), template);
         }
-        Outcome { id, instance: self.new.graph.ledger.instance(id).cloned(), is_narrowed: true }
+        // A patch pins all the overrides of a member that it changes.
+        let instance = self.new.graph.ledger.instance(id).map(|instance| {
+            let mut link = instance.link().clone();
+            for member in template.members.iter().map(|member| &member.spelled) {
+                let Some(whole) = captured.get(member) else { continue };
+                let edits = link.overrides.entry(member.clone()).or_default();
+                edits.children.clone_from(&whole.children);
+                edits.link.clone_from(&whole.link);
+            }
+            instance.with_link(link)
+        });
+        Outcome { id, instance, is_narrowed: true }
     }
 
     /// A patch's versions lack most of the scene, so expanding has not seen every id that is taken.

@@ -16,7 +16,7 @@ mod three_way;
 mod update;
 mod version;
 
-pub(crate) use instances::adopt_links;
+pub(crate) use instances::{Narrowed, adopt_links};
 pub use report::ReloadReport;
 pub(super) use sections::apply as apply_to_sections;
 pub(crate) use steady::steady;

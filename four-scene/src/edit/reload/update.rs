@@ -8,7 +8,7 @@ use smol_str::SmolStr;
 
 use super::components::{Components, Planner};
 use super::hierarchy::Hierarchy;
-use super::instances::{Outcome, Versions};
+use super::instances::{Narrowed, Outcome, Versions};
 use super::leavers::{has_left, spare};
 use super::steady::steady;
 use super::{ReloadReport, poses, sections};
@@ -22,10 +22,10 @@ use crate::edit::{Content, Prepared, Preparer, Step, Transaction};
 use crate::format::{LoadOptions, LoadRules, Loader};
 use crate::host::{Graph, Host};
 use crate::ledger::{Ledger, Templates};
+use crate::model::Sections;
 use crate::model::asset::Embedded;
 use crate::model::node::{INSTANCE, Node, read_node_key, write_node_key};
 use crate::model::rig::Rigs;
-use crate::model::{Sections, Template};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Mode<'m> {
@@ -40,8 +40,8 @@ pub(crate) enum Mode<'m> {
 
 /// What the excerpts of a patch leave out.
 pub(crate) struct Extent<'e> {
-    /// For each instance of which only some members' keys and components change, a template of those.
-    pub narrowed: IdMap<Arc<Template>>,
+    /// The instances of which only some members' keys and components change.
+    pub narrowed: IdMap<Narrowed>,
     pub is_anchor: IsAnchor<'e>,
     /// Embedded assets that the scene's file has only because a handle needs them.
     pub borrowed_assets: Vec<(SmolStr, Arc<Embedded>)>,
