@@ -1,6 +1,8 @@
 //! Changed prefabs and changed links.
 
-use four_scene::{DiagnosticKind, OverridePart, Reloader, Scene};
+use std::cell::Cell;
+
+use four_scene::{DiagnosticKind, OverridePart, Reloader, Scene, SceneComponent};
 
 use crate::game::*;
 use crate::support::id;
@@ -268,4 +270,28 @@ fn a_new_first_child_of_a_member_that_is_an_instance_goes_where_a_load_puts_it()
     game.scene.instantiate(id("a/near"), "sign").unwrap();
     game.edit_prefab("lamp", &tree("base post post>bulb"));
     assert_eq!(outline(&game.scene), "a(near(board base post(bulb)) far)");
+}
+
+#[test]
+fn a_component_that_no_longer_validates_can_be_taken_from_a_member() {
+    thread_local!(static HAS_EXPIRED: Cell<bool> = const { Cell::new(false) });
+
+    #[derive(SceneComponent)]
+    #[scene(validate = Permit::check)]
+    struct Permit {
+        number: u8,
+    }
+
+    impl Permit {
+        fn check(&self) -> Result<(), &'static str> {
+            if HAS_EXPIRED.get() { Err("it has expired") } else { Ok(()) }
+        }
+    }
+
+    let mut game = Game::new(&nodes(&instance("a", "lamp", "")));
+    game.edit_prefab("lamp", &nodes(&node("post", r#""components": {"permit": {"number": 1}}"#)));
+    assert!(game.scene.get::<Permit>(id("a/post")).is_some());
+    HAS_EXPIRED.set(true);
+    game.edit_prefab("lamp", &tree("post"));
+    assert!(game.scene.get::<Permit>(id("a/post")).is_none());
 }

@@ -197,17 +197,14 @@ impl Expander<'_, '_> {
                 return;
             }
         }
-        let result = column.decode_payload(
-            slot,
-            &base.payload_in(&self.scope),
-            codec,
-            &mut graph.ledger.labels,
-        );
-        result
-            .err()
-            .into_iter()
-            .flatten()
-            .for_each(|error| findings.error(Site::component(slot, &base.name), error));
+        let payload = base.payload_in(&self.scope);
+        if let Err(errors) = column.decode_payload(slot, &payload, codec, &mut graph.ledger.labels)
+        {
+            let site = || Site::component(slot, &base.name);
+            errors.into_iter().for_each(|error| findings.error(site(), error));
+            // A reload goes on past errors in its old version, which has to show what the member had.
+            graph.tree.node_mut(slot).details_mut().payloads.insert(base.name.clone(), payload);
+        }
     }
 
     /// Decodes an overridden payload. A key means the prefab's embedded asset before the scene's.
