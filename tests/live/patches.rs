@@ -134,3 +134,17 @@ fn a_patch_of_a_members_name_pins_its_link_too() {
     scene.load_subtree(id("a/far")).unwrap();
     assert_eq!(light(scene, "a/far/bulb"), [1, 60, 0]);
 }
+
+#[test]
+fn undoing_an_unpack_takes_back_the_ids_that_an_inner_instance_has_now() {
+    let mut scene = Game::new(&nodes(&instance("a", "street", ""))).scene;
+    let before = contents(&scene);
+    let patch = record(&mut scene, |scene| {
+        scene.unpack(id("a")).unwrap();
+        scene.despawn(id("a/near/post")).unwrap();
+        scene.instantiate(id("a/near"), "lamp").unwrap();
+    });
+    scene.apply_patch(&patch.inverse()).unwrap();
+    assert_eq!(scene.instance_of(id("a/near/post")), Some(id("a")));
+    assert_eq!(contents(&scene), before);
+}

@@ -91,7 +91,7 @@ impl Versions<'_, '_> {
         pending.sort_by_cached_key(|&id| {
             labels.iter().find_map(|it| it.get(id)).map_or(0, |label| label.matches('/').count())
         });
-        let (mut seen, mut outcomes) = (HashSet::default(), Vec::new());
+        let (mut seen, mut outcomes, mut whole) = (HashSet::default(), Vec::new(), Vec::new());
         pending.reverse();
         while let Some(id) = pending.pop() {
             if let Mode::Patch(extent) = self.mode
@@ -104,7 +104,12 @@ impl Versions<'_, '_> {
                 }
                 outcomes.extend(self.instance(id)?);
                 pending.extend(self.inner_instances(id).into_iter().rev());
+                whole.push(id);
             }
+        }
+        // This comes last, since any instance of the old version may be giving up an id.
+        if is_patch {
+            whole.into_iter().for_each(|id| self.check_new_members(id));
         }
         Ok(outcomes)
     }
@@ -128,9 +133,12 @@ impl Versions<'_, '_> {
     }
 
     /// A patch's versions lack most of the scene, so expanding has not seen every id that is taken.
-    fn check_new_members(&mut self, slot: Slot, id: NodeId, template: &Template) {
+    fn check_new_members(&mut self, id: NodeId) {
         let (old, new, scope) = (&self.old.graph, &self.new.graph, self.new.graph.ledger.scope(id));
-        let problem = template.members.iter().find_map(|member| {
+        let Some((slot, expansion)) = new.tree.slot(id).zip(new.ledger.expansion(id)) else {
+            return;
+        };
+        let problem = expansion.template.members.iter().find_map(|member| {
             let member_id = scope.id(member.node.id);
             new.owner_of(member_id)?;
             let taken = self.live.taken(member_id, None).filter(|taken| match taken {
@@ -222,9 +230,6 @@ impl Versions<'_, '_> {
             let nodes = self.new.graph.tree.len() + template.members.len();
             self.options.limits.check_nodes(nodes)?;
             expand(&mut self.new, self.live, id, Some(link), &template);
-            if matches!(self.mode, Mode::Patch(_)) {
-                self.check_new_members(slot, id, &template);
-            }
         }
 
         // Expanding has brought both links up to this build's names and versions.
@@ -492,6 +497,15 @@ impl Outcome {
     /// The whole template that it is loaded from.
     pub fn template(&self) -> Option<&Arc<Template>> {
         Some(&self.instance.as_ref().filter(|_| !self.is_narrowed)?.expansion()?.template)
+    }
+
+    /// The step that frees its members' ids, if it is loaded and does not stay so from the same prefab.
+    pub fn release(&self, live: &Graph) -> Option<Step> {
+        let former = live.ledger.instance(self.id).filter(|_| !self.is_narrowed)?;
+        let file = &former.expansion()?.template.file;
+        let placeholder = || Instance::placeholder(former.link().clone());
+        let goes = self.template().is_none_or(|template| template.file != *file);
+        goes.then(|| Step::SetInstance(self.id, Some(placeholder())))
     }
 
     /// `remains` says whether the scene has the node afterwards.

@@ -164,6 +164,10 @@ impl Update {
         }
         transaction.push(Step::LearnLabels(take(&mut new.ledger.labels)));
         transaction.push(Step::EditSections(sections.into()));
+        // An id has one claim, so instances give theirs up before any other takes them.
+        for outcome in instances.iter().filter(|it| remains(it.id)) {
+            outcome.release(live).into_iter().for_each(|step| transaction.push(step));
+        }
         for outcome in instances {
             let remains = remains(outcome.id);
             transaction.push(outcome.into_step(remains));
