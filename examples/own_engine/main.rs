@@ -8,7 +8,7 @@ mod engine;
 use std::path::Path;
 
 use engine::{Engine, NodeKey};
-use four_scene::world::{self, Prefab, Selection};
+use four_scene::world::{self, Prefab};
 use four_scene::{BoxError, Reloader, SceneComponent};
 
 #[derive(SceneComponent)]

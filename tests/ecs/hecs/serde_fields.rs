@@ -72,12 +72,12 @@ fn another_engines_handle_is_refused_too() {
     four_scene::entity_field!(Actor);
 
     #[derive(SceneComponent)]
-    struct Cast(#[scene(serde)] Vec<Box<Actor>>);
+    struct Cast(#[scene(serde)] Option<Box<Actor>>);
 
     let mut world = World::new();
-    let stage = world.spawn((Cast(Vec::new()),));
+    let stage = world.spawn((Cast(None),));
     assert!(scenes::capture(&mut world).is_ok());
-    world.get::<&mut Cast>(stage).unwrap().0.push(Actor { bits: 7 }.into());
+    world.get::<&mut Cast>(stage).unwrap().0 = Some(Actor { bits: 7 }.into());
     let error = scenes::capture(&mut world).unwrap_err().to_string();
     assert!(error.contains("Actor>` as the number of an entity"), "{error}");
 }

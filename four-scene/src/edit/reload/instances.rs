@@ -488,7 +488,7 @@ fn expand(
 ) {
     let Some((slot, link)) = loader.graph.tree.slot(id).zip(link) else { return };
     match set_link(&mut loader.graph, slot, link) {
-        Ok(()) => drop(Expander::new(loader, slot, template).as_part_of(&live.tree).expand()),
+        Ok(()) => drop(Expander::new(loader, slot, template).into_part_of(&live.tree).expand()),
         Err(problem) => loader.findings.error(Site::node(slot), problem),
     }
 }

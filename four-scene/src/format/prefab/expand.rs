@@ -55,7 +55,7 @@ impl<'e, 'r> Expander<'e, 'r> {
     }
 
     /// For a graph that lacks some of the nodes of `scene`, which the link may list as children.
-    pub fn as_part_of(self, scene: &'e Tree) -> Self {
+    pub fn into_part_of(self, scene: &'e Tree) -> Self {
         Self { scene: Some(scene), ..self }
     }
 

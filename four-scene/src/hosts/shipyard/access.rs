@@ -9,6 +9,9 @@ use shipyard_0_11::{Component, EntityId, Unique, UniqueStorage, World};
 
 use crate::world::{Bind, Value};
 
+type Visit<'v> = &'v mut dyn FnMut(&dyn Any);
+type Edit<'e> = &'e mut dyn FnMut(&mut dyn Any);
+
 /// How to reach a type, where it is held.
 #[derive(Clone, Copy, Debug)]
 pub enum Access {
@@ -25,7 +28,7 @@ pub struct ComponentAccess {
     pub(super) storage: TypeId,
     pub(super) holder_at: fn(&dyn Any, usize) -> Option<EntityId>,
     pub(super) get: fn(&dyn Any, EntityId) -> Option<&dyn Any>,
-    pub(super) modify: fn(&mut World, EntityId, &mut dyn FnMut(&mut dyn Any)),
+    pub(super) modify: fn(&mut World, EntityId, Edit<'_>),
     pub(super) insert: fn(&mut World, EntityId, Value<'_>),
 }
 
@@ -54,8 +57,8 @@ pub(super) fn component<T: Component>(set: &SparseSet<T>, entity: EntityId) -> O
 pub struct UniqueAccess {
     /// The type of its `UniqueStorage`.
     pub(super) storage: TypeId,
-    pub(super) get: fn(&World, &mut dyn FnMut(&dyn Any)),
-    pub(super) modify: fn(&mut World, &mut dyn FnMut(&mut dyn Any)),
+    pub(super) get: fn(&World, Visit<'_>),
+    pub(super) modify: fn(&mut World, Edit<'_>),
     pub(super) insert: fn(&mut World, Value<'_>),
     pub(super) remove: fn(&mut World),
 }

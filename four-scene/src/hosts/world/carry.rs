@@ -63,7 +63,9 @@ impl Carrier<'_> {
                     pass(&mut columns[column], row, &mut carry);
                 }
             }
-            panic.map(resume_unwind);
+            if let Some(panic) = panic {
+                resume_unwind(panic);
+            }
             refusal.map_or(Ok(()), |fault| Err(graph.error(slot, info.name(), fault.into())))?;
         }
         Ok(())

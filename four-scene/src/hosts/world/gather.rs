@@ -196,9 +196,12 @@ impl<'g> Gatherer<'g> {
         };
         let residents = &self.census.residents;
         for (resident, &is_taken) in residents.iter().zip(&self.is_taken) {
-            if is_taken && !resident.is_saved && standing == Standing::Saved {
-                ids.record_mut(resident.entity.entity::<H::Entity>())
-                    .map(|it| it.standing = standing);
+            if is_taken
+                && !resident.is_saved
+                && standing == Standing::Saved
+                && let Some(record) = ids.record_mut(resident.entity.entity::<H::Entity>())
+            {
+                record.standing = standing;
             }
         }
 

@@ -208,7 +208,9 @@ fn rearrange<H: Host>(
     for &parent in &changes.families {
         for child in graph.tree.children(parent) {
             let rank = state.ids.new_rank();
-            state.ids.record_mut(allocation.entity(child)).map(|record| record.rank = rank);
+            if let Some(record) = state.ids.record_mut(allocation.entity(child)) {
+                record.rank = rank;
+            }
         }
         parent.as_node().inspect(|&parent| order_children(&mut **host, graph, allocation, parent));
     }
