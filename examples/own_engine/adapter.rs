@@ -6,7 +6,7 @@ use std::ops::Deref;
 
 use four_scene::Transform;
 use four_scene::world::{
-    ComponentType, Entry, HeldType, Host, HostEntity, Kept, Memory, Part, Transient, Value,
+    ComponentType, Entry, HeldType, HeldValue, Host, HostEntity, Kept, Memory, Part, Transient,
 };
 use slotmap::{Key, KeyData};
 
@@ -83,7 +83,7 @@ impl Host for Engine {
         components(self, holder).and_then(|it| it.get_any_mut(kind)).map(edit);
     }
 
-    fn insert(&mut self, kind: Kind, holder: Option<NodeKey>, value: Value<'_>) {
+    fn insert(&mut self, kind: Kind, holder: Option<NodeKey>, value: HeldValue<'_>) {
         if let Some(components) = components(self, holder) {
             components.insert_boxed(kind, value.into_box());
         }

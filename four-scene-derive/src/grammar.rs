@@ -30,6 +30,7 @@ const RULES: &[Rule] = &[
     Rule { name: "lenient", sites: ON_TYPE, usage: "`lenient` alone" },
     Rule { name: "migrate", sites: ON_TYPE, usage: "`migrate = function`" },
     Rule { name: "name", sites: ANYWHERE, usage: "`name = \"saved-name\"`" },
+    Rule { name: "reflect", sites: ON_FIELD, usage: "`reflect` alone" },
     Rule { name: "register", sites: ON_TYPE, usage: "`register(name = \"saved-name\", ty = Type<…>)`" },
     Rule { name: "rename_all", sites: ON_TYPE, usage: "`rename_all = \"camelCase\"`" },
     Rule { name: "serde", sites: ON_FIELD, usage: "`serde` alone" },

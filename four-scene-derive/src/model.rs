@@ -62,6 +62,7 @@ pub struct Field<'a> {
 pub enum Codec<'a> {
     Derived,
     Serde,
+    Reflect,
     Via(&'a Type),
 }
 
@@ -182,13 +183,14 @@ impl Field<'_> {
         match (&self.attrs.via, &self.attrs.serde) {
             (Some(via), _) => Codec::Via(&via.value),
             (None, Some(_)) => Codec::Serde,
+            (None, None) if self.attrs.reflect.is_some() => Codec::Reflect,
             (None, None) => Codec::Derived,
         }
     }
 
     /// Whether a garbled attribute leaves it open if and how this field is saved.
     pub fn is_in_doubt(&self) -> bool {
-        self.attrs.may_have_meant(&["transient", "serde", "via"])
+        self.attrs.may_have_meant(&["transient", "reflect", "serde", "via"])
     }
 
     pub fn is_option(&self) -> bool {

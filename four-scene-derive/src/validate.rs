@@ -282,7 +282,7 @@ fn fields(body: &Body<'_>, tag: Option<&LitStr>, mistakes: &mut Mistakes) {
             if attrs.may_have_meant(&["snapshot"]) {
                 continue;
             }
-            for key in attrs.given(&["default", "name", "alias", "serde", "via"]) {
+            for key in attrs.given(&["default", "name", "alias", "reflect", "serde", "via"]) {
                 let fix = if key == "default" {
                     "write `transient = function` to choose its value"
                 } else {
@@ -300,6 +300,13 @@ fn fields(body: &Body<'_>, tag: Option<&LitStr>, mistakes: &mut Mistakes) {
             None => attrs.given(&["name", "alias"]).for_each(|key| {
                 mistakes.at(key, format!("a tuple's fields are saved by position; remove `{key}`"));
             }),
+        }
+        if let Some((reflect, other)) =
+            attrs.reflect.as_ref().zip(attrs.given(&["serde", "via"]).next())
+        {
+            let message =
+                format!("`reflect` and `{other}` both say how to save this field; keep one");
+            mistakes.at(&reflect.key, message);
         }
         if let (Some(_), Some(serde)) = (&attrs.via, &attrs.serde) {
             mistakes.at(&serde.key, "`serde` and `via` both say how to save this field; keep one");

@@ -17,15 +17,18 @@ pub use crate::codec::component::{
     exchange,
 };
 pub use crate::codec::value::{
-    Bridge, Carry, Comparable, EntityType, FieldDefault, SceneValue, SerdeField, TransientDefault,
-    TypeDefault, Via,
+    Bridge, Carry, Comparable, EntityType, FieldDefault, ReflectField, SceneValue, SerdeField,
+    TransientDefault, TypeDefault, Via,
 };
 pub use crate::codec::wire::{
-    Body, Decoder, Discard, Encoder, Enum, Fault, Field, Named, Shape, ShapeFn, Variant,
+    Body, Decoder, Discard, Encoder, Enum, Fault, Field, Named, Shape, ShapeFn, ShapeLink, Variant,
 };
 pub use crate::format::SaveVersion;
 #[cfg(feature = "bevy-0_20")]
-pub use crate::hosts::bevy::access::{BevyComponent, BevyRelationship, BevyResource, BevyTarget};
+pub use crate::hosts::bevy::{
+    access::{BevyComponent, BevyResource, BevyState},
+    relationships::{BevyRelationship, BevyTarget},
+};
 #[cfg(feature = "hecs-0_11")]
 pub use crate::hosts::hecs::access::Access as HecsAccess;
 #[cfg(feature = "shipyard-0_11")]

@@ -1,10 +1,10 @@
-//! Calling `Host::insert`, whose `Value` only the library can make.
+//! Calling `Host::insert`, whose `HeldValue` only the library can make.
 
 use std::any::Any;
 use std::ops::Deref;
 
 use four_scene::Scene;
-use four_scene::world::{self, ComponentType, Entry, HeldType, Host, Memory, Part, Value};
+use four_scene::world::{self, ComponentType, Entry, HeldType, HeldValue, Host, Memory, Part};
 
 use crate::game::Game;
 use crate::subject::{Subject, Twin};
@@ -30,7 +30,7 @@ impl<H: Host> Host for Courier<'_, H> {
     type Entity = H::Entity;
     type Access = ();
 
-    fn insert(&mut self, (): (), _: Option<H::Entity>, value: Value<'_>) {
+    fn insert(&mut self, (): (), _: Option<H::Entity>, value: HeldValue<'_>) {
         self.to.insert(self.access, self.holder, value);
     }
 

@@ -65,6 +65,7 @@ fn of_codec(
         Codec::Via(via) => is_generic(via).then(|| has_codec(via)).into_iter().collect(),
         _ if !is_generic(ty) || types::first_reference(ty).is_some() => Vec::new(),
         Codec::Serde => vec![parse_quote!(#ty: __four::SerdeField)],
+        Codec::Reflect => vec![parse_quote!(#ty: __four::ReflectField)],
         Codec::Derived => of_derived(container, ty, saved),
     }
 }

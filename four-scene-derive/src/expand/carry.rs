@@ -88,6 +88,6 @@ fn may_hold_more(field: &Field<'_>) -> bool {
     match field.codec() {
         _ if !field.is_saved() => field.attrs.transient.is_some(),
         Codec::Derived => !types::contents(field.ty).into_iter().all(is_scalar),
-        Codec::Serde | Codec::Via(_) => true,
+        Codec::Serde | Codec::Reflect | Codec::Via(_) => true,
     }
 }

@@ -26,8 +26,8 @@ pub fn of(container: &Container<'_>) -> TokenStream {
 
 fn is_sound(container: &Container<'_>, field: &Field<'_>) -> bool {
     let given = |names| field.attrs.given(names).count();
-    let is_contradictory =
-        given(&["transient", "serde", "via"]) > 1 || given(&["transient", "default"]) > 1;
+    let is_contradictory = given(&["transient", "reflect", "serde", "via"]) > 1
+        || given(&["transient", "default"]) > 1;
     let mentions = |name: &str| types::mention(field.ty, name).is_some();
     let is_borrowed = types::first_reference(field.ty).is_some()
         || container.generics.lifetimes().any(|it| mentions(&it.lifetime.ident.to_string()));

@@ -16,6 +16,7 @@ pub fn codec(field: &Field<'_>) -> TokenStream {
     match field.codec() {
         Codec::Derived => quote!(<#ty as __four::SceneValue>),
         Codec::Serde => quote!(<#ty as __four::SerdeField>),
+        Codec::Reflect => quote!(<#ty as __four::ReflectField>),
         Codec::Via(via) => bridge(via, ty),
     }
 }
@@ -46,7 +47,9 @@ pub fn default(field: &Field<'_>) -> Option<TokenStream> {
     match (&field.attrs.default, field.codec()) {
         (Some(default), _) => Some(made_by(default, field.ty, &quote!(FieldDefault))),
         // Only a derived codec's shape shows that the field is an option.
-        (None, Codec::Serde | Codec::Via(_)) if field.is_option() => Some(quote!(__four::None)),
+        (None, Codec::Serde | Codec::Reflect | Codec::Via(_)) if field.is_option() => {
+            Some(quote!(__four::None))
+        }
         (None, _) => None,
     }
 }

@@ -44,7 +44,7 @@ fn named(container: &Container<'_>) -> TokenStream {
     let (rust_name, docs) = (container.ident.unraw().to_string(), &container.attrs.docs);
     let discard = discard(&container.attrs);
     quote! {
-        __four::Named { type_id: __four::TypeId::of::<Self>, rust_name: #rust_name, docs: #docs, discard: #discard }
+        __four::Named { type_id: __four::TypeId::of::<Self>(), rust_name: #rust_name, docs: #docs, discard: #discard }
     }
 }
 
@@ -76,7 +76,7 @@ pub fn field(field: &Field<'_>, type_has_default: bool) -> TokenStream {
             name: #name,
             aliases: &[#(#aliases),*],
             docs: #docs,
-            shape: #codec::__shape,
+            shape: __four::ShapeLink::Const(#codec::__shape),
             has_default: #has_default,
         }
     }

@@ -44,7 +44,7 @@ fn shape(container: &Container<'_>, fields: &[&Field<'_>]) -> TokenStream {
         const {
             &__four::Shape::Struct(
                 __four::Named {
-                    type_id: __four::TypeId::of::<__four::PhantomData<Self>>,
+                    type_id: __four::TypeId::of::<__four::PhantomData<Self>>(),
                     rust_name: #rust_name,
                     docs: "",
                     discard: __four::Discard::Named(&[]),

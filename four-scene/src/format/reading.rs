@@ -10,7 +10,7 @@ use super::{LoadRules, Registry};
 use crate::base::budget::Budget;
 use crate::base::error::{DiagnosticKind, HAS_SYSTEM, quote};
 use crate::base::limits::Limits;
-use crate::base::sources::{Home, Need, check_length, real};
+use crate::base::sources::{Home, Need, RootedSources, check_length, real};
 use crate::codec::wire::Problem;
 use crate::format::LoadOptions;
 
@@ -70,7 +70,12 @@ impl<'r> Reading<'r> {
 
     /// Reads a source that has been resolved.
     pub fn read(&self, source: &str, need: Need<'_>) -> io::Result<FileContent> {
-        let Some(resolver) = &self.home.resolver else { return self.read_file(source, need) };
+        let Home { resolver, asset_root, confinement, .. } = self.home;
+        let is_rooted = source.starts_with('/') && asset_root.is_none() && confinement.is_none();
+        let rooted = self.options.context.get::<RootedSources>().filter(|_| is_rooted);
+        let Some(resolver) = resolver.as_deref().or(rooted.map(|it| &*it.0)) else {
+            return self.read_file(source, need);
+        };
         let bytes = check_length(source).and_then(|()| resolver.read(source))?;
         let mut content = self.make_room(bytes.len() as u64)?;
         content.bytes = bytes;

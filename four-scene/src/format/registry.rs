@@ -35,6 +35,9 @@ use crate::model::save_version_in;
 pub struct Registry {
     pub(crate) types: Arc<TypeTable>,
     save_version: Option<SaveVersion>,
+    /// Whether it is a host's default, which that host may have added to since.
+    #[cfg(feature = "host")]
+    pub(crate) is_a_hosts: bool,
 }
 
 /// What [`save_version!`](crate::save_version) leaves for the registry to find.
@@ -120,7 +123,9 @@ impl Registry {
                 );
                 clashes.push(Diagnostic::new(DiagnosticKind::Registry, message));
             }
-            (Self { types: Arc::new(types), save_version: versions.pop().copied() }, clashes)
+            let mut registry = Self { types: Arc::new(types), ..Self::default() };
+            registry.save_version = versions.pop().copied();
+            (registry, clashes)
         });
         Error::check(clashes.clone()).map(|()| registry.clone())
     }
@@ -128,6 +133,11 @@ impl Registry {
     /// The one that some options name, if they name one.
     pub(crate) fn given_or_linked(given: &Option<Self>) -> Result<Self> {
         given.clone().map_or_else(Self::linked, Ok)
+    }
+
+    #[cfg(feature = "host")]
+    pub(crate) fn into_a_hosts(self) -> Self {
+        Self { is_a_hosts: true, ..self }
     }
 
     /// Adds a type. Adding one again does nothing.

@@ -7,7 +7,7 @@ use std::ops::Deref;
 
 use four_scene::Transform;
 use four_scene::world::{
-    Bind, ComponentType, Entry, HeldType, Host, HostEntity, Kept, Memory, Part, Value,
+    Bind, ComponentType, Entry, HeldType, HeldValue, Host, HostEntity, Kept, Memory, Part,
 };
 
 pub trait Component: Any {}
@@ -39,7 +39,7 @@ struct Parts {
 #[derive(Clone, Copy)]
 pub struct Table {
     id: TypeId,
-    insert: fn(&mut Bare, Actor, Value<'_>),
+    insert: fn(&mut Bare, Actor, HeldValue<'_>),
 }
 
 impl Bare {
@@ -134,7 +134,7 @@ impl Host for Bare {
         }
     }
 
-    fn insert(&mut self, table: Table, holder: Option<Actor>, value: Value<'_>) {
+    fn insert(&mut self, table: Table, holder: Option<Actor>, value: HeldValue<'_>) {
         if let Some(actor) = holder.filter(|&actor| self.contains(actor)) {
             (table.insert)(self, actor, value);
         }

@@ -11,6 +11,7 @@ pub(crate) use home::{Home, Need};
 pub(crate) use paths::{absolute, real};
 pub(crate) use relocation::Relocation;
 pub use resolver::Resolver;
+pub(crate) use resolver::RootedSources;
 pub(crate) use spelling::{check_length, resolve};
 pub(crate) use trail::Trail;
 #[cfg(feature = "watch")]

@@ -44,3 +44,6 @@ impl std::fmt::Debug for dyn Resolver {
         f.write_str("Resolver")
     }
 }
+
+/// In a context, this reads the sources that start with `/` for a scene that has no asset root.
+pub(crate) struct RootedSources(pub Box<dyn Resolver>);

@@ -49,11 +49,11 @@ impl<T: SceneComponent> Values for Vec<T> {
     }
 
     fn encode_run(&self, run: &[Spaced], encoder: &mut Encoder, enough: usize) -> usize {
-        run::encode(self, run, encoder, enough)
+        run::encode(self, run, encoder, enough, T::__encode)
     }
 
     fn decode_run(&mut self, rows: &mut Rows, decoder: &mut Decoder<'_>, run: &mut Run) {
-        run::decode(self, rows, decoder, run);
+        run::decode(self, rows, decoder, run, T::__decode);
     }
 
     fn prefetch(&self, row: usize) {
@@ -102,7 +102,7 @@ impl<T: SceneComponent> Values for Vec<T> {
 }
 
 /// What a component of `size` bytes takes in its column, which keeps room to grow.
-const fn row_of(size: usize) -> u64 {
+pub(super) const fn row_of(size: usize) -> u64 {
     3 * (size + 2 * size_of::<Slot>()) as u64 / 2
 }
 
@@ -134,7 +134,7 @@ pub(crate) struct Column {
 
 impl Column {
     pub(super) fn new(info: &'static ComponentInfo) -> Self {
-        let (values, rows, kept) = ((info.new_values)(), Rows::default(), HashMap::default());
+        let (values, rows, kept) = (info.new_values(), Rows::default(), HashMap::default());
         Self { info, values, packed: None, rows, kept, history: None }
     }
 

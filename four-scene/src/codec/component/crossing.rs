@@ -4,6 +4,7 @@ use std::any::Any;
 use std::sync::OnceLock;
 
 use super::column::{SAME_TYPE, typed_mut};
+use super::info::Origin;
 use super::{Binding, Codec, Column, ComponentInfo, KeptFields, SceneComponent};
 use crate::base::id::Slot;
 use crate::codec::wire::{Decoder, Encoder, Fault, Layout};
@@ -15,31 +16,60 @@ pub(crate) enum Copied {
     WithoutState(Fault),
 }
 
+pub(super) type EncodeAny = fn(&dyn Any, &mut Encoder) -> Result<(), Fault>;
+
+pub(super) fn encode_any<T: SceneComponent>(
+    value: &dyn Any,
+    encoder: &mut Encoder,
+) -> Result<(), Fault> {
+    value.downcast_ref::<T>().expect(SAME_TYPE).__encode(encoder)
+}
+
 /// The part of a type's description that only a host needs.
+#[derive(Default)]
 pub(super) struct ForHosts {
-    pub encode: fn(&dyn Any, &mut Encoder) -> Result<(), Fault>,
     bind: Option<Binding>,
     bound: OnceLock<Box<dyn Any + Send + Sync>>,
 }
 
 impl ForHosts {
     pub const fn of<T: SceneComponent>() -> Self {
-        Self {
-            encode: |value, encoder| value.downcast_ref::<T>().expect(SAME_TYPE).__encode(encoder),
-            bind: T::__BINDING,
-            bound: OnceLock::new(),
-        }
+        Self { bind: T::__BINDING, bound: OnceLock::new() }
     }
 }
 
 impl ComponentInfo {
     /// What its [`Binding`] makes.
     pub(crate) fn binding(&self) -> Option<&(dyn Any + Send + Sync)> {
-        self.for_hosts.bind.map(|bind| &**self.for_hosts.bound.get_or_init(bind))
+        let ForHosts { bind, bound } = &self.for_hosts;
+        bind.map(|bind| bound.get_or_init(bind)).or(bound.get()).map(|bound| &**bound)
     }
 
+    /// Gives a type that is described at run time what a [`Binding`] would make.
+    #[cfg(feature = "bevy-0_20")]
+    pub(crate) fn bind(&self, binding: Box<dyn Any + Send + Sync>) {
+        _ = self.for_hosts.bound.set(binding);
+    }
+
+    pub(crate) fn is_derived(&self) -> bool {
+        matches!(self.origin, Origin::Derived { .. })
+    }
+
+    #[cfg(feature = "bevy-0_20")]
+    pub(crate) fn built_codec(&self) -> Option<&'static dyn super::BuiltCodec> {
+        match self.origin {
+            Origin::Derived { .. } => None,
+            Origin::Built(codec) => Some(codec),
+        }
+    }
+
+    #[inline]
     pub(crate) fn encode_value(&self, value: &dyn Any, encoder: &mut Encoder) -> Result<(), Fault> {
-        (self.for_hosts.encode)(value, encoder)
+        match self.origin {
+            Origin::Derived { encode, .. } => encode(value, encoder),
+            #[cfg(feature = "bevy-0_20")]
+            Origin::Built(codec) => codec.encode(value, encoder),
+        }
     }
 
     /// Whether a value, or its state, can name a node or an asset.
@@ -94,6 +124,12 @@ impl Column {
 
     pub fn into_holders_and_values<T: 'static>(mut self) -> (Vec<Slot>, Vec<T>) {
         (self.holders().to_vec(), std::mem::take(typed_mut(&mut *self.values)))
+    }
+
+    /// The values of a type that is described at run time.
+    #[cfg(feature = "bevy-0_20")]
+    pub fn into_boxes(mut self) -> Vec<super::Boxed> {
+        std::mem::take(&mut super::built::BoxedValues::of(&mut *self.values).values)
     }
 
     pub fn kept_fields(&self) -> impl Iterator<Item = (Slot, &KeptFields)> {

@@ -6,11 +6,13 @@ use std::sync::OnceLock;
 
 use smol_str::SmolStr;
 
+#[cfg(feature = "bevy-0_20")]
+use super::built::{BoxedValues, BuiltCodec};
 use super::column::Values;
 use super::payload::join_key;
 use super::{SceneComponent, StateCodec};
 use crate::base::error::BoxError;
-use crate::codec::wire::{Layout, Shape, ShapeFn};
+use crate::codec::wire::{Layout, Shape, ShapeLink};
 
 /// The function that `#[scene(migrate = …)]` names.
 pub type Migrate = fn(u32, &mut serde_json::Value) -> Result<(), BoxError>;
@@ -29,11 +31,23 @@ pub struct ComponentInfo {
     pub(crate) state: Option<&'static StateCodec>,
     #[cfg(feature = "host")]
     pub(super) for_hosts: super::crossing::ForHosts,
-    shape: ShapeFn,
-    type_id: fn() -> TypeId,
-    type_name: fn() -> &'static str,
-    pub(super) new_values: fn() -> Box<dyn Values>,
+    shape: ShapeLink,
+    type_id: TypeId,
+    pub(super) origin: Origin,
     layout: OnceLock<Layout>,
+}
+
+/// Where a type's code comes from.
+#[derive(Clone, Copy)]
+pub(super) enum Origin {
+    Derived {
+        type_name: fn() -> &'static str,
+        new_values: fn() -> Box<dyn Values>,
+        #[cfg(feature = "host")]
+        encode: super::crossing::EncodeAny,
+    },
+    #[cfg(feature = "bevy-0_20")]
+    Built(&'static dyn BuiltCodec),
 }
 
 impl ComponentInfo {
@@ -55,11 +69,48 @@ impl ComponentInfo {
             state: T::__STATE,
             #[cfg(feature = "host")]
             for_hosts: super::crossing::ForHosts::of::<T>(),
-            shape: T::__SHAPE,
-            type_id: TypeId::of::<T>,
-            type_name: std::any::type_name::<T>,
-            new_values: || Box::new(Vec::<T>::new()),
+            shape: ShapeLink::Const(T::__SHAPE),
+            type_id: TypeId::of::<T>(),
+            origin: Origin::Derived {
+                type_name: std::any::type_name::<T>,
+                new_values: || Box::new(Vec::<T>::new()),
+                #[cfg(feature = "host")]
+                encode: super::crossing::encode_any::<T>,
+            },
             layout: OnceLock::new(),
+        }
+    }
+
+    /// That of a type which is described at run time. `names` starts with the saved one.
+    #[cfg(feature = "bevy-0_20")]
+    pub(crate) fn built(
+        type_id: TypeId,
+        names: &'static [&'static str],
+        migration: Option<(u32, Migrate)>,
+        shape: ShapeLink,
+        codec: &'static dyn BuiltCodec,
+    ) -> Self {
+        Self {
+            name: names[0],
+            aliases: &names[1..],
+            docs: "",
+            version: migration.map_or(1, |(version, _)| version),
+            is_lenient: false,
+            migrate: migration.map(|(_, migrate)| migrate),
+            state: None,
+            for_hosts: Default::default(),
+            shape,
+            type_id,
+            origin: Origin::Built(codec),
+            layout: OnceLock::new(),
+        }
+    }
+
+    pub(super) fn new_values(&self) -> Box<dyn Values> {
+        match self.origin {
+            Origin::Derived { new_values, .. } => new_values(),
+            #[cfg(feature = "bevy-0_20")]
+            Origin::Built(codec) => Box::new(BoxedValues { codec, values: Vec::new() }),
         }
     }
 
@@ -90,11 +141,15 @@ impl ComponentInfo {
 
     /// The Rust type's name, as [`std::any::type_name`] gives it. It never reaches a file.
     pub fn type_name(&self) -> &'static str {
-        (self.type_name)()
+        match self.origin {
+            Origin::Derived { type_name, .. } => type_name(),
+            #[cfg(feature = "bevy-0_20")]
+            Origin::Built(codec) => codec.type_name(),
+        }
     }
 
     pub(crate) fn rust_type(&self) -> TypeId {
-        (self.type_id)()
+        self.type_id
     }
 
     /// The name, then the aliases.
@@ -112,7 +167,7 @@ impl ComponentInfo {
     }
 
     pub(crate) fn shape(&self) -> &'static Shape {
-        (self.shape)()
+        self.shape.get()
     }
 
     #[inline]

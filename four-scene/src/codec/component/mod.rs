@@ -1,5 +1,7 @@
 //! [`SceneComponent`], and how components of one type are described, found, stored and migrated.
 
+#[cfg(feature = "bevy-0_20")]
+mod built;
 mod column;
 #[cfg(feature = "host")]
 mod crossing;
@@ -20,6 +22,8 @@ mod run;
 mod state;
 mod table;
 
+#[cfg(feature = "bevy-0_20")]
+pub(crate) use built::{Boxed, BuiltCodec};
 pub(crate) use column::{Column, Columns, KeptFields};
 #[cfg(feature = "host")]
 pub(crate) use crossing::Copied;

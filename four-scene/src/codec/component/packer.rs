@@ -36,7 +36,8 @@ impl<'p> Packer<'p> {
     /// Gives `slot`, which must not have one, a value of the column's type.
     #[inline]
     pub fn pack(&mut self, slot: Slot, value: &dyn Any) -> Result<(), Fault> {
-        let encode = self.column.info.for_hosts.encode;
+        let info = self.column.info;
+        let encode = |value, encoder: &mut Encoder| info.encode_value(value, encoder);
         let shallow = |most| self.encoder.within_indirections(most, |it| encode(value, it)).is_ok();
         if !self.safe_indirections.is_some_and(shallow) {
             self.rewind();

@@ -3,7 +3,6 @@
 
 use std::ops::Range;
 
-use super::Storable;
 use super::rows::Rows;
 use crate::base::id::Slot;
 use crate::base::prefetch::{DISTANCE, prefetch};
@@ -37,11 +36,12 @@ impl Run {
 }
 
 /// Encodes until there are `enough` bytes or a value fails, and returns how many it has done.
-pub(super) fn encode<T: Storable>(
+pub(super) fn encode<T>(
     values: &[T],
     run: &[Spaced],
     encoder: &mut Encoder,
     enough: usize,
+    encode: impl Fn(&T, &mut Encoder) -> Result<(), Fault>,
 ) -> usize {
     let mut done = 0;
     while done < run.len() && encoder.bytes.len() < enough {
@@ -50,7 +50,7 @@ pub(super) fn encode<T: Storable>(
         }
         let start = encoder.bytes.len();
         encoder.bytes.put_varint(run[done].gap.into());
-        if values[run[done].row as usize].__encode(encoder).is_err() {
+        if encode(&values[run[done].row as usize], encoder).is_err() {
             encoder.bytes.truncate(start);
             break;
         }
@@ -60,17 +60,18 @@ pub(super) fn encode<T: Storable>(
 }
 
 /// Decodes until no value is left, or up to one that fails or whose slot is taken.
-pub(super) fn decode<T: Storable>(
+pub(super) fn decode<T>(
     values: &mut Vec<T>,
     rows: &mut Rows,
     decoder: &mut Decoder<'_>,
     run: &mut Run,
+    decode: impl Fn(&mut Decoder<'_>) -> Result<T, Fault>,
 ) {
     while run.remaining > 0 {
         let bookmark = decoder.bookmark();
         if let Ok(slot) = run.next_slot(&mut decoder.input)
             && rows.get(slot).is_none()
-            && let Ok(value) = T::__decode(decoder)
+            && let Ok(value) = decode(decoder)
         {
             values.push(value);
             rows.push(slot);

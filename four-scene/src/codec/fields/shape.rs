@@ -4,7 +4,7 @@ use std::any::TypeId;
 use std::fmt;
 
 use crate::codec::component::ComponentInfo;
-use crate::codec::wire::{Body, Field, Named, Shape, ShapeFn, Variant};
+use crate::codec::wire::{Body, Field, Named, Shape, ShapeLink, Variant};
 
 /// What the saved values of a type look like: enough to build an inspector for it.
 ///
@@ -116,8 +116,8 @@ impl ComponentInfo {
 const MOST_NEWTYPES: usize = 256;
 
 impl ValueShape {
-    fn of(link: &ShapeFn) -> Self {
-        Self(View::Whole(link()))
+    fn of(link: &ShapeLink) -> Self {
+        Self(View::Whole(link.get()))
     }
 
     /// What sort of value this is. A newtype is of its content's kind.
@@ -140,7 +140,7 @@ impl ValueShape {
 
     /// The id of a struct or an enum: for a widget of its own, or to notice that a type recurses.
     pub fn rust_type(&self) -> Option<TypeId> {
-        self.named().map(|named| (named.type_id)())
+        self.named().map(|named| named.type_id)
     }
 
     /// The doc comment of a struct or an enum, or else nothing.

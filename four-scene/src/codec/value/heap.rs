@@ -10,16 +10,16 @@ use std::mem::swap;
 
 use super::{Carry, SceneValue};
 use crate::base::id::NodeId;
-use crate::codec::wire::{Decoder, Encoder, Fault, Shape};
+use crate::codec::wire::{Decoder, Encoder, Fault, Shape, ShapeLink};
 
 impl<T: SceneValue + Ord> SceneValue for BinaryHeap<T> {
     fn __shape() -> &'static Shape {
-        const { &Shape::Set(T::__shape) }
+        const { &Shape::Set(ShapeLink::Const(T::__shape)) }
     }
 
     fn __encode(&self, encoder: &mut Encoder) -> Result<(), Fault> {
         let items = self.as_slice();
-        encoder.heap(T::__shape, items.iter(), T::__encode, |sorted| {
+        encoder.heap(ShapeLink::Const(T::__shape), items.iter(), T::__encode, |sorted| {
             let placed = sorted.iter().map(|&place| Placed { item: &items[place], place });
             let loaded = || BinaryHeap::from(Vec::from_iter(placed)).into_vec();
             may_tie(type_name::<T>()).then(|| loaded().into_iter().map(|it| it.place).collect())

@@ -5,22 +5,22 @@ use std::hash::{BuildHasher, Hash};
 use std::mem::swap;
 
 use super::{Carry, SceneValue};
-use crate::codec::wire::{Decoder, Encoder, Fault, Order, Shape};
+use crate::codec::wire::{Decoder, Encoder, Fault, Order, Shape, ShapeLink};
 
 macro_rules! set {
     ([$($generics:tt)*] $set:ty, $order:expr) => {
         impl<$($generics)*> SceneValue for $set {
             fn __shape() -> &'static Shape {
-                const { &Shape::Set(T::__shape) }
+                const { &Shape::Set(ShapeLink::Const(T::__shape)) }
             }
 
             fn __encode(&self, encoder: &mut Encoder) -> Result<(), Fault> {
-                encoder.keyed(T::__shape, $order, self.iter(), T::__encode)
+                encoder.keyed(ShapeLink::Const(T::__shape), $order, self.iter(), T::__encode)
             }
 
             fn __decode(decoder: &mut Decoder<'_>) -> Result<Self, Fault> {
                 let mut set = Self::default();
-                decoder.keyed::<T>(T::__shape, |decoder| Ok(set.insert(T::__decode(decoder)?)))?;
+                decoder.keyed::<T>(ShapeLink::Const(T::__shape), |decoder| Ok(set.insert(T::__decode(decoder)?)))?;
                 Ok(set)
             }
 
@@ -35,11 +35,11 @@ macro_rules! map {
     ([$($generics:tt)*] $map:ty, $order:expr) => {
         impl<V: SceneValue, $($generics)*> SceneValue for $map {
             fn __shape() -> &'static Shape {
-                const { &Shape::Map(K::__shape, V::__shape) }
+                const { &Shape::Map(ShapeLink::Const(K::__shape), ShapeLink::Const(V::__shape)) }
             }
 
             fn __encode(&self, encoder: &mut Encoder) -> Result<(), Fault> {
-                encoder.keyed(K::__shape, $order, self.iter(), |(key, value), encoder| {
+                encoder.keyed(ShapeLink::Const(K::__shape), $order, self.iter(), |(key, value), encoder| {
                     key.__encode(encoder)?;
                     value.__encode(encoder)
                 })
@@ -47,7 +47,7 @@ macro_rules! map {
 
             fn __decode(decoder: &mut Decoder<'_>) -> Result<Self, Fault> {
                 let mut map = Self::default();
-                decoder.keyed::<(K, V)>(K::__shape, |decoder| {
+                decoder.keyed::<(K, V)>(ShapeLink::Const(K::__shape), |decoder| {
                     Ok(map.insert(K::__decode(decoder)?, V::__decode(decoder)?).is_none())
                 })?;
                 Ok(map)

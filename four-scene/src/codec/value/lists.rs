@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use super::{Carry, SceneValue};
 use crate::base::error::Place;
-use crate::codec::wire::{Decoder, Encoder, Fault, Shape};
+use crate::codec::wire::{Decoder, Encoder, Fault, Shape, ShapeLink};
 
 /// Up to this length an array is put together on the stack.
 const SHORT_ARRAY: usize = 16;
 
 impl<T: SceneValue, const N: usize> SceneValue for [T; N] {
     fn __shape() -> &'static Shape {
-        const { &Shape::Array(T::__shape, N) }
+        const { &Shape::Array(ShapeLink::Const(T::__shape), N) }
     }
 
     #[inline]
@@ -74,7 +74,7 @@ macro_rules! list {
     ([$($generics:tt)*] $list:ty, $item:ty, $carry:expr) => {
         impl<$($generics)*> SceneValue for $list {
             fn __shape() -> &'static Shape {
-                const { &Shape::List(<$item>::__shape) }
+                const { &Shape::List(ShapeLink::Const(<$item>::__shape)) }
             }
 
             fn __encode(&self, encoder: &mut Encoder) -> Result<(), Fault> {

@@ -7,6 +7,7 @@ mod glam;
 mod heap;
 mod keyed;
 mod lists;
+mod reflect_field;
 mod scalars;
 mod section;
 mod serde_field;
@@ -18,6 +19,7 @@ mod wrappers;
 pub use carry::Carry;
 pub(crate) use carry::mentions;
 pub use defaults::{FieldDefault, TransientDefault, TypeDefault};
+pub use reflect_field::ReflectField;
 pub(crate) use section::{decode_json, decode_section, encode_json, in_section};
 #[cfg(feature = "host")]
 pub(crate) use serde_field::IsEntity;

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::{Carry, SceneValue};
 use crate::base::error::Place;
-use crate::codec::wire::{Decoder, Encoder, Fault, Shape};
+use crate::codec::wire::{Decoder, Encoder, Fault, Shape, ShapeLink};
 
 impl<T: SceneValue> SceneValue for Option<T> {
     fn __shape() -> &'static Shape {
-        const { &Shape::Option(T::__shape) }
+        const { &Shape::Option(ShapeLink::Const(T::__shape)) }
     }
 
     #[inline]
@@ -68,7 +68,7 @@ macro_rules! tuples {
     (@impl $($index:tt $item:ident)*) => {
         impl<$($item: SceneValue),*> SceneValue for ($($item,)*) {
             fn __shape() -> &'static Shape {
-                const { &Shape::Tuple(&[$($item::__shape),*]) }
+                const { &Shape::Tuple(&[$(ShapeLink::Const($item::__shape)),*]) }
             }
 
             #[inline]

@@ -5,7 +5,7 @@ use smol_str::SmolStr;
 
 use super::encoder::max_indirections;
 use super::order::in_entry;
-use super::{Context, Fault, Reader, ShapeFn};
+use super::{Context, Fault, Reader, ShapeLink};
 use crate::base::budget::{Budget, OverBudget, block, table_of};
 use crate::base::error::{DiagnosticKind, Place};
 use crate::base::id::{IdMap, NodeId};
@@ -57,7 +57,7 @@ pub struct Decoder<'d> {
     pub(crate) state: &'d mut DecodeState,
     /// Whether a flag before each field with a default says if the field is there. Files never
     /// have these flags; [`conform`](super::conform()) adds them.
-    marks_presence: bool,
+    pub(crate) marks_presence: bool,
     /// Through how many more boxes and collections a value may lead.
     pub(crate) indirections_left: usize,
 }
@@ -163,7 +163,7 @@ impl<'d> Decoder<'d> {
     /// new.
     pub(crate) fn keyed<E>(
         &mut self,
-        key: ShapeFn,
+        key: ShapeLink,
         mut insert: impl FnMut(&mut Self) -> Result<bool, Fault>,
     ) -> Result<(), Fault> {
         let count = self.input.count()?;
@@ -176,7 +176,7 @@ impl<'d> Decoder<'d> {
                     Ok(false) => Fault::invalid("this key or item is repeated"),
                     Err(fault) => fault,
                 };
-                return Err(in_entry(fault, key(), entry, index));
+                return Err(in_entry(fault, key.get(), entry, index));
             }
             Ok(())
         })

@@ -5,7 +5,7 @@ use std::ops::Range;
 use foldhash::HashSet;
 
 use super::order::{Order, compare, in_entry};
-use super::{Context, Fault, Put, Shape, ShapeFn};
+use super::{Context, Fault, Put, Shape, ShapeLink};
 use crate::base::budget::Budget;
 use crate::base::error::Place;
 use crate::base::id::NodeId;
@@ -115,13 +115,13 @@ impl Encoder {
     /// Writes the entries of a map or a set, each of which starts with a `key`.
     pub(crate) fn keyed<T>(
         &mut self,
-        key: ShapeFn,
+        key: ShapeLink,
         order: Order,
         entries: impl ExactSizeIterator<Item = T>,
         encode: impl FnMut(T, &mut Self) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
         let spans = self.entries(key, entries, encode)?;
-        self.arrange(key(), order, spans)
+        self.arrange(key.get(), order, spans)
     }
 
     /// Writes the items of a heap, which come in its layout. They are sorted unless that would load
@@ -131,7 +131,7 @@ impl Encoder {
     /// load would make of that, or `None` if the layout makes no difference.
     pub(crate) fn heap<T>(
         &mut self,
-        item: ShapeFn,
+        item: ShapeLink,
         items: impl ExactSizeIterator<Item = T>,
         encode: impl FnMut(T, &mut Self) -> Result<(), Fault>,
         load: impl FnOnce(&[usize]) -> Option<Vec<usize>>,
@@ -139,7 +139,7 @@ impl Encoder {
         let spans = self.entries(item, items, encode)?;
         let packed = |place: usize| &self.bytes[spans[place].clone()];
         let mut sorted = Vec::from_iter(0..spans.len());
-        sorted.sort_by(|&a, &b| compare(item(), packed(a), packed(b)));
+        sorted.sort_by(|&a, &b| compare(item.get(), packed(a), packed(b)));
         let is_as_it_is =
             |loaded: Vec<usize>| loaded.into_iter().map(packed).eq((0..spans.len()).map(packed));
         if load(&sorted).is_none_or(is_as_it_is) {
@@ -151,7 +151,7 @@ impl Encoder {
     /// Writes a count and the entries, and returns where each of those lies.
     fn entries<T>(
         &mut self,
-        key: ShapeFn,
+        key: ShapeLink,
         entries: impl ExactSizeIterator<Item = T>,
         mut encode: impl FnMut(T, &mut Self) -> Result<(), Fault>,
     ) -> Result<Vec<Range<usize>>, Fault> {
@@ -161,7 +161,7 @@ impl Encoder {
             entries.enumerate().try_for_each(|(index, entry)| {
                 let start = encoder.bytes.len();
                 encode(entry, encoder)
-                    .map_err(|fault| in_entry(fault, key(), &encoder.bytes[start..], index))?;
+                    .map_err(|fault| in_entry(fault, key.get(), &encoder.bytes[start..], index))?;
                 spans.push(start..encoder.bytes.len());
                 Ok(())
             })

@@ -4,7 +4,7 @@
 
 use std::any::TypeId;
 
-use super::{Body, Int, Shape, ShapeFn};
+use super::{Body, Int, Shape, ShapeLink};
 use crate::codec::json::Key;
 
 #[derive(Debug, PartialEq)]
@@ -139,8 +139,8 @@ struct Builder {
 }
 
 impl Builder {
-    fn boxed(&mut self, link: &ShapeFn) -> Box<Form> {
-        Box::new(self.form(link()))
+    fn boxed(&mut self, link: &ShapeLink) -> Box<Form> {
+        Box::new(self.form(link.get()))
     }
 
     fn form(&mut self, shape: &'static Shape) -> Form {
@@ -158,11 +158,11 @@ impl Builder {
             Shape::List(item) | Shape::Set(item) => Form::List(self.boxed(item)),
             Shape::Array(item, length) => Form::Array(self.boxed(item), *length),
             Shape::Tuple(items) => {
-                Form::Tuple(items.iter().map(|item| self.form(item())).collect())
+                Form::Tuple(items.iter().map(|item| self.form(item.get())).collect())
             }
             Shape::Map(key, value) => {
-                let entry = [self.form(key()), self.form(value())];
-                match key().is_spelled_as_key() {
+                let entry = [self.form(key.get()), self.form(value.get())];
+                match key.get().is_spelled_as_key() {
                     true => Form::Object(entry.into()),
                     false => Form::List(Form::Tuple(entry.into()).into()),
                 }
@@ -174,12 +174,12 @@ impl Builder {
         }
     }
 
-    fn define(&mut self, type_id: fn() -> TypeId, form: impl FnOnce(&mut Self) -> Form) -> Form {
-        if let Some(index) = self.types.iter().position(|&known| known == type_id()) {
+    fn define(&mut self, type_id: TypeId, form: impl FnOnce(&mut Self) -> Form) -> Form {
+        if let Some(index) = self.types.iter().position(|&known| known == type_id) {
             return Form::Defined(index);
         }
         let index = self.types.len();
-        self.types.push(type_id());
+        self.types.push(type_id);
         self.definitions.push(Form::Unit);
         self.definitions[index] = form(self);
         Form::Defined(index)
@@ -207,14 +207,14 @@ impl Builder {
             Body::Tuple(_) => {
                 Form::Tuple(self.fields(body).into_iter().map(|(_, form)| form).collect())
             }
-            Body::Newtype(field) => self.form((field.shape)()),
+            Body::Newtype(field) => self.form(field.shape.get()),
         }
     }
 
     fn fields(&mut self, body: &Body) -> Vec<(Key, Form)> {
         body.fields()
             .iter()
-            .map(|field| (Key::new(field.name), self.form((field.shape)())))
+            .map(|field| (Key::new(field.name), self.form(field.shape.get())))
             .collect()
     }
 }

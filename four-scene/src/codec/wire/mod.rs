@@ -40,5 +40,7 @@ pub(crate) use kept_data::KeptData;
 pub(crate) use layout::Layout;
 pub(crate) use order::Order;
 pub(crate) use shape::AXES;
-pub use shape::{Body, Discard, Enum, Field, Int, Named, Shape, ShapeFn, Untyped, Variant};
+pub use shape::{
+    Body, Discard, Enum, Field, Int, Named, Shape, ShapeFn, ShapeLink, Untyped, Variant,
+};
 pub(crate) use unpack::{Unpacker, parse_stored};

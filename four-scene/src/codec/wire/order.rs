@@ -66,13 +66,13 @@ impl<'b> Pair<'b> {
             }
             Shape::Node => self.by(Reader::id),
             Shape::Option(content) => match self.read(Reader::bool)? {
-                (true, true) => self.compare(content()),
+                (true, true) => self.compare(content.get()),
                 (a, b) => Ok(a.cmp(&b)),
             },
-            Shape::List(item) | Shape::Set(item) => self.counted(&[item()]),
-            Shape::Map(key, value) => self.counted(&[key(), value()]),
-            Shape::Array(item, length) => self.in_turn(std::iter::repeat_n(item(), *length)),
-            Shape::Tuple(items) => self.in_turn(items.iter().map(|item| item())),
+            Shape::List(item) | Shape::Set(item) => self.counted(&[item.get()]),
+            Shape::Map(key, value) => self.counted(&[key.get(), value.get()]),
+            Shape::Array(item, length) => self.in_turn(std::iter::repeat_n(item.get(), *length)),
+            Shape::Tuple(items) => self.in_turn(items.iter().map(|item| item.get())),
             Shape::Struct(_, body) => self.body(body),
             Shape::Enum(_, choice) => {
                 match self.read(|input| input.index(choice.variants.len()))? {
@@ -84,7 +84,7 @@ impl<'b> Pair<'b> {
     }
 
     fn body(&mut self, body: &Body) -> Result<Ordering, Fault> {
-        self.in_turn(body.fields().iter().map(|field| (field.shape)()))
+        self.in_turn(body.fields().iter().map(|field| field.shape.get()))
     }
 
     fn counted(&mut self, entry: &[&'static Shape]) -> Result<Ordering, Fault> {

@@ -2,13 +2,39 @@
 
 use std::any::TypeId;
 use std::fmt;
+use std::sync::OnceLock;
 
 use crate::codec::json::number::Integer;
 
 pub(crate) const AXES: [&str; 4] = ["x", "y", "z", "w"];
 
-/// Shapes link through functions, so that types may recurse.
+/// Gives the shape of a type that is known when the program is compiled.
 pub type ShapeFn = fn() -> &'static Shape;
+
+/// Leads from one shape to another. It is followed only when needed, so that types may recurse.
+#[derive(Clone, Copy)]
+#[doc(hidden)]
+pub enum ShapeLink {
+    Const(ShapeFn),
+    /// To a shape that is built at run time.
+    Built(&'static OnceLock<Shape>),
+}
+
+impl ShapeLink {
+    #[inline]
+    pub(crate) fn get(self) -> &'static Shape {
+        match self {
+            Self::Const(shape) => shape(),
+            Self::Built(shape) => shape.get().expect("a shape is complete before it is used"),
+        }
+    }
+}
+
+impl fmt::Debug for ShapeLink {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("ShapeLink")
+    }
+}
 
 /// What a type's saved values look like.
 #[derive(Debug)]
@@ -24,12 +50,12 @@ pub enum Shape {
     Node,
     Asset,
     Any(Untyped),
-    Option(ShapeFn),
-    List(ShapeFn),
-    Set(ShapeFn),
-    Array(ShapeFn, usize),
-    Tuple(&'static [ShapeFn]),
-    Map(ShapeFn, ShapeFn),
+    Option(ShapeLink),
+    List(ShapeLink),
+    Set(ShapeLink),
+    Array(ShapeLink, usize),
+    Tuple(&'static [ShapeLink]),
+    Map(ShapeLink, ShapeLink),
     Struct(Named, Body),
     Enum(Named, Enum),
 }
@@ -55,7 +81,7 @@ pub struct Int {
 #[derive(Debug)]
 #[doc(hidden)]
 pub struct Named {
-    pub type_id: fn() -> TypeId,
+    pub type_id: TypeId,
     /// For messages only. It never reaches a scene file.
     pub rust_name: &'static str,
     pub docs: &'static str,
@@ -89,7 +115,7 @@ pub struct Field {
     pub name: &'static str,
     pub aliases: &'static [&'static str],
     pub docs: &'static str,
-    pub shape: ShapeFn,
+    pub shape: ShapeLink,
     /// Whether the decoder asks [`Decoder::is_present`](super::Decoder::is_present) first.
     pub has_default: bool,
 }
@@ -118,7 +144,7 @@ impl Shape {
     pub(crate) fn is_spelled_as_key(&self) -> bool {
         match self {
             Self::Str | Self::Char | Self::Int(_) => true,
-            Self::Struct(_, Body::Newtype(field)) => (field.shape)().is_spelled_as_key(),
+            Self::Struct(_, Body::Newtype(field)) => field.shape.get().is_spelled_as_key(),
             Self::Enum(_, choice) => {
                 choice.tag.is_none()
                     && choice.variants.iter().all(|variant| variant.body.is_empty())
@@ -191,7 +217,7 @@ impl Field {
 
     /// Whether a file may leave this field out.
     pub(crate) fn is_optional(&self) -> bool {
-        self.has_default || matches!((self.shape)(), Shape::Option(_))
+        self.has_default || matches!(self.shape.get(), Shape::Option(_))
     }
 }
 

@@ -149,7 +149,7 @@ pub(crate) fn struct_fields(
     loop {
         match shape {
             Shape::Struct(named, Body::Fields(fields)) => return Some((named, fields)),
-            Shape::Struct(_, Body::Newtype(field)) => shape = (field.shape)(),
+            Shape::Struct(_, Body::Newtype(field)) => shape = field.shape.get(),
             _ => return None,
         }
     }

@@ -5,14 +5,24 @@
 //! known at run time.
 
 use std::alloc::Layout;
+use std::any::{Any, TypeId};
+use std::mem::ManuallyDrop;
+use std::ptr::NonNull;
 
+use bevy_camera::visibility::Visibility;
 use bevy_ecs::bundle::{BundleScratch, BundleWriter};
+use bevy_ecs::component::ComponentId;
 use bevy_ecs::prelude::*;
 use bevy_ecs::ptr::OwningPtr;
+use bevy_ecs::relationship::RelationshipAccessor;
+use bevy_transform::components::GlobalTransform;
 
-use super::access::{Access, Kind};
+use super::access::{Access, Kind, Typed};
 use super::own::to_bevy;
-use crate::world::{Batch, Frame, Kept, Transient, Value};
+use super::reflect::Reflection;
+use super::{relationships, visibility};
+use crate::Transform;
+use crate::world::{Batch, Frame, HeldValue, Kept, Transient};
 
 const LOST_RELATIONSHIP: &str = "the world has removed this relationship, since its target is \
                                  missing, is the node itself, or takes only one source";
@@ -21,7 +31,30 @@ const LOST_RELATIONSHIP: &str = "the world has removed this relationship, since 
 #[derive(Component)]
 pub(super) struct Unseated;
 
-/// The components for one entity. It borrows the world throughout, so that each id is that world's.
+/// A type, as one world knows it.
+#[derive(Clone, Copy)]
+struct Column {
+    access: Access,
+    id: ComponentId,
+    is_relationship: bool,
+    is_target: bool,
+}
+
+impl Column {
+    /// Bevy tells the two sides of a relationship only once both are registered.
+    fn new(world: &mut World, access: Access) -> Self {
+        let id = access.register(world);
+        let accessor = world.components().get_info(id).and_then(|it| it.relationship_accessor());
+        let (is_relationship, is_target) = match (access, accessor) {
+            (Access::Typed(it), _) => (it.is_relationship, matches!(it.kind, Kind::Target(_))),
+            (_, Some(RelationshipAccessor::Relationship { .. })) => (true, false),
+            (_, other) => (false, other.is_some()),
+        };
+        Self { access, id, is_relationship, is_target }
+    }
+}
+
+/// The components for one entity. It borrows the world throughout, and each column is that world's.
 struct Insertion<'i> {
     world: &'i mut World,
     bundle: BundleWriter<'i>,
@@ -38,15 +71,26 @@ impl Insertion<'_> {
         });
     }
 
-    /// Leaves the value where it is if no bundle can have it.
-    fn add_value(&mut self, access: Access, value: Value<'_>) {
-        let Kind::Component { register, give } = access.kind else { return };
-        let id = register(self.world);
-        // SAFETY: `register` and `give` are made for one type, whose value is given with its layout and
-        // is moved to the bundle.
+    fn add_value(&mut self, column: &Column, value: HeldValue<'_>) {
+        let Access::Typed(Typed { kind: Kind::Component(give), .. }) = column.access else {
+            return self.add_box(column, value.into_box());
+        };
+        // SAFETY: The id and `give` are made for one type, whose value is given with its layout and is
+        // moved to the bundle.
         give(value, &mut |value, layout| unsafe {
-            self.bundle.push_component_by_id(id, value, layout)
+            self.bundle.push_component_by_id(column.id, value, layout)
         });
+    }
+
+    fn add_box(&mut self, column: &Column, value: Box<dyn Any + Send + Sync>) {
+        assert_eq!((*value).type_id(), column.access.id(), "a value comes with its own access");
+        let (layout, raw) = (Layout::for_value(&*value), NonNull::from(Box::leak(value)));
+        // SAFETY: The id is that of the value's type, as just checked. The value is moved to the bundle,
+        // and then its box is freed without dropping it.
+        unsafe {
+            self.bundle.push_component_by_id(column.id, OwningPtr::new(raw.cast()), layout);
+            drop(Box::from_raw(raw.as_ptr() as *mut ManuallyDrop<dyn Any + Send + Sync>));
+        }
     }
 
     fn write(self, entity: Entity) {
@@ -55,50 +99,89 @@ impl Insertion<'_> {
     }
 }
 
-pub(super) fn insert(world: &mut World, access: Access, entity: Entity, value: Value<'_>) {
+fn insert_alone(world: &mut World, entity: Entity, add: impl FnOnce(&mut Insertion<'_>)) {
     if world.get_entity(entity).is_ok() {
         let mut scratch = BundleScratch::default();
         let mut insertion = Insertion { world, bundle: scratch.writer() };
-        insertion.add_value(access, value);
+        add(&mut insertion);
         insertion.write(entity);
     }
 }
 
+pub(super) fn insert(world: &mut World, access: Access, entity: Entity, value: HeldValue<'_>) {
+    let column = &Column::new(world, access);
+    match access {
+        Access::Typed(Typed { kind: Kind::Target(restore), .. }) => restore(world, entity, value),
+        Access::Reflected(target) if column.is_target => {
+            if let Some(new) =
+                relationships::restore_reflected(world, entity, target, value.into_box())
+            {
+                insert_alone(world, entity, |insertion| insertion.add_box(column, new));
+            }
+        }
+        _ => insert_alone(world, entity, |insertion| insertion.add_value(column, value)),
+    }
+}
+
 pub(super) fn fill(world: &mut World, batch: &mut Batch<'_, World>) {
+    batch.accesses().flatten().for_each(|access| _ = access.register(world));
+    let columns = Vec::from_iter(batch.accesses().map(|it| Some(Column::new(world, it?))));
+    let column_of = |held| batch.accesses().position(|it| it.is_some_and(|it| it.id() == held));
+    let [of_visibility, of_global] =
+        [TypeId::of::<Visibility>(), TypeId::of::<GlobalTransform>()].map(column_of);
     let (mut scratch, mut targets, mut relationships) =
         (BundleScratch::default(), Vec::new(), Vec::new());
     for index in 0..batch.len() {
         let frame = batch.frame(index);
-        let Frame { entity, id, name, transform, kept, .. } = frame;
+        let Frame { entity, id, name, transform, kept, is_visible, .. } = frame;
         let parent = make_way(world, frame);
         if world.get_entity(entity).is_err() {
             continue;
         }
+        let has = |column: Option<usize>| {
+            column.is_some_and(|it| batch.columns(index).any(|own| own == it))
+        };
+        let has_visibility = has(of_visibility);
+        // A `Transform` would have Bevy overwrite a `GlobalTransform` that the game has set.
+        let transform = transform.filter(|it| !(has(of_global) && *it == Transform::IDENTITY));
         let mut insertion = Insertion { world, bundle: scratch.writer() };
         insertion.add(id);
         insertion.add(kept.cloned());
         insertion.add(transform.map(to_bevy));
         insertion.add((!name.is_empty()).then(|| Name::new(name.to_owned())));
         insertion.add(parent.map(ChildOf));
+        insertion.add((!is_visible && !has_visibility).then_some(Visibility::Hidden));
         insertion.add(batch.resumes_order().then_some(Unseated));
-        batch.take_all(index, |column, access, value| {
-            relationships.extend(access.is_relationship.then_some((index, column)));
-            targets.extend(matches!(access.kind, Kind::Target { .. }).then_some((index, column)));
-            insertion.add_value(access, value);
+        batch.take_all(index, |at, _, value| {
+            let column = columns[at].as_ref().expect("an entity only has what the world can hold");
+            relationships.extend(column.is_relationship.then_some((index, at)));
+            match column.is_target {
+                true => targets.push((index, at)),
+                false => insertion.add_value(column, value),
+            }
         });
         insertion.write(entity);
+        if !is_visible && has_visibility && !visibility::is_programs() {
+            visibility::set(world, entity, false);
+        }
     }
 
     // The targets of relationships have waited for their sources.
     for (index, column) in targets {
-        if let Kind::Target { restore, .. } = batch.access(column).kind {
-            restore(world, batch.frame(index).entity, batch.value(index, column));
-        }
+        insert(world, batch.access(column), batch.frame(index).entity, batch.value(index, column));
     }
     for (index, column) in relationships {
         let holder = world.get_entity(batch.frame(index).entity);
-        if holder.is_ok_and(|holder| (batch.access(column).read)(holder).is_none()) {
+        if holder.is_ok_and(|holder| batch.access(column).read(holder).is_none()) {
             batch.report(index, column, LOST_RELATIONSHIP);
+        }
+    }
+    let passes_visibility = world.contains_resource::<Reflection>() && !visibility::is_programs();
+    if let Some(id) = world.component_id::<Visibility>().filter(|_| passes_visibility) {
+        for entity in (0..batch.len()).map(|index| batch.frame(index).entity) {
+            if world.get_entity(entity).is_ok_and(|it| it.contains_id(id)) {
+                visibility::give_to_ancestors(world, entity);
+            }
         }
     }
     for index in (0..batch.len()).filter(|_| batch.resumes_order()) {
@@ -117,6 +200,9 @@ fn make_way(world: &mut World, frame: Frame<'_, Entity>) -> Option<Entity> {
     }
     if is_new {
         return parent;
+    }
+    if frame.is_visible {
+        visibility::set(world, entity, true);
     }
     let mut former = world.get_entity_mut(entity).ok()?;
     let former_parent = former.get::<ChildOf>().map(ChildOf::parent);

@@ -9,20 +9,24 @@ use bevy_ecs::archetype::Archetype;
 use bevy_ecs::component::{ComponentId, ComponentInfo};
 use bevy_ecs::entity::EntityHashSet;
 use bevy_ecs::prelude::*;
-use bevy_ecs::relationship::RelationshipAccessor;
 use bevy_transform::components::Transform;
-use foldhash::HashMap;
 
-use super::access::{Access, BevyComponent, BevyRelationship, BevyResource, BevyTarget, Kind};
-use super::computed::{self, Standing};
+use super::access::{Access, Transitioning};
+use super::computed::{self, Computed, Rules};
 use super::fill::{self, Unseated};
-use super::handle::Server;
-use super::own::{Remembered, from_bevy, to_bevy};
-use crate::Context;
+use super::own::{Catalog, Remembered, from_bevy, to_bevy};
+use super::reflect::Reflection;
+use super::relationships::{self, List};
+use super::standing::{self, Standing};
+use super::{advice, handle, plugin, visibility};
 use crate::world::{
-    Batch, ComponentType, Entry, HeldType, Host, HostEntity, Kept, Memory, Part, Transient, Value,
+    Batch, ComponentType, Entry, HeldType, HeldValue, Host, HostEntity, Kept, Memory, Part,
+    Sources, Transient,
 };
+use crate::{Context, Registry};
 
+const MODEL_PART: &str = "it is on a part of a model, which Bevy spawns anew; add it again when the \
+                          model is ready, and mark it as run-time only with `transient!`";
 const OWN_ENTITY: &str = "it is on the entity of a resource, an observer, a system or a device; \
                           move it to another, or give that one `Transient`";
 const NON_SEND: &str = "it is non-send data; make it a resource";
@@ -52,7 +56,7 @@ crate::entity_field!(Entity);
 
 /// A resource is a component of an entity of its own.
 fn find(world: &World, access: Access, holder: Option<Entity>) -> Option<Entity> {
-    holder.or_else(|| world.resource_entities().get(world.components().get_id(access.id)?))
+    holder.or_else(|| world.resource_entities().get(world.components().get_id(access.id())?))
 }
 
 fn show(info: &ComponentInfo, is_computed: bool, visit: impl FnOnce(HeldType<'_>)) {
@@ -63,24 +67,18 @@ impl Host for World {
     type Entity = Entity;
     type Access = Access;
 
+    const HAS_RELATIONSHIPS: bool = true;
+
     fn access(of: &ComponentType, is_global: bool) -> Result<Access, &'static str> {
-        let target = of.bound::<BevyTarget>().map(|it| it.0);
-        let is_relationship = of.bound::<BevyRelationship>().is_some();
-        let component = of.bound::<BevyComponent>().map(|it| Access { is_relationship, ..it.0 });
-        match of.bound::<BevyResource>() {
-            Some(resource) if is_global => Ok(resource.0),
-            Some(_) => Err("is a Bevy `Resource`, which a node cannot have"),
-            None if is_global => Err("is not a Bevy `Resource`"),
-            None => target.or(component).ok_or("is not a Bevy `Component`"),
-        }
+        Access::of(of, is_global)
     }
 
     fn memory(&self) -> Option<impl Deref<Target = Memory>> {
-        self.get_resource::<Remembered>().map(|remembered| &remembered.0)
+        self.get_resource::<Remembered>().map(|remembered| &remembered.memory)
     }
 
     fn set_memory(&mut self, memory: Memory) {
-        self.insert_resource(Remembered(memory));
+        self.insert_resource(Remembered { memory, asset_types: Default::default() });
     }
 
     fn contains(&self, entity: Entity) -> bool {
@@ -88,7 +86,7 @@ impl Host for World {
     }
 
     fn entities(&self, mut visit: impl FnMut(Entry<'_, Entity>)) {
-        let standings = computed::standings(self);
+        let standings = standing::standings(self);
         let entities = self.storages().tables.iter().flat_map(|table| table.entities());
         for it in entities.filter_map(|&entity| self.get_entity(entity).ok()) {
             let standing = standings[it.location().archetype_id.index()];
@@ -100,15 +98,15 @@ impl Host for World {
                     transform: it.get().map(from_bevy),
                     parent: it.get().map(ChildOf::parent),
                     kept: it.get(),
-                    is_transient: standing != Standing::Node,
+                    is_transient: standing == Standing::Transient,
                 });
             }
         }
     }
 
     fn types(&self, mut visit: impl FnMut(HeldType<'_>, &[Entity])) {
-        let (standings, mut are_computed) = (computed::standings(self), HashMap::default());
-        for (archetype, standing) in self.archetypes().iter().zip(standings) {
+        let mut rules = Rules::new(self);
+        for (archetype, standing) in self.archetypes().iter().zip(standing::standings(self)) {
             if standing == Standing::Machinery || archetype.is_empty() {
                 continue;
             }
@@ -117,48 +115,69 @@ impl Host for World {
             let holders = Vec::from_iter(rows.iter().map(|row| row.id()));
             for id in archetype.iter_components() {
                 let Some(info) = self.components().get_info(id) else { continue };
-                let is_computed =
-                    are_computed.entry(id).or_insert_with(|| computed::is_computed(info));
-                show(info, *is_computed, |held| visit(held, &holders));
+                let mut list = |is_computed, holders: &[Entity]| {
+                    show(info, is_computed, |held| visit(held, holders));
+                };
+                match rules.of(id, info, archetype) {
+                    Computed::All => list(true, &holders),
+                    Computed::None => list(false, &holders),
+                    Computed::Where(is_computed) => {
+                        let is_computed = |&holder: &Entity| is_computed(self, holder, info);
+                        let each = Vec::from_iter(holders.iter().map(|it| (is_computed(it), *it)));
+                        for run in each.chunk_by(|one, next| one.0 == next.0) {
+                            list(run[0].0, &Vec::from_iter(run.iter().map(|it| it.1)));
+                        }
+                    }
+                }
             }
         }
     }
 
     fn globals(&self, mut visit: impl FnMut(HeldType<'_>)) {
         for (_, info, _) in self.iter_resources() {
-            show(info, computed::is_bevys_resource(info), &mut visit);
+            show(info, computed::is_unsaved_resource(self, info), &mut visit);
         }
     }
 
     fn get(&self, access: Access, holder: Option<Entity>, visit: impl FnOnce(&dyn Any)) {
         let holder = find(self, access, holder).and_then(|holder| self.get_entity(holder).ok());
-        holder.and_then(access.read).map(visit);
+        holder.and_then(|holder| access.read(holder)).map(visit);
+    }
+
+    fn get_all(&self, access: Access, holders: &[Entity], mut visit: impl FnMut(Entity, &dyn Any)) {
+        match access {
+            Access::Typed(typed) => (typed.read_all)(self, holders, &mut visit),
+            Access::Reflected(_) => {
+                holders
+                    .iter()
+                    .for_each(|&it| Host::get(self, access, Some(it), |held| visit(it, held)));
+            }
+        }
     }
 
     fn modify(&mut self, access: Access, holder: Option<Entity>, edit: impl FnOnce(&mut dyn Any)) {
         let Some(holder) = find(self, access, holder) else { return };
         let mut edit = Some(edit);
-        (access.modify)(self, holder, &mut |held| _ = edit.take().map(|it| it(held)));
+        access.modify(self, holder, &mut |held| _ = edit.take().map(|it| it(held)));
     }
 
-    fn insert(&mut self, access: Access, holder: Option<Entity>, value: Value<'_>) {
-        match (access.kind, holder) {
-            (Kind::Resource { insert, .. }, _) => insert(self, value),
-            (Kind::Target { restore, .. }, Some(holder)) => restore(self, holder, value),
-            (Kind::Component { .. }, Some(holder)) => fill::insert(self, access, holder, value),
-            (_, None) => unreachable!("only a resource has access as a global"),
+    fn insert(&mut self, access: Access, holder: Option<Entity>, value: HeldValue<'_>) {
+        match (access.set_resource(), holder) {
+            (Some(set), _) => set(self, value.into_box()),
+            (None, Some(holder)) => fill::insert(self, access, holder, value),
+            (None, None) => unreachable!("only a resource has access as a global"),
         }
     }
 
     fn remove(&mut self, access: Access, holder: Option<Entity>) {
-        match (access.kind, holder) {
-            (Kind::Resource { remove, .. }, _) => remove(self),
-            (Kind::Target { remove, .. }, Some(holder)) => remove(self, holder),
-            (Kind::Component { register, .. }, Some(holder)) => {
-                let id = register(self);
-                _ = self.get_entity_mut(holder).map(|mut holder| _ = holder.remove_by_id(id));
-            }
-            (_, None) => unreachable!("only a resource has access as a global"),
+        let id = access.register(self);
+        let Some(holder) = holder else {
+            self.remove_resource_by_id(id);
+            return;
+        };
+        // Bevy removes a target with its last source. Removing it here would cut off the others.
+        if relationships::listed(self, holder, id).is_none_or(|sources| sources.is_empty()) {
+            _ = self.get_entity_mut(holder).map(|mut holder| _ = holder.remove_by_id(id));
         }
     }
 
@@ -175,9 +194,7 @@ impl Host for World {
         let Ok(mut holder) = self.get_entity_mut(entity) else { return };
         // Taking those off would take the relationships off the entities that refer to this one.
         let is_target = |&id: &ComponentId| {
-            let info = holder.world().components().get_info(id);
-            let accessor = info.and_then(ComponentInfo::relationship_accessor);
-            matches!(accessor, Some(RelationshipAccessor::RelationshipTarget { .. }))
+            holder.world().components().get_info(id).and_then(List::of).is_some()
         };
         let others =
             Vec::from_iter(holder.archetype().iter_components().filter(|id| !is_target(id)));
@@ -224,6 +241,26 @@ impl Host for World {
         places.zip(ordered).for_each(|(place, child)| *place = child);
     }
 
+    fn sources(&self, visit: impl FnMut(Sources<'_, Entity>)) {
+        relationships::visit_all(self, visit);
+    }
+
+    fn order_sources(&mut self, relationship: TypeId, target: Entity, sources: &[Entity]) {
+        relationships::order(self, relationship, target, sources);
+    }
+
+    fn hidden(&self) -> Option<Vec<Entity>> {
+        visibility::hidden(self)
+    }
+
+    fn set_visible(&mut self, entity: Entity, is_visible: bool) {
+        visibility::set(self, entity, is_visible);
+    }
+
+    fn own_entities(&self) -> Vec<Entity> {
+        standing::devices(self).chain(standing::model_parts(self)).collect()
+    }
+
     fn fill(&mut self, batch: &mut Batch<'_, Self>) {
         fill::fill(self, batch);
     }
@@ -236,21 +273,43 @@ impl Host for World {
             TypeId::of::<Transform>(),
             TypeId::of::<Remembered>(),
             TypeId::of::<Unseated>(),
+            TypeId::of::<Catalog>(),
+            TypeId::of::<Reflection>(),
+            TypeId::of::<Transitioning>(),
         ]
         .contains(&held)
     }
 
+    fn advice(&self, held: HeldType<'_>, is_global: bool) -> Option<String> {
+        advice::for_unclaimed(self, held, is_global)
+    }
+
     fn out_of_reach(&self, mut visit: impl FnMut(&[TypeId], bool, &str)) {
-        let (standings, resources) = (computed::standings(self), self.resource_entities());
+        let (standings, resources) = (standing::standings(self), self.resource_entities());
+        let infos = |entity| self.inspect_entity(entity).into_iter().flatten();
         for (archetype, standing) in self.archetypes().iter().zip(standings) {
             let is_own = matches!(standing, Standing::Machinery | Standing::Device)
                 && !self.component_id::<Transient>().is_some_and(|id| archetype.contains(id));
             let Some(first) = archetype.entities().first().filter(|_| is_own) else { continue };
-            let others =
-                archetype.iter_components().filter(|&id| resources.get(id) != Some(first.id()));
-            let types = others.filter_map(|id| self.components().get_info(id)?.type_id());
-            visit(&Vec::from_iter(types), false, OWN_ENTITY);
+            // Bevy's reflected components there are the device or the observer itself.
+            let others = infos(first.id()).filter(|(id, info)| {
+                resources.get(*id) != Some(first.id())
+                    && computed::name_in_bevy(&info.name()).is_none()
+            });
+            visit(
+                &Vec::from_iter(others.filter_map(|(_, info)| info.type_id())),
+                false,
+                OWN_ENTITY,
+            );
         }
+        // What is reflected may have come with the model.
+        let registry = self.get_resource::<AppTypeRegistry>().map(|it| it.read());
+        for part in standing::model_parts(self).filter(|&it| self.get::<Transient>(it).is_none()) {
+            let types = infos(part).filter_map(|(_, info)| info.type_id());
+            let added = types.filter(|&id| registry.as_ref().is_none_or(|it| !it.contains(id)));
+            visit(&Vec::from_iter(added), false, MODEL_PART);
+        }
+        drop(registry);
         let present = self.storages().non_sends.iter().filter(|(_, data)| data.is_present());
         for id in present.map(|(id, _)| id).filter(|&id| !self.contains_resource_by_id(id)) {
             let held = self.components().get_info(id).and_then(ComponentInfo::type_id);
@@ -258,8 +317,12 @@ impl Host for World {
         }
     }
 
+    fn registry(&self) -> crate::Result<Option<Registry>> {
+        Ok(Reflection::types_of(self)?.map(|types| types.registry.clone()))
+    }
+
     fn context(&self, context: Context) -> Context {
-        context.with(Server::of(self))
+        plugin::context(self, handle::context(self, context))
     }
 
     fn flush(&mut self) {

@@ -1,9 +1,10 @@
-//! Saves and loads a world of Bevy 0.20, with no `Reflect` and no list of types.
+//! Levels and save games for Bevy 0.20.
 //!
-//! A `Component` or a `Resource` that derives [`SceneComponent`](crate::SceneComponent) is saved, with
-//! its `Entity` fields as references to nodes and its `Handle`s as asset paths. A node's parent, name
-//! and transform are Bevy's `ChildOf`, `Name` and `Transform`. `docs/bevy.md` in the repository is the
-//! guide.
+//! With [`FourScenePlugin`], every component that is reflected or derives
+//! [`SceneComponent`](crate::SceneComponent) is saved. [`SceneAssetRoot`] spawns a level, and
+//! [`SaveGame`] and [`LoadGame`] are commands. `docs/bevy.md` in the repository is the guide.
+//!
+//! The functions here take a world itself. They need no plugin for types that derive.
 //!
 //! ```standalone_crate
 //! use bevy_ecs::prelude::*;
@@ -27,6 +28,7 @@
 
 #[allow(missing_docs, reason = "only derived code reaches it")]
 pub(crate) mod access;
+mod advice;
 mod computed;
 mod fill;
 mod handle;
@@ -35,7 +37,20 @@ mod host;
 // The lint sees the symbol that registration exports on wasm, since the macro is this crate's own.
 #[cfg_attr(target_family = "wasm", allow(unsafe_code))]
 mod own;
+#[cfg_attr(target_family = "wasm", allow(unsafe_code))]
+mod plugin;
+mod reflect;
+#[allow(missing_docs, reason = "only derived code reaches it")]
+pub(crate) mod relationships;
+mod standing;
+mod visibility;
 
 pub(crate) use own::components;
+pub use plugin::{
+    DeleteSave, FourScenePlugin, GameLoaded, GameSaved, ListSaves, LoadGame, SaveDeleted, SaveGame,
+    SaveSlot, Saved, SavesListed, SceneApp, SceneAsset, SceneAssetRoot, SceneAssetSpawned,
+    registry,
+};
+pub use reflect::SavedAs;
 
 crate::host_functions!(bevy_ecs::world::World);

@@ -1,11 +1,14 @@
 //! This crate's types as Bevy components, and Bevy's `Disabled` as one of this crate's.
 
+use std::sync::{Arc, Mutex};
+
 use bevy_ecs::entity_disabling;
 use bevy_ecs::resource::Resource;
 use bevy_transform::components::Transform as BevyTransform;
 
+use super::handle::AssetTypes;
 use crate::world::{Kept, Memory, Transient};
-use crate::{BoxError, Context, NodeId, SceneComponent, Transform, Via};
+use crate::{AssetCatalog, BoxError, Context, NodeId, SceneComponent, Transform, Via};
 
 /// Makes types components, which the clone of an entity gets if they are `cloned`.
 macro_rules! components {
@@ -29,7 +32,15 @@ components!(Kept, Transient; cloned = true);
 components!(NodeId; cloned = false);
 
 #[derive(Resource)]
-pub(super) struct Remembered(pub Memory);
+pub(super) struct Remembered {
+    pub memory: Memory,
+    /// Finding them takes longer than a small spawn.
+    pub asset_types: Mutex<Arc<AssetTypes>>,
+}
+
+/// The keys of the assets that have no path.
+#[derive(Resource, Default)]
+pub(super) struct Catalog(pub AssetCatalog);
 
 pub(super) fn to_bevy(Transform { position, rotation, scale }: Transform) -> BevyTransform {
     let rotation = glam_0_33::Quat::from_array(rotation);

@@ -5,7 +5,7 @@ use std::any::Any;
 use hecs_0_11::{Component, Entity, EntityBuilder, TypeInfo, World};
 
 use super::archetypes::Archetypes;
-use crate::world::{Batch, Bind, Value};
+use crate::world::{Batch, Bind, HeldValue};
 
 type GetAll = fn(&World, &[Entity], &mut dyn FnMut(Entity, &dyn Any));
 type Modify = fn(&mut World, Entity, &mut dyn FnMut(&mut dyn Any));
@@ -18,7 +18,7 @@ pub struct Access {
     pub(super) type_info: fn() -> TypeInfo,
     pub(super) get_all: GetAll,
     pub(super) modify: Modify,
-    pub(super) add: fn(&mut EntityBuilder, Value<'_>),
+    pub(super) add: fn(&mut EntityBuilder, HeldValue<'_>),
     pub(super) write_column: WriteColumn,
     pub(super) remove: fn(&mut World, Entity),
 }

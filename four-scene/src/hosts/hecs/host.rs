@@ -9,7 +9,8 @@ use super::access::Access;
 use super::fill::{self, Unseated};
 use super::{Name, Parent, type_names};
 use crate::world::{
-    Batch, ComponentType, Entry, HeldType, Host, HostEntity, Kept, Memory, Part, Transient, Value,
+    Batch, ComponentType, Entry, HeldType, HeldValue, Host, HostEntity, Kept, Memory, Part,
+    Transient,
 };
 use crate::{NodeId, Transform};
 
@@ -120,7 +121,7 @@ impl Host for World {
         (access.modify)(self, holder, &mut |held| _ = edit.take().map(|it| it(held)));
     }
 
-    fn insert(&mut self, access: Access, holder: Option<Entity>, value: Value<'_>) {
+    fn insert(&mut self, access: Access, holder: Option<Entity>, value: HeldValue<'_>) {
         let (holder, mut builder) =
             (holder.unwrap_or_else(|| super::globals(self)), EntityBuilder::new());
         (access.add)(&mut builder, value);

@@ -7,7 +7,7 @@ use std::any::{Any, TypeId};
 use shipyard_0_11::sparse_set::SparseSet;
 use shipyard_0_11::{Component, EntityId, Unique, UniqueStorage, World};
 
-use crate::world::{Bind, Value};
+use crate::world::{Bind, HeldValue};
 
 type Visit<'v> = &'v mut dyn FnMut(&dyn Any);
 type Edit<'e> = &'e mut dyn FnMut(&mut dyn Any);
@@ -29,7 +29,7 @@ pub struct ComponentAccess {
     pub(super) holder_at: fn(&dyn Any, usize) -> Option<EntityId>,
     pub(super) get: fn(&dyn Any, EntityId) -> Option<&dyn Any>,
     pub(super) modify: fn(&mut World, EntityId, Edit<'_>),
-    pub(super) insert: fn(&mut World, EntityId, Value<'_>),
+    pub(super) insert: fn(&mut World, EntityId, HeldValue<'_>),
 }
 
 impl<T: Component + Send + Sync> Bind<T> for ComponentAccess {
@@ -59,7 +59,7 @@ pub struct UniqueAccess {
     pub(super) storage: TypeId,
     pub(super) get: fn(&World, Visit<'_>),
     pub(super) modify: fn(&mut World, Edit<'_>),
-    pub(super) insert: fn(&mut World, Value<'_>),
+    pub(super) insert: fn(&mut World, HeldValue<'_>),
     pub(super) remove: fn(&mut World),
 }
 

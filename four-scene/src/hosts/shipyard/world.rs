@@ -7,7 +7,7 @@ use shipyard_0_11::{EntityId, World};
 
 use super::access::Access;
 use super::{Name, Parent, listing, parts, storages};
-use crate::world::{ComponentType, Entry, HeldType, Host, Memory, Part, Value};
+use crate::world::{ComponentType, Entry, HeldType, HeldValue, Host, Memory, Part};
 
 impl Host for World {
     type Entity = EntityId;
@@ -88,7 +88,7 @@ impl Host for World {
         }
     }
 
-    fn insert(&mut self, access: Access, holder: Option<EntityId>, value: Value<'_>) {
+    fn insert(&mut self, access: Access, holder: Option<EntityId>, value: HeldValue<'_>) {
         match (access, holder) {
             (Access::Component(component), Some(entity)) if self.is_entity_alive(entity) => {
                 (component.insert)(self, entity, value);

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::gather::{self, Purpose};
 use super::memory::Turn;
-use super::{Capture, Host, Prefab, Selection, Spawned, autosave, mirror, streaming};
+use super::{Capture, Host, Prefab, Selection, Spawned, autosave, load_options, mirror, streaming};
 use crate::base::error::{Diagnostic, Result};
 use crate::base::id::NodeId;
 use crate::diff::Patch;
@@ -113,7 +113,7 @@ pub fn load_with<H: Host>(
 ) -> Result<Spawned<H::Entity>> {
     let path = path.as_ref();
     autosave::wait_for(path);
-    let scene = Scene::load_with(path, options)?;
+    let scene = Scene::load_with(path, &load_options(world, options)?)?;
     replace(world, selection, scene).map_err(|error| error.in_file(path))
 }
 
@@ -128,7 +128,8 @@ pub fn load_bytes<H: Host>(
     selection: Selection,
     options: &LoadOptions,
 ) -> Result<Spawned<H::Entity>> {
-    replace(world, selection, Scene::from_bytes_with(bytes, options)?)
+    let scene = Scene::from_bytes_with(bytes, &load_options(world, options)?)?;
+    replace(world, selection, scene)
 }
 
 /// As [`load_with`], from a stream, which is read to its end.
@@ -142,7 +143,8 @@ pub fn load_from<H: Host>(
     selection: Selection,
     options: &LoadOptions,
 ) -> Result<Spawned<H::Entity>> {
-    replace(world, selection, Scene::read_from(stream, options)?)
+    let scene = Scene::read_from(stream, &load_options(world, options)?)?;
+    replace(world, selection, scene)
 }
 
 /// Adds a scene's nodes to a world, as new entities. It costs what the scene has, however large the

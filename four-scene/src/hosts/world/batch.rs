@@ -31,14 +31,29 @@ impl<T: Any + Send + Sync> HeldValues for Vec<Option<T>> {
     }
 }
 
+/// The values of a type that is described at run time.
+#[cfg(feature = "bevy-0_20")]
+pub(super) struct Boxes(pub Vec<Option<Box<dyn Any + Send + Sync>>>);
+
+#[cfg(feature = "bevy-0_20")]
+impl HeldValues for Boxes {
+    fn get_mut(&mut self, row: usize) -> &mut dyn Any {
+        &mut **self.0[row].as_mut().expect(TAKEN_ONCE)
+    }
+
+    fn take_boxed(&mut self, row: usize) -> Box<dyn Any + Send + Sync> {
+        self.0[row].take().expect(TAKEN_ONCE)
+    }
+}
+
 /// A component for a host to take.
 #[must_use = "the component is lost unless it is taken"]
-pub struct Value<'v> {
+pub struct HeldValue<'v> {
     pub(super) values: &'v mut dyn HeldValues,
     pub(super) row: usize,
 }
 
-impl Value<'_> {
+impl HeldValue<'_> {
     /// The component.
     ///
     /// # Panics
@@ -57,9 +72,9 @@ impl Value<'_> {
     }
 }
 
-impl fmt::Debug for Value<'_> {
+impl fmt::Debug for HeldValue<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Value").finish_non_exhaustive()
+        f.debug_struct("HeldValue").finish_non_exhaustive()
     }
 }
 
@@ -78,6 +93,8 @@ pub struct Frame<'f, E> {
     pub name: &'f str,
     /// `None` leaves it as it is.
     pub transform: Option<Transform>,
+    /// For [`Host::set_visible`].
+    pub is_visible: bool,
     /// `None` for a root.
     pub parent: Option<E>,
     /// As [`Part::Kept`].
@@ -158,6 +175,11 @@ impl<'b, H: Host> Batch<'b, H> {
         self.cells.of(index).iter().map(|cell| cell.column as usize)
     }
 
+    /// For each column in turn, how to reach its type. `None` if that can only be a global.
+    pub fn accesses(&self) -> impl Iterator<Item = Option<H::Access>> {
+        self.columns.iter().map(|column| column.access)
+    }
+
     /// How to reach the type of one of those columns.
     #[inline]
     pub fn access(&self, column: usize) -> H::Access {
@@ -170,21 +192,25 @@ impl<'b, H: Host> Batch<'b, H> {
     ///
     /// If the entity has none in that column.
     #[inline]
-    pub fn value(&mut self, index: usize, column: usize) -> Value<'_> {
+    pub fn value(&mut self, index: usize, column: usize) -> HeldValue<'_> {
         let cell = self.cells.of(index).iter().find(|cell| cell.column as usize == column);
         let row = cell.expect("the entity has a component in this column").row as usize;
-        Value { values: &mut *self.columns[column].values, row }
+        HeldValue { values: &mut *self.columns[column].values, row }
     }
 
     /// Hands over each component of the entity at `index`, with its column.
     #[inline]
-    pub fn take_all(&mut self, index: usize, mut take: impl FnMut(usize, H::Access, Value<'_>)) {
+    pub fn take_all(
+        &mut self,
+        index: usize,
+        mut take: impl FnMut(usize, H::Access, HeldValue<'_>),
+    ) {
         for cell in self.cells.of(index) {
             let (column, row) = (cell.column as usize, cell.row as usize);
             take(
                 column,
                 self.access(column),
-                Value { values: &mut *self.columns[column].values, row },
+                HeldValue { values: &mut *self.columns[column].values, row },
             );
         }
     }
@@ -200,6 +226,9 @@ impl<'b, H: Host> Batch<'b, H> {
         for &slot in depth_first {
             let frame = self.frames.at(slot);
             frame.parts().for_each(|part| host.set(frame.entity, part));
+            if !(frame.is_new && frame.is_visible) {
+                host.set_visible(frame.entity, frame.is_visible);
+            }
             is_in_batch[slot.index()] = true;
         }
         for Staged { access, holders, values, .. } in &mut *self.columns {
@@ -210,7 +239,7 @@ impl<'b, H: Host> Batch<'b, H> {
                 host.remove(access, Some(allocation.entity(slot)));
             }
             for (row, &slot) in rows {
-                let value = Value { values: &mut **values, row };
+                let value = HeldValue { values: &mut **values, row };
                 host.insert(access, Some(allocation.entity(slot)), value);
             }
         }
@@ -239,6 +268,7 @@ impl<'f, E: super::HostEntity> Frames<'f, E> {
             name: &node.name,
             transform: Some(transform)
                 .filter(|it| !(goes_without_transform && *it == Transform::IDENTITY)),
+            is_visible: !node.details().is_hidden,
             parent: parent.or_else(|| allocation.attached.get(&node.id).copied()),
             kept,
         }

@@ -8,7 +8,7 @@ use foldhash::{HashMap, HashSet};
 use super::{ComponentType, HeldType, Host, Kept, Mark, Memory, Transient};
 use crate::base::error::{DiagnosticKind, Error, Result};
 use crate::base::id::NodeId;
-use crate::codec::component::{ComponentInfo, Registration};
+use crate::codec::component::{ComponentInfo, NameUse, Registration};
 use crate::format::Registry;
 use crate::model::node::Transform;
 
@@ -71,6 +71,12 @@ pub(super) fn linked() -> impl Iterator<Item = &'static ComponentType> {
     })
 }
 
+pub(super) fn is_declared(held: TypeId) -> bool {
+    static SAVED: LazyLock<HashSet<TypeId>> =
+        LazyLock::new(|| linked().map(ComponentType::id).collect());
+    SAVED.contains(&held) || MARKS.transient.contains(&held)
+}
+
 /// What a save does with a type in a host.
 pub(super) enum Fate {
     Saved(&'static ComponentType),
@@ -111,6 +117,13 @@ impl Bindings {
         Arc::ptr_eq(&self.registry.types, &registry.types)
     }
 
+    pub fn held_type(&self, name: &str) -> Option<TypeId> {
+        match self.registry.types.get(name)? {
+            NameUse::Type(info) => Some(held_for(info).id()),
+            NameUse::Retired => None,
+        }
+    }
+
     pub fn fate(&self, held: HeldType<'_>) -> Fate {
         let is_transient = match held.id {
             Some(id) => self.is_part(id) || MARKS.transient.contains(&id),
@@ -118,9 +131,9 @@ impl Bindings {
         };
         match held.id.and_then(|id| self.by_held.get(&id)) {
             _ if is_transient => Fate::LeftOut,
-            Some(saved) => Fate::Saved(saved),
-            None if held.is_computed => Fate::LeftOut,
-            None => Fate::Unclaimed,
+            Some(saved) if !held.is_computed || saved.info.is_derived() => Fate::Saved(saved),
+            _ if held.is_computed => Fate::LeftOut,
+            _ => Fate::Unclaimed,
         }
     }
 

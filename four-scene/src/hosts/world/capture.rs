@@ -27,7 +27,13 @@ pub struct Capture {
 impl Capture {
     pub(super) fn new(content: Scene, options: &SaveOptions) -> Self {
         let registry = options.registry.clone().or_else(|| content.options.registry.clone());
-        Self { content, options: SaveOptions { registry, ..options.clone() } }
+        // The content has that context already, with what the host has added to it.
+        Self { content, options: SaveOptions { registry, context: None, ..options.clone() } }
+    }
+
+    /// Whether it has no entity and no global.
+    pub fn is_empty(&self) -> bool {
+        self.content.is_empty() && self.content.component_names(None).is_empty()
     }
 
     /// Sets the `meta` of this save, as [`Scene::set_meta`] does. The world keeps its own.

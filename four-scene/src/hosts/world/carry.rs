@@ -39,7 +39,7 @@ impl Carrier<'_> {
             let (access, new) =
                 (stage::access::<H>(staged.of, holder.is_none()), staged.values.get_mut(row));
             let carry_over = staged.of.carry.expect("a stand-in carries nothing");
-            host.modify(access, holder, |old| carry_over(new, old, carry));
+            host.modify(access, holder, |old| carry_over(staged.of.info, new, old, carry));
         };
 
         let rows = columns.iter().enumerate().filter(|(_, staged)| staged.of.carry.is_some());

@@ -20,6 +20,8 @@ pub(super) struct Resident {
     pub is_vacant: bool,
     pub is_saved: bool,
     pub is_transient: bool,
+    /// Whether it is one of [`Host::own_entities`].
+    pub is_engines: bool,
     pub shows_id: bool,
     pub has_transform: bool,
 }
@@ -50,6 +52,7 @@ impl Census {
                 is_vacant: false,
                 is_saved: false,
                 is_transient: entry.is_transient,
+                is_engines: false,
                 shows_id: entry.id.is_some(),
                 has_transform: entry.transform.is_some(),
             });
@@ -69,6 +72,9 @@ impl Census {
         }
         let rows = Rows::of(&residents, |bits| Some(H::Entity::from_bits(bits.0)?.index()));
         let mut census = Self { residents, rows: rows.into() };
+        for entity in host.own_entities() {
+            census.row(entity).into_iter().for_each(|row| census.residents[row].is_engines = true);
+        }
         chosen.sort_unstable();
         for (_, row, id) in chosen {
             census.grant::<H::Entity>(&mut state.ids, row, id);

@@ -68,6 +68,7 @@ pub(super) struct Edited {
     pub has_new_name: bool,
     pub has_new_parent: bool,
     pub transform: Option<Transform>,
+    pub is_visible: Option<bool>,
 }
 
 #[derive(Default)]
@@ -151,7 +152,15 @@ impl Changes {
             if has_new_parent || !is_same {
                 let transform = Some(shown(node)).filter(|it| !it.has_bits_of(&shown(was)));
                 let has_new_name = was.name != node.name;
-                self.edited.push(Edited { slot, has_new_name, has_new_parent, transform });
+                let is_hidden = node.details().is_hidden;
+                let is_visible = (is_hidden != was.details().is_hidden).then_some(!is_hidden);
+                self.edited.push(Edited {
+                    slot,
+                    has_new_name,
+                    has_new_parent,
+                    transform,
+                    is_visible,
+                });
                 self.touched.extend((!is_same).then_some(slot));
             }
         }

@@ -13,8 +13,9 @@ use super::ids::Standing;
 use super::memory::Turn;
 use super::order::Order;
 use super::references::Entering;
+use super::relationships::{self, Orders};
 use super::stage::{self, Staged};
-use super::{Batch, ComponentType, Host, HostEntity, Kept, Spawned, Value, pose};
+use super::{Batch, ComponentType, HeldValue, Host, HostEntity, Kept, Spawned, pose};
 use crate::base::error::{Diagnostic, DiagnosticKind, Result};
 use crate::base::id::Slot;
 use crate::codec::wire::Problem;
@@ -66,6 +67,7 @@ pub(super) struct Arrival<H: Host> {
     /// The filled nodes in the order of a snapshot, if there is one.
     arranged: Option<Vec<Slot>>,
     columns: Vec<Staged<H::Access>>,
+    pub orders: Orders,
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -81,6 +83,7 @@ impl<H: Host> Arrival<H> {
     ) -> Result<Self> {
         let Transfer { filled, order, barred, allocation, is_beside, .. } = &mut transfer;
         warn_of_shear(graph, filled, &mut findings);
+        let orders = Orders::take::<H>(graph);
         let arranged = order.as_ref().map(|order| order.arrange(&graph.tree, filled));
         let is_whole = filled.len() == graph.tree.len();
         match arranged.as_deref().or(is_whole.then_some(filled)) {
@@ -108,7 +111,7 @@ impl<H: Host> Arrival<H> {
             allocation.undo(turn.host);
         }
         let (columns, warnings) = outcome.unwrap_or_else(|panic| resume_unwind(panic))?;
-        Ok(Self { transfer, arranged, columns, warnings })
+        Ok(Self { transfer, arranged, columns, orders, warnings })
     }
 
     pub fn commit(&mut self, turn: &mut Turn<'_, H>, graph: &Graph) {
@@ -121,6 +124,7 @@ impl<H: Host> Arrival<H> {
         // The globals are set first, so that hooks and observers find them.
         self.insert_singly(host, |slot| slot == Slot::SCENE);
         self.fill(host, graph);
+        self.orders.apply(turn, graph);
     }
 
     /// Gives the `wanted` slots their components, which no batch has.
@@ -128,7 +132,7 @@ impl<H: Host> Arrival<H> {
         for Staged { of, holders, values, .. } in &mut self.columns {
             for (row, slot) in holders.iter().enumerate().filter(|(_, slot)| wanted(**slot)) {
                 let holder = slot.as_node().map(|slot| self.transfer.allocation.entity(slot));
-                let value = Value { values: &mut **values, row };
+                let value = HeldValue { values: &mut **values, row };
                 host.insert(stage::access::<H>(of, holder.is_none()), holder, value);
             }
         }
@@ -170,6 +174,9 @@ impl<H: Host> Arrival<H> {
         }
         self.warnings.extend(findings.finish(graph, None).unwrap_or_default());
 
+        if order.is_some() {
+            relationships::order_depth_first(host, filled.iter().map(|&it| allocation.entity(it)));
+        }
         // New children that come depth first are in their order already.
         if order.is_some() || filled.iter().any(|&slot| !allocation.is_new(slot)) {
             filled.iter().for_each(|&slot| order_children(host, graph, allocation, slot));

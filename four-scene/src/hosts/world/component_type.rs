@@ -13,7 +13,7 @@ use crate::codec::wire::{Context, Fault};
 type View = fn(&dyn Any, &Context, &mut dyn FnMut(&dyn Any)) -> Result<(), Fault>;
 type Unload = fn(Column, &Context) -> Result<Box<dyn HeldValues>, (Slot, Fault)>;
 /// Takes the new value, and then the old one.
-type CarryOver = fn(&mut dyn Any, &mut dyn Any, &mut Carry);
+type CarryOver = fn(&ComponentInfo, &mut dyn Any, &mut dyn Any, &mut Carry);
 
 pub(super) const SAME_TYPE: &str = "a host gives the component of the type that it is asked for";
 
@@ -28,7 +28,7 @@ pub struct ComponentType {
     pub(super) view: View,
     /// Makes a column's values held ones.
     pub(super) unload: Unload,
-    /// Only a derived type says which of its fields no file holds.
+    /// A stand-in does not say which fields of the held type no file holds.
     pub(super) carry: Option<CarryOver>,
     pub(super) tables: Vec<Box<dyn Any + Send + Sync>>,
     /// Whether its crate has `bind!`. Otherwise it has only the tables of the built-in hosts.
@@ -50,6 +50,36 @@ impl ComponentType {
         bindings::linked()
     }
 
+    /// Whether the program says at link time what becomes of a type: by a derive, a
+    /// [`stand_in!`](crate::stand_in) or [`transient!`](crate::transient).
+    pub fn is_declared(held: TypeId) -> bool {
+        bindings::is_declared(held)
+    }
+
+    /// That of a type which is described at run time, with the table that its host needs.
+    #[cfg(feature = "bevy-0_20")]
+    pub(crate) fn built(info: &'static ComponentInfo, table: Box<dyn Any + Send + Sync>) -> Self {
+        Self {
+            info,
+            id: info.rust_type(),
+            name: info.type_name(),
+            view: view_as_it_is,
+            unload: |column, _| {
+                Ok(Box::new(super::batch::Boxes(
+                    column.into_boxes().into_iter().map(Some).collect(),
+                )))
+            },
+            carry: Some(|info, new, old, _| _ = info.built_codec().map(|it| it.carry(new, old))),
+            tables: vec![table],
+            has_met_bind: true,
+        }
+    }
+
+    /// The name that files use.
+    pub fn saved_name(&self) -> &'static str {
+        self.info.name()
+    }
+
     /// That of the values which the host holds.
     pub fn id(&self) -> TypeId {
         self.id
@@ -68,16 +98,12 @@ impl ComponentType {
 
     #[doc(hidden)]
     pub fn __of<T: SceneComponent>() -> Self {
-        let view: View = |held, _, visit| {
-            visit(held);
-            Ok(())
-        };
-        let carry: CarryOver = |new, old, carry| {
+        let carry: CarryOver = |_, new, old, carry| {
             let [new, old] = [new, old].map(|it| it.downcast_mut::<T>().expect(SAME_TYPE));
             new.__carry(old, carry);
         };
         let unload: Unload = |column, _| unload::<T, T>(column, Ok);
-        Self { carry: Some(carry), ..Self::new::<T, T>(view, unload) }
+        Self { carry: Some(carry), ..Self::new::<T, T>(view_as_it_is, unload) }
     }
 
     #[doc(hidden)]
@@ -115,6 +141,15 @@ impl fmt::Debug for ComponentType {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("ComponentType").field("name", &self.name).finish_non_exhaustive()
     }
+}
+
+fn view_as_it_is(
+    held: &dyn Any,
+    _: &Context,
+    visit: &mut dyn FnMut(&dyn Any),
+) -> Result<(), Fault> {
+    visit(held);
+    Ok(())
 }
 
 fn unload<T: 'static, H: Send + Sync + 'static>(

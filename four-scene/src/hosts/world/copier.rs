@@ -5,7 +5,7 @@ use std::any::Any;
 use super::census::Census;
 use super::gather::{Purpose, slot_of};
 use super::holdings::{Holders, Holdings};
-use super::{ComponentType, Host};
+use super::{ComponentType, HeldType, Host};
 use crate::base::error::DiagnosticKind;
 use crate::base::id::{NodeId, Slot};
 use crate::codec::component::{Codec, Copied, Packer};
@@ -13,6 +13,9 @@ use crate::codec::wire::{Fault, Problem};
 use crate::format::{Findings, SaveOptions, Site};
 use crate::graph::Graph;
 use crate::model::asset::AssetCatalog;
+
+const USUAL_ADVICE: &str = "derive `SceneComponent` on it, give it a `stand_in!`, \
+                            or mark it as run-time only with `transient!`";
 
 pub(super) struct Copier<'c> {
     pub options: &'c SaveOptions,
@@ -51,13 +54,14 @@ impl Copier<'_> {
 
         holdings.unclaimed.retain(|_, holders| self.purpose != Purpose::Edit && narrow(holders));
         for ((name, id), holders) in holdings.unclaimed {
+            let held = HeldType { id, name: name.as_deref(), is_computed: false };
+            let advice = host.advice(held, holders.is_global);
             let name = name.map(|name| format!("`{name}`")).or_else(|| host.describe(id?));
+            let cause = format!("no codec claims {}", name.as_deref().unwrap_or("a type"));
             let entities = holders.entities.iter().map(|&entity| Some(entity));
             for holder in entities.chain(holders.is_global.then_some(None)) {
-                self.report_unclaimed(
-                    Site::node(slot(holder)),
-                    name.as_deref().unwrap_or("a type"),
-                );
+                let advice = advice.as_deref().unwrap_or(USUAL_ADVICE);
+                self.report_unsaved(Site::node(slot(holder)), cause.clone(), advice);
             }
         }
     }
@@ -82,6 +86,9 @@ impl Copier<'_> {
                     Ok(Copied::Whole) => {}
                     // The host goes on holding that state.
                     Ok(Copied::WithoutState(_)) if *purpose == Purpose::Edit => {}
+                    // Likewise, and nobody has promised that a type which only the engine describes
+                    // can be saved.
+                    Err(_) if *purpose == Purpose::Edit && !of.info.is_derived() => {}
                     Ok(Copied::WithoutState(fault)) if !options.is_snapshot => {
                         findings.warning(site(), Problem::from(fault).defaulted());
                     }
@@ -120,12 +127,6 @@ impl Copier<'_> {
                 && of.info.layout().has_assets()
         };
         self.purpose == Purpose::Write && !has_state && !may_hold_embedded()
-    }
-
-    fn report_unclaimed(&mut self, site: Site, held: &str) {
-        let advice = "derive `SceneComponent` on it, give it a `stand_in!`, \
-                      or mark it as run-time only with `transient!`";
-        self.report_unsaved(site, format!("no codec claims {held}"), advice);
     }
 
     pub fn report_unbound(&mut self, of: &ComponentType) {

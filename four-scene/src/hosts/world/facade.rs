@@ -76,6 +76,8 @@ macro_rules! host_functions {
 
         $crate::__forward! {
             &$host;
+            "The options with which to read a scene for this world."
+            load_options(options: &$crate::LoadOptions) -> $crate::Result<$crate::LoadOptions>;
             "The id of an entity that has been loaded or saved."
             id_of(entity: __Entity) -> Option<$crate::NodeId>;
             "The entity that has an id."

@@ -2,10 +2,10 @@
 
 use std::iter::successors;
 
-use super::bindings::held_for;
+use super::bindings::{Bindings, held_for};
 use super::census::{Census, Resident};
 use super::rows::MaybeRow;
-use super::{Host, Selection};
+use super::{Host, Selection, relationships};
 
 pub(super) struct Forest {
     parents: Vec<MaybeRow>,
@@ -50,17 +50,44 @@ impl Forest {
     }
 
     /// The rows that a selection takes, depth first.
-    pub fn selected(&self, host: &impl Host, census: &Census, selection: Selection) -> Vec<usize> {
+    pub fn selected(
+        &self,
+        host: &impl Host,
+        bindings: &Bindings,
+        census: &Census,
+        selection: Selection,
+    ) -> Vec<usize> {
         let Some(marker) = selection.marker else { return self.below(census, |_| true) };
         let (marker, mut is_marked) = (held_for(marker).id(), vec![false; self.parents.len()]);
         host.types(|held, holders| {
             let marked = holders.iter().take_while(|_| held.id == Some(marker));
             marked.filter_map(|&it| census.row(it)).for_each(|row| is_marked[row] = true);
         });
+        self.mark_owned(census, relationships::ownerships(host, bindings, census), &mut is_marked);
         self.below(census, |row| is_marked[row])
     }
 
-    /// The rows that are tops and their descendants, depth first, but for what is transient or vacant.
+    /// Also marks what goes with a marked row: its descendants, and what any of those own. Each edge
+    /// leads from an owner to what it owns.
+    fn mark_owned(&self, census: &Census, mut edges: Vec<[usize; 2]>, is_marked: &mut [bool]) {
+        if edges.is_empty() {
+            return;
+        }
+        edges.extend((0..is_marked.len()).filter_map(|row| Some([self.parent(row)?, row])));
+        edges.sort_unstable();
+        let mut is_live = vec![false; is_marked.len()];
+        self.below(census, |_| true).into_iter().for_each(|row| is_live[row] = true);
+        let mut pending = Vec::from_iter((0..is_marked.len()).filter(|&row| is_marked[row]));
+        while let Some(owner) = pending.pop() {
+            let from_here = &edges[edges.partition_point(|edge| edge[0] < owner)..];
+            for &[_, owned] in from_here.iter().take_while(|it| it[0] == owner && is_live[owner]) {
+                pending.extend((!std::mem::replace(&mut is_marked[owned], true)).then_some(owned));
+            }
+        }
+    }
+
+    /// The rows that are tops and their descendants, depth first, but for what is transient, vacant or
+    /// the engine's own.
     pub fn below(&self, census: &Census, mut is_top: impl FnMut(usize) -> bool) -> Vec<usize> {
         #[derive(Clone, Copy, PartialEq)]
         enum Standing {
@@ -83,7 +110,7 @@ impl Forest {
                 (Some(Standing::Taken), Standing::Outside) => Standing::Taken,
                 (_, own) => own,
             };
-            standings[row] == Standing::Taken
+            standings[row] == Standing::Taken && !census.residents[row].is_engines
         });
         taken
     }

@@ -13,7 +13,7 @@ use super::ids::{Standing, UNRANKED};
 use super::memory::Turn;
 use super::order::Order;
 use super::references::Leaving;
-use super::{Host, Kept, Part, Selection};
+use super::{Host, Kept, Part, Selection, relationships, types};
 use crate::base::error::{DiagnosticKind, Result};
 use crate::base::id::{NodeId, Slot};
 use crate::codec::wire::Problem;
@@ -47,7 +47,7 @@ pub(super) fn whole<H: Host>(
     purpose: Purpose,
 ) -> Result<Scene> {
     let mut gatherer = Gatherer::new(turn, options, purpose)?;
-    let rows = gatherer.forest.selected(turn.host, &gatherer.census, selection);
+    let rows = gatherer.forest.selected(turn.host, &gatherer.bindings, &gatherer.census, selection);
     gatherer.add(turn, &rows, |_| true);
     gatherer.check_parents();
     gatherer.check_reach(turn.host, selection);
@@ -82,7 +82,8 @@ impl<'g> Gatherer<'g> {
         purpose: Purpose,
     ) -> Result<Self> {
         let Turn { host, state, .. } = turn;
-        let registry = options.registry.clone().or_else(|| state.options.registry.clone());
+        let own_registry = types::registry(&**host, &state.options.registry)?;
+        let registry = options.registry.clone().or_else(|| own_registry.clone());
         let bindings = state.bindings::<H>(&registry)?;
 
         let (mut tree, mut kept) = (Tree::default(), Vec::new());
@@ -95,10 +96,10 @@ impl<'g> Gatherer<'g> {
         let forest = Forest::of(&**host, &census);
 
         let mut scene = state.skeleton(|id| state.ids.node(&**host, id).is_some());
+        scene.options.registry = own_registry;
         let graph = &mut scene.graph;
-        if let Some(context) = &options.context {
-            graph.ledger.context = context.clone();
-        }
+        let context = options.context.as_ref().unwrap_or(&graph.ledger.context);
+        graph.ledger.context = host.context(context.clone());
         graph.ledger.limits = options.limits.unwrap_or(graph.ledger.limits);
         let own_or_new = |it: &Resident| it.id.unwrap_or_else(|| graph.mint_id(None, ""));
         let ids = census.residents.iter().map(own_or_new).collect();
@@ -135,6 +136,17 @@ impl<'g> Gatherer<'g> {
             kept.0.restore(graph, slot_of(*row));
         }
         turn.state.globals.restore(graph, Slot::SCENE);
+        relationships::note_orders(turn.host, &self.bindings, census, rows, graph);
+        turn.host.hidden().inspect(|hidden| self.hide_only(hidden));
+    }
+
+    fn hide_only(&mut self, hidden: &[impl super::HostEntity]) {
+        let formerly = self.kept.iter().map(|&(row, _)| (row, false));
+        let now = hidden.iter().filter_map(|&it| Some((self.census.row(it)?, true)));
+        for (row, is_hidden) in formerly.chain(now).filter(|&(row, _)| self.is_taken[row]) {
+            let node = self.scene.graph.tree.node_mut(slot_of(row));
+            node.edit_details(|details| details.is_hidden = is_hidden);
+        }
     }
 
     /// Each of the loops is short enough for its cache misses to overlap.

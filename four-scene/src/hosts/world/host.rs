@@ -3,9 +3,11 @@
 use std::any::{Any, TypeId};
 use std::ops::Deref;
 
-use super::{Batch, ComponentType, HostEntity, Kept, Memory, Value};
+use super::{Batch, ComponentType, HeldValue, HostEntity, Kept, Memory};
+use crate::base::error::Result;
 use crate::base::id::NodeId;
 use crate::codec::wire::Context;
+use crate::format::Registry;
 use crate::model::node::Transform;
 
 /// An engine's storage of entities and components.
@@ -28,6 +30,10 @@ pub trait Host: Sized {
     /// Say `false` if they go through [`ComponentType::all`] instead. A save then refuses a program in
     /// which a crate has components and no [`bind!`](crate::bind), since it could not find those.
     const LISTS_EVERY_TYPE: bool = true;
+
+    /// Whether the engine implements [`sources`](Self::sources) and
+    /// [`order_sources`](Self::order_sources).
+    const HAS_RELATIONSHIPS: bool = false;
 
     /// How to reach a type on entities, or as a global.
     ///
@@ -70,7 +76,7 @@ pub trait Host: Sized {
     );
 
     /// Gives a holder a component, in place of any of that type.
-    fn insert(&mut self, access: Self::Access, holder: Option<Self::Entity>, value: Value<'_>);
+    fn insert(&mut self, access: Self::Access, holder: Option<Self::Entity>, value: HeldValue<'_>);
 
     /// Takes a component off a holder, if it has it.
     fn remove(&mut self, access: Self::Access, holder: Option<Self::Entity>);
@@ -93,6 +99,33 @@ pub trait Host: Sized {
 
     /// Puts these children in this order, if the engine keeps one. Any others stay where they are.
     fn order_children(&mut self, _parent: Self::Entity, _children: &[Self::Entity]) {}
+
+    /// Visits each list that the engine keeps of the entities which are related to one, other than its
+    /// children.
+    fn sources(&self, _visit: impl FnMut(Sources<'_, Self::Entity>)) {}
+
+    /// Puts these first in one of those lists, as far as they are in it.
+    fn order_sources(
+        &mut self,
+        _relationship: TypeId,
+        _target: Self::Entity,
+        _sources: &[Self::Entity],
+    ) {
+    }
+
+    /// The entities whose nodes are not `visible`, if the engine acts on that. Otherwise it is kept.
+    fn hidden(&self) -> Option<Vec<Self::Entity>> {
+        None
+    }
+
+    /// Hides an entity, or ends that.
+    fn set_visible(&mut self, _entity: Self::Entity, _is_visible: bool) {}
+
+    /// The entities that the engine makes again by itself, such as the parts of a model. They are not
+    /// saved or replaced. A selected entity below one is saved as a root, with a warning.
+    fn own_entities(&self) -> Vec<Self::Entity> {
+        Vec::new()
+    }
 
     /// As [`get`](Self::get) for each of the holders in turn. Override it if that can be faster.
     fn get_all(
@@ -124,12 +157,26 @@ pub trait Host: Sized {
         None
     }
 
+    /// What to do about a type that no codec claims, if the engine offers more than this crate does.
+    fn advice(&self, _held: HeldType<'_>, _is_global: bool) -> Option<String> {
+        None
+    }
+
     /// Visits the types that the engine holds where no save reaches them: those of one entity or one
     /// global at a time, whether it is a global, and a reason that goes on from "left out, since". A
     /// save warns of each that has a codec.
     fn out_of_reach(&self, _visit: impl FnMut(&[TypeId], bool, &str)) {}
 
-    /// Adds what codecs need in order to make this host's values, such as an asset server.
+    /// The types for a call whose options name none, if they are not just [`Registry::linked`].
+    ///
+    /// # Errors
+    ///
+    /// An error fails the call.
+    fn registry(&self) -> Result<Option<Registry>> {
+        Ok(None)
+    }
+
+    /// Adds what codecs need for this host's values, such as an asset server.
     fn context(&self, context: Context) -> Context {
         context
     }
@@ -184,6 +231,21 @@ pub enum Part<'p, E> {
     NotTransient,
 }
 
+/// The entities whose component of one type refers to one target, as the engine lists them there.
+#[derive(Clone, Copy, Debug)]
+pub struct Sources<'s, E> {
+    /// The type of that component.
+    pub relationship: TypeId,
+    /// The type of the list. Its order is saved apart, unless it is saved itself.
+    pub list: HeldType<'s>,
+    /// The entity that has the list.
+    pub target: E,
+    /// In the engine's order.
+    pub sources: &'s [E],
+    /// Whether they are despawned with the target. A selection then takes them with it.
+    pub are_owned: bool,
+}
+
 /// The type of a component or a global in a host.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct HeldType<'t> {
@@ -192,7 +254,8 @@ pub struct HeldType<'t> {
     /// For messages, as [`std::any::type_name`] gives it. Without an `id`, this is also how
     /// [`transient!`](crate::transient) recognises the type.
     pub name: Option<&'t str>,
-    /// Whether the engine makes it by itself, so that nothing is lost by leaving it out.
+    /// Whether the engine makes it by itself, so that nothing is lost by leaving it out. A derive or a
+    /// stand-in saves it all the same.
     pub is_computed: bool,
 }
 

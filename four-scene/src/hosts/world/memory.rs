@@ -90,6 +90,11 @@ impl State {
         }
     }
 
+    /// The type that the host holds for a saved name, by the latest [`Self::bindings`].
+    pub fn held_type(&self, name: &str) -> Option<std::any::TypeId> {
+        self.bindings.as_ref()?.held_type(name)
+    }
+
     /// Takes the ledger of a scene that has just entered the host, in place of its own.
     pub fn adopt(&mut self, host: &impl Host, scene: Scene) {
         let Scene { graph: Graph { mut ledger, .. }, options, .. } = scene;

@@ -13,6 +13,7 @@ use super::departures::{self, Departure};
 use super::gather::{Gatherer, Purpose, slot_of};
 use super::kept::{KeptParts, kept_fields_at};
 use super::memory::Turn;
+use super::relationships::is_order;
 use super::{Host, Kept, Part, Spawned, stage};
 use crate::base::error::{Diagnostic, Result};
 use crate::base::id::{NodeId, Slot};
@@ -98,7 +99,8 @@ impl<'m> Mirror<'m> {
         let (graph, mut findings) = (&mut scene.graph, Findings::new(scene.options.is_strict));
         graph.stop_recording();
         stage::keep_unfit::<H>(graph, &mut findings);
-        let changes = Changes::between(&self.before, graph, &turn.state.dangling)?;
+        let mut changes = Changes::between(&self.before, graph, &turn.state.dangling)?;
+        changes.removed_components.retain(|(of, _)| !is_order::<H>(of.id()));
         let posed = changes.edited.iter().filter(|it| it.transform.is_some()).map(|it| it.slot);
         warn_of_shear(graph, &Vec::from_iter(posed), &mut findings);
 
@@ -130,6 +132,8 @@ impl<'m> Mirror<'m> {
         arrival.commit(turn, graph);
         rearrange(turn, graph, &changes, &arrival);
         arrival.insert_singly(turn.host, |slot| slot != Slot::SCENE && is_edited(slot));
+        // The sources that were there before have only now been given their relationships.
+        arrival.orders.apply(turn, graph);
         for (slot, kept) in kept {
             turn.host.set(arrival.transfer.allocation.entity(slot), Part::Kept(kept));
         }
@@ -196,7 +200,7 @@ fn rearrange<H: Host>(
     arrival: &Arrival<H>,
 ) {
     let (Turn { host, state, .. }, allocation) = (turn, &arrival.transfer.allocation);
-    for &Edited { slot, has_new_name, has_new_parent, transform } in &changes.edited {
+    for &Edited { slot, has_new_name, has_new_parent, transform, is_visible } in &changes.edited {
         let parent = graph.tree.parent(slot).as_node().map(|parent| allocation.entity(parent));
         let parts = [
             has_new_name.then(|| Part::Name(&graph.tree.node(slot).name)),
@@ -204,6 +208,7 @@ fn rearrange<H: Host>(
             has_new_parent.then_some(Part::Parent(parent)),
         ];
         parts.into_iter().flatten().for_each(|part| host.set(allocation.entity(slot), part));
+        is_visible.inspect(|&is_visible| host.set_visible(allocation.entity(slot), is_visible));
     }
     for &parent in &changes.families {
         for child in graph.tree.children(parent) {

@@ -26,6 +26,8 @@ mod globals;
 mod holdings;
 mod host;
 mod ids;
+#[cfg(feature = "bevy-0_20")]
+pub(super) mod instances;
 mod kept;
 mod leftovers;
 mod marks;
@@ -38,6 +40,7 @@ mod prefab;
 #[allow(missing_docs, reason = "only derived code reaches it")]
 pub(crate) mod probe;
 pub(crate) mod references;
+mod relationships;
 mod replace;
 mod rows;
 mod selection;
@@ -46,14 +49,15 @@ mod spawned;
 mod stage;
 mod streaming;
 mod ties;
+mod types;
 
 pub use api::*;
 pub use autosave::Autosave;
-pub use batch::{Batch, Frame, Value};
+pub use batch::{Batch, Frame, HeldValue};
 pub use capture::Capture;
 pub use component_type::{Bind, ComponentType};
 pub use entity::HostEntity;
-pub use host::{Entry, HeldType, Host, Part};
+pub use host::{Entry, HeldType, Host, Part, Sources};
 pub use kept::Kept;
 #[doc(hidden)]
 pub use marks::Mark;
@@ -61,3 +65,4 @@ pub use memory::Memory;
 pub use prefab::Prefab;
 pub use selection::{Selection, Transient};
 pub use spawned::Spawned;
+pub use types::load_options;

@@ -167,6 +167,7 @@ macro_rules! __probe_bevy {
         $crate::__private::Probe::<$crate::__private::BevyRelationship, $held>::NEW
             .add_to(&mut $type);
         $crate::__private::Probe::<$crate::__private::BevyResource, $held>::NEW.add_to(&mut $type);
+        $crate::__private::Probe::<$crate::__private::BevyState, $held>::NEW.add_to(&mut $type);
         $crate::__private::Probe::<$crate::__private::BevyTarget, $held>::NEW.add_to(&mut $type);
     };
 }

@@ -52,7 +52,7 @@ impl Leaving {
 }
 
 /// Maps every id that components name to its entity. It is in the context while they are decoded for a world.
-pub(super) struct Entering(pub IdMap<Bits>);
+pub(in crate::hosts) struct Entering(pub(super) IdMap<Bits>);
 
 /// An id that no node has, and that is the same at every save.
 pub(super) fn id_of_unknown(entity: Bits) -> NodeId {

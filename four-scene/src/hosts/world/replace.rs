@@ -12,7 +12,7 @@ use super::kept::KeptParts;
 use super::memory::Turn;
 use super::order::Order;
 use super::ties::Ties;
-use super::{ComponentType, Host, HostEntity, Selection, Spawned, globals, options, stage};
+use super::{ComponentType, Host, HostEntity, Selection, Spawned, globals, options, stage, types};
 use crate::base::error::Result;
 use crate::base::id::{IdMap, NodeId, Scope, Slot};
 use crate::edit::TakenIds;
@@ -38,6 +38,7 @@ pub(super) fn replace<H: Host>(
     mut scene: Scene,
 ) -> Result<Spawned<H::Entity>> {
     let Turn { host, state, .. } = turn;
+    types::revive(&**host, &mut scene)?;
     let (host, bindings) = (&**host, state.bindings::<H>(&scene.options.registry)?);
     let mut findings = Findings::new(scene.options.is_strict);
     let order = Order::take(&mut scene.graph);
@@ -45,7 +46,8 @@ pub(super) fn replace<H: Host>(
 
     let census = Census::take(host, state, |_| ());
     let forest = Forest::of(host, &census);
-    let mut outcomes = outcomes(host, &state.ids, &census, &forest, selection, &scene);
+    let selected = forest.selected(host, &bindings, &census, selection);
+    let mut outcomes = outcomes::<H>(&state.ids, &census, &forest, selected, &scene);
     let attached = outside_parents(&state.ids, &census, &forest, &outcomes, &scene);
     let outcome = |id| Some(outcomes[census.row(state.ids.node(host, id)?)?]);
     let stays = |id| outcome(id) == Some(Outcome::Stays);
@@ -102,18 +104,14 @@ pub(super) fn replace<H: Host>(
 
 /// What becomes of the entity in each row.
 fn outcomes<H: Host>(
-    host: &H,
     ids: &Ids,
     census: &Census,
     forest: &Forest,
-    selection: Selection,
+    selected: Vec<usize>,
     scene: &Scene,
 ) -> Vec<Outcome> {
     let mut outcomes = vec![Outcome::Stays; census.residents.len()];
-    forest
-        .selected(host, census, selection)
-        .into_iter()
-        .for_each(|it| outcomes[it] = Outcome::Despawned);
+    selected.into_iter().for_each(|it| outcomes[it] = Outcome::Despawned);
     let mut is_transient = vec![false; outcomes.len()];
     for &row in &forest.order {
         let resident = &census.residents[row];
@@ -139,7 +137,7 @@ fn outcomes<H: Host>(
 }
 
 /// The parents, outside all that is replaced, that the scene's roots have in the host. Below a
-/// transient one a root could not have been saved, and would not be again.
+/// transient one a root would not be saved again, and one of the engine's own may be about to go.
 fn outside_parents<E: HostEntity>(
     ids: &Ids,
     census: &Census,
@@ -147,8 +145,10 @@ fn outside_parents<E: HostEntity>(
     outcomes: &[Outcome],
     scene: &Scene,
 ) -> IdMap<E> {
-    let detaches =
-        |row: usize| outcomes[row] != Outcome::Stays || census.residents[row].is_transient;
+    let detaches = |row: usize| {
+        let Resident { is_transient, is_engines, .. } = census.residents[row];
+        outcomes[row] != Outcome::Stays || is_transient || is_engines
+    };
     let parent = |id| {
         let row = census.row(ids.last_holder::<E>(id)?)?;
         let stays_below =

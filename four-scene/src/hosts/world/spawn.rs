@@ -9,7 +9,7 @@ use super::commit::{Arrival, Transfer};
 use super::ids::Standing;
 use super::memory::Turn;
 use super::order::Order;
-use super::{Host, Spawned, globals, leftovers, options, stage};
+use super::{Host, Spawned, globals, leftovers, options, stage, types};
 use crate::base::error::{DiagnosticKind, Place, Result};
 use crate::base::id::{NodeId, Scope, Slot};
 use crate::codec::wire::Problem;
@@ -34,6 +34,7 @@ pub(super) fn spawn<H: Host>(
     ids: Ids,
 ) -> Result<Spawned<H::Entity>> {
     let Turn { host, state, .. } = turn;
+    types::revive(&**host, &mut scene)?;
     let (host, bindings) = (&**host, state.bindings::<H>(&scene.options.registry)?);
     let mut findings = Findings::new(scene.options.is_strict);
     let order = Order::take(&mut scene.graph);

@@ -2,6 +2,7 @@
 
 use super::batch::HeldValues;
 use super::bindings::held_for;
+use super::relationships::is_order;
 use super::{ComponentType, Host};
 use crate::base::error::DiagnosticKind;
 use crate::base::id::{NodeId, Slot};
@@ -29,7 +30,7 @@ pub(super) fn access<H: Host>(of: &ComponentType, is_global: bool) -> H::Access 
 pub(super) fn keep_unfit<H: Host>(graph: &mut Graph, findings: &mut Findings) {
     let mut encoder = graph.ledger.codec().encoder;
     let mut columns = std::mem::take(&mut graph.tree.columns);
-    for column in &mut columns.all {
+    for column in columns.all.iter_mut().filter(|it| !is_order::<H>(it.info.rust_type())) {
         let (of, name) = (held_for(column.info), column.info.name());
         let lacks = [false, true].map(|is_global| H::access(of, is_global).err());
         let unfit = |&slot: &Slot| Some((slot, lacks[usize::from(slot == Slot::SCENE)]?));

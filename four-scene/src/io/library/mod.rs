@@ -14,7 +14,9 @@ use smol_str::SmolStr;
 use super::load;
 use super::migration::OldPrefabs;
 use crate::base::error::{Diagnostic, DiagnosticKind, Error, Result, clip, quote};
+use crate::base::id::Slot;
 use crate::base::sources::{Need, resolve};
+use crate::codec::component::Payload;
 use crate::codec::wire::Problem;
 use crate::format::prefab::{Weight, build_template, nested_too_deep};
 use crate::format::{Reading, check_after_prefabs, unreadable};
@@ -47,6 +49,8 @@ pub(crate) struct Library<'l> {
     pub fresh: Templates,
     /// The top file's nodes just before any members joined them, untyped.
     pub own_nodes: Option<Result<Graph>>,
+    /// If they are wanted: the globals of the prefabs that the top scene names, which no instance has.
+    pub globals: Option<Vec<(SmolStr, Payload)>>,
     pub(super) old_prefabs: OldPrefabs,
     failed: HashMap<SmolStr, Problem>,
     /// The spelling that stands for all of a file's, by its identity.
@@ -78,6 +82,7 @@ impl<'l> Library<'l> {
             known,
             fresh: Templates::default(),
             own_nodes: None,
+            globals: None,
             old_prefabs: OldPrefabs::default(),
             failed: HashMap::default(),
             spellings: HashMap::default(),
@@ -169,6 +174,13 @@ impl<'l> Library<'l> {
         let reading = Reading { source: source.clone(), ..self.reading.of_size(size) };
         let left = reading.budget.left();
         let built = load::prefab(&content.bytes, &reading, self).and_then(|loaded| {
+            if let (Some(globals), 2) = (&mut self.globals, self.chain.len()) {
+                for name in loaded.graph.component_names(Slot::SCENE) {
+                    globals.extend(
+                        loaded.graph.payload(Slot::SCENE, name)?.map(|it| (name.into(), it)),
+                    );
+                }
+            }
             Ok((build_template(&loaded.graph, source, file, &reading.budget)?, loaded.warnings))
         });
         self.check_refusal()?;

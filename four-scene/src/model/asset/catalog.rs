@@ -43,7 +43,7 @@ pub struct AssetCatalog {
 
 #[derive(Default)]
 struct Shelves {
-    by_type: HashMap<TypeId, Box<dyn Any + Send>>,
+    by_type: HashMap<TypeId, Box<dyn AnyShelf>>,
     has_loaders: bool,
     has_loaded_embedded: bool,
 }
@@ -61,6 +61,30 @@ struct Shelf<H> {
     keys: HashMap<H, SmolStr>,
     provenances: HashMap<H, Arc<Provenance>>,
     loader: Option<Arc<Load<H>>>,
+}
+
+/// A shelf, for code that has a handle and not its type.
+#[cfg_attr(not(feature = "bevy-0_20"), expect(dead_code, reason = "only Bevy's handles need it"))]
+trait AnyShelf: Any + Send {
+    fn key(&self, handle: &dyn Any) -> Option<SmolStr>;
+    fn inserted(&self, key: &str) -> Option<Box<dyn Any + Send + Sync>>;
+}
+
+impl<H: Clone + Eq + Hash + Send + Sync + 'static> AnyShelf for Shelf<H> {
+    fn key(&self, handle: &dyn Any) -> Option<SmolStr> {
+        self.keys.get(handle.downcast_ref::<H>()?).cloned()
+    }
+
+    fn inserted(&self, key: &str) -> Option<Box<dyn Any + Send + Sync>> {
+        Some(Box::new(self.inserted.get(key)?.clone()))
+    }
+}
+
+/// In a context, this serves the handles that a catalog lacks and that an engine knows by their paths.
+pub(crate) struct ByPath {
+    pub key: fn(&dyn Any, &Context) -> Option<SmolStr>,
+    /// `None` if the type is not a handle of that engine.
+    pub handle: fn(TypeId, &str, &Context) -> Option<Result<Box<dyn Any>, BoxError>>,
 }
 
 impl<H: Clone> Shelf<H> {
@@ -154,13 +178,32 @@ impl AssetCatalog {
         self.shelves.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn with_shelf<H: Send + 'static, T>(&self, visit: impl FnOnce(&mut Shelf<H>) -> T) -> T {
+    /// As [`Self::key`], for a handle of any type.
+    #[cfg(feature = "bevy-0_20")]
+    pub(crate) fn key_of_any(&self, handle: &dyn Any) -> Option<SmolStr> {
+        self.lock().by_type.get(&handle.type_id())?.key(handle)
+    }
+
+    /// The handle of this type that was inserted under a key.
+    #[cfg(feature = "bevy-0_20")]
+    pub(crate) fn inserted(&self, handle: TypeId, key: &str) -> Option<Box<dyn Any + Send + Sync>> {
+        self.lock().by_type.get(&handle)?.inserted(key)
+    }
+
+    fn with_shelf<H, T>(&self, visit: impl FnOnce(&mut Shelf<H>) -> T) -> T
+    where
+        H: Clone + Eq + Hash + Send + Sync + 'static,
+    {
         let mut shelves = self.lock();
         let shelf = shelves.by_type.entry(TypeId::of::<H>()).or_insert_with(|| {
             let (inserted, loaded, keys, provenances) = Default::default();
             Box::new(Shelf::<H> { inserted, loaded, keys, provenances, loader: None })
         });
-        visit(shelf.downcast_mut().expect("a shelf is filed under its own type"))
+        visit(
+            (&mut **shelf as &mut dyn Any)
+                .downcast_mut()
+                .expect("a shelf is filed under its own type"),
+        )
     }
 }
 
@@ -178,9 +221,14 @@ pub(super) fn key_in<H>(context: &Context, handle: &H) -> Result<SmolStr, BoxErr
 where
     H: Clone + Eq + Hash + Send + Sync + 'static,
 {
-    let key =
-        catalog_in(context)?.with_shelf(|shelf: &mut Shelf<H>| shelf.keys.get(handle).cloned());
-    let key = key.ok_or("this asset has no key; give it one with `AssetCatalog::insert`")?;
+    let key = catalog_in(context)
+        .map(|it| it.with_shelf(|shelf: &mut Shelf<H>| shelf.keys.get(handle).cloned()));
+    if !matches!(key, Ok(Some(_)))
+        && let Some(path) = context.get::<ByPath>().and_then(|it| (it.key)(handle, context))
+    {
+        return Ok(path);
+    }
+    let key = key?.ok_or("this asset has no key; give it one with `AssetCatalog::insert`")?;
     if let Some(scope) = context.get::<InScope>() {
         scope.remember(&key, handle);
     }
@@ -188,7 +236,10 @@ where
     Ok(key)
 }
 
-fn trace<H: Eq + Hash + Send + 'static>(context: &Context, handle: &H) -> Result<(), BoxError> {
+fn trace<H>(context: &Context, handle: &H) -> Result<(), BoxError>
+where
+    H: Clone + Eq + Hash + Send + Sync + 'static,
+{
     if let Some(trace) = context.get::<Trace>() {
         let provenance = |shelf: &mut Shelf<H>| shelf.provenances.get(handle).cloned();
         trace.note(catalog_in(context)?.with_shelf(provenance));
@@ -200,6 +251,14 @@ pub(super) fn resolve_in<H>(context: &Context, key: &str) -> Result<H, BoxError>
 where
     H: Clone + Eq + Hash + Send + Sync + 'static,
 {
+    let is_known =
+        |shelf: &mut Shelf<H>| shelf.loader.is_some() || shelf.inserted.contains_key(key);
+    if let Some(by_path) = context.get::<ByPath>()
+        && !catalog_in(context).is_ok_and(|catalog| catalog.with_shelf(is_known))
+        && let Some(handle) = (by_path.handle)(TypeId::of::<H>(), key, context)
+    {
+        return handle.map(|it| *it.downcast().expect("it is of the type that was asked for"));
+    }
     let handle = find_or_load(context, key)?;
     trace(context, &handle).map(|()| handle)
 }

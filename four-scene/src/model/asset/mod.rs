@@ -9,6 +9,8 @@ mod reference;
 mod source;
 
 pub use catalog::AssetCatalog;
+#[cfg(feature = "bevy-0_20")]
+pub(crate) use catalog::ByPath;
 pub(crate) use embedded::{ASSETS, BYTES, Embedded, EmbeddedAssets, VALUE};
 pub use key::AssetKey;
 pub(crate) use provenance::Provenance;

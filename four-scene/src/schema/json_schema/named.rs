@@ -22,7 +22,7 @@ impl Definitions {
     }
 
     fn field(&mut self, field: &Field) -> Json {
-        described(self.schema((field.shape)()), field.docs)
+        described(self.schema(field.shape.get()), field.docs)
     }
 
     fn object(&mut self, named: &Named, fields: &[Field], tag: Option<(&str, Json)>) -> Json {

@@ -38,14 +38,14 @@ impl Definitions {
                 self.built_in("asset", wrapper(reserved::ASSET, object! { "type" => "string" }))
             }
             Shape::Any(_) => anything(),
-            Shape::Option(content) => self.option(content()),
+            Shape::Option(content) => self.option(content.get()),
             // Not `uniqueItems` for a set: a heap has this shape too, and may repeat an item.
-            Shape::List(item) | Shape::Set(item) => list(self.schema(item())),
-            Shape::Array(item, length) => self.array(item(), *length),
+            Shape::List(item) | Shape::Set(item) => list(self.schema(item.get())),
+            Shape::Array(item, length) => self.array(item.get(), *length),
             Shape::Tuple(items) => {
-                positions(items.iter().map(|item| self.schema(item())).collect(), items.len())
+                positions(items.iter().map(|item| self.schema(item.get())).collect(), items.len())
             }
-            Shape::Map(key, value) => self.map(key(), value()),
+            Shape::Map(key, value) => self.map(key.get(), value.get()),
             Shape::Struct(named, body) => self.define(named, |this| this.body(named, body)),
             Shape::Enum(named, choice) => self.define(named, |this| this.choice(named, choice)),
         }
@@ -58,11 +58,11 @@ impl Definitions {
     }
 
     fn define(&mut self, named: &Named, build: impl FnOnce(&mut Self) -> Json) -> Json {
-        if let Some(name) = self.names.get(&(named.type_id)()) {
+        if let Some(name) = self.names.get(&named.type_id) {
             return reference(name);
         }
         let name = self.free_name(named.rust_name);
-        self.names.insert((named.type_id)(), name.clone());
+        self.names.insert(named.type_id, name.clone());
         self.schemas.insert(name.clone(), anything());
         let schema = described(build(self), named.docs);
         self.schemas.insert(name.clone(), schema);
@@ -120,13 +120,13 @@ fn nullability(mut shape: &Shape) -> Nullability {
     loop {
         match shape {
             Shape::Unit => return Nullability::Sometimes,
-            Shape::Option(content) => (found, shape) = (Nullability::Sometimes, content()),
+            Shape::Option(content) => (found, shape) = (Nullability::Sometimes, content.get()),
             Shape::Struct(named, Body::Newtype(field)) => {
-                if seen.contains(&(named.type_id)()) {
+                if seen.contains(&named.type_id) {
                     return Nullability::Endless;
                 }
-                seen.push((named.type_id)());
-                shape = (field.shape)();
+                seen.push(named.type_id);
+                shape = field.shape.get();
             }
             _ => return found,
         }
@@ -144,7 +144,7 @@ fn key_names(key: &Shape) -> Option<Json> {
             object! { "const" => &*reserved::escape("$") },
         ])),
         Shape::Int(int) => Some(object! { "pattern" => digits(*int) }),
-        Shape::Struct(_, Body::Newtype(field)) => key_names((field.shape)()),
+        Shape::Struct(_, Body::Newtype(field)) => key_names(field.shape.get()),
         Shape::Enum(_, choice) => Some(any_of(super::named::bare_variants(choice))),
         _ => None,
     }

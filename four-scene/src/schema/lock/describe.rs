@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use super::model::{Array, Component, Enum, Id, Lock, Member, Names, Scalar, Struct, Type, Types};
 use crate::codec::component::ComponentInfo;
-use crate::codec::wire::{Body, Discard, Field, Named, Shape, Variant};
+use crate::codec::wire::{Body, Discard, Field, Named, Shape, ShapeLink, Variant};
 use crate::format::Registry;
 
 /// Our own components are ours to keep compatible, and must not outdate a lock when we add one.
@@ -45,7 +45,7 @@ impl Describer {
         // A newtype and its content are one type here.
         let mut rust_types = Vec::new();
         while let Shape::Struct(named, _) | Shape::Enum(named, _) = shape {
-            let rust_type = (named.type_id)();
+            let rust_type = named.type_id;
             if let Some(&id) = self.known.get(&rust_type) {
                 return id;
             }
@@ -55,7 +55,7 @@ impl Describer {
             }
             rust_types.push(rust_type);
             let Shape::Struct(_, Body::Newtype(field)) = shape else { break };
-            shape = (field.shape)();
+            shape = field.shape.get();
         }
         let id = self.push(Type::Scalar(Scalar::Unit));
         self.known.extend(rust_types.into_iter().map(|rust_type| (rust_type, id)));
@@ -87,18 +87,21 @@ impl Describer {
             Shape::Node => Type::Scalar(Scalar::Node),
             Shape::Asset => Type::Scalar(Scalar::Asset),
             Shape::Any(source) => Type::Scalar(Scalar::Any(*source)),
-            Shape::Option(content) => Type::Option(self.shape(content())),
-            Shape::List(item) => Type::List(self.shape(item())),
-            Shape::Set(item) => Type::Set(self.shape(item())),
-            Shape::Array(item, length) => {
-                Type::Array(Array { item: self.shape(item()), length: *length, was_struct: false })
-            }
+            Shape::Option(content) => Type::Option(self.shape(content.get())),
+            Shape::List(item) => Type::List(self.shape(item.get())),
+            Shape::Set(item) => Type::Set(self.shape(item.get())),
+            Shape::Array(item, length) => Type::Array(Array {
+                item: self.shape(item.get()),
+                length: *length,
+                was_struct: false,
+            }),
             Shape::Tuple(items) => {
-                let item =
-                    |(index, item): (_, &fn() -> _)| Member::item(index, false, self.shape(item()));
+                let item = |(index, item): (_, &ShapeLink)| {
+                    Member::item(index, false, self.shape(item.get()))
+                };
                 Type::Tuple(items.iter().enumerate().map(item).collect())
             }
-            Shape::Map(key, value) => Type::Map(self.shape(key()), self.shape(value())),
+            Shape::Map(key, value) => Type::Map(self.shape(key.get()), self.shape(value.get())),
             Shape::Struct(named, Body::Fields(fields)) => {
                 Type::Struct(self.fields(named, fields, true))
             }
@@ -117,7 +120,7 @@ impl Describer {
         let items = fields.iter().enumerate().map(|(index, field)| {
             // Only the end of a list can be left out.
             let is_optional = fields[index..].iter().all(Field::is_optional);
-            Member::item(index, is_optional, self.shape((field.shape)()))
+            Member::item(index, is_optional, self.shape(field.shape.get()))
         });
         Type::Tuple(items.collect())
     }
@@ -126,7 +129,7 @@ impl Describer {
         let fields = sorted(fields.iter().map(|field| Member {
             names: Names::new(field.name, field.aliases),
             is_optional: field.is_optional(),
-            ty: self.shape((field.shape)()),
+            ty: self.shape(field.shape.get()),
         }));
         let discarded = match named.discard {
             Discard::Named(names) if lists_discards => names,
@@ -138,7 +141,7 @@ impl Describer {
 
     fn variant(&mut self, named: &'static Named, variant: &Variant) -> Member {
         let ty = match &variant.body {
-            Body::Newtype(field) => self.shape((field.shape)()),
+            Body::Newtype(field) => self.shape(field.shape.get()),
             Body::Tuple(fields) => {
                 let content = self.tuple(fields);
                 self.push(content)

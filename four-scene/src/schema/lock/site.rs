@@ -50,13 +50,13 @@ impl Site {
     }
 
     pub fn is_owned_by(&self, named: Option<&Named>) -> bool {
-        self.owner.map(|(owner, _)| (owner.type_id)()) == named.map(|named| (named.type_id)())
+        self.owner.map(|(owner, _)| owner.type_id) == named.map(|named| named.type_id)
     }
 
     /// The innermost Rust type and the path within it, which are the same whatever holds that type.
     pub fn origin(&self) -> Option<(TypeId, String)> {
         let (named, start) = self.owner?;
-        Some(((named.type_id)(), self.path[start..].trim_start_matches('.').to_owned()))
+        Some((named.type_id, self.path[start..].trim_start_matches('.').to_owned()))
     }
 
     pub fn owner_name(&self) -> String {

@@ -6,7 +6,7 @@ use super::Conformer;
 use crate::base::error::{Place, quote};
 use crate::codec::json::number::Integer;
 use crate::codec::json::{Json, reserved};
-use crate::codec::wire::{Body, KeptData, Put, Shape, ShapeFn};
+use crate::codec::wire::{Body, KeptData, Put, Shape, ShapeLink};
 
 impl<'j> Conformer<'_, 'j> {
     /// Conforms each item with `conform`, and gathers what they leave over.
@@ -63,11 +63,10 @@ impl<'j> Conformer<'_, 'j> {
         None
     }
 
-    pub(super) fn tuple(&mut self, shapes: &[ShapeFn], value: &'j Json) -> Option<KeptData> {
+    pub(super) fn tuple(&mut self, shapes: &[ShapeLink], value: &'j Json) -> Option<KeptData> {
         match value {
-            Json::Array(items) if items.len() == shapes.len() => {
-                self.items(items, |conformer, index, item| conformer.value(shapes[index](), item))
-            }
+            Json::Array(items) if items.len() == shapes.len() => self
+                .items(items, |conformer, index, item| conformer.value(shapes[index].get(), item)),
             _ => self.mismatch(&list_of(shapes.len()), value),
         }
     }
@@ -119,7 +118,7 @@ impl<'j> Conformer<'_, 'j> {
             Shape::Int(int) => self.checked_integer(*int, Integer::from_digits(name), &found),
             Shape::Struct(_, Body::Newtype(field)) => {
                 self.mark_present(field);
-                self.key((field.shape)(), spelled)
+                self.key(field.shape.get(), spelled)
             }
             Shape::Enum(named, choice) => {
                 if choice.has_default {
@@ -140,7 +139,7 @@ fn saved_key(shape: &Shape, spelled: &str) -> Option<SmolStr> {
     let name = reserved::unescape(spelled)?;
     match shape {
         Shape::Int(_) => Integer::from_digits(name).map(Integer::to_text),
-        Shape::Struct(_, Body::Newtype(field)) => saved_key((field.shape)(), spelled),
+        Shape::Struct(_, Body::Newtype(field)) => saved_key(field.shape.get(), spelled),
         Shape::Enum(_, choice) => {
             let variant = choice.variants.iter().find(|variant| variant.answers_to(name))?;
             Some(variant.name.into())

@@ -99,12 +99,12 @@ impl<'j> Conformer<'_, 'j> {
     fn value(&mut self, shape: &Shape, value: &'j Json) -> Option<KeptData> {
         match shape {
             Shape::Option(_) => self.option(shape, value),
-            Shape::List(item) => self.list(item(), value),
+            Shape::List(item) => self.list(item.get(), value),
             // Items are sorted on saving, so no index would lead back to one.
-            Shape::Set(item) => self.list(item(), value).map(|_| KeptData::whole(value)),
-            Shape::Array(item, length) => self.array(item(), *length, value),
+            Shape::Set(item) => self.list(item.get(), value).map(|_| KeptData::whole(value)),
+            Shape::Array(item, length) => self.array(item.get(), *length, value),
             Shape::Tuple(items) => self.tuple(items, value),
-            Shape::Map(key, entry) => self.map(key(), entry(), value),
+            Shape::Map(key, entry) => self.map(key.get(), entry.get(), value),
             Shape::Struct(named, body) => self.structure(named, body, value),
             Shape::Enum(named, choice) => self.choice(named, choice, value),
             Shape::Any(_) => self.any(value),
@@ -205,11 +205,11 @@ impl<'j> Conformer<'_, 'j> {
                         Some(wrapped) => (wrapped, 0),
                         None => (value, in_a_row + 1),
                     };
-                    shape = content();
+                    shape = content.get();
                 }
                 Shape::Struct(_, super::Body::Newtype(field)) => {
                     self.mark_present(field);
-                    shape = (field.shape)();
+                    shape = field.shape.get();
                 }
                 _ => return self.value(shape, value),
             }

@@ -62,7 +62,7 @@ impl<'j> Conformer<'_, 'j> {
     fn field(&mut self, field: &Field, value: &'j Json) -> Option<KeptData> {
         self.or_default(field.is_optional(), |conformer| {
             conformer.mark_present(field);
-            conformer.value((field.shape)(), value)
+            conformer.value(field.shape.get(), value)
         })
     }
 
@@ -148,7 +148,7 @@ impl<'j> Conformer<'_, 'j> {
     ) {
         let others = members.iter().filter(|(key, _)| key != used_key && field.answers_to(key));
         for (key, value) in others.filter(|(_, value)| value != used) {
-            let former = conform((field.shape)(), value, false, &HashMap::default(), self.labels);
+            let former = conform(field.shape.get(), value, false, &HashMap::default(), self.labels);
             let packed = self.result.bytes.get(start + usize::from(field.has_default)..);
             if !former.errors.is_empty()
                 || former.kept_data.is_some()

@@ -1,0 +1,13 @@
+//! The plugin against the real `bevy` crate, headless.
+
+mod computed;
+mod fields;
+mod handles;
+mod levels;
+mod names;
+mod reflected;
+mod relationships;
+mod resources;
+mod saves;
+mod support;
+mod whole_level;

@@ -1,0 +1,346 @@
+//! Save games, as commands whose results are events.
+//!
+//! The commands are carried out in their order, away from the main thread.
+
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, SystemTime};
+
+use bevy_asset::AssetServer;
+use bevy_ecs::prelude::*;
+use bevy_state::state::StateTransition;
+use bevy_tasks::ConditionalSend;
+use smol_str::SmolStr;
+
+use super::files::{Fetched, Files};
+use super::storage::{Storage, Worker};
+use super::{FourScenePlugin, log_warnings};
+use crate::base::error::{Diagnostic, DiagnosticKind, Error, Result, quote};
+use crate::format::{Format, LoadOptions, SaveOptions};
+use crate::hosts::bevy::access::{BevyState, Transitioning};
+use crate::hosts::bevy::reflect::Reflection;
+use crate::world::{self, Capture, ComponentType, Spawned};
+use crate::{Scene, SceneComponent, SceneValue};
+
+/// Puts an entity into save games, with its descendants and what it owns by a `linked_spawn`
+/// relationship. Loading a game replaces all such entities, and leaves the others alone.
+#[derive(Component, SceneComponent, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[scene(name = "four:saved")]
+pub struct Saved;
+
+/// A command that saves the world as it is now. [`GameSaved`] follows.
+///
+/// A slot's name has up to 64 of `a` to `z`, digits, `-` and `_`, so that it is the same file everywhere.
+#[derive(Clone, Debug)]
+#[must_use = "give it to `Commands::queue`"]
+pub struct SaveGame {
+    slot: String,
+    title: String,
+}
+
+/// A command that makes the world what a slot has. [`GameLoaded`] follows.
+#[derive(Clone, Debug)]
+#[must_use = "give it to `Commands::queue`"]
+pub struct LoadGame(String);
+
+/// A command that deletes a slot. [`SaveDeleted`] follows.
+#[derive(Clone, Debug)]
+#[must_use = "give it to `Commands::queue`"]
+pub struct DeleteSave(String);
+
+/// A command that finds the slots. [`SavesListed`] follows.
+#[derive(Clone, Copy, Debug)]
+#[must_use = "give it to `Commands::queue`"]
+pub struct ListSaves;
+
+/// A [`SaveGame`] has ended. If it has failed, the slot is as it was.
+#[derive(Event, Debug)]
+#[non_exhaustive]
+pub struct GameSaved {
+    /// As the command had it.
+    pub slot: String,
+    /// The warnings, or the error. Either has been logged.
+    pub result: Result<Vec<Diagnostic>>,
+}
+
+/// A [`LoadGame`] has ended. If it has failed, the world is as it was.
+#[derive(Event, Debug)]
+#[non_exhaustive]
+pub struct GameLoaded {
+    /// As the command had it.
+    pub slot: String,
+    /// The entities and the warnings, or the error. The latter two have been logged.
+    pub result: Result<Spawned<Entity>>,
+}
+
+/// A [`DeleteSave`] has ended.
+#[derive(Event, Debug)]
+#[non_exhaustive]
+pub struct SaveDeleted {
+    /// As the command had it.
+    pub slot: String,
+    /// An error has been logged.
+    pub result: Result<()>,
+}
+
+/// A [`ListSaves`] has ended.
+#[derive(Event, Debug, Default)]
+#[non_exhaustive]
+pub struct SavesListed {
+    /// The newest comes first.
+    pub saves: Vec<SaveSlot>,
+    /// For each slot that could not be read, or for all of them. These have been logged.
+    pub errors: Vec<Error>,
+}
+
+/// What a menu shows of a save game.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SaveSlot {
+    /// For [`LoadGame::new`].
+    pub slot: String,
+    /// As [`SaveGame::title`] has set it.
+    pub title: String,
+    /// By the clock of the machine that saved it.
+    pub saved_at: SystemTime,
+}
+
+/// The `meta` of a save game.
+#[derive(SceneValue, Default)]
+#[scene(default, discard)]
+pub(super) struct Heading {
+    title: String,
+    /// Since 1970.
+    saved_at: Duration,
+}
+
+impl SaveGame {
+    /// Its title is the slot's name.
+    pub fn new(slot: impl Into<String>) -> Self {
+        let slot = slot.into();
+        Self { title: slot.clone(), slot }
+    }
+
+    /// Any text, for a menu.
+    pub fn title(self, title: impl Into<String>) -> Self {
+        Self { title: title.into(), ..self }
+    }
+
+    fn capture(&self, world: &mut World) -> Result<(Storage, Capture)> {
+        let (storage, plugin) = (storage(world, &self.slot)?, plugin(world)?.clone());
+        let format = plugin.save_options.format.or(Some(Format::Binary));
+        let options = SaveOptions { format, ..plugin.save_options };
+        let mut capture = world::capture_with(world, plugin.selection, &options)?;
+        if capture.is_empty() {
+            let message = "there is nothing to save; give `Saved` to the entities of the game";
+            return Err(Error::new(DiagnosticKind::InvalidArgument, message));
+        }
+        let saved_at = web_time::UNIX_EPOCH.elapsed().unwrap_or_default();
+        capture.set_meta(&Heading { title: self.title.clone(), saved_at })?;
+        Ok((storage, capture))
+    }
+}
+
+impl LoadGame {
+    /// The command for one slot.
+    pub fn new(slot: impl Into<String>) -> Self {
+        Self(slot.into())
+    }
+}
+
+impl DeleteSave {
+    /// The command for one slot.
+    pub fn new(slot: impl Into<String>) -> Self {
+        Self(slot.into())
+    }
+}
+
+impl Command for SaveGame {
+    type Out = ();
+
+    fn apply(self, world: &mut World) {
+        let (captured, Self { slot, .. }) = (self.capture(world), self);
+        start(world, async move {
+            let result = captured.and_then(|(storage, capture)| storage.write(&slot, &capture));
+            let result = logged("save the game", result.map(|report| report.warnings));
+            _ = result.as_deref().map(log_warnings);
+            move |world: &mut World| world.trigger(GameSaved { slot, result })
+        });
+    }
+}
+
+impl Command for LoadGame {
+    type Out = ();
+
+    fn apply(self, world: &mut World) {
+        let (Self(slot), server) = (self, world.get_resource::<AssetServer>().cloned());
+        let options = plugin(world).and_then(|it| world::load_options(world, &it.load_options));
+        let (storage, has_states) = (storage(world, &slot), has_states(world));
+        start(world, async move {
+            let read =
+                async { Read::of(&storage?, &slot, &options?, server, has_states).await }.await;
+            move |world: &mut World| {
+                let result = logged("load the game", read.and_then(|read| read.enter(world)));
+                _ = result.as_ref().map(|spawned| log_warnings(spawned.warnings()));
+                world.trigger(GameLoaded { slot, result });
+            }
+        });
+    }
+}
+
+impl Command for DeleteSave {
+    type Out = ();
+
+    fn apply(self, world: &mut World) {
+        let (storage, Self(slot)) = (storage(world, &self.0), self);
+        start(world, async move {
+            let result = logged("delete the save", storage.and_then(|it| it.delete(&slot)));
+            move |world: &mut World| world.trigger(SaveDeleted { slot, result })
+        });
+    }
+}
+
+impl Command for ListSaves {
+    type Out = ();
+
+    fn apply(self, world: &mut World) {
+        let storage = plugin(world).and_then(|it| Ok((Storage::of(it)?, it.load_options.clone())));
+        start(world, async move {
+            let mut listed = SavesListed::default();
+            let slots = storage.and_then(|(it, options)| {
+                let slots = it.slots()?.into_iter().filter(|slot| is_slot(slot));
+                Ok(Vec::from_iter(slots.map(|slot| (it.heading(&slot, &options), slot))))
+            });
+            for (heading, slot) in slots.unwrap_or_else(|error| vec![(Err(error), String::new())]) {
+                match logged("list a save", heading).map(Option::unwrap_or_default) {
+                    Ok(Heading { title, saved_at }) => {
+                        let saved_at = SystemTime::UNIX_EPOCH.checked_add(saved_at);
+                        let saved_at = saved_at.unwrap_or(SystemTime::UNIX_EPOCH);
+                        listed.saves.push(SaveSlot { slot, title, saved_at });
+                    }
+                    Err(error) => listed.errors.push(error),
+                }
+            }
+            listed.saves.sort_by(|a, b| (b.saved_at, &a.slot).cmp(&(a.saved_at, &b.slot)));
+            move |world: &mut World| world.trigger(listed)
+        });
+    }
+}
+
+/// A save game that is ready to enter the world.
+struct Read {
+    scene: Scene,
+    /// Another copy, if the save may lead to a transition.
+    again: Option<Scene>,
+    files: Fetched,
+}
+
+impl Read {
+    async fn of(
+        storage: &Storage,
+        slot: &str,
+        options: &LoadOptions,
+        mut server: Option<AssetServer>,
+        has_states: bool,
+    ) -> Result<Self> {
+        let files = Fetched::default();
+        let serving = files.serving(options);
+        let scene = files.complete(&mut server, || storage.read(slot, &serving)).await?;
+        let again = has_states.then(|| storage.read(slot, &serving)).transpose()?;
+        let lazy = scene.graph.sources().into_iter().filter(|(_, is_lazy)| *is_lazy);
+        let lazy = lazy.map(|(source, _)| SmolStr::from(source)).collect();
+        files.add_lazy(&mut server, lazy, options).await;
+        Ok(Self { scene, again, files })
+    }
+
+    /// `OnExit` may clear the world, and `OnEnter` may start a new game. So after a transition the save
+    /// enters once more. The first time has shown that it can, and has given those systems its state.
+    fn enter(self, world: &mut World) -> Result<Spawned<Entity>> {
+        let selection = plugin(world)?.selection;
+        world.remove_resource::<Transitioning>();
+        let mut spawned = world::replace(world, selection, self.scene)?;
+        let files = self.files.publish(world.resource::<Files>());
+        world.resource_mut::<Jobs>().files = files;
+        if let Some(again) = self.again.filter(|_| world.contains_resource::<Transitioning>()) {
+            _ = world.try_run_schedule(StateTransition);
+            spawned = world::replace(world, selection, again)?;
+        }
+        Ok(spawned)
+    }
+}
+
+fn has_states(world: &World) -> bool {
+    world.get_resource::<Reflection>().is_some_and(|it| it.choices().has_states)
+        || ComponentType::all().any(|of| of.bound::<BevyState>().is_some())
+}
+
+fn plugin(world: &World) -> Result<&FourScenePlugin> {
+    let message = "save games need `app.add_plugins(FourScenePlugin::default());`";
+    world.get_resource().ok_or_else(|| Error::new(DiagnosticKind::InvalidArgument, message))
+}
+
+fn is_slot(name: &str) -> bool {
+    // Windows keeps these for its devices, whatever follows them.
+    let is_device = matches!(name, "aux" | "con" | "nul" | "prn")
+        || matches!(
+            name.as_bytes(),
+            [b'c', b'o', b'm', b'0'..=b'9'] | [b'l', b'p', b't', b'0'..=b'9']
+        );
+    (1..=64).contains(&name.len())
+        && name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'_'))
+        && !is_device
+}
+
+fn storage(world: &World, slot: &str) -> Result<Storage> {
+    if !is_slot(slot) {
+        let message = format!(
+            "{} cannot name a slot on every system; use up to 64 of a to z, digits, `-` and `_`, and \
+             give any other text to `SaveGame::title`",
+            quote(slot)
+        );
+        return Err(Error::new(DiagnosticKind::InvalidArgument, message));
+    }
+    Storage::of(plugin(world)?)
+}
+
+fn logged<T>(action: &str, result: Result<T>) -> Result<T> {
+    result.inspect_err(|error| log::error!("cannot {action}: {error}"))
+}
+
+/// What a job leaves for the main thread.
+pub(super) type Outcome = Box<dyn FnOnce(&mut World) + Send>;
+
+#[derive(Resource)]
+pub(super) struct Jobs {
+    worker: Worker,
+    sender: Sender<Outcome>,
+    outcomes: Mutex<Receiver<Outcome>>,
+    /// The prefabs of the game that was loaded last.
+    files: Vec<Arc<[u8]>>,
+}
+
+impl Default for Jobs {
+    fn default() -> Self {
+        let (sender, outcomes) = channel();
+        Self { worker: Worker::default(), sender, outcomes: outcomes.into(), files: Vec::new() }
+    }
+}
+
+fn start<O: FnOnce(&mut World) + Send + 'static>(
+    world: &mut World,
+    job: impl Future<Output = O> + ConditionalSend + 'static,
+) {
+    let Jobs { worker, sender, .. } = world.get_resource_or_init::<Jobs>().into_inner();
+    worker.start(Box::pin(async { Box::new(job.await) as Outcome }), sender.clone());
+}
+
+pub(super) fn report(world: &mut World) {
+    let next = |world: &mut World| {
+        let outcomes = world.resource_mut::<Jobs>().into_inner().outcomes.get_mut();
+        outcomes.unwrap_or_else(PoisonError::into_inner).try_recv().ok()
+    };
+    while let Some(outcome) = next(world) {
+        outcome(world);
+        world.flush();
+    }
+}
