@@ -128,8 +128,8 @@ fn the_methods_of_a_scene_are_in_one_folder() {
 
 #[test]
 fn the_built_in_hosts_use_only_what_is_public() {
-    // It is the codec of a field's type, and no part of a host.
-    const EXEMPT: &str = "hosts/bevy/handle.rs";
+    // Codecs and the plugin, which are no part of the adapter.
+    const EXEMPT: [&str; 3] = ["hosts/bevy/handle.rs", "hosts/bevy/plugin/", "hosts/bevy/reflect/"];
     let (modules, mut sources) = (ranked_modules(), sources());
     let folders = ["hosts/bevy/", "hosts/hecs/", "hosts/shipyard/"];
     assert!(folders.iter().all(|folder| sources.contains_key(&format!("{folder}mod.rs"))));
@@ -140,7 +140,9 @@ fn the_built_in_hosts_use_only_what_is_public() {
             || code.contains("super::world");
         reaches_inside && folders.iter().any(|folder| file.starts_with(folder))
     });
-    assert_eq!(Vec::from_iter(sources.keys()), [EXEMPT]);
+    assert!(EXEMPT.iter().all(|start| sources.keys().any(|file| file.starts_with(start))));
+    sources.retain(|file, _| !EXEMPT.iter().any(|start| file.starts_with(start)));
+    assert_eq!(Vec::from_iter(sources.keys()), [""; 0]);
 }
 
 #[test]

@@ -29,6 +29,7 @@
 //! |---|---|
 //! | Make a type saveable | [`SceneComponent`], [`SceneValue`], [`Via`] |
 //! | Build, load and save a scene | [`Scene`], [`LoadOptions`], [`SaveOptions`] |
+//! | Give a Bevy app levels and save games | `bevy_0_20::FourScenePlugin` |
 //! | Save and load a world of Bevy, hecs or shipyard | `bevy_0_20`, `hecs_0_11` and `shipyard_0_11`, with their features |
 //! | Do the same with any other engine | `world`, with the `host` feature |
 //! | Use prefabs | [`Scene::instantiate`], [`Scene::load_subtree`], [`Resolver`] |

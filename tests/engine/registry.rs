@@ -25,7 +25,8 @@ fn sample(name: &str) -> Value {
                 "spinning_friction": 0.8,
             },
         }),
-        "four:disabled" | "four:kinematic-controller" => json!({}),
+        "four:disabled" | "four:kinematic-controller" | "four:order" | "four:saved" => json!({}),
+        "four:scene-asset-root" => json!({"$asset": "level.scene.json"}),
         "four:motion" => json!({
             "linear_velocity": [1.0, 2.0, 3.0],
             "angular_velocity": [4.0, 5.0, 6.0],

@@ -152,8 +152,9 @@ fn each_format_has_every_key_and_an_unknown_one_beside_them() {
 fn each_format_has_every_field_and_variant() {
     let schema = schema();
     let mut expected = BTreeSet::from_iter(written_words(&schema).into_iter().chain(["$number"]));
-    // Only a build with Bevy has it, and the Bevy tests guard its spelling.
-    expected.remove("four:disabled");
+    // Only a build with Bevy has these, and the Bevy tests guard their spelling.
+    expected =
+        &expected - &["four:disabled", "four:order", "four:saved", "four:scene-asset-root"].into();
     assert!(expected.contains("height-field") && expected.contains("rolling_friction"));
     for (format, files) in contents() {
         let found = files.iter().flat_map(words).collect();

@@ -1,4 +1,5 @@
-//! Compiles and runs the Rust in the README and the manual, so that it cannot drift.
+//! Compiles and runs the Rust in the README and the manual, so that it cannot drift. `examples/bevy-game` has
+//! the page for Bevy.
 
 #![cfg(doctest)]
 
@@ -10,10 +11,6 @@ struct Assets;
 
 #[doc = include_str!("../../docs/attributes.md")]
 struct Attributes;
-
-#[cfg(feature = "bevy")]
-#[doc = include_str!("../../docs/bevy.md")]
-struct Bevy;
 
 #[doc = include_str!("../../docs/browser.md")]
 struct Browser;

@@ -1,9 +1,11 @@
-//! Bevy's reflection-based world serializer, with its own RON layout and with postcard.
+//! Bevy's reflection-based world serializer, with its own RON layout and with postcard, and four-scene
+//! on the same reflected components.
 //!
 //! Names and the hierarchy are Bevy's own components. The transform is the plain one, since
 //! Bevy's would bring along two more components that no other contender pays for.
 
 use std::any::TypeId;
+use std::cell::RefCell;
 use std::sync::LazyLock;
 
 use bevy_asset::{AssetPath, LoadFromPath, UntypedHandle};
@@ -12,6 +14,8 @@ use bevy_ecs::prelude::{ChildOf, Children, Component, Entity, Name, ReflectCompo
 use bevy_reflect::{Reflect, TypeRegistry};
 use bevy_world_serialization::serde::{DynamicWorldSerializer, WorldDeserializer};
 use bevy_world_serialization::{DynamicWorld, DynamicWorldBuilder};
+use four_scene::LoadOptions;
+use four_scene::bevy_0_20::{self as scenes, SavedAs, SceneApp, Selection};
 use rustc_hash::FxHashMap;
 use serde::de::{DeserializeSeed, Deserializer};
 
@@ -19,7 +23,7 @@ use super::graph::Graph;
 use super::plain::{AnyComponent, Body, Collider, Follow, Label, Motion, Record, Transform};
 use super::{Contender, Nodes};
 
-pub fn contenders() -> [Contender<Nodes>; 2] {
+pub fn contenders() -> [Contender<Nodes>; 4] {
     [
         Contender::text::<BevyGraph>(
             "bevy-ron",
@@ -35,6 +39,18 @@ pub fn contenders() -> [Contender<Nodes>; 2] {
                 postcard::to_stdvec(&DynamicWorldSerializer::new(&extracted, &TYPES)).unwrap()
             },
             |bytes| BevyGraph::read(&mut postcard::Deserializer::from_bytes(bytes)),
+        ),
+        Contender::text::<Reflected>(
+            "four-reflected-text",
+            "four-scene text, reflected",
+            |graph| graph.capture().to_json().unwrap().0,
+            |text| Reflected::load(text.as_bytes()),
+        ),
+        Contender::binary::<Reflected>(
+            "four-reflected-binary",
+            "four-scene binary, reflected",
+            |graph| graph.capture().to_bytes().unwrap().0,
+            Reflected::load,
         ),
     ]
 }
@@ -81,6 +97,10 @@ impl BevyGraph {
             .unwrap()
             .write_to_world_with(&mut world, &mut EntityHashMap::default(), &TYPES)
             .unwrap();
+        Self::indexed(world)
+    }
+
+    fn indexed(mut world: World) -> Self {
         let mut nodes = world.query::<(Entity, &Id)>();
         let index = nodes.iter(&world).map(|(e, id)| (id.0, e)).collect();
         Self { world, index }
@@ -140,5 +160,50 @@ impl Graph for BevyGraph {
         let children = self.world.get::<Children>(self.index[&id]);
         let children = children.into_iter().flatten();
         children.map(|&child| self.id_of(child)).collect()
+    }
+}
+
+/// A save may give out ids, so it needs the world mutably.
+struct Reflected(RefCell<BevyGraph>);
+
+impl Reflected {
+    /// The workload's derived components have the plain names.
+    fn register(world: &mut World) {
+        let named = |name| SavedAs::new().name(name);
+        world.save_as::<Id>(named("game:id")).save_as::<Transform>(named("game:transform"));
+        world.save_as::<Motion>(named("game:motion")).save_as::<Body>(named("game:body"));
+        world.save_as::<Collider>(named("game:collider")).save_as::<Follow>(named("game:follow"));
+        world.save_as::<Label>(named("game:label"));
+    }
+
+    fn capture(&self) -> scenes::Capture {
+        scenes::capture(&mut self.0.borrow_mut().world).unwrap()
+    }
+
+    fn load(bytes: &[u8]) -> Self {
+        let mut world = World::new();
+        Self::register(&mut world);
+        scenes::load_bytes(&mut world, bytes, Selection::all(), &LoadOptions::new()).unwrap();
+        Self(BevyGraph::indexed(world).into())
+    }
+}
+
+impl Graph for Reflected {
+    fn from_nodes(nodes: &Nodes) -> Self {
+        let mut graph = BevyGraph::from_nodes(nodes);
+        Self::register(&mut graph.world);
+        Self(graph.into())
+    }
+
+    fn node_count(&self) -> usize {
+        self.0.borrow().node_count()
+    }
+
+    fn record(&self, id: u64) -> Option<Record> {
+        self.0.borrow().record(id)
+    }
+
+    fn child_ids(&self, id: u64) -> Vec<u64> {
+        self.0.borrow().child_ids(id)
     }
 }

@@ -1,5 +1,7 @@
 //! The benchmark's sections. Each prints its tables and judges its own targets.
 
+#[cfg(feature = "bevy")]
+mod bevy_spawns;
 mod compile;
 pub mod fresh;
 mod growth;
@@ -27,6 +29,9 @@ const MILLION: usize = 1_000_000;
 pub enum Section {
     /// Time, size and heap of every contender
     Speed,
+    /// Spawning a prefab in a Bevy app
+    #[cfg(feature = "bevy")]
+    BevySpawns,
     /// The first load in a fresh process
     Fresh,
     /// One large tile map
@@ -57,6 +62,8 @@ impl Section {
     pub fn run(self, options: &Options, targets: &mut Targets) {
         match self {
             Self::Speed => speed::run(options, targets),
+            #[cfg(feature = "bevy")]
+            Self::BevySpawns => bevy_spawns::run(options),
             Self::Fresh => fresh::run(options),
             Self::Tiles => tiles::run(options),
             Self::Growth => growth::run(options, targets),

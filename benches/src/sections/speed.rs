@@ -54,17 +54,24 @@ fn judge_hecs(entries: &[Entry<Nodes>], format: Format, size: usize, targets: &m
 
 /// A Bevy world, against Bevy's own serializer.
 fn judge_bevy(entries: &[Entry<Nodes>], format: Format, size: usize, targets: &mut Targets) {
-    let (ours, peer) = match format {
-        Format::Text => ("four-bevy-text", "bevy-ron"),
-        Format::Binary => ("four-bevy-binary", "bevy-postcard"),
+    let (peer, ours) = match format {
+        Format::Text => ("bevy-ron", [("four-bevy-text", 0.1), ("four-reflected-text", 0.5)]),
+        Format::Binary => {
+            ("bevy-postcard", [("four-bevy-binary", 0.07), ("four-reflected-binary", 0.5)])
+        }
     };
-    let Some(ours) = race::find(entries, ours).filter(|_| size == STANDARD_SIZE) else {
-        return;
-    };
-    for operation in [Save, Load] {
-        let (verb, nodes) = (operation.verb(), grouped(size));
-        let name = format!("{format} {verb} of a Bevy world against {peer}, {nodes} nodes");
-        targets.ratio(name, race::ratio(entries, ours, peer, operation), AtMost(0.1));
+    for (key, limit) in ours {
+        let Some(ours) = race::find(entries, key).filter(|_| size == STANDARD_SIZE) else {
+            continue;
+        };
+        for operation in [Save, Load] {
+            let name = format!(
+                "{format} {} of {key} against {peer}, {} nodes",
+                operation.verb(),
+                grouped(size)
+            );
+            targets.ratio(name, race::ratio(entries, ours, peer, operation), AtMost(limit));
+        }
     }
 }
 

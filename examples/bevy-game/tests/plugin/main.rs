@@ -4,6 +4,7 @@ mod computed;
 mod fields;
 mod handles;
 mod levels;
+mod manual;
 mod names;
 mod reflected;
 mod relationships;
