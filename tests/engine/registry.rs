@@ -26,6 +26,7 @@ fn sample(name: &str) -> Value {
             },
         }),
         "four:disabled" | "four:kinematic-controller" | "four:order" | "four:saved" => json!({}),
+        "four:without" => json!(["health"]),
         "four:scene-asset-root" => json!({"$asset": "level.scene.json"}),
         "four:motion" => json!({
             "linear_velocity": [1.0, 2.0, 3.0],

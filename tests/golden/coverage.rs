@@ -153,8 +153,9 @@ fn each_format_has_every_field_and_variant() {
     let schema = schema();
     let mut expected = BTreeSet::from_iter(written_words(&schema).into_iter().chain(["$number"]));
     // Only a build with Bevy has these, and the Bevy tests guard their spelling.
-    expected =
-        &expected - &["four:disabled", "four:order", "four:saved", "four:scene-asset-root"].into();
+    expected = &expected
+        - &["four:disabled", "four:order", "four:saved", "four:scene-asset-root", "four:without"]
+            .into();
     assert!(expected.contains("height-field") && expected.contains("rolling_friction"));
     for (format, files) in contents() {
         let found = files.iter().flat_map(words).collect();

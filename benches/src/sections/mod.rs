@@ -63,7 +63,7 @@ impl Section {
         match self {
             Self::Speed => speed::run(options, targets),
             #[cfg(feature = "bevy")]
-            Self::BevySpawns => bevy_spawns::run(options),
+            Self::BevySpawns => bevy_spawns::run(options, targets),
             Self::Fresh => fresh::run(options),
             Self::Tiles => tiles::run(options),
             Self::Growth => growth::run(options, targets),

@@ -184,3 +184,11 @@ fn hiding_needs_no_plugin() {
     assert_eq!(load(&mut world, false), (Some(Visibility::Hidden), Some(false)));
     assert_eq!(load(&mut world, true), (None, Some(true)));
 }
+
+#[test]
+fn no_file_makes_a_device_or_a_part_of_the_ecs() {
+    for (name, value) in [("bevy:window", json!({})), ("bevy:is-resource", json!(0))] {
+        let error = Game::new().try_load(one_node(json!({name: value}))).unwrap_err();
+        assert_has(&error, &[name]);
+    }
+}

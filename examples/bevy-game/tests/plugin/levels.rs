@@ -1,9 +1,8 @@
 //! Levels and prefabs as assets.
 
+use bevy::asset::RecursiveDependencyLoadState;
 use bevy::asset::io::AssetSourceBuilder;
 use bevy::asset::io::memory::{Dir, MemoryAssetReader};
-use bevy::asset::{LoadState, RecursiveDependencyLoadState};
-use bevy::sprite::Anchor;
 use four_scene::bevy_0_20::{SceneAsset, SceneAssetSpawned};
 
 use crate::support::*;
@@ -37,7 +36,7 @@ pub fn spawn_level(game: &mut Game) -> Entity {
     root
 }
 
-fn children(game: &Game, parent: Entity) -> Vec<String> {
+pub fn children(game: &Game, parent: Entity) -> Vec<String> {
     game.names(game.get::<Children>(parent).into_iter().flatten().copied())
 }
 
@@ -88,68 +87,6 @@ fn a_save_has_a_link_and_what_the_game_has_changed() {
 }
 
 #[test]
-fn a_changed_file_reloads_in_place_and_keeps_live_state() {
-    let mut game = Game::new();
-    let root = spawn_level(&mut game);
-    let guard = game.one("guard");
-    *game.get_mut(guard).unwrap() = Guard { health: 3, speed: 1.0, route: vec![7] };
-    // Neither of these could be saved.
-    let image = game.resource_mut::<Assets<Image>>().add(Image::default());
-    game.entity_mut(guard).insert(Sprite::from_image(image.clone()));
-    game.entity_mut(root).insert(Transient);
-
-    write_guard(&game, 2.0);
-    game.server().reload("rooms/hall.scene.json");
-    game.until(|game| game.the::<Guard>("guard").speed == 2.0);
-    assert_eq!(game.get(guard), Some(&Guard { health: 3, speed: 2.0, route: vec![7] }));
-    assert_eq!(game.get::<Sprite>(guard).unwrap().image, image);
-
-    game.write(
-        "rooms/hall.scene.json",
-        json!([{"id": "door", "name": "gate", "visible": false}, {"name": "key"}]),
-    );
-    let door = game.one("door");
-    game.server().reload("rooms/hall.scene.json");
-    game.until(|game| game.all("guard").is_empty());
-    assert_eq!(
-        (children(&game, root), game.one("gate")),
-        (vec!["gate".into(), "key".into()], door)
-    );
-    assert_eq!(game.get(door), Some(&Visibility::Hidden));
-}
-
-#[test]
-fn a_required_component_that_a_file_drops_goes_back_to_its_default() {
-    let mut game = Game::new();
-    let write = |game: &Game, components: Value| {
-        game.write("a.scene.json", json!([{"name": "a", "components": components}]))
-    };
-    write(&game, json!({"bevy:sprite": {}, "bevy:anchor": [0.5, 0.5]}));
-    let root = SceneAssetRoot(game.server().load("a.scene.json"));
-    game.spawn(root);
-    game.until(|game| !game.all("a").is_empty());
-    write(&game, json!({"bevy:sprite": {}}));
-    game.server().reload("a.scene.json");
-    game.until(|game| *game.the::<Anchor>("a") == Anchor::CENTER);
-}
-
-#[test]
-fn a_broken_file_fails_with_its_place_and_spawns_once_it_is_mended() {
-    let mut game = Game::new();
-    write_level(&game);
-    game.write("props/guard.scene.json", json!([{"components": {"guard": {"health": "full"}}}]));
-    let hall = game.server().load::<SceneAsset>("rooms/hall.scene.json");
-    game.spawn(SceneAssetRoot(hall.clone()));
-    game.until(|game| game.server().load_state(&hall).is_failed());
-    let LoadState::Failed(error) = game.server().load_state(&hall) else { unreachable!() };
-    assert_has(&error.to_string(), &["/props/guard.scene.json:1:", "health"]);
-
-    write_guard(&game, 1.0);
-    game.server().reload("rooms/hall.scene.json");
-    game.until(|game| game.all("guard").len() == 1);
-}
-
-#[test]
 fn the_assets_that_a_level_names_are_its_dependencies() {
     let mut game = Game::new();
     let root = |path: &str| json!([{"components": {"four:scene-asset-root": {"$asset": path}}}]);
@@ -165,21 +102,6 @@ fn the_assets_that_a_level_names_are_its_dependencies() {
 
     game.spawn(SceneAssetRoot(whole));
     game.until(|game| game.all("guard").len() == 1);
-}
-
-#[test]
-fn a_level_that_asks_for_itself_stops() {
-    let mut game = Game::new();
-    game.write(
-        "a.scene.json",
-        json!([{"name": "a", "components": {"four:scene-asset-root": {"$asset": "a.scene.json"}}}]),
-    );
-    let root = SceneAssetRoot(game.server().load("a.scene.json"));
-    game.spawn(root);
-    let depth = 32;
-    game.until(|game| game.all("a").len() >= depth);
-    game.frames(5);
-    assert_eq!(game.all("a").len(), depth);
 }
 
 #[test]
@@ -268,4 +190,44 @@ fn files_come_from_bevys_asset_sources_and_from_nowhere_else() {
         ["mods://rooms/a.scene.json", "mods://thief.scene.json"].map(|it| game.server().load(it));
     game.spawn(SceneAssetRoot(level));
     game.until(|game| game.all("b").len() == 1 && game.server().load_state(&thief).is_failed());
+}
+
+#[test]
+fn a_level_that_asks_for_itself_stops() {
+    let mut game = Game::new();
+    game.spawn_a(json!({"four:scene-asset-root": {"$asset": "a.scene.json"}}));
+    game.frames(5);
+    let first = game.one("a");
+
+    // The game may still nest it.
+    let again = game.the::<SceneAssetRoot>("level").clone();
+    game.entity_mut(first).with_child(again);
+    game.frames(5);
+    assert_eq!(game.all("a").len(), 2);
+}
+
+#[test]
+fn removing_the_component_takes_effect_at_once_so_that_a_level_can_restart() {
+    let mut game = Game::new();
+    let root = game.spawn_a(json!({"guard": {"health": 10}}));
+    let guard = game.one("a");
+    game.get_mut::<Guard>(guard).unwrap().health = 1;
+    let level = game.entity_mut(root).take::<SceneAssetRoot>().unwrap();
+    assert!(!game.text().contains("instance"));
+    game.entity_mut(root).insert(level);
+    game.frames(2);
+    assert_eq!(game.the::<Guard>("a").health, 10);
+}
+
+#[test]
+fn a_clone_of_a_root_has_its_nodes_once() {
+    let mut game = Game::new();
+    let root = game.spawn_a(json!({}));
+    for is_linked in [true, false] {
+        let clone = game
+            .entity_mut(root)
+            .clone_and_spawn_with_opt_out(move |it| _ = it.linked_cloning(is_linked));
+        game.frames(2);
+        assert_eq!(children(&game, clone), ["a"]);
+    }
 }

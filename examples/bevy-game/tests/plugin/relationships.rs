@@ -5,7 +5,7 @@ use bevy::ecs::relationship::Relationship;
 use crate::support::*;
 
 /// Gives a marked owner unmarked items, in an order that is neither that of spawning nor its reverse.
-fn furnish<R: Relationship>(game: &mut Game) -> Entity {
+pub fn furnish<R: Relationship>(game: &mut Game) -> Entity {
     let owner = game.spawn(named("owner")).id();
     let items = ["axe", "bow", "cup"].map(|name| game.spawn(Name::new(name)).id());
     game.spawn((Name::new("string"), ChildOf(items[1])));
@@ -13,7 +13,7 @@ fn furnish<R: Relationship>(game: &mut Game) -> Entity {
     owner
 }
 
-fn items<R: Relationship>(game: &mut Game) -> Vec<String> {
+pub fn items<R: Relationship>(game: &mut Game) -> Vec<String> {
     let items = Vec::from_iter(game.the::<R::RelationshipTarget>("owner").iter());
     game.names(items)
 }
@@ -68,12 +68,12 @@ fn the_order_of_the_file_needs_no_word_even_in_a_snapshot() {
 #[derive(Component, Reflect)]
 #[reflect(Component)]
 #[relationship(relationship_target = Shelf)]
-struct OnShelf(Entity);
+pub struct OnShelf(Entity);
 
 #[derive(Component, Reflect)]
 #[reflect(Component)]
 #[relationship_target(relationship = OnShelf, linked_spawn)]
-struct Shelf(Vec<Entity>);
+pub struct Shelf(Vec<Entity>);
 
 #[test]
 fn a_reflected_relationship_keeps_its_order() {
@@ -133,4 +133,56 @@ fn a_transient_source_is_not_saved_and_stays_listed() {
     let text = game.text();
     game.load(text);
     assert_eq!(items::<OnShelf>(&mut game), ["bow", "cup", "axe", "preview"]);
+}
+
+#[derive(Component, Reflect)]
+#[reflect(Component)]
+#[relationship(relationship_target = Squad)]
+struct InSquad(Entity);
+
+#[derive(Component, Reflect, Default)]
+#[reflect(Component, Default)]
+#[relationship_target(relationship = InSquad)]
+struct Squad {
+    medals: Vec<u8>,
+    founders: Vec<Entity>,
+    #[relationship]
+    members: Vec<Entity>,
+}
+
+#[test]
+fn a_targets_other_lists_are_not_taken_for_its_sources() {
+    let mut game = Game::new();
+    game.load(file(json!([
+        {"id": "squad", "name": "squad", "components": {"squad": {}}},
+        {"name": "recruit", "components": {"in-squad": {"$node": "squad"}}},
+    ])));
+    let (recruit, squad) = (game.one("recruit"), game.the::<Squad>("squad"));
+    assert_eq!((&*squad.founders, &*squad.members), (&[][..], &[recruit][..]));
+}
+
+#[derive(Component, Reflect)]
+#[reflect(Component)]
+#[relationship(relationship_target = Guild)]
+struct InGuild(Entity);
+
+#[derive(Component, Reflect)]
+#[reflect(Component)]
+#[relationship_target(relationship = InGuild, linked_spawn)]
+struct Guild {
+    motto: String,
+    #[relationship]
+    #[reflect(ignore)]
+    members: Vec<Entity>,
+}
+
+#[test]
+fn a_target_whose_list_reflection_ignores_keeps_its_order_and_its_other_field() {
+    check_order::<InGuild>();
+    let mut game = Game::new();
+    let owner = furnish::<InGuild>(&mut game);
+    game.get_mut::<Guild>(owner).unwrap().motto = "Onward".into();
+    let mut next = Game::new();
+    next.load(game.bytes());
+    assert_eq!(next.the::<Guild>("owner").motto, "Onward");
 }

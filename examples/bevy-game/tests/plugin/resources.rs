@@ -115,6 +115,37 @@ fn a_state_comes_back_through_a_transition_and_nothing_doubles() {
     assert_eq!(next.all("hero"), []);
 }
 
+#[test]
+fn an_autosave_on_exit_has_the_game_that_is_left() {
+    let autosave = |mut commands: Commands| commands.queue(SaveGame::new("auto"));
+    let mut game = Game::with(screens);
+    game.app.add_systems(OnExit(Screen::Playing), autosave);
+    game.spawn(named("title"));
+    assert!(game.run(SaveGame::new("menu"), |it: &GameSaved| it.result.is_ok()));
+    game.resource_mut::<NextState<Screen>>().set(Screen::Playing);
+    game.frames(1);
+    game.spawn(named("treasure"));
+    for (slot, treasures) in [("menu", 0), ("auto", 1)] {
+        assert!(game.run(LoadGame::new(slot), |it: &GameLoaded| it.result.is_ok()));
+        assert_eq!(game.all("treasure").len(), treasures);
+    }
+}
+
+#[test]
+fn a_sub_state_whose_source_is_not_saved_is_reported() {
+    let only_the_pace =
+        |app: &mut App| _ = app.init_state::<Screen>().add_sub_state::<Pace>().save_state::<Pace>();
+    let mut game = Game::with(only_the_pace);
+    game.resource_mut::<NextState<Screen>>().set(Screen::Playing);
+    game.frames(1);
+    assert!(game.run(SaveGame::new("a"), |it: &GameSaved| it.result.is_ok()));
+    let warnings = |it: &GameLoaded| format!("{:?}", it.result.as_ref().unwrap().warnings());
+    assert_has(
+        &game.again(only_the_pace).run(LoadGame::new("a"), warnings),
+        &["save its source too"],
+    );
+}
+
 #[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 enum Weather {
     #[default]

@@ -155,3 +155,18 @@ fn a_save_whose_level_is_gone_does_not_load() {
     assert_has(&load(&mut game, "a").unwrap_err(), &["/props/guard.scene.json"]);
     assert_eq!(game.all("guard").len(), 1);
 }
+
+#[test]
+fn a_save_that_follows_a_load_has_the_loaded_game() {
+    let mut game = Game::new();
+    let entity = game.spawn((named("it"), Guard { health: 1, ..default() })).id();
+    save(&mut game, SaveGame::new("a").title("The harbour")).unwrap();
+    game.entity_mut(entity).insert(Guard::default());
+    LoadGame::new("a").apply(&mut game);
+    save(&mut game, SaveGame::new("b")).unwrap();
+    assert!(!game.text().contains("harbour"));
+
+    let mut next = game.again(|_| ());
+    load(&mut next, "b").unwrap();
+    assert_eq!(next.the::<Guard>("it").health, 1);
+}

@@ -74,6 +74,29 @@ impl Game {
         self.resource::<AssetServer>().clone()
     }
 
+    /// Spawns a marked root for `a.scene.json`, which has one node with the name `a`.
+    pub fn spawn_a(&mut self, components: Value) -> Entity {
+        self.write_a(components);
+        let root = SceneAssetRoot(self.server().load("a.scene.json"));
+        let root = self.spawn((named("level"), root)).id();
+        self.until(|game| !game.all("a").is_empty());
+        root
+    }
+
+    pub fn write_a(&self, components: Value) {
+        self.write("a.scene.json", json!([{"id": "a", "name": "a", "components": components}]));
+    }
+
+    /// Changes that file, and waits for the reload.
+    pub fn reload_a(&mut self, components: Value) {
+        let (before, nodes) =
+            (self.all("mark").len(), json!({"id": "a", "name": "a", "components": components}));
+        let marks = (0..=before).map(|at| json!({"id": format!("mark-{at}"), "name": "mark"}));
+        self.write("a.scene.json", [nodes].into_iter().chain(marks).collect());
+        self.server().reload("a.scene.json");
+        self.until(|game| game.all("mark").len() > before);
+    }
+
     pub fn frames(&mut self, count: usize) {
         (0..count).for_each(|_| self.app.update());
     }

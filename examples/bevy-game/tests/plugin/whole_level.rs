@@ -7,12 +7,12 @@ use bevy::light::NotShadowCaster;
 
 use crate::support::*;
 
-fn name_the_cube(app: &mut App) {
+pub fn name_the_cube(app: &mut App) {
     let cube = app.world_mut().resource_mut::<Assets<Mesh>>().add(Cuboid::default());
     app.name_asset("cube", &cube).world_mut().spawn((Name::new("the cube"), Mesh3d(cube)));
 }
 
-fn level() -> Game {
+pub fn level() -> Game {
     let mut game = Game::with(name_the_cube);
     let (server, cube) = (game.server(), game.the::<Mesh3d>("the cube").clone());
     let sprite =

@@ -26,6 +26,7 @@ pub struct Typed {
     pub(super) read_all: ReadAll,
     modify: Modify,
     register: fn(&mut World) -> ComponentId,
+    pub(super) insert_again: fn(&mut EntityWorldMut<'_>),
     pub(super) kind: Kind,
     /// Bevy may take such a component off again.
     pub(super) is_relationship: bool,
@@ -134,6 +135,7 @@ impl Typed {
             read_all: read_all::<T>,
             modify: modify::<T>,
             register: World::register_component::<T>,
+            insert_again: |holder| _ = holder.take::<T>().map(|held| _ = holder.insert(held)),
             kind,
             is_relationship: false,
         }

@@ -38,6 +38,7 @@ pub(super) fn for_unclaimed(
         (_, Some(_), _) => format!(
             "to save it, add `app.register_type_data::<{name}, ReflectComponent>();`{plugin}"
         ),
+        (.., Some(_)) => "Bevy does not reflect it; to save it, give it a `stand_in!`".into(),
         _ if is_resource => {
             "to save it, add `#[derive(SceneComponent)]`, or give it a `stand_in!`".into()
         }

@@ -14,7 +14,8 @@ use foldhash::HashMap;
 
 use super::reflect::{Reflection, Types};
 use super::relationships::List;
-use super::visibility;
+use super::required::{Implied, is_implied, is_required};
+use super::{standing, visibility};
 
 /// What follows `bevy_` in the names of Bevy's own crates. Plugins by others share that prefix.
 const CRATES: &str = "\
@@ -72,9 +73,13 @@ fn is_always_computed(full_name: &str) -> bool {
             .is_some_and(|(outer, inner)| is_listed("Propagate", outer) && is_listed(ALWAYS, inner))
 }
 
-/// Whether reflection is no codec for a component. It shows nothing of what the last two hold.
+/// Whether reflection is no codec for a component. It shows nothing of what a render graph or a
+/// content size holds, and no file may make a device or a part of the ECS itself.
 pub(super) fn is_never_saved(full_name: &str) -> bool {
-    is_always_computed(full_name) || is_listed("CameraRenderGraph ContentSize", full_name)
+    is_always_computed(full_name)
+        || is_listed("CameraRenderGraph ContentSize Gamepad", full_name)
+        || is_listed(standing::DEVICES, full_name)
+        || full_name.starts_with("bevy_ecs::")
 }
 
 /// An app has hundreds of Bevy's own, and its plugins insert them again on every run.
@@ -116,15 +121,30 @@ impl<'w> Rules<'w> {
         let others =
             || archetype.iter_components().filter_map(|id| world.components().get_info(id));
         let has = |list| others().any(|other| is_listed(list, &other.name()));
-        // A widget's own components bring the description that its systems then keep up.
-        let is_brought =
-            || others().any(|it| it.required_components().iter_ids().any(|it| it == id));
-        match condition {
-            Some([_, causes, bars]) if has(causes) && !has(bars) => Computed::All,
-            Some(["AccessibilityNode", ..]) if is_brought() => Computed::All,
+        let has_implied =
+            || world.component_id::<Implied>().is_some_and(|it| archetype.contains(it));
+        match (condition, otherwise) {
+            (Some([_, causes, bars]), _) if has(causes) && !has(bars) => Computed::All,
+            // A widget's own components bring the description that its systems then keep up.
+            (Some(["AccessibilityNode", ..]), _) if is_required(world, archetype, id) => {
+                Computed::All
+            }
+            (_, Computed::None) if has_implied() => Computed::Where(is_implied),
             _ => otherwise,
         }
     }
+}
+
+/// The components of one entity that it would get back from Bevy.
+pub(super) fn on_entity(world: &World, entity: Entity) -> Vec<ComponentId> {
+    let (mut rules, holder) = (Rules::new(world), world.entity(entity));
+    let infos = world.inspect_entity(entity).into_iter().flatten();
+    let computed = infos.filter(|&(id, info)| match rules.of(id, info, holder.archetype()) {
+        Computed::All => true,
+        Computed::None => false,
+        Computed::Where(is_computed) => is_computed(world, entity, info),
+    });
+    computed.map(|(id, _)| id).collect()
 }
 
 fn by_type(world: &World, types: Option<&Types>, info: &ComponentInfo) -> Computed {
@@ -140,7 +160,9 @@ fn by_type(world: &World, types: Option<&Types>, info: &ComponentInfo) -> Comput
         Some("ContentSize") => Computed::Where(has_no_measure),
         // That is the node's `visible`.
         _ if info.type_id() == Some(std::any::TypeId::of::<Visibility>()) => {
-            Computed::Where(|world, entity, _| visibility::is_hidden(world, entity))
+            Computed::Where(|world, entity, info| {
+                visibility::is_hidden(world, entity) || is_implied(world, entity, info)
+            })
         }
         _ => Computed::None,
     }

@@ -8,6 +8,7 @@ use std::alloc::Layout;
 use std::any::{Any, TypeId};
 use std::mem::ManuallyDrop;
 use std::ptr::NonNull;
+use std::sync::Arc;
 
 use bevy_camera::visibility::Visibility;
 use bevy_ecs::bundle::{BundleScratch, BundleWriter};
@@ -16,10 +17,12 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::ptr::OwningPtr;
 use bevy_ecs::relationship::RelationshipAccessor;
 use bevy_transform::components::GlobalTransform;
+use foldhash::HashMap;
 
 use super::access::{Access, Kind, Typed};
 use super::own::to_bevy;
-use super::reflect::Reflection;
+use super::reflect::{Reflection, Types};
+use super::required::{self, Implied, Removed};
 use super::{relationships, visibility};
 use crate::Transform;
 use crate::world::{Batch, Frame, HeldValue, Kept, Transient};
@@ -110,7 +113,7 @@ fn insert_alone(world: &mut World, entity: Entity, add: impl FnOnce(&mut Inserti
 
 pub(super) fn insert(world: &mut World, access: Access, entity: Entity, value: HeldValue<'_>) {
     let column = &Column::new(world, access);
-    match access {
+    required::around_insertion(world, entity, column.id, &[], |world| match access {
         Access::Typed(Typed { kind: Kind::Target(restore), .. }) => restore(world, entity, value),
         Access::Reflected(target) if column.is_target => {
             if let Some(new) =
@@ -120,6 +123,59 @@ pub(super) fn insert(world: &mut World, access: Access, entity: Entity, value: H
             }
         }
         _ => insert_alone(world, entity, |insertion| insertion.add_value(column, value)),
+    });
+}
+
+/// Takes a component off, and puts it back.
+pub(super) fn insert_again(world: &mut World, access: Access, entity: Entity) {
+    let column = &Column::new(world, access);
+    let Ok(mut holder) = world.get_entity_mut(entity) else { return };
+    match access {
+        Access::Typed(typed) => (typed.insert_again)(&mut holder),
+        Access::Reflected(reflected) => {
+            if let Some(held) = reflected.component.take(&mut holder) {
+                insert_alone(world, entity, |insertion| insertion.add_box(column, held));
+            }
+        }
+    }
+}
+
+/// What the entities of a batch get by requirement. That is the same for all that are given the same.
+struct Implications {
+    types: Arc<Types>,
+    known: HashMap<(Vec<ComponentId>, bool), Option<Implied>>,
+}
+
+impl Implications {
+    /// `None` if no entity can have any.
+    fn new(world: &World, columns: &[Option<Column>]) -> Option<Self> {
+        let types = Reflection::types_of(world).ok()??;
+        let mut brought =
+            columns.iter().flatten().flat_map(|it| required::brought_by(world, &types, it.id));
+        let is_needed = brought.next().is_some() || world.component_id::<Implied>().is_some();
+        drop(brought);
+        is_needed.then(|| Self { types, known: HashMap::default() })
+    }
+
+    fn note(
+        &mut self,
+        world: &mut World,
+        entity: Entity,
+        given: Vec<ComponentId>,
+        is_visible: bool,
+    ) {
+        if world.get_entity(entity).is_ok() {
+            let known = self.known.entry((given, is_visible));
+            match known
+                .or_insert_with_key(|(given, _)| Implied::of(world, &self.types, entity, given))
+            {
+                Some(implied) => _ = world.entity_mut(entity).insert(implied.clone()),
+                None if world.get::<Implied>(entity).is_some() => {
+                    _ = world.entity_mut(entity).remove::<Implied>()
+                }
+                None => {}
+            }
+        }
     }
 }
 
@@ -127,8 +183,10 @@ pub(super) fn fill(world: &mut World, batch: &mut Batch<'_, World>) {
     batch.accesses().flatten().for_each(|access| _ = access.register(world));
     let columns = Vec::from_iter(batch.accesses().map(|it| Some(Column::new(world, it?))));
     let column_of = |held| batch.accesses().position(|it| it.is_some_and(|it| it.id() == held));
-    let [of_visibility, of_global] =
-        [TypeId::of::<Visibility>(), TypeId::of::<GlobalTransform>()].map(column_of);
+    let [of_visibility, of_global, of_removed] =
+        [TypeId::of::<Visibility>(), TypeId::of::<GlobalTransform>(), TypeId::of::<Removed>()]
+            .map(column_of);
+    let mut implications = Implications::new(world, &columns);
     let (mut scratch, mut targets, mut relationships) =
         (BundleScratch::default(), Vec::new(), Vec::new());
     for index in 0..batch.len() {
@@ -141,7 +199,7 @@ pub(super) fn fill(world: &mut World, batch: &mut Batch<'_, World>) {
         let has = |column: Option<usize>| {
             column.is_some_and(|it| batch.columns(index).any(|own| own == it))
         };
-        let has_visibility = has(of_visibility);
+        let (has_visibility, has_removed) = (has(of_visibility), has(of_removed));
         // A `Transform` would have Bevy overwrite a `GlobalTransform` that the game has set.
         let transform = transform.filter(|it| !(has(of_global) && *it == Transform::IDENTITY));
         let mut insertion = Insertion { world, bundle: scratch.writer() };
@@ -164,6 +222,13 @@ pub(super) fn fill(world: &mut World, batch: &mut Batch<'_, World>) {
         if !is_visible && has_visibility && !visibility::is_programs() {
             visibility::set(world, entity, false);
         }
+        if let Some(implications) = &mut implications {
+            let given = batch.columns(index).filter_map(|at| Some(columns[at]?.id)).collect();
+            implications.note(world, entity, given, is_visible);
+        }
+        if has_removed {
+            Removed::carry_out(world, entity);
+        }
     }
 
     // The targets of relationships have waited for their sources.
@@ -176,14 +241,7 @@ pub(super) fn fill(world: &mut World, batch: &mut Batch<'_, World>) {
             batch.report(index, column, LOST_RELATIONSHIP);
         }
     }
-    let passes_visibility = world.contains_resource::<Reflection>() && !visibility::is_programs();
-    if let Some(id) = world.component_id::<Visibility>().filter(|_| passes_visibility) {
-        for entity in (0..batch.len()).map(|index| batch.frame(index).entity) {
-            if world.get_entity(entity).is_ok_and(|it| it.contains_id(id)) {
-                visibility::give_to_ancestors(world, entity);
-            }
-        }
-    }
+    visibility::give_to_ancestors(world, (0..batch.len()).map(|index| batch.frame(index).entity));
     for index in (0..batch.len()).filter(|_| batch.resumes_order()) {
         _ = world
             .get_entity_mut(batch.frame(index).entity)

@@ -23,6 +23,7 @@ use crate::model::asset::{AssetCatalog, ByPath};
 
 /// What the key of a handle that is a UUID starts with.
 const UUID_SCHEME: &str = "uuid://";
+const LENT_SCHEME: &str = "lent://";
 /// The high half of a UUID whose low half is an index into [`KEYS`].
 const DISGUISE: u64 = 0x666F_7572_2D73_8363;
 
@@ -85,6 +86,24 @@ pub(super) fn context(world: &World, mut context: Context) -> Context {
 #[derive(Clone, Default)]
 pub(super) struct Needs(pub Arc<Mutex<HashSet<(TypeId, SmolStr, AssetPath<'static>)>>>);
 
+/// In a context, this gives a key to each handle that has none, until it is emptied. So a reload can
+/// change the other fields of a component that holds one.
+#[derive(Clone)]
+pub(super) struct Lent(Arc<Mutex<Option<Arc<Interned<UntypedHandle>>>>>);
+
+impl Lent {
+    pub fn during<T>(call: impl FnOnce(Context) -> T) -> T {
+        let lent = Self(Arc::new(Mutex::new(Some(Arc::default()))));
+        let result = call(Context::new().with(lent.clone()));
+        *lent.0.lock().unwrap_or_else(PoisonError::into_inner) = None;
+        result
+    }
+
+    fn handles(context: &Context) -> Option<Arc<Interned<UntypedHandle>>> {
+        context.get::<Self>()?.0.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+}
+
 /// `Handle<A>`, for some `A`.
 pub(super) struct HandleType<'h> {
     handle: TypeId,
@@ -120,6 +139,12 @@ impl<'h> HandleType<'h> {
         let of_uuid = |uuid| UntypedHandle::Uuid { type_id: self.asset, uuid };
         if let Some(uuid) = key.strip_prefix(UUID_SCHEME) {
             return Uuid::try_parse(uuid).map(of_uuid).map_err(|error| error.to_string());
+        }
+        let lent = key
+            .strip_prefix(LENT_SCHEME)
+            .and_then(|it| Lent::handles(context)?.get(it.parse().ok()?));
+        if let Some(handle) = lent.filter(|it| it.type_id() == self.asset) {
+            return Ok(handle);
         }
         let server = context.get::<Server>().filter(|_| context.get::<Entering>().is_some());
         let disguise = || of_uuid(Uuid::from_u64_pair(DISGUISE, KEYS.number(key.into())));
@@ -164,6 +189,13 @@ pub(super) fn encode(
     let advice = "this asset has no path, since it was not loaded from one; give it a key with \
                   `app.name_asset(\"key\", &handle)` or in an `AssetCatalog`, or make the field `transient`";
     let key = own_key(handle).or_else(|| encoder.context.get::<AssetCatalog>()?.key_of_any(typed));
+    let lent = || {
+        Some(format_smolstr!(
+            "{LENT_SCHEME}{}",
+            Lent::handles(&encoder.context)?.number(handle.clone())
+        ))
+    };
+    let key = key.or_else(lent);
     encoder.bytes.put_str(&key.ok_or_else(|| Fault::invalid(advice))?);
     Ok(())
 }

@@ -17,6 +17,7 @@ use super::fill::{self, Unseated};
 use super::own::{Catalog, Remembered, from_bevy, to_bevy};
 use super::reflect::Reflection;
 use super::relationships::{self, List};
+use super::required::{self, Implied, Removed};
 use super::standing::{self, Standing};
 use super::{advice, handle, plugin, visibility};
 use crate::world::{
@@ -113,6 +114,9 @@ impl Host for World {
             let mut rows = Vec::from_iter(archetype.entities());
             rows.sort_unstable_by_key(|row| row.table_row().index());
             let holders = Vec::from_iter(rows.iter().map(|row| row.id()));
+            if Removed::of(self, archetype).is_some() {
+                visit(TypeId::of::<Removed>().into(), &holders);
+            }
             for id in archetype.iter_components() {
                 let Some(info) = self.components().get_info(id) else { continue };
                 let mut list = |is_computed, holders: &[Entity]| {
@@ -141,13 +145,18 @@ impl Host for World {
 
     fn get(&self, access: Access, holder: Option<Entity>, visit: impl FnOnce(&dyn Any)) {
         let holder = find(self, access, holder).and_then(|holder| self.get_entity(holder).ok());
-        holder.and_then(|holder| access.read(holder)).map(visit);
+        match access.id() == TypeId::of::<Removed>() {
+            true => holder.and_then(|it| Removed::of(self, it.archetype())).map(|it| visit(&it)),
+            false => holder.and_then(|it| access.read(it)).map(visit),
+        };
     }
 
     fn get_all(&self, access: Access, holders: &[Entity], mut visit: impl FnMut(Entity, &dyn Any)) {
         match access {
-            Access::Typed(typed) => (typed.read_all)(self, holders, &mut visit),
-            Access::Reflected(_) => {
+            Access::Typed(typed) if access.id() != TypeId::of::<Removed>() => {
+                (typed.read_all)(self, holders, &mut visit)
+            }
+            _ => {
                 holders
                     .iter()
                     .for_each(|&it| Host::get(self, access, Some(it), |held| visit(it, held)));
@@ -177,7 +186,7 @@ impl Host for World {
         };
         // Bevy removes a target with its last source. Removing it here would cut off the others.
         if relationships::listed(self, holder, id).is_none_or(|sources| sources.is_empty()) {
-            _ = self.get_entity_mut(holder).map(|mut holder| _ = holder.remove_by_id(id));
+            required::remove(self, holder, id);
         }
     }
 
@@ -241,6 +250,11 @@ impl Host for World {
         places.zip(ordered).for_each(|(place, child)| *place = child);
     }
 
+    fn finish_edit(&mut self, entity: Entity, removed: &[Access]) {
+        required::restore(self, entity, removed);
+        visibility::give_to_ancestors(self, [entity].into_iter());
+    }
+
     fn sources(&self, visit: impl FnMut(Sources<'_, Entity>)) {
         relationships::visit_all(self, visit);
     }
@@ -273,6 +287,7 @@ impl Host for World {
             TypeId::of::<Transform>(),
             TypeId::of::<Remembered>(),
             TypeId::of::<Unseated>(),
+            TypeId::of::<Implied>(),
             TypeId::of::<Catalog>(),
             TypeId::of::<Reflection>(),
             TypeId::of::<Transitioning>(),

@@ -42,14 +42,16 @@ mod plugin;
 mod reflect;
 #[allow(missing_docs, reason = "only derived code reaches it")]
 pub(crate) mod relationships;
+#[cfg_attr(target_family = "wasm", allow(unsafe_code))]
+mod required;
 mod standing;
 mod visibility;
 
 pub(crate) use own::components;
 pub use plugin::{
     DeleteSave, FourScenePlugin, GameLoaded, GameSaved, ListSaves, LoadGame, SaveDeleted, SaveGame,
-    SaveSlot, Saved, SavesListed, SceneApp, SceneAsset, SceneAssetRoot, SceneAssetSpawned,
-    registry,
+    SaveSlot, Saved, SavesListed, SceneApp, SceneAsset, SceneAssetFailed, SceneAssetRoot,
+    SceneAssetSpawned, registry,
 };
 pub use reflect::SavedAs;
 

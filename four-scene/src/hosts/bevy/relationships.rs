@@ -84,8 +84,8 @@ pub(super) fn restore_reflected(
 ) -> Option<Box<dyn Any + Send + Sync>> {
     let id = reflected.component.register_component(world);
     let (list, live) = (List::of(world.components().get_info(id)?)?, listed(world, entity, id));
-    let as_saved = list.sources_of_value(&*saved);
-    reflected.reorder(&mut *saved, &as_saved, &merged(&as_saved, live.iter().flatten().copied()));
+    let ordered = merged(&list.sources_of(&*saved), live.iter().flatten().copied());
+    reflected.set_sources(&mut *saved, |it| list.sources_of(it), &ordered);
     if live.is_none() {
         return Some(saved);
     }
@@ -96,26 +96,28 @@ pub(super) fn restore_reflected(
 
 /// A relationship's target, as a type.
 #[derive(Clone, Copy)]
-pub(super) struct List<'w> {
-    info: &'w ComponentInfo,
+pub(super) struct List {
+    held: Option<TypeId>,
     iter: for<'a> unsafe fn(Ptr<'a>) -> Box<dyn Iterator<Item = Entity> + 'a>,
     owns_sources: bool,
     relationship: ComponentId,
 }
 
 #[allow(unsafe_code)]
-impl<'w> List<'w> {
-    pub fn of(info: &'w ComponentInfo) -> Option<Self> {
+impl List {
+    pub fn of(info: &ComponentInfo) -> Option<Self> {
         match *info.relationship_accessor()? {
             RelationshipAccessor::RelationshipTarget {
                 iter, linked_spawn, relationship, ..
-            } => Some(Self { info, iter, owns_sources: linked_spawn, relationship }),
+            } => {
+                Some(Self { held: info.type_id(), iter, owns_sources: linked_spawn, relationship })
+            }
             RelationshipAccessor::Relationship { .. } => None,
         }
     }
 
-    fn sources_of_value(self, value: &dyn Any) -> Vec<Entity> {
-        assert_eq!(Some(value.type_id()), self.info.type_id(), "a value comes with its own access");
+    fn sources_of(self, value: &dyn Any) -> Vec<Entity> {
+        assert_eq!(Some(value.type_id()), self.held, "a value comes with its own access");
         // SAFETY: The value is of the target's type, as just checked, and is borrowed throughout.
         unsafe { (self.iter)(Ptr::new(std::ptr::NonNull::from(value).cast())) }.collect()
     }
@@ -125,9 +127,9 @@ impl<'w> List<'w> {
         let relationship =
             world.components().get_info(self.relationship).and_then(|it| it.type_id());
         let reflected = |id: Option<TypeId>| types?.reflected(id?);
-        match (reflected(self.info.type_id()), relationship.and_then(derived)) {
-            _ if self.info.type_id().is_some_and(ComponentType::is_declared) => false,
-            (Some(target), _) => target.has_one_field(),
+        match (reflected(self.held), relationship.and_then(derived)) {
+            _ if self.held.is_some_and(ComponentType::is_declared) => false,
+            (Some(target), _) => target.is_only_entities(),
             (None, Some(relationship)) => !relationship.target_has_other_fields,
             (None, None) => reflected(relationship).is_none(),
         }
@@ -151,7 +153,7 @@ pub(super) fn visit_all(world: &World, mut visit: impl FnMut(Sources<'_, Entity>
         let relationship = world.components().get_info(list.relationship);
         let Some(relationship) = relationship.and_then(ComponentInfo::type_id) else { continue };
         let is_computed = list.is_rebuilt(world, types.as_deref());
-        let held = HeldType { id: list.info.type_id(), name: None, is_computed };
+        let held = HeldType { id: list.held, name: None, is_computed };
         let archetypes = world.archetypes().iter().filter(|it| it.contains(id));
         for target in archetypes.flat_map(|it| it.entities()).map(|it| it.id()) {
             let sources = &listed(world, target, id).unwrap_or_default();
@@ -173,14 +175,20 @@ pub(super) fn order(world: &mut World, relationship: TypeId, entity: Entity, fir
     let find = || {
         let info = world.components().get_info(world.components().get_id(relationship)?)?;
         let target = info.relationship_accessor()?.counterpart_id();
-        let types = Reflection::types_of(world).ok()??;
-        types
-            .reflected(world.components().get_info(target)?.type_id()?)
-            .zip(listed(world, entity, target))
+        let (types, list) =
+            (Reflection::types_of(world).ok()??, List::of(world.components().get_info(target)?)?);
+        let sides = types.reflected(relationship).zip(types.reflected(list.held?))?;
+        Some((sides, list, merged(first, listed(world, entity, target)?.into_iter())))
     };
-    if let Some((reflected, listed)) = find() {
-        let ordered = merged(first, listed.clone().into_iter());
-        Access::Reflected(reflected)
-            .modify(world, entity, &mut |it| reflected.reorder(it, &listed, &ordered));
+    let Some(((source, target), list, ordered)) = find() else { return };
+    let mut is_set = false;
+    Access::Reflected(target).modify(world, entity, &mut |it| {
+        is_set = target.set_sources(it, |it| list.sources_of(it), &ordered);
+    });
+    // Reflection ignores the list. A source that is inserted again becomes the last.
+    if !is_set && ordered.len() > 1 {
+        ordered
+            .into_iter()
+            .for_each(|it| super::fill::insert_again(world, Access::Reflected(source), it));
     }
 }

@@ -12,7 +12,7 @@ use crate::world::Transient;
 
 /// The components of the entities that Bevy spawns for the hardware that it finds. A gamepad that is
 /// unplugged keeps its entity and its settings.
-const DEVICES: &str = "GamepadSettings Monitor PointerId Window";
+pub(super) const DEVICES: &str = "GamepadSettings Monitor PointerId Window";
 
 /// What the entities of an archetype are to a scene.
 #[derive(Clone, Copy, PartialEq)]

@@ -6,6 +6,7 @@ use bevy_camera::visibility::{InheritedVisibility, ViewVisibility, Visibility};
 use bevy_ecs::prelude::*;
 
 use super::reflect::Reflection;
+use super::required::is_required;
 use super::standing::holders;
 use crate::world::ComponentType;
 
@@ -28,8 +29,10 @@ pub(super) fn set(world: &mut World, entity: Entity, is_visible: bool) {
         _ = world.get_entity_mut(entity).map(|mut it| _ = it.insert(Visibility::Hidden));
     } else if is_hidden(world, entity) && !is_programs() {
         // Without reflection nothing could save `Inherited`.
-        let stays =
-            world.contains_resource::<Reflection>() || is_required(world.entity(entity), world);
+        let stays = world.contains_resource::<Reflection>()
+            || world
+                .component_id::<Visibility>()
+                .is_some_and(|id| is_required(world, world.entity(entity).archetype(), id));
         match stays {
             true => world.entity_mut(entity).insert(Visibility::Inherited),
             false => world
@@ -39,20 +42,18 @@ pub(super) fn set(world: &mut World, entity: Entity, is_visible: bool) {
     }
 }
 
-fn is_required(holder: EntityRef<'_>, world: &World) -> bool {
-    let infos =
-        holder.archetype().iter_components().filter_map(|id| world.components().get_info(id));
-    let mut required = infos.flat_map(|info| info.required_components().iter_ids());
-    required.any(|id| Some(id) == world.component_id::<Visibility>())
-}
-
 /// Bevy only passes visibility down through entities that have it, and a group in a file need not say so.
-pub(super) fn give_to_ancestors(world: &mut World, mut entity: Entity) {
-    while let Some(&ChildOf(parent)) = world.get(entity)
-        && let Ok(mut group) = world.get_entity_mut(parent)
-        && !group.contains::<Visibility>()
-    {
-        group.insert(Visibility::Inherited);
-        entity = parent;
+pub(super) fn give_to_ancestors(world: &mut World, entities: impl Iterator<Item = Entity>) {
+    let is_saved = world.contains_resource::<Reflection>() && !is_programs();
+    let Some(id) = world.component_id::<Visibility>().filter(|_| is_saved) else { return };
+    for mut entity in entities {
+        while let Ok(holder) = world.get_entity(entity)
+            && holder.contains_id(id)
+            && let Some(&ChildOf(parent)) = holder.get()
+            && world.get_entity(parent).is_ok_and(|group| !group.contains_id(id))
+        {
+            world.entity_mut(parent).insert(Visibility::Inherited);
+            entity = parent;
+        }
     }
 }

@@ -71,10 +71,15 @@ pub(super) fn linked() -> impl Iterator<Item = &'static ComponentType> {
     })
 }
 
-pub(super) fn is_declared(held: TypeId) -> bool {
+/// Whether a type in a host derives, or has a stand-in.
+pub(super) fn is_linked(held: TypeId) -> bool {
     static SAVED: LazyLock<HashSet<TypeId>> =
         LazyLock::new(|| linked().map(ComponentType::id).collect());
-    SAVED.contains(&held) || MARKS.transient.contains(&held)
+    SAVED.contains(&held)
+}
+
+pub(super) fn is_declared(held: TypeId) -> bool {
+    is_linked(held) || MARKS.transient.contains(&held)
 }
 
 /// What a save does with a type in a host.

@@ -88,7 +88,11 @@ impl Copier<'_> {
                     Ok(Copied::WithoutState(_)) if *purpose == Purpose::Edit => {}
                     // Likewise, and nobody has promised that a type which only the engine describes
                     // can be saved.
-                    Err(_) if *purpose == Purpose::Edit && !of.info.is_derived() => {}
+                    Err(fault) if *purpose == Purpose::Edit && !of.info.is_derived() => {
+                        let mut problem = Problem::from(fault);
+                        problem.message.push_str("; so no edit or reload reaches this component");
+                        findings.warning(site(), problem);
+                    }
                     Ok(Copied::WithoutState(fault)) if !options.is_snapshot => {
                         findings.warning(site(), Problem::from(fault).defaulted());
                     }

@@ -90,6 +90,30 @@ pub(super) fn append(
     Ok(ids)
 }
 
+/// Gives a host copies of the scene's globals whose types are `wanted`, ahead of the scene itself.
+#[cfg(feature = "bevy-0_20")]
+pub(in crate::hosts) fn set_early<H: Host>(
+    host: &mut H,
+    scene: &Scene,
+    wanted: impl Fn(&super::ComponentType) -> bool,
+) -> Result<()> {
+    use super::commit::{Arrival, Transfer};
+
+    let (graph, mut codec) = (&mut Graph::default(), scene.graph.ledger.codec());
+    graph.ledger.context = scene.graph.ledger.context.clone();
+    for column in
+        scene.graph.tree.columns.all.iter().filter(|it| wanted(super::bindings::held_for(it.info)))
+    {
+        if let Some(row) = column.row(Slot::SCENE) {
+            let copy = graph.tree.columns.get_or_add(column.info);
+            copy.copy_in(Slot::SCENE, column.value(row), &mut codec)?;
+        }
+    }
+    let (turn, transfer) = (&mut super::memory::Turn::take(host)?, Transfer::of(graph, Vec::new()));
+    Arrival::prepare(turn, graph, transfer, Findings::new(false), None)
+        .map(|mut it| it.commit(turn, graph))
+}
+
 fn move_components(graph: &mut Graph, from: Slot, to: Slot) {
     graph.tree.node_mut(to).details = graph.tree.node_mut(from).details.take();
     for column in graph.tree.columns.all.iter_mut().filter(|column| column.row(from).is_some()) {

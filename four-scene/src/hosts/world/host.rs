@@ -146,6 +146,10 @@ pub trait Host: Sized {
         batch.write_piecemeal(self);
     }
 
+    /// Follows an edit that has changed an entity by [`set`](Self::set), [`insert`](Self::insert) or
+    /// [`remove`](Self::remove), for an engine in which components depend on each other.
+    fn finish_edit(&mut self, _entity: Self::Entity, _removed: &[Self::Access]) {}
+
     /// Whether the engine's type is part of an [`Entry`], as its components for a name or a parent
     /// are. Such a type is not saved as a component, and cannot have a stand-in.
     fn is_part(_held: TypeId) -> bool {
@@ -236,7 +240,7 @@ pub enum Part<'p, E> {
 pub struct Sources<'s, E> {
     /// The type of that component.
     pub relationship: TypeId,
-    /// The type of the list. Its order is saved apart, unless it is saved itself.
+    /// The type of the list. Its order is saved apart, unless it derives or has a stand-in.
     pub list: HeldType<'s>,
     /// The entity that has the list.
     pub target: E,

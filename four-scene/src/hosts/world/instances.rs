@@ -1,6 +1,6 @@
 //! Making a host's own entities instances of a prefab, and keeping those up with their files.
 
-use std::mem::take;
+use std::iter::successors;
 
 use smol_str::SmolStr;
 
@@ -10,9 +10,10 @@ use super::ids::Standing;
 use super::memory::Turn;
 use super::mirror::Mirror;
 use super::{Host, globals, leftovers, load_options, stage};
-use crate::base::error::{Diagnostic, DiagnosticKind, Error, Result};
+use crate::base::error::{Diagnostic, DiagnosticKind, Result, quote};
 use crate::base::id::{NodeId, Scope, Slot};
 use crate::codec::component::{Payload, join_key};
+use crate::codec::wire::Context;
 use crate::edit::reload::ReloadReport;
 use crate::format::prefab::Conventions;
 use crate::format::{
@@ -24,6 +25,14 @@ use crate::io::{Library, Purpose as Reads, Setting};
 use crate::ledger::{Instance, Ledger, Templates};
 use crate::model::link::{AnyLink, Link};
 use crate::model::node::Node;
+
+/// A host whose entities ask for prefabs.
+pub(in crate::hosts) trait AssetHost: Host {
+    /// The saved name of the component that does.
+    const ASKS_FOR_PREFAB: &str;
+
+    fn children(&self, parent: Self::Entity) -> Vec<Self::Entity>;
+}
 
 /// A prefab that has been read, with all that it needs to be loaded.
 pub(in crate::hosts) struct Prepared {
@@ -56,7 +65,7 @@ impl Prepared {
 /// however large the host is. A global of the prefab is set unless the host has it.
 ///
 /// Returns the entities that were not such an instance already, and the warnings.
-pub(in crate::hosts) fn instantiate<H: Host>(
+pub(in crate::hosts) fn instantiate<H: AssetHost>(
     host: &mut H,
     entities: &[H::Entity],
     prefab: &Prepared,
@@ -71,7 +80,7 @@ pub(in crate::hosts) fn instantiate<H: Host>(
         turn.state.options = options.clone();
     }
     let bindings = turn.state.bindings::<H>(&options.registry)?;
-    let (draft, roots) = draft(turn, entities, &prefab.source, &options)?;
+    let (draft, roots, mut warnings) = draft(turn, entities, &prefab.source, &options);
     turn.leave_memory();
     let (mut graph, mut findings) =
         expand(draft, turn.state.ledger.get_or_insert_default(), prefab, &options)?;
@@ -97,17 +106,18 @@ pub(in crate::hosts) fn instantiate<H: Host>(
     turn.state.ledger.get_or_insert_default().absorb(graph.ledger);
     let entities = roots.iter().filter_map(|&id| turn.state.ids.node(&*turn.host, id)).collect();
     leftovers::note_and_clear(turn, roots.into_iter());
-    Ok((entities, arrival.warnings))
+    warnings.extend(arrival.warnings);
+    Ok((entities, warnings))
 }
 
-/// A graph with a placeholder for each entity that needs one, and their ids.
-fn draft<H: Host>(
+/// A graph with a placeholder for each entity that needs one, their ids, and why any others get none.
+fn draft<H: AssetHost>(
     Turn { host, state, .. }: &mut Turn<'_, H>,
     entities: &[H::Entity],
     source: &str,
     options: &LoadOptions,
-) -> Result<(Graph, Vec<NodeId>)> {
-    let (mut graph, mut roots) = (Graph::default(), Vec::new());
+) -> (Graph, Vec<NodeId>, Vec<Diagnostic>) {
+    let (mut graph, mut roots, mut refusals) = (Graph::default(), Vec::new(), Vec::new());
     let ledger = state.ledger.get_or_insert_default();
     graph.ledger.context = options.context.clone();
     (graph.ledger.home, graph.ledger.limits) = (ledger.home.clone(), options.limits);
@@ -122,10 +132,19 @@ fn draft<H: Host>(
             continue;
         }
         if let Some(label) = ledger.labels.get(id) {
-            // A prefab may have a member that asks for that very prefab.
-            if Scope::splits(label).count() >= options.limits.prefab_depth {
-                let message = format!("the prefab {source:?} is nested too deeply, or in itself");
-                return Err(Error::new(DiagnosticKind::Limit, message));
+            let refusal = match Scope::splits(label).count() >= options.limits.prefab_depth {
+                true => Some("is nested more deeply than the limit allows"),
+                false => asks_for_itself::<H>(ledger, id, source)
+                    .then_some("has a node that spawns it again"),
+            };
+            if let Some(reason) = refusal {
+                let message = format!(
+                    "the prefab {} {reason}, so {} stays empty",
+                    quote(source),
+                    quote(label)
+                );
+                refusals.push(Diagnostic::new(DiagnosticKind::Structure, message));
+                continue;
             }
             graph.ledger.labels.learn(id, label.into());
         }
@@ -133,7 +152,15 @@ fn draft<H: Host>(
         graph.ledger.set_instance(id, placeholder.clone());
         roots.push(id);
     }
-    Ok((graph, roots))
+    (graph, roots, refusals)
+}
+
+/// Whether prefabs alone have led from `source` to this member, which would go on without end.
+fn asks_for_itself<H: AssetHost>(ledger: &Ledger, member: NodeId, source: &str) -> bool {
+    let asker =
+        |id| ledger.claim(id).filter(|&it| ledger.member(it).base(H::ASKS_FOR_PREFAB).is_some());
+    let mut around = successors(asker(member), |claim| asker(claim.instance));
+    around.any(|claim| ledger.link(claim.instance).is_some_and(|link| link.source == source))
 }
 
 fn expand(
@@ -166,7 +193,7 @@ fn expand(
 }
 
 /// Despawns an instance's members, and leaves an ordinary entity.
-pub(in crate::hosts) fn uninstantiate<H: Host>(host: &mut H, entity: H::Entity) -> Result<()> {
+pub(in crate::hosts) fn uninstantiate<H: AssetHost>(host: &mut H, entity: H::Entity) -> Result<()> {
     let turn = &mut Turn::take(host)?;
     turn.state.ids.id_of(&*turn.host, entity).inspect(|&id| despawn_members(turn, id));
     Ok(())
@@ -174,27 +201,33 @@ pub(in crate::hosts) fn uninstantiate<H: Host>(host: &mut H, entity: H::Entity) 
 
 /// The engine takes along what is below the members that are the instance's children. The others have
 /// left it.
-fn despawn_members<H: Host>(Turn { host, state, .. }: &mut Turn<'_, H>, instance: NodeId) {
+fn despawn_members<H: AssetHost>(Turn { host, state, .. }: &mut Turn<'_, H>, instance: NodeId) {
     let Some(ledger) = state.ledger.as_mut().filter(|it| it.instance(instance).is_some()) else {
         return;
     };
-    let (parent, mut members) = (state.ids.node(&**host, instance), Vec::new());
-    host.entities(|entry| {
-        let id = state.ids.id_of(&**host, entry.entity).filter(|_| entry.parent == parent);
-        let is_member =
-            id.and_then(|id| ledger.claim(id)).is_some_and(|it| it.instance == instance);
-        members.extend(is_member.then_some(entry.entity));
-    });
-    members.into_iter().for_each(|member| host.despawn(member));
+    for child in state.ids.node(&**host, instance).map(|it| host.children(it)).unwrap_or_default() {
+        let claim = state.ids.id_of(&**host, child).and_then(|id| ledger.claim(id));
+        if claim.is_some_and(|it| it.instance == instance) {
+            host.despawn(child);
+        }
+    }
+    let (scope, members) =
+        (ledger.scope(instance), ledger.expansion(instance).map(|it| &it.template.members));
+    let members = Vec::from_iter(members.into_iter().flatten().map(|it| scope.id(it.node.id)));
     ledger.forget(&[instance]);
-    let mut ledger = take(ledger);
-    state.forget(&mut ledger, |id| state.ids.node(&**host, id).is_some());
-    state.ledger = Some(ledger);
+    state.forget_despawned(&**host, &members);
 }
 
 /// Reads the prefab of every loaded instance again, also of a transient one, and applies what has changed.
-pub(in crate::hosts) fn reload_prefabs<H: Host>(host: &mut H) -> Result<ReloadReport> {
-    let (turn, options) = (&mut Turn::take(host)?, SaveOptions::new());
+/// The values of `context` are added to the world's.
+pub(in crate::hosts) fn reload_prefabs<H: Host>(
+    host: &mut H,
+    context: Context,
+) -> Result<ReloadReport> {
+    let turn = &mut Turn::take(host)?;
+    let mut own = turn.state.ledger.as_ref().map(|it| it.context.clone()).unwrap_or_default();
+    own.extend(&context);
+    let options = SaveOptions::new().context(own);
     let mut gatherer = Gatherer::new(turn, &options, Purpose::Edit)?;
     let Gatherer { census, forest, leaving, scene, .. } = &gatherer;
     let mut rows = forest.order.clone();

@@ -2,6 +2,7 @@
 //!
 //! So patches, reloads and streaming have one implementation, which is that of a `Scene`.
 
+use std::collections::BTreeMap;
 use std::mem::take;
 
 use foldhash::HashMap;
@@ -137,6 +138,7 @@ impl<'m> Mirror<'m> {
         for (slot, kept) in kept {
             turn.host.set(arrival.transfer.allocation.entity(slot), Part::Kept(kept));
         }
+        finish_edits(turn.host, &changes, &arrival);
         departures::carry_out(turn, &departures);
         arrival.warnings.extend(departures::losses(turn, graph, &changes, referrers));
 
@@ -189,6 +191,18 @@ impl<'m> Mirror<'m> {
         let kept = nodes.filter_map(|slot| Some((slot, renewed(slot)?.into_kept())));
         let is_touched = changes.touched.contains(&Slot::SCENE);
         (kept.filter(differs).collect(), is_touched.then(|| renewed(Slot::SCENE)).flatten())
+    }
+}
+
+fn finish_edits<H: Host>(host: &mut H, changes: &Changes, arrival: &Arrival<H>) {
+    let edited = changes.touched.iter().copied().chain(changes.edited.iter().map(|it| it.slot));
+    let mut removed =
+        BTreeMap::from_iter(edited.filter_map(|it| Some((it.as_node()?, Vec::new()))));
+    for (of, slot) in &changes.removed_components {
+        removed.entry(*slot).and_modify(|it| it.push(stage::access::<H>(of, false)));
+    }
+    for (slot, removed) in removed {
+        host.finish_edit(arrival.transfer.allocation.entity(slot), &removed);
     }
 }
 

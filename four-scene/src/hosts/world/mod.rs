@@ -22,7 +22,7 @@ mod entity;
 mod facade;
 mod forest;
 mod gather;
-mod globals;
+pub(super) mod globals;
 mod holdings;
 mod host;
 mod ids;

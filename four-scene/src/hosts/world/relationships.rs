@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
-use super::bindings::{Bindings, Fate};
+use super::bindings::{Bindings, Fate, is_linked};
 use super::census::Census;
 use super::gather::slot_of;
 use super::memory::Turn;
@@ -54,8 +54,9 @@ pub(super) fn note_orders(
     let mut places: Option<HashMap<usize, usize>> = None;
     let mut orders: BTreeMap<Slot, BTreeMap<_, _>> = BTreeMap::new();
     host.sources(|Sources { relationship, list, target, sources, .. }| {
-        let (Fate::Saved(of), Fate::LeftOut, 2..) =
-            (bindings.fate(relationship.into()), bindings.fate(list), sources.len())
+        let has_own_order = matches!(bindings.fate(list), Fate::Saved(of) if of.info.is_derived());
+        let (Fate::Saved(of), false, 2..) =
+            (bindings.fate(relationship.into()), has_own_order, sources.len())
         else {
             return;
         };
@@ -104,7 +105,7 @@ impl Orders {
 pub(super) fn order_depth_first<H: Host>(host: &mut H, entities: impl Iterator<Item = H::Entity>) {
     let (mut lists, mut places) = (Vec::new(), HashMap::default());
     host.sources(|Sources { relationship, list, target, sources, .. }| {
-        let is_due = list.is_computed && sources.len() > 1;
+        let is_due = !list.id.is_some_and(is_linked) && sources.len() > 1;
         lists.extend(is_due.then(|| (relationship, target, sources.to_vec())));
     });
     places.extend(entities.take_while(|_| !lists.is_empty()).zip(0_usize..));

@@ -45,6 +45,11 @@ impl<E> Spawned<E> {
         &self.warnings
     }
 
+    #[cfg(feature = "bevy-0_20")]
+    pub(in crate::hosts) fn warn(&mut self, warning: Diagnostic) {
+        self.warnings.push(warning);
+    }
+
     pub(super) fn into_warnings(self) -> Vec<Diagnostic> {
         self.warnings
     }

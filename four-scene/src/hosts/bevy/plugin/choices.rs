@@ -50,7 +50,7 @@ pub trait SceneApp {
             register::<EnableOnExit<S>>,
         ];
         tied.into_iter().for_each(|register| register(world));
-        reflection(world).choose(None).has_states = true;
+        reflection(world).choose(None).states.push(TypeId::of::<State<S>>());
         self
     }
 

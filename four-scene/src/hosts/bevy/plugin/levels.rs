@@ -1,23 +1,23 @@
 //! Spawning scene assets, and reloading them in place.
 
-use std::sync::PoisonError;
+use std::sync::{Arc, PoisonError};
 
 use bevy_asset::{AsAssetId, AssetEvent, AssetId, AssetServer, Assets, Handle};
 use bevy_camera::visibility::Visibility;
-use bevy_ecs::entity::EntityIndexSet;
+use bevy_ecs::entity::{ComponentCloneCtx, EntityIndexSet, SourceComponent};
 use bevy_ecs::entity_disabling::Disabled;
+use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
-use bevy_ecs::reflect::ReflectComponent;
-use bevy_reflect::std_traits::ReflectDefault;
+use bevy_ecs::world::DeferredWorld;
 use bevy_transform::components::Transform;
 
 use super::asset::{Loader, SceneAsset, SharedOptions};
 use super::files::Files;
 use super::{FourScenePlugin, log_warnings};
-use crate::hosts::bevy::handle::{self, Server};
-use crate::hosts::world::instances::{instantiate, reload_prefabs, uninstantiate};
+use crate::hosts::bevy::handle::{self, Lent, Server};
+use crate::hosts::world::instances::{AssetHost, instantiate, reload_prefabs, uninstantiate};
 use crate::world::{self, Host};
-use crate::{LoadOptions, NodeId, Result, SceneComponent};
+use crate::{Error, LoadOptions, NodeId, Result, SceneComponent};
 
 /// Spawns a [`SceneAsset`] as this entity's children, once that has loaded.
 ///
@@ -26,6 +26,7 @@ use crate::{LoadOptions, NodeId, Result, SceneComponent};
 /// despawns them.
 #[derive(Component, SceneComponent, Clone, Debug, Default, PartialEq, Eq)]
 #[require(Transform, Visibility)]
+#[component(on_remove = despawn_nodes, clone_behavior = Custom(clone_unless_spawned))]
 #[scene(name = "four:scene-asset-root")]
 pub struct SceneAssetRoot(pub Handle<SceneAsset>);
 
@@ -35,6 +36,43 @@ impl AsAssetId for SceneAssetRoot {
     fn as_asset_id(&self) -> AssetId<SceneAsset> {
         self.0.id()
     }
+}
+
+impl AssetHost for World {
+    const ASKS_FOR_PREFAB: &str = "four:scene-asset-root";
+
+    fn children(&self, parent: Entity) -> Vec<Entity> {
+        self.get::<Children>(parent).map(|it| it.to_vec()).unwrap_or_default()
+    }
+}
+
+/// A linked clone gets copies of the nodes, which must not be spawned beside those.
+fn clone_unless_spawned(_: &SourceComponent<'_>, cloning: &mut ComponentCloneCtx<'_, '_>) {
+    let (source, target, is_linked) =
+        (cloning.source(), cloning.target(), cloning.linked_cloning());
+    cloning.queue_deferred(move |world, _| {
+        let has_copies = is_linked && world.get::<Children>(source).is_some();
+        if let Some(root) = world.get::<SceneAssetRoot>(source).cloned().filter(|_| !has_copies) {
+            _ = world.get_entity_mut(target).map(|mut it| _ = it.insert(root));
+        }
+    });
+}
+
+/// At once, so that no save has the link, and inserting the component again starts the level anew.
+fn despawn_nodes(mut world: DeferredWorld<'_>, HookContext { entity, .. }: HookContext) {
+    // It fails in the middle of a load or a reload, and is then left to `update`.
+    world.commands().queue(move |world: &mut World| _ = uninstantiate(world, entity));
+}
+
+/// A [`SceneAsset`] has loaded, and its nodes could not be made for this world. It is tried again when
+/// a file changes. Bevy reports one that does not load.
+#[derive(EntityEvent, Clone, Debug)]
+#[non_exhaustive]
+pub struct SceneAssetFailed {
+    /// The one that has the `SceneAssetRoot`.
+    pub entity: Entity,
+    /// It has been logged.
+    pub error: Arc<Error>,
 }
 
 /// The nodes of a [`SceneAssetRoot`] have been spawned. Those that come from a save game do not
@@ -51,6 +89,8 @@ pub(super) struct Levels {
     options: SharedOptions,
     /// The entities whose children may not be those of their asset, in the order that they came in.
     waiting: EntityIndexSet,
+    /// These wait for a file to change.
+    failed: EntityIndexSet,
     has_changed_files: bool,
 }
 
@@ -93,8 +133,9 @@ pub(super) fn notice(
 pub(super) fn update(world: &mut World) {
     share_options(world);
     let mut levels = world.resource_mut::<Levels>();
-    let waiting = std::mem::take(&mut levels.waiting);
+    let mut waiting = std::mem::take(&mut levels.waiting);
     if std::mem::take(&mut levels.has_changed_files) {
+        waiting.extend(std::mem::take(&mut levels.failed));
         log_failure("reload a scene", reload(world));
     }
 
@@ -116,7 +157,13 @@ pub(super) fn update(world: &mut World) {
         }
     }
     for asset in assets {
-        log_failure("spawn a scene", spawn(world, asset, &batches[&asset]));
+        if let Err(error) = spawn(world, asset, &batches[&asset]).map_err(Arc::new) {
+            log::error!("cannot spawn a scene: {error}");
+            for &entity in &batches[&asset] {
+                world.resource_mut::<Levels>().failed.insert(entity);
+                world.trigger(SceneAssetFailed { entity, error: error.clone() });
+            }
+        }
     }
 }
 
@@ -143,33 +190,8 @@ fn spawn(world: &mut World, asset: AssetId<SceneAsset>, entities: &[Entity]) -> 
 }
 
 fn reload(world: &mut World) -> Result<()> {
-    let report = reload_prefabs(world)?;
-    log_warnings(report.warnings());
-    for entity in
-        Vec::from_iter(report.changed().iter().filter_map(|&id| world::entity_of(world, id)))
-    {
-        restore_required(world, entity);
-    }
-    Ok(())
-}
-
-/// A file that no longer spells out a required component means its default, as it does in a spawn.
-fn restore_required(world: &mut World, entity: Entity) {
-    let infos = world.inspect_entity(entity).into_iter().flatten();
-    let required = infos.flat_map(|(_, info)| info.required_components().iter_ids());
-    let missing = required.filter(|&id| !world.entity(entity).contains_id(id));
-    let missing =
-        Vec::from_iter(missing.filter_map(|id| world.components().get_info(id)?.type_id()));
-    let types = world.resource::<AppTypeRegistry>().clone();
-    for id in missing {
-        let types = types.read();
-        let both = types
-            .get_type_data::<ReflectComponent>(id)
-            .zip(types.get_type_data::<ReflectDefault>(id));
-        if let (Some((component, default)), Ok(mut holder)) = (both, world.get_entity_mut(entity)) {
-            component.insert(&mut holder, &*default.default(), &types);
-        }
-    }
+    Lent::during(|context| reload_prefabs(world, context))
+        .map(|report| log_warnings(report.warnings()))
 }
 
 fn log_failure(action: &str, outcome: Result<()>) {

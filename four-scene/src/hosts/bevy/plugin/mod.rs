@@ -20,7 +20,7 @@ use bevy_ecs::reflect::ReflectComponent;
 pub use self::asset::SceneAsset;
 pub use self::choices::SceneApp;
 pub(super) use self::files::context;
-pub use self::levels::{SceneAssetRoot, SceneAssetSpawned};
+pub use self::levels::{SceneAssetFailed, SceneAssetRoot, SceneAssetSpawned};
 pub use self::saves::{
     DeleteSave, GameLoaded, GameSaved, ListSaves, LoadGame, SaveDeleted, SaveGame, SaveSlot, Saved,
     SavesListed,

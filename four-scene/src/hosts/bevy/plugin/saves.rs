@@ -19,7 +19,8 @@ use crate::base::error::{Diagnostic, DiagnosticKind, Error, Result, quote};
 use crate::format::{Format, LoadOptions, SaveOptions};
 use crate::hosts::bevy::access::{BevyState, Transitioning};
 use crate::hosts::bevy::reflect::Reflection;
-use crate::world::{self, Capture, ComponentType, Spawned};
+use crate::hosts::world::globals::set_early;
+use crate::world::{self, Capture, Spawned};
 use crate::{Scene, SceneComponent, SceneValue};
 
 /// Puts an entity into save games, with its descendants and what it owns by a `linked_spawn`
@@ -63,7 +64,8 @@ pub struct GameSaved {
     pub result: Result<Vec<Diagnostic>>,
 }
 
-/// A [`LoadGame`] has ended. If it has failed, the world is as it was.
+/// A [`LoadGame`] has ended. If it has failed, every entity is as it was. So is the state, unless the
+/// file was read, and then a component could not be made for this world.
 #[derive(Event, Debug)]
 #[non_exhaustive]
 pub struct GameLoaded {
@@ -159,7 +161,8 @@ impl Command for SaveGame {
     type Out = ();
 
     fn apply(self, world: &mut World) {
-        let (captured, Self { slot, .. }) = (self.capture(world), self);
+        let Some(this) = in_turn(world, self) else { return };
+        let (captured, Self { slot, .. }) = (this.capture(world), this);
         start(world, async move {
             let result = captured.and_then(|(storage, capture)| storage.write(&slot, &capture));
             let result = logged("save the game", result.map(|report| report.warnings));
@@ -173,16 +176,20 @@ impl Command for LoadGame {
     type Out = ();
 
     fn apply(self, world: &mut World) {
-        let (Self(slot), server) = (self, world.get_resource::<AssetServer>().cloned());
+        let Some(Self(slot)) = in_turn(world, self) else { return };
+        let server = world.get_resource::<AssetServer>().cloned();
         let options = plugin(world).and_then(|it| world::load_options(world, &it.load_options));
-        let (storage, has_states) = (storage(world, &slot), has_states(world));
+        let storage = storage(world, &slot);
+        world.get_resource_or_init::<Jobs>().is_loading = true;
         start(world, async move {
-            let read =
-                async { Read::of(&storage?, &slot, &options?, server, has_states).await }.await;
+            let read = async { Read::of(&storage?, &slot, &options?, server).await }.await;
             move |world: &mut World| {
+                // A save from `OnExit` is meant for the game that is being left.
+                world.resource_mut::<Jobs>().is_loading = false;
                 let result = logged("load the game", read.and_then(|read| read.enter(world)));
                 _ = result.as_ref().map(|spawned| log_warnings(spawned.warnings()));
                 world.trigger(GameLoaded { slot, result });
+                resume(world);
             }
         });
     }
@@ -192,7 +199,8 @@ impl Command for DeleteSave {
     type Out = ();
 
     fn apply(self, world: &mut World) {
-        let (storage, Self(slot)) = (storage(world, &self.0), self);
+        let Some(Self(slot)) = in_turn(world, self) else { return };
+        let storage = storage(world, &slot);
         start(world, async move {
             let result = logged("delete the save", storage.and_then(|it| it.delete(&slot)));
             move |world: &mut World| world.trigger(SaveDeleted { slot, result })
@@ -204,6 +212,7 @@ impl Command for ListSaves {
     type Out = ();
 
     fn apply(self, world: &mut World) {
+        let Some(Self) = in_turn(world, self) else { return };
         let storage = plugin(world).and_then(|it| Ok((Storage::of(it)?, it.load_options.clone())));
         start(world, async move {
             let mut listed = SavesListed::default();
@@ -230,8 +239,6 @@ impl Command for ListSaves {
 /// A save game that is ready to enter the world.
 struct Read {
     scene: Scene,
-    /// Another copy, if the save may lead to a transition.
-    again: Option<Scene>,
     files: Fetched,
 }
 
@@ -241,37 +248,40 @@ impl Read {
         slot: &str,
         options: &LoadOptions,
         mut server: Option<AssetServer>,
-        has_states: bool,
     ) -> Result<Self> {
         let files = Fetched::default();
         let serving = files.serving(options);
         let scene = files.complete(&mut server, || storage.read(slot, &serving)).await?;
-        let again = has_states.then(|| storage.read(slot, &serving)).transpose()?;
         let lazy = scene.graph.sources().into_iter().filter(|(_, is_lazy)| *is_lazy);
         let lazy = lazy.map(|(source, _)| SmolStr::from(source)).collect();
         files.add_lazy(&mut server, lazy, options).await;
-        Ok(Self { scene, again, files })
+        Ok(Self { scene, files })
     }
 
-    /// `OnExit` may clear the world, and `OnEnter` may start a new game. So after a transition the save
-    /// enters once more. The first time has shown that it can, and has given those systems its state.
-    fn enter(self, world: &mut World) -> Result<Spawned<Entity>> {
-        let selection = plugin(world)?.selection;
+    /// The states come first. So `OnExit` sees the game that is left, and the save takes the place of
+    /// whatever `OnEnter` has spawned for a new one.
+    fn enter(mut self, world: &mut World) -> Result<Spawned<Entity>> {
+        let (selection, states) =
+            (plugin(world)?.selection, world.resource::<Reflection>().choices().states.clone());
         world.remove_resource::<Transitioning>();
+        set_early(world, &self.scene, |of| {
+            states.contains(&of.id()) || of.bound::<BevyState>().is_some()
+        })?;
+        if world.remove_resource::<Transitioning>().is_some() {
+            _ = world.try_run_schedule(StateTransition);
+        }
+        // The slot's title is no part of the world.
+        self.scene.graph.ledger.sections.meta = None;
         let mut spawned = world::replace(world, selection, self.scene)?;
+        if world.remove_resource::<Transitioning>().is_some() {
+            let message =
+                "a saved state could not be entered; if it is a sub-state, save its source too";
+            spawned.warn(Diagnostic::new(DiagnosticKind::NotKept, message));
+        }
         let files = self.files.publish(world.resource::<Files>());
         world.resource_mut::<Jobs>().files = files;
-        if let Some(again) = self.again.filter(|_| world.contains_resource::<Transitioning>()) {
-            _ = world.try_run_schedule(StateTransition);
-            spawned = world::replace(world, selection, again)?;
-        }
         Ok(spawned)
     }
-}
-
-fn has_states(world: &World) -> bool {
-    world.get_resource::<Reflection>().is_some_and(|it| it.choices().has_states)
-        || ComponentType::all().any(|of| of.bound::<BevyState>().is_some())
 }
 
 fn plugin(world: &World) -> Result<&FourScenePlugin> {
@@ -317,13 +327,37 @@ pub(super) struct Jobs {
     outcomes: Mutex<Receiver<Outcome>>,
     /// The prefabs of the game that was loaded last.
     files: Vec<Arc<[u8]>>,
+    is_loading: bool,
+    /// The commands that have come since, and have to see the loaded world.
+    held_back: Mutex<Vec<Outcome>>,
 }
 
 impl Default for Jobs {
     fn default() -> Self {
         let (sender, outcomes) = channel();
-        Self { worker: Worker::default(), sender, outcomes: outcomes.into(), files: Vec::new() }
+        let (worker, files, held_back) = Default::default();
+        Self { worker, sender, outcomes: outcomes.into(), files, is_loading: false, held_back }
     }
+}
+
+/// Gives the command back, unless it has to wait for a load.
+fn in_turn<C: Command<Out = ()>>(world: &mut World, command: C) -> Option<C> {
+    let Jobs { is_loading: true, held_back, .. } =
+        world.get_resource_or_init::<Jobs>().into_inner()
+    else {
+        return Some(command);
+    };
+    held_back
+        .get_mut()
+        .unwrap_or_else(PoisonError::into_inner)
+        .push(Box::new(|world| command.apply(world)));
+    None
+}
+
+fn resume(world: &mut World) {
+    let held_back = &mut world.resource_mut::<Jobs>().into_inner().held_back;
+    let commands = std::mem::take(held_back.get_mut().unwrap_or_else(PoisonError::into_inner));
+    commands.into_iter().for_each(|command| command(world));
 }
 
 fn start<O: FnOnce(&mut World) + Send + 'static>(

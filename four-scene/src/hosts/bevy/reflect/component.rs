@@ -6,7 +6,8 @@ use std::fmt;
 use bevy_ecs::prelude::*;
 use bevy_ecs::ptr::PtrMut;
 use bevy_ecs::reflect::ReflectComponent;
-use bevy_reflect::{PartialReflect, Reflect, ReflectFromPtr, ReflectMut, ReflectRef};
+use bevy_reflect::std_traits::ReflectDefault;
+use bevy_reflect::{PartialReflect, Reflect, ReflectFromPtr, ReflectMut};
 
 use super::carry::swap;
 use super::decode::field_mut;
@@ -20,6 +21,7 @@ use crate::hosts::world::ComponentType;
 pub struct Reflected {
     pub(super) plan: &'static Plan,
     pub(super) from_any: ReflectFromPtr,
+    pub(super) default: Option<ReflectDefault>,
     pub component: ReflectComponent,
     /// Only for a resource.
     pub set_resource: Option<SetResource>,
@@ -45,21 +47,34 @@ impl Reflected {
         self.plan.ty.id()
     }
 
-    /// Whether it is a struct of one field. A relationship's target then has nothing but its sources.
-    pub fn has_one_field(&self) -> bool {
-        matches!(self.plan.kind(), Kind::Record(record, _) if record.saved.len() == 1)
+    /// Whether all that it saves is one collection of entities, as most targets of relationships do.
+    pub fn is_only_entities(&self) -> bool {
+        is_entities(self.plan)
     }
 
-    /// Gives a relationship's target the sources `ordered`, in place of those that are `listed`.
-    pub fn reorder(&self, target: &mut dyn Any, listed: &[Entity], ordered: &[Entity]) {
-        let target = self.reflect_mut(target);
-        // Reflection does not say which field has them, so it is known by what it holds.
-        for index in 0..field_count(target) {
-            let field = field_mut(target, index);
-            if entities(field).is_some_and(|held| held == listed) {
-                return refill(field, ordered);
-            }
-        }
+    pub fn is_default(&self, value: &dyn Reflect) -> bool {
+        let Some(default) = &self.default else { return false };
+        value.reflect_partial_eq(&*default.default()) == Some(true)
+    }
+
+    /// Gives a relationship's target other sources, and says whether reflection could.
+    ///
+    /// It does not say which field has them. So each is tried, until `sources_of` shows the change.
+    pub fn set_sources(
+        &self,
+        target: &mut dyn Any,
+        sources_of: impl Fn(&dyn Any) -> Vec<Entity>,
+        sources: &[Entity],
+    ) -> bool {
+        let Kind::Record(record, _) = self.plan.kind() else { return false };
+        let trial = Vec::from_iter(Entity::from_raw_u32(u32::MAX - 2));
+        record.saved.iter().filter(|member| is_entities(member.plan)).any(|member| {
+            let former = exchange(field_mut(self.reflect_mut(target), member.index), &trial);
+            let is_the_list = sources_of(target) == trial;
+            let lasting = if is_the_list { sources } else { &former };
+            exchange(field_mut(self.reflect_mut(target), member.index), lasting);
+            is_the_list
+        })
     }
 
     /// # Safety
@@ -71,8 +86,9 @@ impl Reflected {
         unsafe { (*self.from_any.raw_pointer_cast()(value.as_ptr().cast())).as_any_mut() }
     }
 
-    /// Puts `value` in the place of `target`, as an assignment would.
+    /// Puts the saved fields of `value` in the place of those of `target`.
     pub fn assign(&self, target: &mut dyn Any, value: &mut dyn Any) {
+        self.carry(value, target);
         swap(self.reflect_mut(target), self.reflect_mut(value));
     }
 
@@ -81,41 +97,37 @@ impl Reflected {
     }
 }
 
-fn field_count(value: &dyn PartialReflect) -> usize {
-    match value.reflect_ref() {
-        ReflectRef::Struct(it) => it.field_len(),
-        ReflectRef::TupleStruct(it) => it.field_len(),
-        _ => 0,
+/// Whether a type is an entity, a collection of those, or a struct of just one such.
+fn is_entities(plan: &Plan) -> bool {
+    match plan.kind() {
+        Kind::List(item) | Kind::Set(item, _) => item.ty.is::<Entity>(),
+        Kind::Record(record, _) => matches!(&record.saved[..], [only] if is_entities(only.plan)),
+        _ => plan.ty.is::<Entity>(),
     }
 }
 
-/// `None` unless the value is a collection of entities.
-fn entities(value: &dyn PartialReflect) -> Option<Vec<Entity>> {
-    let entity = |item: &dyn PartialReflect| item.try_downcast_ref::<Entity>().copied();
-    match value.reflect_ref() {
-        ReflectRef::List(it) => it.iter().map(entity).collect(),
-        ReflectRef::Set(it) => it.iter().map(entity).collect(),
-        ReflectRef::TupleStruct(it) if it.field_len() == 1 => entities(it.field(0)?),
-        _ => entity(value).map(|it| Vec::from_iter((it != Entity::PLACEHOLDER).then_some(it))),
-    }
-}
-
-fn refill(collection: &mut dyn PartialReflect, entities: &[Entity]) {
+/// Gives such a value other entities, and returns those that it had.
+fn exchange(collection: &mut dyn PartialReflect, entities: &[Entity]) -> Vec<Entity> {
     if let Some(only) = collection.try_downcast_mut::<Entity>() {
-        return *only = entities.first().copied().unwrap_or(Entity::PLACEHOLDER);
+        return vec![std::mem::replace(
+            only,
+            entities.first().copied().unwrap_or(Entity::PLACEHOLDER),
+        )];
     }
-    match collection.reflect_mut() {
+    let former = match collection.reflect_mut() {
         ReflectMut::List(list) => {
-            list.drain();
+            let former = list.drain();
             entities.iter().for_each(|&entity| list.push(Box::new(entity)));
+            former
         }
         ReflectMut::Set(set) => {
-            set.drain();
+            let former = set.drain();
             entities.iter().for_each(|&entity| _ = set.insert_boxed(Box::new(entity)));
+            former
         }
-        ReflectMut::TupleStruct(wrapper) => _ = wrapper.field_mut(0).map(|it| refill(it, entities)),
-        _ => {}
-    }
+        _ => return exchange(field_mut(collection, 0), entities),
+    };
+    former.into_iter().filter_map(|it| it.try_take().ok()).collect()
 }
 
 impl BuiltCodec for Reflected {

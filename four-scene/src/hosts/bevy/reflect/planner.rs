@@ -107,9 +107,9 @@ impl Planner {
             Some(TypeInfo::Opaque(_)) | None => BySerde::of(types, ty).map_or_else(
                 || {
                     Kind::Refused(format!(
-                        "reflection cannot see into `{name}`; give that \
-                         `#[reflect(Serialize, Deserialize)]`, or leave the field out with \
-                         `#[reflect(skip_serializing)]`"
+                        "reflection cannot see into `{name}`; leave the field out with \
+                         `#[reflect(skip_serializing)]`, or if that type is yours, give it \
+                         `#[reflect(Serialize, Deserialize)]`"
                     ))
                 },
                 Kind::Serde,

@@ -23,7 +23,8 @@ use crate::hosts::world::{ComponentType, Host};
 pub struct Choices {
     pub saved_as: HashMap<TypeId, SavedAs>,
     pub resources: HashMap<TypeId, SetResource>,
-    pub has_states: bool,
+    /// Those of the resources that are states.
+    pub states: Vec<TypeId>,
     /// The paths of crates, modules or types.
     pub skipped_components: Vec<String>,
     pub skipped_resources: Vec<String>,
@@ -54,13 +55,17 @@ struct Known {
 
 pub struct Types {
     pub registry: Registry,
-    reflected: HashMap<TypeId, &'static Reflected>,
+    reflected: HashMap<TypeId, &'static ComponentType>,
     /// The reflected components that cannot be saved, each with what to do about it.
     pub obstacles: HashMap<TypeId, String>,
 }
 
 impl Types {
     pub fn reflected(&self, id: TypeId) -> Option<&'static Reflected> {
+        self.held(id)?.bound().copied()
+    }
+
+    pub fn held(&self, id: TypeId) -> Option<&'static ComponentType> {
         self.reflected.get(&id).copied()
     }
 }
@@ -143,7 +148,14 @@ impl Known {
         let parts = registration.data().cloned().zip(registration.data().cloned());
         Ok(parts.filter(|_| plan.can_be_made()).map(|(from_any, component)| {
             let set_resource = choices.resources.get(&id).copied();
-            let info = Reflected { plan, from_any, component, set_resource }.into_info(&saved_as);
+            let info = Reflected {
+                plan,
+                from_any,
+                default: registration.data().cloned(),
+                component,
+                set_resource,
+            }
+            .into_info(&saved_as);
             *self.infos.entry(id).or_insert(info)
         }))
     }
@@ -151,8 +163,8 @@ impl Known {
 
 impl Types {
     fn add(&mut self, info: &'static ComponentInfo) -> Result<()> {
-        let held = info.binding().and_then(|it| it.downcast_ref::<ComponentType>()?.bound());
-        self.reflected.extend(held.map(|&held| (info.rust_type(), held)));
+        let held = info.binding().and_then(|it| it.downcast_ref());
+        self.reflected.extend(held.map(|held| (info.rust_type(), held)));
         self.registry.register_info(info).map(drop)
     }
 }
