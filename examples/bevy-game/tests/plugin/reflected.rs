@@ -277,3 +277,32 @@ fn a_value_that_nests_too_deeply_is_refused() {
     game.entity_mut(entity).insert(Everything { tree, ..everything(entity) });
     assert_has(&game.try_text().unwrap_err(), &["everything", "nest"]);
 }
+
+#[derive(Reflect, Debug, Default, PartialEq)]
+#[reflect(from_reflect = false)]
+struct Word {
+    text: String,
+    #[reflect(ignore)]
+    length: usize,
+}
+
+impl FromReflect for Word {
+    fn from_reflect(value: &dyn PartialReflect) -> Option<Self> {
+        let text = String::from_reflect(value.reflect_ref().as_struct().ok()?.field("text")?)?;
+        (text.len() < 9).then_some(Self { length: text.len(), text })
+    }
+}
+
+#[derive(Component, Reflect)]
+#[reflect(Component)]
+struct Sign(Word);
+
+#[test]
+fn a_from_reflect_that_is_written_by_hand_has_its_say() {
+    let mut game = Game::new();
+    game.load(one_node(json!({"sign": {"text": "north"}})));
+    assert_eq!(game.the::<Sign>("it").0.length, 5);
+    let error =
+        game.try_load(one_node(json!({"sign": {"text": "north by north-west"}}))).unwrap_err();
+    assert_has(&error, &["`FromReflect` makes no `Sign`"]);
+}

@@ -86,23 +86,23 @@ impl Host for World {
         self.get_entity(entity).is_ok()
     }
 
-    fn entities(&self, mut visit: impl FnMut(Entry<'_, Entity>)) {
+    fn entities(&self, visit: impl FnMut(Entry<'_, Entity>)) {
         let standings = standing::standings(self);
-        let entities = self.storages().tables.iter().flat_map(|table| table.entities());
-        for it in entities.filter_map(|&entity| self.get_entity(entity).ok()) {
+        let entry = |&entity: &Entity| {
+            let it = self.get_entity(entity).ok()?;
             let standing = standings[it.location().archetype_id.index()];
-            if standing != Standing::Machinery {
-                visit(Entry {
-                    entity: it.id(),
-                    id: it.get().copied(),
-                    name: it.get::<Name>().map_or("", Name::as_str),
-                    transform: it.get().map(from_bevy),
-                    parent: it.get().map(ChildOf::parent),
-                    kept: it.get(),
-                    is_transient: standing == Standing::Transient,
-                });
-            }
-        }
+            (standing != Standing::Machinery).then(|| Entry {
+                entity,
+                id: it.get().copied(),
+                name: it.get::<Name>().map_or("", Name::as_str),
+                transform: it.get().map(from_bevy),
+                parent: it.get().map(ChildOf::parent),
+                kept: it.get(),
+                is_transient: standing == Standing::Transient,
+            })
+        };
+        let entities = self.storages().tables.iter().flat_map(|table| table.entities());
+        Entry::visit_all(entities.filter_map(entry), visit);
     }
 
     fn types(&self, mut visit: impl FnMut(HeldType<'_>, &[Entity])) {

@@ -78,13 +78,16 @@ impl Host for World {
         self.contains(entity)
     }
 
-    fn entities(&self, mut visit: impl FnMut(Entry<'_, Entity>)) {
+    fn entities(&self, visit: impl FnMut(Entry<'_, Entity>)) {
         let mut query = self.query::<Parts<'_>>().without::<&Memory>();
-        for (entity, id, name, transform, parent, kept, is_transient) in &mut query {
-            let (id, transform, parent) = (id.copied(), transform.copied(), parent.map(|it| it.0));
-            let name = name.map_or("", |name| &name.0);
-            visit(Entry { entity, id, name, transform, parent, kept, is_transient });
-        }
+        let entries =
+            query.iter().map(|(entity, id, name, transform, parent, kept, is_transient)| {
+                let (id, transform, parent) =
+                    (id.copied(), transform.copied(), parent.map(|it| it.0));
+                let name = name.map_or("", |name| &name.0);
+                Entry { entity, id, name, transform, parent, kept, is_transient }
+            });
+        Entry::visit_all(entries, visit);
     }
 
     fn types(&self, mut visit: impl FnMut(HeldType<'_>, &[Entity])) {

@@ -1,7 +1,7 @@
 //! From the packed form to a reflected value.
 //!
-//! A struct that has a default is filled in place. Any other value is put together from Bevy's dynamic
-//! types, which take an allocation for each field.
+//! Bevy's dynamic types take an allocation for each field. So a struct or a variant is filled in place,
+//! starting from its default or from a blank one, wherever there is such.
 
 use bevy_reflect::array::DynamicArray;
 use bevy_reflect::enums::{DynamicEnum, DynamicVariant};
@@ -16,7 +16,8 @@ use bevy_reflect::{PartialReflect, Reflect, ReflectMut};
 use super::plan::{AS_PLANNED, Kind, Plan, Record, Style};
 use crate::base::budget::block;
 use crate::base::error::Place;
-use crate::codec::wire::{Decoder, Fault};
+use crate::base::limits::Limits;
+use crate::codec::wire::{Context, DecodeState, Decoder, Fault};
 use crate::hosts::bevy::handle::{self, HandleType};
 
 type Partial = Box<dyn PartialReflect>;
@@ -24,7 +25,14 @@ type Partial = Box<dyn PartialReflect>;
 impl Plan {
     /// A value of the type itself.
     pub fn decode_whole(&self, decoder: &mut Decoder<'_>) -> Result<Box<dyn Reflect>, Fault> {
-        let value = self.decode(decoder)?.try_into_reflect().or_else(|it| self.make(&*it))?;
+        let value = match (self.decode(decoder)?.try_into_reflect(), self.kind()) {
+            // A `FromReflect` that is written by hand may check the fields, or work out ignored ones.
+            (Ok(filled), Kind::Record(..) | Kind::Enum(_)) if self.from_reflect.is_some() => {
+                self.make(&*filled)?
+            }
+            (Ok(whole), _) => whole,
+            (Err(dynamic), _) => self.make(&*dynamic)?,
+        };
         decoder.charge(block(size_of_val(&*value))).map(|()| value)
     }
 
@@ -42,10 +50,10 @@ impl Plan {
                 let mut value = default.default().into_partial_reflect();
                 record.fill(&mut *value, decoder).map(|()| value)?
             }
-            Kind::Record(record, None) => {
-                record.saved.is_empty().then(|| decoder.filler()).transpose()?;
-                record.dynamic(decoder)?
-            }
+            Kind::Record(record, None) => match self.blank(record, |it| record.dynamic(it)) {
+                Some(mut value) => record.fill(&mut *value, decoder).map(|()| value)?,
+                None => record.dynamic(decoder)?,
+            },
             Kind::Option(content) => Box::new(match decoder.input.bool()? {
                 true => {
                     DynamicEnum::new("Some", DynamicTuple::from_iter([content.decode(decoder)?]))
@@ -55,7 +63,17 @@ impl Plan {
             Kind::Enum(variants) => {
                 let index = decoder.variant(variants.len())?;
                 let (name, record) = &variants[index];
-                Box::new(DynamicEnum::new_with_index(index, *name, record.variant(decoder)?))
+                let dynamic = |decoder: &mut Decoder<'_>| -> Result<Partial, Fault> {
+                    Ok(Box::new(DynamicEnum::new_with_index(
+                        index,
+                        *name,
+                        record.variant(decoder)?,
+                    )))
+                };
+                match self.blank(record, dynamic) {
+                    Some(mut value) => record.fill_saved(&mut *value, decoder).map(|()| value)?,
+                    None => dynamic(decoder)?,
+                }
             }
             Kind::List(item) => {
                 let count = decoder.input.count()?;
@@ -85,6 +103,19 @@ impl Plan {
                 whole
             }
         })
+    }
+
+    /// A value of a struct or a variant whose fields are zero or empty, if they can be.
+    fn blank(
+        &self,
+        record: &Record,
+        dynamic: impl Fn(&mut Decoder<'_>) -> Result<Partial, Fault>,
+    ) -> Option<Partial> {
+        let blank = record.blank.get_or_init(|| {
+            let state = &mut DecodeState::new(Context::new(), Limits::default().nesting);
+            self.make(&*dynamic(&mut Decoder::new(&[0; 1024], state)).ok()?).ok()
+        });
+        Some(self.make(&**blank.as_ref()?).ok()?)
     }
 
     /// A whole value is smaller than a dynamic one, and shows what it takes.
@@ -221,6 +252,7 @@ impl Record {
     }
 
     fn dynamic(&self, decoder: &mut Decoder<'_>) -> Result<Partial, Fault> {
+        self.saved.is_empty().then(|| decoder.filler()).transpose()?;
         let fields = self.fields(decoder)?;
         Ok(match self.style {
             Style::Named | Style::Unit => Box::new(DynamicStruct::from_iter(fields)),

@@ -26,8 +26,7 @@ fn plan_of<T: Typed + GetTypeRegistration>() -> &'static Plan {
 }
 
 fn decode<T: FromReflect>(plan: &Plan, decoder: &mut Decoder<'_>) -> Result<T, Fault> {
-    let value = plan.decode(decoder)?;
-    T::take_from_reflect(value).map_err(|_| plan.unmade())
+    T::from_reflect(&*plan.decode(decoder)?).ok_or_else(|| plan.unmade())
 }
 
 #[diagnostic::do_not_recommend]

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use bevy_asset::ReflectHandle;
 use bevy_reflect::serde::SkippedField;
 use bevy_reflect::std_traits::ReflectDefault;
-use bevy_reflect::{ReflectFromReflect, Type};
+use bevy_reflect::{Reflect, ReflectFromReflect, Type};
 
 use super::leaves::Leaf;
 use super::opaque::BySerde;
@@ -48,6 +48,8 @@ pub(super) struct Record {
     pub skipped: Vec<(usize, &'static str, SkippedField)>,
     /// Whether a file may leave out any field.
     pub has_defaults: bool,
+    /// Copied, and then filled in place.
+    pub blank: OnceLock<Option<Box<dyn Reflect>>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]

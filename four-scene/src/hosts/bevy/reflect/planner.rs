@@ -150,8 +150,13 @@ impl Planner {
         fields: impl Iterator<Item = Declared>,
         variant: Option<&'static str>,
     ) -> Record {
-        let mut record =
-            Record { style, saved: Vec::new(), skipped: Vec::new(), has_defaults: false };
+        let mut record = Record {
+            style,
+            saved: Vec::new(),
+            skipped: Vec::new(),
+            has_defaults: false,
+            blank: OnceLock::new(),
+        };
         let skips = owner.and_then(|owner| types.get_type_data::<SerializationData>(owner.id()));
         let in_bevy = owner.and_then(|owner| name_in_bevy(owner.path())).unwrap_or_default();
         for (index, (name, ty, info)) in fields.enumerate() {
