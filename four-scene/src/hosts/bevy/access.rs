@@ -116,7 +116,8 @@ impl Access {
         let is_mutable = world.components().get_info(id).is_some_and(|info| info.mutable());
         let Ok(mut holder) = world.get_entity_mut(entity) else { return };
         if is_mutable {
-            reflected.component.reflect_mut(&mut holder).map(|mut held| edit(held.as_any_mut()));
+            let held = reflected.component.reflect_mut(&mut holder);
+            held.into_iter().for_each(|mut held| edit(held.as_any_mut()));
         } else {
             // SAFETY: The id is that of the type which `reflected` is for.
             #[allow(unsafe_code)]

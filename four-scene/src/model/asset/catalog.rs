@@ -84,8 +84,10 @@ impl<H: Clone + Eq + Hash + Send + Sync + 'static> AnyShelf for Shelf<H> {
 pub(crate) struct ByPath {
     pub key: fn(&dyn Any, &Context) -> Option<SmolStr>,
     /// `None` if the type is not a handle of that engine.
-    pub handle: fn(TypeId, &str, &Context) -> Option<Result<Box<dyn Any>, BoxError>>,
+    pub handle: fn(TypeId, &str, &Context) -> Option<Loaded>,
 }
+
+type Loaded = Result<Box<dyn Any>, BoxError>;
 
 impl<H: Clone> Shelf<H> {
     fn find(&mut self, key: &str, origin: &Origin) -> Option<H> {

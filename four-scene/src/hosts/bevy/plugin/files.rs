@@ -93,9 +93,12 @@ impl Fetch for Option<AssetServer> {
 #[derive(Clone, Default)]
 pub(super) struct Fetched(Arc<Mutex<Fetching>>);
 
+/// An `io::Error` cannot be copied.
+type Outcome = Result<Arc<[u8]>, (io::ErrorKind, String)>;
+
 #[derive(Default)]
 struct Fetching {
-    outcomes: HashMap<SmolStr, Result<Arc<[u8]>, (io::ErrorKind, String)>>,
+    outcomes: HashMap<SmolStr, Outcome>,
     missed: HashSet<SmolStr>,
 }
 

@@ -59,7 +59,9 @@ impl Planner {
         let info = info.or_else(|| types.get_type_info(ty.id()));
         let kind =
             plan.kind.get_or_init(|| leaf.map_or_else(|| self.kind(types, ty, info), Kind::Leaf));
-        _ = leaf.is_none().then(|| cell.set(shape(ty, kind)));
+        if leaf.is_none() {
+            cell.get_or_init(|| shape(ty, kind));
+        }
         plan
     }
 
