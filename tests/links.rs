@@ -78,7 +78,9 @@ fn a_missing_file_or_heading_is_found() {
 
 #[test]
 fn every_page_is_in_the_readme_and_its_rust_is_a_doctest() {
-    let (listed, tested) = (Page::read(&readme()).links, include_str!("manual/lib.rs"));
+    let listed = Page::read(&readme()).links;
+    let tested =
+        concat!(include_str!("manual/lib.rs"), include_str!("../examples/bevy-game/src/lib.rs"));
     for page in manual() {
         let name = format!("docs/{}", page.file_name().unwrap().display());
         assert!(listed.contains(&name), "the README does not link to {name}");

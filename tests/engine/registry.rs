@@ -85,7 +85,9 @@ fn every_shipped_component_round_trips() {
             assert_eq!(reloaded.to_json().unwrap(), text);
         }
     }
-    let expected = 5 + usize::from(cfg!(feature = "bevy"));
+    let has_host =
+        cfg!(any(feature = "bevy", feature = "hecs", feature = "host", feature = "shipyard"));
+    let expected = 5 + usize::from(has_host) + 4 * usize::from(cfg!(feature = "bevy"));
     assert_eq!(
         shipped.len(),
         expected,

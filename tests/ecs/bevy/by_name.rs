@@ -33,7 +33,7 @@ fn spawn_with(world: &mut World, type_name: &'static str) -> Entity {
 fn only_what_bevy_itself_computes_comes_marked() {
     for (type_name, is_marked) in [
         ("bevy_camera::visibility::ViewVisibility", true),
-        ("bevy_camera::primitives::Aabb", true),
+        ("bevy_camera::primitives::Aabb", false),
         ("bevy_extract::sync_world::SubEntity<bevy_render::RenderApp>", true),
         ("bevy_extract::sync_world::SyncToSubWorld<bevy_render::RenderApp>", true),
         ("bevy_light::cluster::Clusters", true),

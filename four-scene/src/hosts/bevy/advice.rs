@@ -39,11 +39,9 @@ pub(super) fn for_unclaimed(
             "to save it, add `app.register_type_data::<{name}, ReflectComponent>();`{plugin}"
         ),
         (.., Some(_)) => "Bevy does not reflect it; to save it, give it a `stand_in!`".into(),
-        _ if is_resource => {
-            "to save it, add `#[derive(SceneComponent)]`, or give it a `stand_in!`".into()
-        }
+        _ if is_resource => "derive `SceneComponent` on it, or give it a `stand_in!`".into(),
         _ => format!(
-            "to save it, add `#[derive(SceneComponent)]`, or give it a `stand_in!`; or add \
+            "derive `SceneComponent` on it, or give it a `stand_in!`; or add \
              `#[derive(Reflect)] #[reflect(Component)]` and `app.register_type::<{name}>();`{plugin}"
         ),
     };

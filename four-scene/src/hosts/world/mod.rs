@@ -40,6 +40,8 @@ mod prefab;
 #[allow(missing_docs, reason = "only derived code reaches it")]
 pub(crate) mod probe;
 pub(crate) mod references;
+// The lint sees the symbol that registration exports on wasm, since the macro is this crate's own.
+#[cfg_attr(target_family = "wasm", allow(unsafe_code))]
 mod relationships;
 mod replace;
 mod rows;

@@ -43,6 +43,7 @@ use crate::{Diagnostic, LoadOptions, Registry, SaveOptions};
 #[must_use]
 pub struct FourScenePlugin {
     game: Option<String>,
+    #[cfg_attr(target_os = "unknown", expect(dead_code, reason = "a browser has no folders"))]
     folder: Option<PathBuf>,
     selection: Selection,
     load_options: LoadOptions,
