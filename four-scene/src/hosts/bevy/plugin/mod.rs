@@ -3,7 +3,9 @@
 mod asset;
 mod choices;
 mod files;
+mod jobs;
 mod levels;
+mod loading;
 mod saves;
 #[cfg_attr(all(target_family = "wasm", target_os = "unknown"), path = "storage/browser.rs")]
 #[cfg_attr(not(all(target_family = "wasm", target_os = "unknown")), path = "storage/disk.rs")]
@@ -50,7 +52,7 @@ pub struct FourScenePlugin {
     save_options: SaveOptions,
 }
 
-crate::transient!(FourScenePlugin, files::Files, levels::Levels, saves::Jobs);
+crate::transient!(FourScenePlugin, files::Files, levels::Levels, jobs::Jobs);
 
 impl Default for FourScenePlugin {
     fn default() -> Self {
@@ -99,11 +101,11 @@ impl Plugin for FourScenePlugin {
             .init_resource::<Reflection>()
             .init_resource::<Catalog>()
             .init_resource::<files::Files>()
-            .init_resource::<saves::Jobs>()
+            .init_resource::<jobs::Jobs>()
             // Bevy has forgotten to reflect it as a component.
             .register_type::<NoAutoAabb>()
             .register_type_data::<NoAutoAabb, ReflectComponent>()
-            .add_systems(PreUpdate, saves::report);
+            .add_systems(PreUpdate, jobs::report);
         add_levels(app);
     }
 

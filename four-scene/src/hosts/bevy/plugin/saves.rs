@@ -1,27 +1,18 @@
 //! Save games, as commands whose results are events.
-//!
-//! The commands are carried out in their order, away from the main thread.
 
-use std::sync::mpsc::{Receiver, Sender, channel};
-use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, SystemTime};
 
 use bevy_asset::AssetServer;
 use bevy_ecs::prelude::*;
-use bevy_state::state::StateTransition;
-use bevy_tasks::ConditionalSend;
-use smol_str::SmolStr;
 
-use super::files::{Fetched, Files};
-use super::storage::{Storage, Worker};
+use super::jobs::{Jobs, in_turn, resume, start};
+use super::loading::ReadGame;
+use super::storage::Storage;
 use super::{FourScenePlugin, log_warnings};
 use crate::base::error::{Diagnostic, DiagnosticKind, Error, Result, quote};
-use crate::format::{Format, LoadOptions, SaveOptions};
-use crate::hosts::bevy::access::{BevyState, Transitioning};
-use crate::hosts::bevy::reflect::Reflection;
-use crate::hosts::world::globals::set_early;
+use crate::format::{Format, SaveOptions};
 use crate::world::{self, Capture, Spawned};
-use crate::{Scene, SceneComponent, SceneValue};
+use crate::{SceneComponent, SceneValue};
 
 /// Puts an entity into save games, with its descendants and what it owns by a `linked_spawn`
 /// relationship. Loading a game replaces all such entities, and leaves the others alone.
@@ -182,11 +173,17 @@ impl Command for LoadGame {
         let storage = storage(world, &slot);
         world.get_resource_or_init::<Jobs>().is_loading = true;
         start(world, async move {
-            let read = async { Read::of(&storage?, &slot, &options?, server).await }.await;
+            let read = async { ReadGame::of(&storage?, &slot, &options?, server).await }.await;
             move |world: &mut World| {
                 // A save from `OnExit` is meant for the game that is being left.
                 world.resource_mut::<Jobs>().is_loading = false;
-                let result = logged("load the game", read.and_then(|read| read.enter(world)));
+                let result = logged(
+                    "load the game",
+                    read.and_then(|read| {
+                        let selection = plugin(world)?.selection;
+                        read.enter(world, selection)
+                    }),
+                );
                 _ = result.as_ref().map(|spawned| log_warnings(spawned.warnings()));
                 world.trigger(GameLoaded { slot, result });
                 resume(world);
@@ -236,54 +233,6 @@ impl Command for ListSaves {
     }
 }
 
-/// A save game that is ready to enter the world.
-struct Read {
-    scene: Scene,
-    files: Fetched,
-}
-
-impl Read {
-    async fn of(
-        storage: &Storage,
-        slot: &str,
-        options: &LoadOptions,
-        mut server: Option<AssetServer>,
-    ) -> Result<Self> {
-        let files = Fetched::default();
-        let serving = files.serving(options);
-        let scene = files.complete(&mut server, || storage.read(slot, &serving)).await?;
-        let lazy = scene.graph.sources().into_iter().filter(|(_, is_lazy)| *is_lazy);
-        let lazy = lazy.map(|(source, _)| SmolStr::from(source)).collect();
-        files.add_lazy(&mut server, lazy, options).await;
-        Ok(Self { scene, files })
-    }
-
-    /// The states come first. So `OnExit` sees the game that is left, and the save takes the place of
-    /// whatever `OnEnter` has spawned for a new one.
-    fn enter(mut self, world: &mut World) -> Result<Spawned<Entity>> {
-        let (selection, states) =
-            (plugin(world)?.selection, world.resource::<Reflection>().choices().states.clone());
-        world.remove_resource::<Transitioning>();
-        set_early(world, &self.scene, |of| {
-            states.contains(&of.id()) || of.bound::<BevyState>().is_some()
-        })?;
-        if world.remove_resource::<Transitioning>().is_some() {
-            _ = world.try_run_schedule(StateTransition);
-        }
-        // The slot's title is no part of the world.
-        self.scene.graph.ledger.sections.meta = None;
-        let mut spawned = world::replace(world, selection, self.scene)?;
-        if world.remove_resource::<Transitioning>().is_some() {
-            let message =
-                "a saved state could not be entered; if it is a sub-state, save its source too";
-            spawned.warn(Diagnostic::new(DiagnosticKind::NotKept, message));
-        }
-        let files = self.files.publish(world.resource::<Files>());
-        world.resource_mut::<Jobs>().files = files;
-        Ok(spawned)
-    }
-}
-
 fn plugin(world: &World) -> Result<&FourScenePlugin> {
     let message = "save games need `app.add_plugins(FourScenePlugin::default());`";
     world.get_resource().ok_or_else(|| Error::new(DiagnosticKind::InvalidArgument, message))
@@ -315,66 +264,4 @@ fn storage(world: &World, slot: &str) -> Result<Storage> {
 
 fn logged<T>(action: &str, result: Result<T>) -> Result<T> {
     result.inspect_err(|error| log::error!("cannot {action}: {error}"))
-}
-
-/// What a job leaves for the main thread.
-pub(super) type Outcome = Box<dyn FnOnce(&mut World) + Send>;
-
-#[derive(Resource)]
-pub(super) struct Jobs {
-    worker: Worker,
-    sender: Sender<Outcome>,
-    outcomes: Mutex<Receiver<Outcome>>,
-    /// The prefabs of the game that was loaded last.
-    files: Vec<Arc<[u8]>>,
-    is_loading: bool,
-    /// The commands that have come since, and have to see the loaded world.
-    held_back: Mutex<Vec<Outcome>>,
-}
-
-impl Default for Jobs {
-    fn default() -> Self {
-        let (sender, outcomes) = channel();
-        let (worker, files, held_back) = Default::default();
-        Self { worker, sender, outcomes: outcomes.into(), files, is_loading: false, held_back }
-    }
-}
-
-/// Gives the command back, unless it has to wait for a load.
-fn in_turn<C: Command<Out = ()>>(world: &mut World, command: C) -> Option<C> {
-    let Jobs { is_loading: true, held_back, .. } =
-        world.get_resource_or_init::<Jobs>().into_inner()
-    else {
-        return Some(command);
-    };
-    held_back
-        .get_mut()
-        .unwrap_or_else(PoisonError::into_inner)
-        .push(Box::new(|world| command.apply(world)));
-    None
-}
-
-fn resume(world: &mut World) {
-    let held_back = &mut world.resource_mut::<Jobs>().into_inner().held_back;
-    let commands = std::mem::take(held_back.get_mut().unwrap_or_else(PoisonError::into_inner));
-    commands.into_iter().for_each(|command| command(world));
-}
-
-fn start<O: FnOnce(&mut World) + Send + 'static>(
-    world: &mut World,
-    job: impl Future<Output = O> + ConditionalSend + 'static,
-) {
-    let Jobs { worker, sender, .. } = world.get_resource_or_init::<Jobs>().into_inner();
-    worker.start(Box::pin(async { Box::new(job.await) as Outcome }), sender.clone());
-}
-
-pub(super) fn report(world: &mut World) {
-    let next = |world: &mut World| {
-        let outcomes = world.resource_mut::<Jobs>().into_inner().outcomes.get_mut();
-        outcomes.unwrap_or_else(PoisonError::into_inner).try_recv().ok()
-    };
-    while let Some(outcome) = next(world) {
-        outcome(world);
-        world.flush();
-    }
 }

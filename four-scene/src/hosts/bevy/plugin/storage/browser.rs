@@ -8,7 +8,8 @@ use base64::engine::general_purpose::STANDARD;
 use bevy_tasks::{BoxedFuture, IoTaskPool, TaskPool};
 
 use super::FourScenePlugin;
-use super::saves::{Heading, Outcome};
+use super::jobs::Outcome;
+use super::saves::Heading;
 use crate::base::error::{Error, Result};
 use crate::world::Capture;
 use crate::{LoadOptions, SaveReport, Scene, load_meta_from};

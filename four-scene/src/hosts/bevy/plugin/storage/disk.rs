@@ -9,7 +9,8 @@ use std::thread::JoinHandle;
 use bevy_tasks::{BoxedFuture, block_on};
 
 use super::FourScenePlugin;
-use super::saves::{Heading, Outcome};
+use super::jobs::Outcome;
+use super::saves::Heading;
 use crate::base::error::{DiagnosticKind, Error, Result};
 use crate::world::Capture;
 use crate::{LoadOptions, SaveReport, Scene, load_meta_with};
