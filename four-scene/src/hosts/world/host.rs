@@ -219,7 +219,7 @@ impl<E> Entry<'_, E> {
     }
 
     /// Visits each in turn, while the names of the next ones are fetched from memory. Where every name
-    /// has an allocation of its own, that takes a fifth off a large save.
+    /// has an allocation of its own, that takes about a tenth off a large save.
     pub fn visit_all(mut entries: impl Iterator<Item = Self>, mut visit: impl FnMut(Self)) {
         let mut ahead = VecDeque::from_iter(entries.by_ref().take(DISTANCE));
         for entry in entries {
