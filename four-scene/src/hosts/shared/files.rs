@@ -51,7 +51,7 @@ macro_rules! file_api {
                 /// # Errors
                 ///
                 /// If it is malformed, in a newer format or beyond the [`Limits`](crate::Limits). For a
-                /// [`Scene`], also if a component does not migrate or decode, or a prefab cannot be loaded.
+                /// [`Scene`](crate::Scene), also if a component does not migrate or decode, or a prefab cannot be loaded.
                 pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
                     Self::from_bytes_with(bytes, &LoadOptions::new())
                 }
