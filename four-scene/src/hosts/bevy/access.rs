@@ -2,11 +2,13 @@
 
 use std::alloc::Layout;
 use std::any::{Any, TypeId};
+use std::sync::LazyLock;
 
 use bevy_ecs::component::{ComponentId, ComponentMutability};
 use bevy_ecs::prelude::*;
 use bevy_ecs::ptr::OwningPtr;
 use bevy_state::state::{FreelyMutableState, NextState, State};
+use foldhash::HashMap;
 
 use super::reflect::Reflected;
 use super::relationships::{BevyRelationship, BevyTarget};
@@ -53,6 +55,13 @@ pub struct BevyState(Typed);
 /// A world has this from when a load has asked for another state.
 #[derive(Resource)]
 pub(super) struct Transitioning;
+
+/// The type with this id, if it derives or has a stand-in.
+pub(super) fn linked(held: TypeId) -> Option<&'static ComponentType> {
+    static ALL: LazyLock<HashMap<TypeId, &ComponentType>> =
+        LazyLock::new(|| ComponentType::all().map(|of| (of.id(), of)).collect());
+    ALL.get(&held).copied()
+}
 
 impl Access {
     pub(super) fn of(of: &ComponentType, is_global: bool) -> Result<Self, &'static str> {

@@ -1,16 +1,14 @@
 //! Relationships other than `ChildOf`. Bevy builds a target's list as each source is inserted.
 
 use std::any::{Any, TypeId};
-use std::sync::LazyLock;
 
 use bevy_ecs::component::{ComponentId, ComponentInfo};
 use bevy_ecs::entity::EntityHashSet;
 use bevy_ecs::prelude::*;
 use bevy_ecs::ptr::Ptr;
 use bevy_ecs::relationship::{Relationship, RelationshipAccessor, RelationshipSourceCollection};
-use foldhash::HashMap;
 
-use super::access::{Access, Kind, Typed};
+use super::access::{Access, Kind, Typed, linked};
 use super::reflect::{Reflected, Reflection, Types};
 use crate::world::{Bind, ComponentType, HeldType, HeldValue, Sources};
 
@@ -44,10 +42,7 @@ impl<T: RelationshipTarget> Bind<T> for BevyTarget {
 }
 
 fn derived(relationship: TypeId) -> Option<BevyRelationship> {
-    static ALL: LazyLock<HashMap<TypeId, BevyRelationship>> = LazyLock::new(|| {
-        ComponentType::all().filter_map(|of| Some((of.id(), *of.bound()?))).collect()
-    });
-    ALL.get(&relationship).copied()
+    linked(relationship)?.bound().copied()
 }
 
 /// The sources that are `listed`, with those that are among `first` in that order and before the rest.

@@ -5,16 +5,15 @@
 //! saved as that, since Bevy would bring it back.
 
 use std::any::TypeId;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use bevy_ecs::archetype::Archetype;
 use bevy_ecs::component::{ComponentId, ComponentInfo};
 use bevy_ecs::prelude::*;
 use bevy_reflect::Reflect;
 use bevy_transform::components::GlobalTransform;
-use foldhash::HashMap;
 
-use super::access::Access;
+use super::access::{Access, linked};
 use super::reflect::{Reflected, Reflection, Types};
 use super::{computed, fill};
 use crate::SceneComponent;
@@ -103,10 +102,14 @@ pub(super) fn is_implied(world: &World, entity: Entity, info: &ComponentInfo) ->
     })
 }
 
-fn saved_name(held: TypeId, types: Option<&Types>) -> Option<&'static str> {
-    static DERIVED: LazyLock<HashMap<TypeId, &str>> =
-        LazyLock::new(|| ComponentType::all().map(|of| (of.id(), of.saved_name())).collect());
-    DERIVED.get(&held).copied().or_else(|| Some(types?.held(held)?.saved_name()))
+/// A component's type, if it has a codec.
+fn saved_type(
+    world: &World,
+    types: Option<&Types>,
+    id: ComponentId,
+) -> Option<&'static ComponentType> {
+    let held = type_of(world, id)?;
+    linked(held).or_else(|| types?.held(held))
 }
 
 /// The required components of an archetype that can be saved, each with its name.
@@ -114,7 +117,7 @@ fn named_requirements(world: &World, holder: &Archetype) -> Vec<(&'static str, C
     let types = Reflection::types_of(world).ok().flatten();
     let required = holder.iter_components().flat_map(|by| requirements(world, by));
     required
-        .filter_map(|id| Some((saved_name(type_of(world, id)?, types.as_deref())?, id)))
+        .filter_map(|id| Some((saved_type(world, types.as_deref(), id)?.saved_name(), id)))
         .collect()
 }
 
@@ -207,10 +210,8 @@ pub(super) fn restore(world: &mut World, entity: Entity, removed: &[Access]) {
         let Ok(holder) = world.get_entity(entity) else { return };
         let mut held = holder.archetype().iter_components().filter(|_| !holder.contains_id(lost));
         let requirer = held.find_map(|by| {
-            let held =
-                type_of(world, by).filter(|_| requirements(world, by).any(|it| it == lost))?;
-            let derived = || ComponentType::all().find(|of| of.id() == held);
-            let of = types.as_ref().and_then(|it| it.held(held)).or_else(derived)?;
+            requirements(world, by).find(|&it| it == lost)?;
+            let of = saved_type(world, types.as_deref(), by)?;
             Some((by, World::access(of, false).ok()?))
         });
         drop(held);
