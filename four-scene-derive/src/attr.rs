@@ -29,6 +29,7 @@ pub struct Attrs {
     pub crate_path: Option<Attr<Path>>,
     pub default: Option<Attr<Option<ExprPath>>>,
     pub discards: Vec<Attr<Option<LitStr>>>,
+    pub flatten: Option<Attr<()>>,
     pub lenient: Option<Attr<()>>,
     pub migrate: Option<Attr<ExprPath>>,
     pub name: Option<Attr<LitStr>>,
@@ -39,6 +40,7 @@ pub struct Attrs {
     pub snapshot: Option<Attr<()>>,
     pub tag: Option<Attr<LitStr>>,
     pub transient: Option<Attr<Option<ExprPath>>>,
+    pub transparent: Option<Attr<()>>,
     pub validate: Option<Attr<ExprPath>>,
     pub version: Option<Attr<LitInt>>,
     pub via: Option<Attr<Type>>,
@@ -99,6 +101,7 @@ impl Attrs {
             "crate" => self.crate_path = Some(Attr { key, value: required(input)? }),
             "default" => self.default = Some(Attr { key, value: optional(input)? }),
             "discard" => self.discards.push(Attr { key, value: optional(input)? }),
+            "flatten" => self.flatten = Some(Attr { key, value: () }),
             "lenient" => self.lenient = Some(Attr { key, value: () }),
             "migrate" => self.migrate = Some(Attr { key, value: required(input)? }),
             "name" => self.name = Some(Attr { key, value: required(input)? }),
@@ -109,6 +112,7 @@ impl Attrs {
             "snapshot" => self.snapshot = Some(Attr { key, value: () }),
             "tag" => self.tag = Some(Attr { key, value: required(input)? }),
             "transient" => self.transient = Some(Attr { key, value: optional(input)? }),
+            "transparent" => self.transparent = Some(Attr { key, value: () }),
             "validate" => self.validate = Some(Attr { key, value: required(input)? }),
             "version" => self.version = Some(Attr { key, value: required(input)? }),
             "via" => self.via = Some(Attr { key, value: required(input)? }),
@@ -218,7 +222,7 @@ fn register(input: ParseStream<'_>) -> syn::Result<Register> {
     Err(syn::Error::new(group.span(), format!("this `register` is incomplete; add {missing}")))
 }
 
-fn docs(attributes: &[Attribute]) -> String {
+pub fn docs(attributes: &[Attribute]) -> String {
     let lines = attributes.iter().filter_map(|attribute| match &attribute.meta {
         Meta::NameValue(doc) if doc.path.is_ident("doc") => match &doc.value {
             Expr::Lit(ExprLit { lit: Lit::Str(line), .. }) => Some(line.value()),

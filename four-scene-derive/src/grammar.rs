@@ -27,16 +27,18 @@ const RULES: &[Rule] = &[
     Rule { name: "crate", sites: ON_TYPE, usage: "`crate = path::to::four_scene`" },
     Rule { name: "default", sites: ON_TYPE_OR_FIELD, usage: "`default` or `default = function`" },
     Rule { name: "discard", sites: ON_TYPE, usage: "`discard` or `discard = \"field\"`" },
+    Rule { name: "flatten", sites: ON_FIELD, usage: "`flatten` alone" },
     Rule { name: "lenient", sites: ON_TYPE, usage: "`lenient` alone" },
     Rule { name: "migrate", sites: ON_TYPE, usage: "`migrate = function`" },
     Rule { name: "name", sites: ANYWHERE, usage: "`name = \"saved-name\"`" },
     Rule { name: "reflect", sites: ON_FIELD, usage: "`reflect` alone" },
     Rule { name: "register", sites: ON_TYPE, usage: "`register(name = \"saved-name\", ty = Type<…>)`" },
     Rule { name: "rename_all", sites: ON_TYPE, usage: "`rename_all = \"camelCase\"`" },
-    Rule { name: "serde", sites: ON_FIELD, usage: "`serde` alone" },
+    Rule { name: "serde", sites: ON_TYPE_OR_FIELD, usage: "`serde` alone" },
     Rule { name: "snapshot", sites: ON_FIELD, usage: "`snapshot` alone, beside `transient`" },
     Rule { name: "tag", sites: ON_TYPE, usage: "`tag = \"key\"`" },
     Rule { name: "transient", sites: ON_FIELD, usage: "`transient` or `transient = function`" },
+    Rule { name: "transparent", sites: ON_TYPE, usage: "`transparent` alone" },
     Rule { name: "validate", sites: ON_TYPE, usage: "`validate = function`" },
     Rule { name: "version", sites: ON_TYPE, usage: "`version = 2`" },
     Rule { name: "via", sites: ON_TYPE_OR_FIELD, usage: "`via = Type`" },
@@ -55,6 +57,19 @@ const SERDE_WORDS: &[(&str, &str)] = &[
     ("from", "via"),
     ("into", "via"),
     ("try_from", "via"),
+    ("remote", "via"),
+];
+
+/// The attributes of serde that have no counterpart, and what to do instead.
+#[rustfmt::skip]
+const WITHOUT_COUNTERPART: &[(&str, &str)] = &[
+    ("bound", "bounds are inferred, and any others go on the type itself"),
+    ("content", "a variant's content goes under its name, or with `tag` beside it; remove it"),
+    ("deny_unknown_fields", "unknown fields are kept and reported; to refuse them, load with `LoadOptions::strict`"),
+    ("other", "it would lose the unknown variant; use `Box<dyn Trait>` for a set that others extend"),
+    ("rename_all_fields", "give each of the variants' fields a `name`"),
+    ("skip_serializing_if", "every field is saved, so that a new default changes no file; remove it"),
+    ("untagged", "a file has to say which variant it holds; use `tag`, or `#[scene(serde)]` on the type"),
 ];
 
 impl Rule {
@@ -69,6 +84,9 @@ impl Rule {
 }
 
 pub fn rule_for(key: &Ident, site: Site) -> syn::Result<&'static Rule> {
+    if let Some((_, advice)) = WITHOUT_COUNTERPART.iter().find(|(word, _)| key == word) {
+        return Err(syn::Error::new_spanned(key, format!("there is no `{key}` here: {advice}")));
+    }
     let message = match meant_by(key, site) {
         Some(rule) if key != rule.name && rule.sites.contains(&site) => {
             format!("unknown attribute `{key}`; did you mean `{}`?", rule.name)

@@ -1,7 +1,8 @@
 //! The derive macros of [four-scene](https://docs.rs/four-scene). Use them through that crate.
 //!
 //! A derive runs in three stages: `model` parses the input with the help of `attr`, `validate`
-//! checks the rules between attributes, and `expand` writes the code.
+//! checks the rules between attributes, and `expand` writes the code. `objects` has the two attributes
+//! for trait objects.
 
 mod attr;
 mod expand;
@@ -9,6 +10,7 @@ mod grammar;
 mod mistakes;
 mod model;
 mod names;
+mod objects;
 mod types;
 mod validate;
 
@@ -28,6 +30,25 @@ pub fn derive_scene_component(input: TokenStream) -> TokenStream {
 #[proc_macro_derive(SceneValue, attributes(scene))]
 pub fn derive_scene_value(input: TokenStream) -> TokenStream {
     derive(&parse_macro_input!(input), Derive::Value).into()
+}
+
+/// Lets `Box<dyn Trait>` and `Arc<dyn Trait>` be fields of a component.
+///
+/// Each `impl` of the trait, in any crate, then needs [`#[scene_impl]`](macro@scene_impl), or it does
+/// not compile. The trait gains the supertraits `Any`, `Send` and `Sync`. It takes `crate = path`, as
+/// the derives do.
+#[proc_macro_attribute]
+pub fn scene_trait(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    objects::of_trait(arguments.into(), item.into()).into()
+}
+
+/// Registers an implementation of a trait that has [`#[scene_trait]`](macro@scene_trait).
+///
+/// The type needs `#[derive(SceneValue)]`, which also gives it its `version`. It is saved under its
+/// name in kebab case, or under `name = "…"`. Each `alias = "…"` is a former name.
+#[proc_macro_attribute]
+pub fn scene_impl(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    objects::of_impl(arguments.into(), item.into()).into()
 }
 
 fn derive(input: &DeriveInput, derive: Derive) -> proc_macro2::TokenStream {

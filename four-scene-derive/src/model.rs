@@ -4,7 +4,7 @@ use proc_macro2::{Ident, Span, TokenTree};
 use syn::ext::IdentExt;
 use syn::{Attribute, DeriveInput, Generics, LitStr, Member, Type};
 
-use crate::attr::Attrs;
+use crate::attr::{Attr, Attrs};
 use crate::grammar::Site;
 use crate::mistakes::Mistakes;
 use crate::{names, types};
@@ -41,6 +41,7 @@ pub struct Variant<'a> {
 /// The fields of a struct or a variant.
 pub struct Body<'a> {
     pub fields: Vec<Field<'a>>,
+    is_transparent: bool,
 }
 
 /// How a body is saved, which depends on its saved fields alone.
@@ -57,8 +58,10 @@ pub struct Field<'a> {
     /// `None` in a tuple.
     pub name: Option<LitStr>,
     pub attrs: Attrs,
+    pub is_skipped_by_serde: bool,
 }
 
+#[derive(Clone, Copy)]
 pub enum Codec<'a> {
     Derived,
     Serde,
@@ -76,11 +79,18 @@ pub struct Instance<'a> {
 
 impl<'a> Container<'a> {
     pub fn parse(input: &'a DeriveInput, derive: Derive, mistakes: &mut Mistakes) -> Self {
-        let attrs = Attrs::parse(&input.attrs, Site::Type, mistakes);
+        let mut attrs = Attrs::parse(&input.attrs, Site::Type, mistakes);
+        if is_from_bitflags(input) && attrs.given(&["serde", "via"]).next().is_none() {
+            let (key, value) = (input.ident.clone(), syn::parse_quote!(__four::FlagNames<Self>));
+            attrs.via = Some(Attr { key, value });
+        }
         let case = attrs.rename_all.as_ref().and_then(|attr| names::case(&attr.value.value()));
         let case = case.unwrap_or(str::to_owned);
         let data = match &input.data {
-            syn::Data::Struct(data) => Data::Struct(Body::parse(&data.fields, case, mistakes)),
+            syn::Data::Struct(data) => Data::Struct(Body {
+                is_transparent: attrs.transparent.is_some(),
+                ..Body::parse(&data.fields, case, mistakes)
+            }),
             syn::Data::Enum(data) => Data::Enum(
                 data.variants
                     .iter()
@@ -89,8 +99,23 @@ impl<'a> Container<'a> {
             ),
             syn::Data::Union(data) => Data::Union(data.union_token.span),
         };
-        let is_packed = input.attrs.iter().any(is_repr_packed);
+        let is_packed = input.attrs.iter().any(|attribute| has_word(attribute, "repr", "packed"));
         Self { derive, ident: &input.ident, generics: &input.generics, attrs, data, is_packed }
+    }
+
+    /// The codec that saves the type as a whole, if its fields do not.
+    pub fn whole_codec(&self) -> Option<Codec<'_>> {
+        let via = self.attrs.via.as_ref().map(|via| Codec::Via(&via.value));
+        via.or(self.attrs.serde.as_ref().map(|_| Codec::Serde))
+    }
+
+    pub fn version(&self) -> u32 {
+        self.attrs.version.as_ref().and_then(|it| it.value.base10_parse().ok()).unwrap_or(1)
+    }
+
+    /// Whether its values record their version. That of a component is in its key instead.
+    pub fn is_marked(&self) -> bool {
+        self.derive == Derive::Value && self.version() > 1
     }
 
     pub fn bodies(&self) -> Vec<&Body<'a>> {
@@ -151,9 +176,10 @@ impl<'a> Body<'a> {
         let fields = fields.iter().zip(fields.members()).map(|(field, member)| {
             let attrs = Attrs::parse(&field.attrs, Site::Field, mistakes);
             let name = field.ident.as_ref().map(|ident| saved_name(ident, &attrs, case));
-            Field { member, ty: &field.ty, name, attrs }
+            let is_skipped_by_serde = field.attrs.iter().any(|it| has_word(it, "serde", "skip"));
+            Field { member, ty: &field.ty, name, attrs, is_skipped_by_serde }
         });
-        Self { fields: fields.collect() }
+        Self { fields: fields.collect(), is_transparent: false }
     }
 
     pub fn saved(&self) -> impl Iterator<Item = &Field<'a>> {
@@ -162,6 +188,7 @@ impl<'a> Body<'a> {
 
     pub fn style(&self) -> Style {
         match self.saved().filter(|field| field.name.is_none()).count() {
+            0 if self.is_transparent => Style::Newtype,
             0 => Style::Fields,
             1 => Style::Newtype,
             _ => Style::Tuple,
@@ -177,6 +204,17 @@ impl Field<'_> {
     /// Whether it is saved in a snapshot, and only there.
     pub fn is_state(&self) -> bool {
         self.attrs.transient.is_some() && self.attrs.snapshot.is_some()
+    }
+
+    pub fn is_flattened(&self) -> bool {
+        self.attrs.flatten.is_some()
+    }
+
+    /// The key that it is saved under, then its aliases.
+    pub fn keys(&self) -> impl Iterator<Item = String> {
+        let name = self.name.iter().filter(|_| !self.is_flattened());
+        let names = name.chain(self.attrs.aliases.iter().map(|alias| &alias.value));
+        names.map(|name| names::escaped(&name.value()))
     }
 
     pub fn codec(&self) -> Codec<'_> {
@@ -198,11 +236,17 @@ impl Field<'_> {
     }
 }
 
-fn is_repr_packed(attribute: &Attribute) -> bool {
-    let is_packed = |token| matches!(token, TokenTree::Ident(word) if word == "packed");
-    attribute.meta.require_list().is_ok_and(|list| {
-        list.path.is_ident("repr") && list.tokens.clone().into_iter().any(is_packed)
-    })
+/// `bitflags!` gives its struct one field, whose type it names through this trait.
+fn is_from_bitflags(input: &DeriveInput) -> bool {
+    let syn::Data::Struct(data) = &input.data else { return false };
+    data.fields.iter().any(|field| types::mention(&field.ty, "PublicFlags").is_some())
+}
+
+/// Whether this is `#[name(…, word, …)]`.
+fn has_word(attribute: &Attribute, name: &str, word: &str) -> bool {
+    let is_word = |token| matches!(token, TokenTree::Ident(ident) if ident == word);
+    let list = attribute.meta.require_list();
+    list.is_ok_and(|list| list.path.is_ident(name) && list.tokens.clone().into_iter().any(is_word))
 }
 
 /// The name given by `name = "…"`, or else the Rust name in the given case.

@@ -37,6 +37,38 @@ pub fn mention<'t>(ty: &'t Type, name: &str) -> Option<&'t Ident> {
     parts(ty).idents.into_iter().find(|ident| *ident == name)
 }
 
+/// The first lock, atomic or cell that occurs in the type.
+pub fn mutable_part(ty: &Type) -> Option<&Ident> {
+    parts(ty).idents.into_iter().find(|ident| {
+        let name = ident.to_string();
+        matches!(&*name, "Mutex" | "RwLock" | "OnceLock") || name.starts_with("Atomic")
+    })
+}
+
+/// How `via` gets inside a type.
+pub enum Passage<'t> {
+    /// A tuple's items, or a map's keys and values. It may reach any of them.
+    Parts(Vec<&'t Type>),
+    Items(&'t Type),
+    None,
+}
+
+pub fn passage(ty: &Type) -> Passage<'_> {
+    let is_any_of = |names: &[&str]| names.iter().any(|name| is_named(ty, name));
+    match (ty, held_by(ty).unwrap_or_default()) {
+        (Type::Group(group), _) => passage(&group.elem),
+        (Type::Slice(_), _) => Passage::None,
+        (_, held)
+            if held.is_empty() || is_any_of(&["Arc", "BinaryHeap", "IndexSet", "SmallVec"]) =>
+        {
+            Passage::None
+        }
+        (Type::Tuple(_), held) => Passage::Parts(held),
+        (_, held) if held.len() == 2 => Passage::Parts(held),
+        (_, held) => Passage::Items(held[0]),
+    }
+}
+
 /// The first reference that a value of this type is known to hold.
 pub fn first_reference(ty: &Type) -> Option<&TypeReference> {
     contents(ty).into_iter().find_map(|content| match content {

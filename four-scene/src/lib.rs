@@ -27,7 +27,7 @@
 //!
 //! | To | See |
 //! |---|---|
-//! | Make a type saveable | [`SceneComponent`], [`SceneValue`], [`Via`] |
+//! | Make a type saveable | [`SceneComponent`], [`SceneValue`], [`scene_trait`], [`Via`] |
 //! | Build, load and save a scene | [`Scene`], [`LoadOptions`], [`SaveOptions`] |
 //! | Give a Bevy app levels and save games | `bevy_0_20::FourScenePlugin` |
 //! | Save and load a world of Bevy, hecs or shipyard | `bevy_0_20`, `hecs_0_11` and `shipyard_0_11`, with their features |
@@ -56,7 +56,7 @@
 //! | `import` | Reading fourJS documents, and flutter_scene's `.fscene` and `.fsceneb` |
 //! | `lz4` | Compression for the binary format |
 //! | `watch` | `Watcher`, which reloads a scene when its files change |
-//! | `glam-0_33`, `glam-0_34`, `indexmap`, `smallvec`, `uuid` | Those crates' types as fields |
+//! | `bitflags`, `glam-0_33`, `glam-0_34`, `indexmap`, `slotmap`, `smallvec`, `uuid` | Those crates' types as fields |
 
 #![deny(missing_docs)]
 
@@ -86,7 +86,7 @@ pub mod cli;
 #[path = "private.rs"]
 pub mod __private;
 
-pub use four_scene_derive::{SceneComponent, SceneValue};
+pub use four_scene_derive::{SceneComponent, SceneValue, scene_impl, scene_trait};
 pub use serde_json;
 
 pub use base::error::{BoxError, Diagnostic, DiagnosticKind, Error, Result};
@@ -95,6 +95,8 @@ pub use base::limits::Limits;
 pub use base::sources::Resolver;
 pub use codec::component::{ComponentInfo, SceneComponent};
 pub use codec::fields::{FieldShape, ValueKind, ValueShape, VariantShape};
+#[cfg(feature = "bitflags")]
+pub use codec::value::FlagNames;
 pub use codec::value::{SceneValue, Via};
 pub use codec::wire::Context;
 pub use diff::{Merge, Patch};

@@ -1,10 +1,12 @@
 //! What derived code calls. It is not public API, and changes in any release.
 
-pub use std::any::TypeId;
+pub use std::any::{Any, TypeId};
+pub use std::boxed::Box;
 pub use std::marker::{PhantomData, Send, Sync};
 pub use std::mem::swap;
 pub use std::option::Option::{self, None, Some};
 pub use std::result::Result::{self, Err, Ok};
+pub use std::sync::Arc;
 pub use std::unreachable;
 
 pub use inventory;
@@ -13,15 +15,18 @@ pub use inventory;
 pub use crate::__probed as probed;
 pub use crate::base::error::Place;
 pub use crate::codec::component::{
-    Binding, ComponentInfo, Migrate, Registration, SceneComponent, StateCodec, Stateful, Storable,
-    exchange,
+    Binding, ComponentInfo, Registration, SceneComponent, StateCodec, Stateful, Storable, exchange,
 };
+#[cfg(feature = "bitflags")]
+pub use crate::codec::value::FlagNames;
 pub use crate::codec::value::{
-    Bridge, Carry, Comparable, EntityType, FieldDefault, ReflectField, SceneValue, SerdeField,
-    TransientDefault, TypeDefault, Via,
+    Bridge, Carry, Comparable, EntityType, FieldDefault, Implementation, Implementations, Linked,
+    Makers, Pointee, ReflectField, SceneValue, SerdeField, TransientDefault, TypeDefault, Via,
+    boxed, plan, shared,
 };
 pub use crate::codec::wire::{
-    Body, Decoder, Discard, Encoder, Enum, Fault, Field, Named, Shape, ShapeFn, ShapeLink, Variant,
+    Body, Decoder, Discard, Encoder, Enum, Fallback, Fault, Field, Migrate, Named, Outline, Shape,
+    ShapeFn, ShapeLink, Variant, Versioned, flattened,
 };
 pub use crate::format::SaveVersion;
 #[cfg(feature = "bevy-0_20")]
@@ -41,7 +46,10 @@ pub use crate::hosts::world::{
     probe::{Probe, Tables, no_tables},
     references::{decode_entity, encode_entity},
 };
-pub use crate::{__attempt as attempt, __binding as binding, __submit_linked as submit_linked};
+pub use crate::{
+    __attempt as attempt, __binding as binding, __scene_object as scene_object,
+    __submit_linked as submit_linked,
+};
 
 use crate::base::error::BoxError;
 
@@ -65,6 +73,18 @@ macro_rules! __attempt {
 #[macro_export]
 macro_rules! __binding {
     () => {};
+}
+
+/// Stands in for the codec of flags, so that the error names the feature.
+#[cfg(not(feature = "bitflags"))]
+pub type FlagNames<F> = TurnOnTheFeatureBitflagsOfFourScene<F>;
+
+#[cfg(not(feature = "bitflags"))]
+pub struct TurnOnTheFeatureBitflagsOfFourScene<F>(PhantomData<F>);
+
+/// Holds what the compiler is to check of a type's outlines.
+pub trait Checked {
+    const __CHECKS: ();
 }
 
 /// Both derives implement this, so that the error for a type with both names the fix.

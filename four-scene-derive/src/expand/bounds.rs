@@ -21,6 +21,8 @@ pub fn of(container: &Container<'_>) -> Generics {
     if let Some(via) = &container.attrs.via {
         let via = &via.value;
         predicates.push(parse_quote!(#via: __four::SceneValue + __four::Via<Self>));
+    } else if container.attrs.serde.is_some() {
+        predicates.push(parse_quote!(Self: __four::SerdeField));
     } else {
         let saved = saved_parameters(container);
         for field in container.fields() {

@@ -3,17 +3,14 @@
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
-use super::field;
+use super::calls::Calls;
 use crate::model::{Body, Codec, Container, Data, Field};
 use crate::types;
 
 /// The method `__carry`, unless the trait's own, which does nothing, is plainly enough.
 pub fn method(container: &Container<'_>) -> Option<TokenStream> {
-    let body = match (&container.attrs.via, &container.data) {
-        (Some(via), _) => {
-            let bridge = field::bridge(&via.value, quote!(Self));
-            quote!(#bridge::__carry(self, __old, __carry);)
-        }
+    let body = match (Calls::of_whole(container), &container.data) {
+        (Some(calls), _) => calls.carry(quote!(self), quote!(__old)),
         (None, _) if !container.fields().any(may_hold_more) => return None,
         (None, Data::Struct(body)) if container.is_packed => of_packed(body),
         (None, Data::Struct(body)) => (carried(body).map(|field| {
@@ -70,8 +67,7 @@ fn step(field: &Field<'_>, new: &TokenStream, old: &TokenStream) -> TokenStream 
     if !field.is_saved() {
         return quote!(__four::swap(#new, #old););
     }
-    let codec = field::codec(field);
-    quote!(#codec::__carry(#new, #old, __carry);)
+    Calls::of_field(field).carry(new, old)
 }
 
 fn carried<'b, 'a>(body: &'b Body<'a>) -> impl Iterator<Item = &'b Field<'a>> {
@@ -79,7 +75,7 @@ fn carried<'b, 'a>(body: &'b Body<'a>) -> impl Iterator<Item = &'b Field<'a>> {
 }
 
 /// Most fields are numbers and strings, and leaving those out saves compiling a call for each.
-fn may_hold_more(field: &Field<'_>) -> bool {
+pub fn may_hold_more(field: &Field<'_>) -> bool {
     const SCALARS: [&str; 18] = [
         "bool", "char", "f32", "f64", "i8", "i16", "i32", "i64", "i128", "isize", "u8", "u16",
         "u32", "u64", "u128", "usize", "str", "String",

@@ -3,6 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use super::calls::Calls;
 use super::{codec, field};
 use crate::model::{Codec, Container, Data, Field};
 use crate::types;
@@ -12,9 +13,9 @@ use crate::types;
 pub fn of(container: &Container<'_>) -> TokenStream {
     let attrs = &container.attrs;
     let validation = codec::validation(container, &quote!(self));
-    if let Some(via) = &attrs.via {
-        let bridge = field::bridge(&via.value, quote!(Self));
-        return quote!(#validation let _ = #bridge::__shape;);
+    if let Some(calls) = Calls::of_whole(container) {
+        let shape = calls.shape();
+        return quote!(#validation let _ = #shape;);
     }
     let uses_default = matches!(container.data, Data::Struct(_)) || attrs.lenient.is_some();
     let default = codec::type_default(container).filter(|_| uses_default).into_iter();
@@ -31,21 +32,22 @@ fn is_sound(container: &Container<'_>, field: &Field<'_>) -> bool {
     let mentions = |name: &str| types::mention(field.ty, name).is_some();
     let is_borrowed = types::first_reference(field.ty).is_some()
         || container.generics.lifetimes().any(|it| mentions(&it.lifetime.ident.to_string()));
-    let hides_entity = matches!(field.codec(), Codec::Serde) && mentions("Entity");
-    !(field.is_in_doubt() || is_contradictory || is_borrowed || hides_entity)
+    let is_hidden =
+        matches!(field.codec(), Codec::Serde) && (mentions("Entity") || mentions("Arc"));
+    !(field.is_in_doubt() || is_contradictory || is_borrowed || is_hidden)
 }
 
 fn of_field(container: &Container<'_>, field: &Field<'_>) -> TokenStream {
     let attrs = &container.attrs;
     if field.is_saved() {
-        let codec = field::codec(field);
+        let shape = Calls::of_field(field).shape();
         let default = field.attrs.default.as_ref().and_then(|_| field::default(field)).into_iter();
-        return quote!(let _ = #codec::__shape; #(let _ = #default;)*);
+        return quote!(let _ = #shape; #(let _ = #default;)*);
     }
     let has_function = field.attrs.transient.as_ref().map(|transient| transient.value.is_some());
     let type_has_default = attrs.default.is_some() || attrs.may_have_meant(&["default"]);
     let is_made = has_function.is_some_and(|has_function| has_function || !type_has_default);
     let value = is_made.then(|| field::unsaved(field)).into_iter();
-    let codec = field.is_state().then(|| field::codec(field)).into_iter();
-    quote!(#(let _ = #value;)* #(let _ = #codec::__shape;)*)
+    let shape = field.is_state().then(|| Calls::of_field(field).shape()).into_iter();
+    quote!(#(let _ = #value;)* #(let _ = #shape;)*)
 }

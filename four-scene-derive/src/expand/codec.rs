@@ -4,17 +4,17 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
 
+use super::calls::Calls;
 use super::field;
 use crate::model::{Body, Container, Data, Field, Style, Variant};
-use crate::names;
 
 /// The body of `__encode`.
 pub fn encode(container: &Container<'_>) -> TokenStream {
     let validation = validation(container, &quote!(self));
-    let fields = match (&container.attrs.via, &container.data) {
-        (Some(via), _) => {
-            let bridge = field::bridge(&via.value, quote!(Self));
-            quote!(#bridge::__encode_at(self, __encoder, &[]))
+    let fields = match (Calls::of_whole(container), &container.data) {
+        (Some(calls), _) => {
+            let write = calls.encode(quote!(self), quote!(&[]));
+            quote!(#write __four::Ok(()))
         }
         (None, Data::Struct(body)) => {
             let filler = body.saved().next().is_none().then(|| quote!(__encoder.filler();));
@@ -53,18 +53,15 @@ fn encode_fields(
     values: impl Iterator<Item = impl ToTokens>,
 ) -> TokenStream {
     let fields = body.saved().zip(values).zip(places(body, outer));
-    let writes = fields.map(|((field, value), place)| field::encode(field, value, place));
+    let writes = fields.map(|((field, value), place)| Calls::of_field(field).encode(value, place));
     quote!(#(#writes)* __four::Ok(()))
 }
 
 /// The body of `__decode`.
 pub fn decode(container: &Container<'_>) -> TokenStream {
     let default = type_default(container);
-    let value = match (&container.attrs.via, &container.data) {
-        (Some(via), _) => {
-            let bridge = field::bridge(&via.value, quote!(Self));
-            quote!(__four::attempt!(#bridge::__decode_at(__decoder, &[])))
-        }
+    let value = match (Calls::of_whole(container), &container.data) {
+        (Some(calls), _) => calls.decode(quote!(&[])),
         (None, Data::Struct(body)) => {
             let filler = body
                 .saved()
@@ -111,8 +108,10 @@ fn decode_variant(container: &Container<'_>, variants: &[Variant<'_>]) -> TokenS
 /// A struct literal. Its fields are evaluated in the order written, which is the order saved.
 fn construct(path: &TokenStream, body: &Body<'_>, outer: Option<&Variant<'_>>) -> TokenStream {
     let saved = body.saved().zip(places(body, outer)).map(|(field, place)| {
+        // The defaults of a flattened field are filled in before its bytes get here.
+        let default = field::default(field).filter(|_| !field.is_flattened());
         let (member, value) =
-            (&field.member, or_default(&read(field, &place), field::default(field)));
+            (&field.member, or_default(&Calls::of_field(field).decode(place), default));
         quote!(#member: #value,)
     });
     let unsaved = body.fields.iter().filter(|field| !field.is_saved()).map(|field| {
@@ -126,7 +125,10 @@ fn construct(path: &TokenStream, body: &Body<'_>, outer: Option<&Variant<'_>>) -
 /// that implements `Drop`.
 fn overwrite(default: &TokenStream, body: &Body<'_>) -> TokenStream {
     let saved = body.saved().zip(places(body, None)).map(|(field, place)| {
-        let (member, value) = (&field.member, read(field, &place));
+        let (member, value) = (&field.member, Calls::of_field(field).decode(place));
+        if field.is_flattened() {
+            return quote!(__value.#member = #value;);
+        }
         let own_default =
             field.attrs.default.as_ref().and_then(|_| field::default(field)).into_iter();
         quote! {
@@ -147,11 +149,6 @@ fn overwrite(default: &TokenStream, body: &Body<'_>) -> TokenStream {
         return default.clone();
     }
     quote!({ let mut __value: Self = #default; #(#assignments)* __value })
-}
-
-pub fn read(field: &Field<'_>, place: &TokenStream) -> TokenStream {
-    let codec = field::codec(field);
-    quote!(__four::attempt!(#codec::__decode_at(__decoder, #place)))
 }
 
 fn or_default(value: &TokenStream, default: Option<TokenStream>) -> TokenStream {
@@ -185,13 +182,10 @@ fn key_of<'v, 'a>(container: &Container<'_>, variant: &'v Variant<'a>) -> Option
 fn places(body: &Body<'_>, outer: Option<&Variant<'_>>) -> Vec<TokenStream> {
     let outer = outer.map(|variant| &variant.name).map(|name| quote!(__four::Place::Key(#name),));
     let place = |(index, field): (usize, &Field<'_>)| {
-        let own = match (&field.name, body.style()) {
-            (Some(name), _) => {
-                let name = names::escaped(&name.value());
-                quote!(__four::Place::Key(#name))
-            }
-            (None, Style::Newtype) => TokenStream::new(),
-            (None, _) => quote!(__four::Place::Index(#index)),
+        let own = match (body.style(), field.keys().next()) {
+            (Style::Tuple, _) => quote!(__four::Place::Index(#index)),
+            (Style::Fields, Some(key)) => quote!(__four::Place::Key(#key)),
+            _ => TokenStream::new(),
         };
         quote!(&[#outer #own])
     };

@@ -1,10 +1,9 @@
 //! What makes a value a component: its descriptor, and its registration at link time.
 
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote, quote_spanned};
-use syn::spanned::Spanned;
+use quote::{ToTokens, quote};
 
-use super::bounds;
+use super::{bounds, shape};
 use crate::model::{Container, Instance};
 use crate::{names, types};
 
@@ -13,9 +12,7 @@ pub fn registered(container: &Container<'_>, instance: &Instance<'_>) -> TokenSt
     let ty =
         instance.ty.map_or_else(|| container.ident.to_token_stream(), ToTokens::to_token_stream);
     let (name, aliases, docs) = (&instance.name, &instance.aliases, &attrs.docs);
-    let version =
-        attrs.version.as_ref().and_then(|version| version.value.base10_parse::<u32>().ok());
-    let version = version.unwrap_or(1);
+    let version = container.version();
     let migration = migration(container);
     // The compiler lists a trait's implementors under an error, and ours would only distract. A
     // user's type cannot have the attribute: it does not resolve under `no_implicit_prelude`.
@@ -53,14 +50,8 @@ pub fn registered(container: &Container<'_>, instance: &Instance<'_>) -> TokenSt
 
 /// An item of the impl, so that `Self::function` works.
 fn migration(container: &Container<'_>) -> Option<TokenStream> {
-    let function = &container.attrs.migrate.as_ref()?.value;
-    let pointer = quote_spanned!(function.span()=> __four::Migrate);
-    Some(quote! {
-        const __MIGRATE: __four::Option<__four::Migrate> = {
-            let __migrate: #pointer = #function;
-            __four::Some(__migrate)
-        };
-    })
+    let function = shape::migration(container)?;
+    Some(quote!(const __MIGRATE: __four::Option<__four::Migrate> = __four::Some(#function);))
 }
 
 /// For every instantiation, since the `register` that was meant may be among the mistakes.

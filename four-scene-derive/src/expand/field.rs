@@ -1,38 +1,12 @@
-//! The paths and expressions that one field contributes.
+//! The values that a field has when no file gives it one.
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
+use syn::ExprPath;
 use syn::spanned::Spanned;
-use syn::{ExprPath, Type};
 
 use crate::attr::Attr;
 use crate::model::{Codec, Field};
-
-/// The `<Type as Trait>` that has the field's `__shape`, `__encode_at` and `__decode_at`.
-///
-/// All three go through the same bound at the same span, which the compiler reports once.
-pub fn codec(field: &Field<'_>) -> TokenStream {
-    let ty = field.ty;
-    match field.codec() {
-        Codec::Derived => quote!(<#ty as __four::SceneValue>),
-        Codec::Serde => quote!(<#ty as __four::SerdeField>),
-        Codec::Reflect => quote!(<#ty as __four::ReflectField>),
-        Codec::Via(via) => bridge(via, ty),
-    }
-}
-
-/// A call that writes `value`, which is a reference to the field.
-pub fn encode(field: &Field<'_>, value: impl ToTokens, place: impl ToTokens) -> TokenStream {
-    let (codec, ty) = (codec(field), field.ty);
-    let comparable = quote!(__four::Comparable::<#ty>(__four::PhantomData));
-    let comparisons = matches!(field.codec(), Codec::Serde)
-        .then(|| quote!((#comparable.__equality(), #comparable.__printer())));
-    quote!(__four::attempt!(#codec::__encode_at(#value, __encoder, #place, #comparisons));)
-}
-
-pub fn bridge(via: &Type, ty: impl ToTokens) -> TokenStream {
-    quote!(<#via as __four::Bridge<#ty, _>>)
-}
 
 /// The value of a field that is never saved.
 pub fn unsaved(field: &Field<'_>) -> TokenStream {

@@ -4,11 +4,13 @@
 //! output depends on nothing that is in scope at the type.
 
 mod bounds;
+mod calls;
 mod carry;
 mod checks;
 mod codec;
 mod component;
 mod field;
+mod outline;
 mod shape;
 mod state;
 
@@ -18,19 +20,22 @@ use quote::{ToTokens, quote};
 use crate::model::{Container, Derive};
 
 pub fn implementation(container: &Container<'_>) -> TokenStream {
+    let (checks, check) = outline::checked(container);
+    let (shape, carry) = (shape::of(container), carry::method(container));
+    let outline = outline::constant(container).filter(|_| !container.has_state());
     let value = value_impl(
         container,
-        &shape::of(container),
+        &quote!({ #check #shape }),
         &codec::encode(container),
         &codec::decode(container),
-        carry::method(container),
+        &quote!(#outline #carry),
     );
     let components = container
         .instances()
         .into_iter()
         .map(|instance| component::registered(container, &instance));
     let state = state::implementation(container);
-    in_anonymous_const(container, &quote!(#value #state #(#components)*))
+    in_anonymous_const(container, &quote!(#value #checks #state #(#components)*))
 }
 
 /// Implementations that only have to type-check, for a type with mistakes. They keep each use of the
@@ -38,7 +43,20 @@ pub fn implementation(container: &Container<'_>) -> TokenStream {
 pub fn stand_in(container: &Container<'_>) -> TokenStream {
     let never = quote!(__four::unreachable!());
     let checks = checks::of(container);
-    let value = value_impl(container, &never, &quote!(#checks #never), &never, None);
+    // Whatever flattens this type has made no mistake.
+    let outline = (!container.has_state()).then(|| {
+        quote!(
+            const __OUTLINE: __four::Outline =
+                __four::Outline::Fields(&[], &[__four::Outline::Other]);
+        )
+    });
+    let value = value_impl(
+        container,
+        &quote!({ #never }),
+        &quote!(#checks #never),
+        &never,
+        &quote!(#outline),
+    );
     let component = (container.derive == Derive::Component).then(|| component::stand_in(container));
     in_anonymous_const(container, &quote!(#value #component))
 }
@@ -48,7 +66,7 @@ fn value_impl(
     shape: &TokenStream,
     encode: &TokenStream,
     decode: &TokenStream,
-    carry: Option<TokenStream>,
+    other_items: &TokenStream,
 ) -> TokenStream {
     let ident = container.ident;
     let generics = bounds::of(container);
@@ -56,7 +74,7 @@ fn value_impl(
     // In a field its state would be out of a snapshot's reach, so such a component is no value.
     let (codec, shape) = match container.has_state() {
         true => (quote!(Storable), quote!(const __SHAPE: __four::ShapeFn = || #shape;)),
-        false => (quote!(SceneValue), quote!(fn __shape() -> &'static __four::Shape { #shape })),
+        false => (quote!(SceneValue), quote!(fn __shape() -> &'static __four::Shape #shape)),
     };
     quote! {
         #[automatically_derived]
@@ -73,7 +91,7 @@ fn value_impl(
                 #decode
             }
 
-            #carry
+            #other_items
         }
 
         #[automatically_derived]

@@ -1,21 +1,74 @@
 //! The const description of a type.
 
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{quote, quote_spanned};
 use syn::ext::IdentExt;
+use syn::spanned::Spanned;
 
-use super::field;
+use super::calls::Calls;
+use super::{codec, field};
 use crate::attr::Attrs;
-use crate::model::{Body, Container, Data, Field, Style};
+use crate::model::{Body, Container, Data, Derive, Field, Style};
 use crate::names;
 
 /// The body of `__shape`.
 pub fn of(container: &Container<'_>) -> TokenStream {
-    let attrs = &container.attrs;
-    if let Some(via) = &attrs.via {
-        let bridge = field::bridge(&via.value, quote!(Self));
-        return quote!(#bridge::__shape());
+    let content = match Calls::of_whole(container) {
+        Some(calls) => {
+            let shape = calls.shape();
+            quote!(#shape())
+        }
+        None => flattened(container, declared(container)),
+    };
+    let Some(migrate) = migration(container).filter(|_| container.is_marked()) else {
+        return content;
+    };
+    let version = container.version();
+    quote! {
+        const {
+            &__four::Shape::Versioned(__four::Versioned {
+                version: #version,
+                migrate: #migrate,
+                content: __four::ShapeLink::Const(|| #content),
+            })
+        }
     }
+}
+
+/// The function goes through a pointer, so that a wrong signature is answered with the right one.
+pub fn migration(container: &Container<'_>) -> Option<TokenStream> {
+    let function = &container.attrs.migrate.as_ref()?.value;
+    let pointer = quote_spanned!(function.span()=> __four::Migrate);
+    Some(quote!({ let __migrate: #pointer = #function; __migrate }))
+}
+
+fn flattened(container: &Container<'_>, declared: TokenStream) -> TokenStream {
+    let encode_default = |field: &Field<'_>| {
+        let (member, write) =
+            (&field.member, Calls::of_field(field).encode(quote!(&__part), quote!(&[])));
+        let in_type =
+            codec::type_default(container).filter(|_| matches!(container.data, Data::Struct(_)));
+        let make = match (field::default(field), in_type) {
+            (Some(own), _) => quote!(let __part = #own;),
+            (None, Some(whole)) if container.is_packed => {
+                quote!(let __whole: Self = #whole; let __part = __whole.#member;)
+            }
+            (None, Some(whole)) => {
+                quote!(let __whole: Self = #whole; let Self { #member: ref __part, .. } = __whole;)
+            }
+            (None, None) => return quote!(__four::None),
+        };
+        quote!(__four::Some(|__encoder| { #make #write __four::Ok(()) }))
+    };
+    let fields = container.fields().filter(|field| field.is_flattened());
+    match Vec::from_iter(fields.map(encode_default)) {
+        defaults if defaults.is_empty() => declared,
+        defaults => quote!(__four::flattened::<Self>(#declared, &[#(#defaults),*])),
+    }
+}
+
+fn declared(container: &Container<'_>) -> TokenStream {
+    let attrs = &container.attrs;
     let named = named(container);
     let has_default = attrs.default.is_some();
     match &container.data {
@@ -33,7 +86,7 @@ pub fn of(container: &Container<'_>) -> TokenStream {
                 Some(tag) => quote!(__four::Some(#tag)),
                 None => quote!(__four::None),
             };
-            let choice = quote!(__four::Enum { variants: &[#(#variants),*], tag: #tag, has_default: #has_default });
+            let choice = quote!(__four::Enum { variants: &[#(#variants),*], tag: #tag, has_default: #has_default, is_open: false });
             quote!(const { &__four::Shape::Enum(#named, #choice) })
         }
         Data::Union(_) => unreachable!("a union is refused unless it has `via`"),
@@ -43,8 +96,9 @@ pub fn of(container: &Container<'_>) -> TokenStream {
 fn named(container: &Container<'_>) -> TokenStream {
     let (rust_name, docs) = (container.ident.unraw().to_string(), &container.attrs.docs);
     let discard = discard(&container.attrs);
+    let takes_version = container.derive == Derive::Value && !names::is_in_four_scene();
     quote! {
-        __four::Named { type_id: __four::TypeId::of::<Self>(), rust_name: #rust_name, docs: #docs, discard: #discard }
+        __four::Named { type_id: __four::TypeId::of::<Self>(), rust_name: #rust_name, docs: #docs, discard: #discard, takes_version: #takes_version }
     }
 }
 
@@ -67,17 +121,18 @@ fn body(body: &Body<'_>, all_have_defaults: bool) -> TokenStream {
 }
 
 pub fn field(field: &Field<'_>, type_has_default: bool) -> TokenStream {
-    let name = field.name.as_ref().map(|name| names::escaped(&name.value())).unwrap_or_default();
-    let aliases = field.attrs.aliases.iter().map(|alias| names::escaped(&alias.value.value()));
-    let (docs, codec) = (&field.attrs.docs, field::codec(field));
+    let mut aliases = field.keys();
+    let name = aliases.next().unwrap_or_default();
+    let (docs, shape) = (&field.attrs.docs, Calls::of_field(field).shape());
     let has_default = type_has_default || field::default(field).is_some();
+    let fallback = if has_default { quote!(Own) } else { quote!(None) };
     quote! {
         __four::Field {
             name: #name,
             aliases: &[#(#aliases),*],
             docs: #docs,
-            shape: __four::ShapeLink::Const(#codec::__shape),
-            has_default: #has_default,
+            shape: __four::ShapeLink::Const(#shape),
+            fallback: __four::Fallback::#fallback,
         }
     }
 }

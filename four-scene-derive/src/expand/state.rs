@@ -4,9 +4,9 @@ use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use syn::ext::IdentExt;
 
-use super::{bounds, codec, field, shape};
+use super::calls::Calls;
+use super::{bounds, codec, shape};
 use crate::model::{Container, Field};
-use crate::names;
 
 pub fn implementation(container: &Container<'_>) -> Option<TokenStream> {
     if !container.has_state() {
@@ -48,6 +48,7 @@ fn shape(container: &Container<'_>, fields: &[&Field<'_>]) -> TokenStream {
                     rust_name: #rust_name,
                     docs: "",
                     discard: __four::Discard::Named(&[]),
+                    takes_version: false,
                 },
                 __four::Body::Fields(&[#(#fields),*]),
             )
@@ -58,7 +59,7 @@ fn shape(container: &Container<'_>, fields: &[&Field<'_>]) -> TokenStream {
 fn encode(fields: &[&Field<'_>]) -> TokenStream {
     let writes = fields.iter().map(|field| {
         let member = &field.member;
-        field::encode(field, quote!(&self.#member), place(field))
+        Calls::of_field(field).encode(quote!(&self.#member), place(field))
     });
     quote!(#(#writes)* __four::Ok(()))
 }
@@ -66,7 +67,7 @@ fn encode(fields: &[&Field<'_>]) -> TokenStream {
 /// Reads every field before it sets any, and swaps them back if the validator refuses.
 fn restore(container: &Container<'_>, fields: &[&Field<'_>]) -> TokenStream {
     let bindings: Vec<_> = (0..fields.len()).map(|index| format_ident!("__field{index}")).collect();
-    let reads = fields.iter().map(|field| codec::read(field, &place(field)));
+    let reads = fields.iter().map(|field| Calls::of_field(field).decode(place(field)));
     let members = fields.iter().map(|field| &field.member);
     let exchange = quote!(#(__four::exchange(&mut self.#members, &mut #bindings);)*);
     let verdict = match codec::validation(container, &quote!(&*self)) {
@@ -89,6 +90,6 @@ fn restore(container: &Container<'_>, fields: &[&Field<'_>]) -> TokenStream {
 }
 
 fn place(field: &Field<'_>) -> TokenStream {
-    let name = field.name.iter().map(|name| names::escaped(&name.value()));
+    let name = field.keys().take(1);
     quote!(&[#(__four::Place::Key(#name))*])
 }

@@ -2,7 +2,7 @@
 
 use super::record::{COMPONENTS, GLOBALS, META};
 use crate::codec::component::split_key;
-use crate::codec::json::{Json, reserved};
+use crate::codec::json::{Json, marks, reserved};
 use crate::model::asset::ASSETS;
 use crate::model::node::INSTANCE;
 use crate::model::rig::{Clip, Entry, Skin};
@@ -38,6 +38,7 @@ impl Level {
     pub fn member(self, key: &str) -> Self {
         match (self, key) {
             (Self::Scene, META) | (Self::Components, _) => Self::Payload,
+            (Self::Payload, _) if marks::version_in(key).is_some() => Self::Payload,
             (Self::Scene, GLOBALS) | (Self::Node, COMPONENTS) => Self::Components,
             (Self::Scene, ASSETS) => Self::Assets,
             (Self::Scene, Skin::SECTION) => Self::Skins,
@@ -84,6 +85,7 @@ impl Level {
             Self::OverriddenComponent => {
                 both_or_neither("set")
                     && both_or_neither("value")
+                    && base_version(a).zip(base_version(b)).is_none_or(|(a, b)| a == b)
                     && overridden_variant(a) == overridden_variant(b)
             }
             _ => true,
@@ -97,6 +99,9 @@ const TAG: &str = "type";
 /// Without the type, this goes by how enums are spelled: as one member, or with a tag. A save writes
 /// the tag first, but a person or a tool that sorts keys may not.
 fn may_be_different_variants(a: &Json, b: &Json) -> bool {
+    if a.as_mark().is_some() || b.as_mark().is_some() {
+        return a.version() != b.version();
+    }
     if let (Some((key_a, _)), Some((key_b, _))) = (a.sole_member(), b.sole_member()) {
         return key_a != key_b || reserved::is_reserved(key_a);
     }
@@ -113,6 +118,11 @@ fn may_be_different_variants(a: &Json, b: &Json) -> bool {
 
 fn keys(object: &Json) -> impl Iterator<Item = &str> {
     object.as_object().unwrap_or_default().iter().map(|(key, _)| key.as_str())
+}
+
+/// The version of the value whose fields an override sets.
+fn base_version(component: &Json) -> Option<u32> {
+    component.get("base").map(Json::version)
 }
 
 /// The tag that an override sets, if its `base` starts with one.

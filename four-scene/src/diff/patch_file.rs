@@ -8,28 +8,33 @@ use crate::base::error::{
 };
 use crate::base::id::{Labels, NodeId};
 use crate::base::limits::Limits;
-use crate::codec::json::{Json, Members, Printer, Target, locate, positions};
+use crate::codec::json::{Json, Members, Printer, Target, locate, marks, positions};
 use crate::codec::wire::Problem;
 
 const FORMAT: &str = "four-scene-patch";
-const VERSION: u32 = 1;
+/// Version 2 adds marks. A patch without any is written as version 1.
+const NEWEST_VERSION: u32 = 2;
 const VERBS: [&str; 6] = ["added", "removed", "moved", "reordered", "renamed", "changed"];
 
 /// The file, its list, a change, a record and its components enclose a payload.
 const OWN_NESTING: usize = 5;
 
 pub(super) fn write(patch: &Patch) -> String {
-    let mut printer = Printer::default();
+    let changes = patch.changes.iter().map(|change| spell_change(change, &patch.labels));
+    let (changes, mut printer) = (Vec::from_iter(changes), Printer::default());
+    let leads_through_a_mark = |change: &Change| matches!(change, Change::Edit { edit, .. } if edit.path.iter().any(|key| marks::version_in(key).is_some()));
+    let has_marks =
+        changes.iter().any(Json::has_marks) || patch.changes.iter().any(leads_through_a_mark);
     printer.open('{');
     printer.key(true, "format");
     printer.string(FORMAT);
     printer.key(false, "version");
-    printer.integer(false, VERSION.into());
+    printer.integer(false, 1 + u128::from(has_marks));
     printer.key(false, "changes");
     printer.open('[');
-    for (index, change) in patch.changes.iter().enumerate() {
+    for (index, change) in changes.iter().enumerate() {
         printer.line(index == 0);
-        printer.json(&spell_change(change, &patch.labels));
+        printer.json(change);
     }
     printer.close(']', patch.is_empty());
     printer.close('}', false);
@@ -93,12 +98,12 @@ fn read_patch(json: Json) -> Result<Patch, Problem> {
     let (mut top, mut labels) = (Object::new(json)?, Labels::default());
     top.required("format", Ok)?;
     top.required("version", |version| match version.as_u32() {
-        Some(VERSION) => Ok(()),
-        Some(newer @ 2..) => {
-            let message = newer_format("patch", newer, VERSION);
+        Some(1..=NEWEST_VERSION) => Ok(()),
+        Some(newer @ 1..) => {
+            let message = newer_format("patch", newer, NEWEST_VERSION);
             Err(Problem::new(DiagnosticKind::NewerVersion, message))
         }
-        _ => Err(Problem::mismatch("the format version 1", &version)),
+        _ => Err(Problem::mismatch("a format version, such as 1", &version)),
     })?;
     let changes =
         top.required("changes", |list| items(list, |change| read_change(change, &mut labels)))?;

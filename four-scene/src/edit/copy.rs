@@ -10,7 +10,7 @@ use super::{Step, Transaction, copy_rigs};
 use crate::base::error::{Diagnostic, Result};
 use crate::base::id::{IdMap, Labels, NodeId, Scope, Slot};
 use crate::codec::component::{Codec, Live};
-use crate::codec::wire::{Decoder, Problem};
+use crate::codec::wire::{Decoder, Problem, Sightings};
 use crate::graph::{Graph, Storage};
 use crate::model::node::Node;
 
@@ -150,6 +150,7 @@ pub(crate) fn displaced_data(graph: &Graph) -> Vec<Diagnostic> {
 fn copy(graph: &Graph<impl Storage>, slots: &[Slot], remap: &Remap) -> Result<Graph> {
     let (mut draft, mut codec) = (Graph::default(), graph.ledger.codec());
     draft.ledger.labels.clone_from(&remap.labels);
+    codec.encoder.context = Sightings::watching(&codec.encoder.context);
     codec.decoding.redirects.clone_from(&remap.ids);
     let mut copies: HashMap<Slot, Slot> = HashMap::default();
     for &slot in slots {

@@ -1,6 +1,6 @@
 //! Editing a component as JSON. Where a load would make do and warn, an edit refuses.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 use serde_json::Value;
 
 use crate::base::error::{Diagnostic, DiagnosticKind, Error, Result, Step};
@@ -8,7 +8,7 @@ use crate::base::id::{Labels, Slot};
 use crate::codec::component::{Columns, ComponentInfo, Payload};
 use crate::codec::fields::{Absent, ValueKind, blank, reach, unknown, unknown_fields};
 use crate::codec::json::Json;
-use crate::codec::wire::{Decoder, Fault, Problem, Shape, conform};
+use crate::codec::wire::{ConformRules, Decoder, Fault, Problem, Shape, Unmarked, conform};
 use crate::edit::{Content, Preparer};
 use crate::format::LoadOptions;
 use crate::graph::{Graph, Storage};
@@ -63,8 +63,11 @@ impl Graph {
         let (mut payload, limit) = (editable.payload.clone(), self.ledger.limits.nesting);
         let part = reach(&mut payload.json, editable.kind.clone(), path, Absent::Add);
         let part = part.map_err(|problem| self.error(slot, name, problem))?;
-        *part = (self.updated(part, value, limit.saturating_sub(path.len())))
+        let edited = (self.updated(part.unmarked(), value, limit.saturating_sub(path.len())))
             .ok_or_else(|| self.error(slot, name, Fault::too_deep(limit).into()))?;
+        // A value keeps its version unless the edit gives one. Where its type is known, so is that.
+        let keeps_mark = edited.as_mark().is_none() && matches!(editable.kind, ValueKind::Any);
+        *(if keeps_mark { part.unmarked_mut() } else { part }) = edited;
         Ok(payload)
     }
 
@@ -100,7 +103,7 @@ impl FieldEditor<'_> {
         &mut self,
         slot: Slot,
         name: &str,
-        payload: Payload,
+        mut payload: Payload,
         before: Option<&Editable>,
     ) -> Result<()> {
         let is_kept = self.graph.tree.node(slot).details().payloads.contains_key(name);
@@ -110,7 +113,8 @@ impl FieldEditor<'_> {
             return Ok(());
         }
         let (graph, info) = (&*self.graph, info?);
-        let keeps_unknown = self.check(slot, info, &payload, before)?;
+        let unmarked = if is_kept { Unmarked::First } else { Unmarked::Current };
+        let keeps_unknown = self.check(slot, info, &mut payload, unmarked, before)?;
 
         let mut preparer = Preparer::new(self.graph, self.options)?;
         (preparer.keeps_invalid, preparer.is_strict) = (false, false);
@@ -133,27 +137,28 @@ impl FieldEditor<'_> {
     }
 
     /// Refuses what a lenient or a discarding type would let pass, and unknown fields that are new.
-    /// Says whether `payload` has all the unknown data that the component had.
+    /// Brings the values in `payload` up to their versions, and says whether it has all the unknown
+    /// data that the component had.
     fn check(
         &self,
         slot: Slot,
         info: &ComponentInfo,
-        payload: &Payload,
+        payload: &mut Payload,
+        unmarked: Unmarked,
         before: Option<&Editable>,
     ) -> Result<bool> {
         let (name, ours, theirs) = (info.name(), info.version(), payload.version);
         if theirs > ours {
-            let message = format!("version {theirs} is newer than this build's {ours}");
-            return Err(self.graph.error(
-                slot,
-                name,
-                Problem::new(DiagnosticKind::NewerVersion, message),
-            ));
+            return Err(self.graph.error(slot, name, Problem::newer(theirs, ours)));
         } else if theirs < ours {
             return Ok(false);
         }
-        let labels = &mut Labels::default();
-        let conformed = conform(info.shape(), &payload.json, false, &HashMap::default(), labels);
+        let rules =
+            ConformRules { unmarked, ..ConformRules::new(self.graph.ledger.limits.nesting) };
+        let conformed = conform(info.shape(), &payload.json, rules, &mut Labels::default());
+        if let Some(upgraded) = conformed.upgraded {
+            payload.json = upgraded;
+        }
         let kind = info.value_shape().kind();
         let former = before.map(|editable| unknown_fields(&kind, &editable.payload.json));
         let (former, mut present) =
@@ -201,7 +206,8 @@ impl FieldEditor<'_> {
             Shape::Enum(_, choice) => choice.has_default,
             _ => false,
         };
-        let bytes = has_default.then(|| info.shape().all_defaults())?;
+        let bytes =
+            has_default.then(|| info.shape().all_defaults(self.graph.ledger.limits.nesting))?;
         let (mut columns, mut codec) = (Columns::default(), self.graph.ledger.codec());
         let column = columns.get_or_add(info);
         column.decode(Slot::SCENE, &mut Decoder::of_conformed(&bytes, &mut codec.decoding)).ok()?;

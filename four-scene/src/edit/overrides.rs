@@ -165,7 +165,7 @@ pub(crate) fn pin(
         }
         OverridePart::Field { component: name, field } => {
             let (key, payload) = component(name)?;
-            if payload.json.get(field).is_none() {
+            if payload.json.unmarked().get(field).is_none() {
                 return Err(graph
                     .refuse(slot, &format!("has no field {} in {}", quote(field), quote(name))));
             }

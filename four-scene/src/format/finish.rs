@@ -32,6 +32,9 @@ impl Unfinished<'_, '_> {
             loader.check_references();
             loader.restore_state(text);
         }
+        if loader.rules.is_prefab {
+            loader.graph.ledger.sections.held_state.former_payloads = loader.former_payloads;
+        }
         loader.rules.budget.check()?;
         let warnings = loader.findings.finish(&loader.graph, text)?;
         Ok(Loaded { graph: loader.graph, warnings })

@@ -19,7 +19,7 @@ use crate::graph::{Graph, Storage};
 use crate::ledger::Ledger;
 use crate::model::asset::EmbeddedAssets;
 use crate::model::other_tools::{CARRIED, is_imported};
-use crate::model::{PATH_KEYED, move_path_keys};
+use crate::model::{FormerPayloads, PATH_KEYED, move_path_keys};
 
 /// What loading does with a component that no registered type claims.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -43,6 +43,7 @@ pub(crate) struct LoadRules<'r> {
     /// Whether the scene is only checked, so that an unknown component matters only for its references.
     pub skims_unknown: bool,
     pub is_strict: bool,
+    pub is_prefab: bool,
     pub limits: Limits,
     pub context: &'r Context,
     /// That of the whole load, with the credit of the file that is being read.
@@ -60,6 +61,7 @@ impl<'r> LoadRules<'r> {
             keeps_invalid: options.keeps_invalid,
             skims_unknown: false,
             is_strict: options.is_strict,
+            is_prefab: false,
             limits: options.limits,
             context: &options.context,
             budget: Budget::UNLIMITED,
@@ -85,6 +87,7 @@ pub(crate) struct Loader<'r> {
     /// The warning for each unknown name, since finding the nearest known one takes a while.
     unknown_names: HashMap<SmolStr, String>,
     pub(super) former_keys: FormerKeys,
+    pub(super) former_payloads: FormerPayloads,
     /// Whether the graph's roots stand for nodes that wait further out, and so may join an instance.
     pub has_waiting_roots: bool,
     /// The scene's embedded assets, once an override needs them. A draft has those of the scene that
@@ -114,6 +117,7 @@ impl<'r> Loader<'r> {
             current_keys: HashMap::default(),
             unknown_names: HashMap::default(),
             former_keys: FormerKeys::default(),
+            former_payloads: FormerPayloads::default(),
             has_waiting_roots: false,
             scene_assets: None,
             override_contexts: HashMap::default(),
@@ -224,24 +228,14 @@ impl<'r> Loader<'r> {
 
     fn known(&mut self, slot: Slot, key: &str, info: &'static ComponentInfo, payload: Payload) {
         let site = || Site::component(slot, key);
-        if payload.version > info.version() && !info.is_lenient {
-            let newer = format!(
-                "version {} is newer than this build's {}",
-                payload.version,
-                info.version()
-            );
-            let problem = |message| Problem::new(DiagnosticKind::NewerVersion, message).about_key();
-            match self.rules.unknown_components {
-                UnknownComponents::Refuse => self.findings.error(site(), problem(newer)),
-                _ => {
-                    self.findings.warning(site(), problem(format!("{newer}; it is kept as it is")))
-                }
-            }
-            return self.keep(slot, key, payload);
+        let (theirs, ours) = (payload.version, info.version());
+        if theirs > ours && !info.is_lenient {
+            let newer = Problem::newer(theirs, ours).about_key();
+            return self.keep_for_another_build(slot, key, payload, vec![newer]);
         }
         let (budget, size) = (self.rules.budget, payload.json.heap_size());
         // Decoding copies the payload, to keep what is unknown. A migration makes a `Value` of it too.
-        let copies = match payload.version < info.version() {
+        let copies = match theirs < ours || info.layout().has_marks() {
             true => 4 * size + table_of::<(String, serde_json::Value)>(1) * payload.json.objects(),
             false => size,
         };
@@ -256,10 +250,15 @@ impl<'r> Loader<'r> {
         {
             Ok(warnings) => {
                 // Unknown data may hold on to all of the payload.
-                if !column.has_kept_fields(slot) {
+                if theirs < ours && info.state.is_some() {
+                    self.former_payloads.insert((slot, info.name()), payload);
+                } else if !column.has_kept_fields(slot) {
                     budget.free(size);
                 }
                 warnings.into_iter().for_each(|warning| self.findings.warning(site(), warning))
+            }
+            Err(errors) if errors.iter().all(Problem::is_for_another_build) => {
+                self.keep_for_another_build(slot, key, payload, errors);
             }
             Err(errors) if self.rules.keeps_invalid => {
                 for mut error in errors {
@@ -270,6 +269,25 @@ impl<'r> Loader<'r> {
             }
             Err(errors) => errors.into_iter().for_each(|error| self.findings.error(site(), error)),
         }
+    }
+
+    fn keep_for_another_build(
+        &mut self,
+        slot: Slot,
+        key: &str,
+        payload: Payload,
+        reasons: Vec<Problem>,
+    ) {
+        for mut reason in reasons {
+            if self.rules.unknown_components == UnknownComponents::Refuse {
+                self.findings.error(Site::component(slot, key), reason);
+                continue;
+            }
+            let subject = if reason.is_about_key { "it" } else { "the component" };
+            reason.message += &format!("; {subject} is kept as it is");
+            self.findings.warning(Site::component(slot, key), reason);
+        }
+        self.keep(slot, key, payload);
     }
 
     fn unknown(&mut self, slot: Slot, key: &str, types: &TypeTable, mut payload: Payload) {

@@ -19,6 +19,7 @@ mod saver;
 mod sections;
 mod state;
 pub(crate) mod text;
+mod version;
 
 pub(crate) use findings::{Findings, Site};
 pub(crate) use finish::{Unfinished, check_after_prefabs, with_prefabs_expanded};

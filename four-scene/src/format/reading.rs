@@ -59,7 +59,8 @@ impl<'r> Reading<'r> {
     }
 
     pub fn rules<'s>(&'s self, registry: Option<&'s Registry>) -> LoadRules<'s> {
-        LoadRules { budget: &self.budget, ..LoadRules::new(self.options, registry) }
+        let is_prefab = !self.source.is_empty() && self.source != self.home.name;
+        LoadRules { budget: &self.budget, is_prefab, ..LoadRules::new(self.options, registry) }
     }
 
     /// Where a source is, for messages. That is the source itself if it is not a file's.

@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use crate::base::error::{BoxError, Diagnostic, DiagnosticKind, Error, Result};
 use crate::codec::component::{ComponentInfo, SceneComponent, TypeTable};
 use crate::codec::json::Json;
+use crate::codec::value::clashes_of_implementations;
 use crate::graph::Document;
 use crate::model::save_version_in;
 
@@ -114,6 +115,7 @@ impl Registry {
         static LINKED: OnceLock<(Registry, Vec<Diagnostic>)> = OnceLock::new();
         let (registry, clashes) = LINKED.get_or_init(|| {
             let (types, mut clashes) = TypeTable::linked();
+            clashes.extend(clashes_of_implementations());
             let mut versions: Vec<_> = inventory::iter::<SaveVersion>.into_iter().collect();
             versions.sort_by_key(|declared| declared.module);
             if let [first, second, ..] = versions[..] {

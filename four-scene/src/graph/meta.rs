@@ -1,15 +1,17 @@
 //! `meta` as a value of the application's type.
 
-use foldhash::{HashMap, HashSet};
+use std::borrow::Cow;
+
+use foldhash::HashSet;
 
 use super::Graph;
 use crate::base::error::{DiagnosticKind, Place, Result};
 use crate::base::id::Labels;
 use crate::base::limits::Limits;
-use crate::codec::json::Json;
+use crate::codec::json::{Json, marks};
 use crate::codec::value::{SceneValue, decode_section, encode_json, in_section};
 use crate::codec::wire::{
-    Body, Context, DecodeState, KeptData, Problem, Shape, conform, decode_keeping,
+    Body, ConformRules, Context, DecodeState, KeptData, Problem, Shape, conform, decode_keeping,
 };
 use crate::model::{SAVE_VERSION, save_version_in};
 
@@ -20,7 +22,19 @@ pub(crate) fn decode_meta<T: SceneValue>(
     context: &Context,
     limits: &Limits,
 ) -> Result<T> {
-    decode_section(meta, META, context, limits)
+    decode_section(&unstamped(meta), META, context, limits)
+}
+
+/// Without the save version, if that stands beside a mark. A mark has to be alone in its object.
+fn unstamped(meta: &Json) -> Cow<'_, Json> {
+    match meta.as_object() {
+        Some([(stamp, _), mark] | [mark, (stamp, _)])
+            if stamp == SAVE_VERSION && marks::version_in(&mark.0).is_some() =>
+        {
+            Cow::Owned(Json::Object(vec![mark.clone()]))
+        }
+        _ => Cow::Borrowed(meta),
+    }
 }
 
 impl Graph {
@@ -40,7 +54,8 @@ impl Graph {
                 T::__decode(decoder).map(|value| loaded = self.encode_meta(&value).ok())
             });
         let Some((mut decoded, loaded)) = decoded.ok().zip(loaded) else {
-            let conformed = conform(T::__shape(), meta, false, &HashMap::default(), labels);
+            let conformed =
+                conform(T::__shape(), meta, ConformRules::new(state.max_nesting), labels);
             return (conformed.kept_data, conformed.warnings);
         };
         decoded.kept_data.iter_mut().for_each(|it| it.anchor(&loaded, decoded.is_faithful));
@@ -63,7 +78,7 @@ impl Graph {
                 save_version_in(Some(&meta)).or(self.ledger.sections.save_version);
         }
         if let Some(former) = &self.ledger.sections.meta {
-            let (kept_data, warnings) = self.kept_data_of_meta::<T>(former);
+            let (kept_data, warnings) = self.kept_data_of_meta::<T>(&unstamped(former));
             let dropped = warnings.into_iter().filter(|it| it.kind == DiagnosticKind::NotKept);
             let lost = &mut self.ledger.sections.lost_from_meta;
             lost.extend(dropped.map(|warning| warning.path));

@@ -10,6 +10,7 @@ use super::reach::out_of_reach;
 use crate::base::budget::Budget;
 use crate::base::error::{Diagnostic, DiagnosticKind, Result};
 use crate::base::sources::real;
+use crate::codec::wire::Sightings;
 use crate::format::Registry;
 use crate::format::binary::Compression;
 use crate::format::prefab::fold;
@@ -67,6 +68,7 @@ impl<'j> Job<'j> {
 
     /// `file` is what will be replaced, if anything.
     fn run<T>(&self, file: Option<&Path>, write: impl FnOnce(Saver<'_>) -> Result<T>) -> Result<T> {
+        let context = self.options.context.as_ref().unwrap_or(&self.graph.ledger.context);
         let rules = SaveRules {
             types: self.registry.as_ref().map(|registry| &*registry.types),
             save_version: self.registry.as_ref().map_or(1, Registry::save_version),
@@ -75,7 +77,7 @@ impl<'j> Job<'j> {
             is_snapshot: self.options.is_snapshot,
             is_strict: self.options.is_strict,
             limits: self.options.limits.unwrap_or(self.graph.ledger.limits),
-            context: self.options.context.as_ref().unwrap_or(&self.graph.ledger.context),
+            context: &Sightings::watching(context),
         };
         let (graph, folder) = (self.graph, self.options.folder.as_deref());
         let (folded, mut findings) = fold(graph, &rules, self.folder(file))?;

@@ -2,11 +2,16 @@
 
 use std::collections::BTreeMap;
 
+use foldhash::HashMap;
 use smol_str::SmolStr;
 
-use crate::base::id::NodeId;
+use crate::base::id::{NodeId, Slot};
 use crate::codec::component::Payload;
 use crate::codec::json::Json;
+
+/// The payloads that components with `snapshot` fields were migrated from, by holder and current name.
+/// The state of such a component migrates together with its payload.
+pub(crate) type FormerPayloads = HashMap<(Slot, &'static str), Payload>;
 
 /// The state of what is not running: components that were kept without being understood, and members
 /// that are not loaded. It stays true, so it goes into the next snapshot.
@@ -20,6 +25,8 @@ pub(crate) struct HeldState {
     pub host_orders: Vec<(&'static str, Vec<NodeId>)>,
     /// The entries of the `state` section that wait for a member of an instance to be loaded.
     pub waiting: BTreeMap<NodeId, Json>,
+    /// Only a prefab keeps these beyond its load, for the state of its members.
+    pub former_payloads: FormerPayloads,
 }
 
 impl HeldState {

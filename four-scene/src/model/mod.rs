@@ -10,6 +10,7 @@ pub(crate) mod rig;
 mod sections;
 mod template;
 
+pub(crate) use held_state::FormerPayloads;
 pub(crate) use other_tools::PATH_KEYED;
 pub(crate) use path_keys::{move_path_keys, split_path_key};
 pub(crate) use sections::{SAVE_VERSION, Sections, save_version_in};

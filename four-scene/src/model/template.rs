@@ -85,6 +85,8 @@ pub(crate) struct Base {
     /// The quick way to a copy, unless the payload holds more than the component does.
     pub packed: Option<Vec<u8>>,
     pub has_references: bool,
+    /// What it was migrated from, if it has `snapshot` fields.
+    pub former: Option<Box<Payload>>,
 }
 
 impl Template {

@@ -95,7 +95,7 @@ pub(crate) fn mismatch(expected: &str, found: impl fmt::Display) -> String {
 /// `subject` is what has a format version: a file, a patch or a lock.
 pub(crate) fn newer_format(subject: &str, found: u32, readable: u32) -> String {
     format!(
-        "the {subject} has format version {found}, and this build reads {readable}; update four-scene"
+        "the {subject} has format version {found}, and this build reads up to {readable}; update four-scene"
     )
 }
 

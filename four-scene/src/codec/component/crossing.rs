@@ -101,6 +101,7 @@ impl Column {
     ) -> Result<Copied, Fault> {
         let Codec { encoder, decoding } = codec;
         encoder.clear();
+        encoder.mutables.holder = slot.index();
         self.info.encode_value(value, encoder)?;
         self.decode(slot, &mut Decoder::new(&encoder.bytes, decoding))?;
         let Some(state) = self.info.state else { return Ok(Copied::Whole) };

@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 
 use super::column::KeptFields;
-use super::migrate::migrate;
 use super::{Column, Payload};
 use crate::base::error::{DiagnosticKind, Step};
 use crate::base::id::{Labels, Slot};
@@ -43,7 +42,7 @@ impl Column {
         let info = self.info;
         let mut migration_warning = None;
         let current = match payload.version < info.version() {
-            true => migrate(info, payload.version, &payload.json, codec.decoding.max_nesting).map(
+            true => info.migrate(payload.version, &payload.json, codec.decoding.max_nesting).map(
                 |migrated| {
                     migration_warning = migrated.warning;
                     Cow::Owned(migrated.json)
@@ -123,7 +122,7 @@ impl Column {
         reasons: Vec<Problem>,
         codec: &mut Codec,
     ) -> Result<Decoded, Vec<Problem>> {
-        let bytes = self.info.shape().all_defaults();
+        let bytes = self.info.shape().all_defaults(codec.decoding.max_nesting);
         match self.decode(slot, &mut Decoder::of_conformed(&bytes, &mut codec.decoding)) {
             Ok(()) => Ok(Decoded {
                 warnings: reasons.into_iter().map(Problem::defaulted).collect(),

@@ -11,11 +11,8 @@ use super::built::{BoxedValues, BuiltCodec};
 use super::column::Values;
 use super::payload::join_key;
 use super::{SceneComponent, StateCodec};
-use crate::base::error::BoxError;
-use crate::codec::wire::{Layout, Shape, ShapeLink};
-
-/// The function that `#[scene(migrate = …)]` names.
-pub type Migrate = fn(u32, &mut serde_json::Value) -> Result<(), BoxError>;
+use crate::codec::json::Json;
+use crate::codec::wire::{Layout, Migrate, Migrated, Problem, Shape, ShapeLink, migrate};
 
 /// Makes what hosts need to know of a type.
 pub type Binding = fn() -> Box<dyn Any + Send + Sync>;
@@ -27,7 +24,7 @@ pub struct ComponentInfo {
     docs: &'static str,
     version: u32,
     pub(crate) is_lenient: bool,
-    pub(crate) migrate: Option<Migrate>,
+    migrate: Option<Migrate>,
     pub(crate) state: Option<&'static StateCodec>,
     #[cfg(feature = "host")]
     pub(super) for_hosts: super::crossing::ForHosts,
@@ -164,6 +161,16 @@ impl ComponentInfo {
     /// `name` or `name@version`.
     pub(crate) fn key(&self) -> SmolStr {
         join_key(self.name, self.version)
+    }
+
+    /// Brings a payload of `version` up to this build's. The values in it keep their own versions.
+    pub(crate) fn migrate(
+        &self,
+        version: u32,
+        payload: &Json,
+        max_nesting: usize,
+    ) -> Result<Migrated, Problem> {
+        migrate(self.migrate, version..self.version, payload, max_nesting)
     }
 
     pub(crate) fn shape(&self) -> &'static Shape {

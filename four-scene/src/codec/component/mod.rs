@@ -10,7 +10,6 @@ mod history;
 mod info;
 mod link;
 mod live;
-mod migrate;
 mod packed;
 #[cfg(feature = "host")]
 mod packer;
@@ -28,10 +27,9 @@ pub(crate) use column::{Column, Columns, KeptFields};
 #[cfg(feature = "host")]
 pub(crate) use crossing::Copied;
 pub(crate) use decode::Codec;
-pub use info::{Binding, ComponentInfo, Migrate};
+pub use info::{Binding, ComponentInfo};
 pub use link::Registration;
 pub(crate) use live::Live;
-pub(crate) use migrate::migrate;
 #[cfg(feature = "host")]
 pub(crate) use packer::Packer;
 pub(crate) use payload::{Payload, join_key, split_key};
@@ -39,6 +37,8 @@ pub(crate) use payloads::Payloads;
 pub(crate) use run::{Run, Spaced};
 pub use state::{StateCodec, Stateful, Storable, exchange};
 pub(crate) use table::{NameUse, TypeTable};
+
+use crate::codec::wire::Migrate;
 
 /// A type that nodes can hold. Derive it; its methods are not public.
 ///

@@ -37,6 +37,7 @@ impl<'p> Packer<'p> {
     #[inline]
     pub fn pack(&mut self, slot: Slot, value: &dyn Any) -> Result<(), Fault> {
         let info = self.column.info;
+        self.encoder.mutables.holder = slot.index();
         let encode = |value, encoder: &mut Encoder| info.encode_value(value, encoder);
         let shallow = |most| self.encoder.within_indirections(most, |it| encode(value, it)).is_ok();
         if !self.safe_indirections.is_some_and(shallow) {

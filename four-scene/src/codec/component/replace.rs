@@ -25,7 +25,8 @@ impl Column {
         self.note(slot);
         self.values.exchange(row, &mut *fresh.values, 0, Some(&mut carry));
         let refusal = carry.encode(&|encoder| fresh.encode(0, encoder)).err();
-        match (carry.panic.take(), refusal.filter(|_| could_be_saved)) {
+        let refusal = carry.broken_sharing.take().or(refusal.filter(|_| could_be_saved));
+        match (carry.panic.take(), refusal) {
             (None, None) => Ok(carry),
             (Some(panic), _) => {
                 self.carry_back(fresh, slot, carry);

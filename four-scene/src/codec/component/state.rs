@@ -2,8 +2,6 @@
 
 use std::any::Any;
 
-use foldhash::HashMap;
-
 use super::column::SAME_TYPE;
 use super::{Codec, Column, SceneComponent};
 use crate::base::error::{DiagnosticKind, quote};
@@ -11,7 +9,8 @@ use crate::base::id::{Labels, Slot};
 use crate::codec::json::Json;
 use crate::codec::value::{Carry, SceneValue};
 use crate::codec::wire::{
-    Decoder, Encoder, Fault, Layout, Problem, Reader, Shape, ShapeFn, Unpacker, conform,
+    ConformRules, Decoder, Encoder, Fault, Layout, Problem, Reader, Shape, ShapeFn, Unpacker,
+    conform,
 };
 
 /// The codec of a component's saved fields.
@@ -116,20 +115,22 @@ impl StateCodec {
         codec: &mut Codec,
         labels: &mut Labels,
     ) -> Result<Vec<Problem>, Vec<Problem>> {
-        let mut conformed = conform((self.shape)(), json, false, &HashMap::default(), labels);
+        let rules = ConformRules::new(codec.decoding.max_nesting);
+        let mut conformed = conform((self.shape)(), json, rules, labels);
         if !conformed.errors.is_empty() {
             return Err(conformed.errors);
         }
         let decoder = &mut Decoder::of_conformed(&conformed.bytes, &mut codec.decoding);
         let result = (self.restore)(column, row, decoder);
         let mut skipped: Vec<_> = codec.decoding.skipped_keys.drain().map(|(_, key)| key).collect();
-        result.map_err(|fault| vec![fault.into()])?;
+        result.map_err(|fault| vec![conformed.first_left_out.unwrap_or(fault.into())])?;
 
         // State goes stale as soon as the component runs, so no part of it is held for later.
         for warning in &mut conformed.warnings {
             if warning.kind == DiagnosticKind::UnknownData {
                 warning.kind = DiagnosticKind::NotKept;
-                warning.message = "unknown field; it is dropped".to_owned();
+                let cause = warning.message.rsplit_once("; ").map_or("", |(cause, _)| cause);
+                warning.message = format!("{cause}; it is dropped");
             }
         }
         skipped.sort_unstable();

@@ -26,7 +26,10 @@ pub(crate) fn blank(shape: ValueShape, enclosing: &mut Vec<Option<TypeId>>) -> O
     enclosing.push(shape.rust_type());
     let blank = of_kind(shape.kind(), enclosing);
     enclosing.pop();
-    blank
+    match shape.version() {
+        1 => blank,
+        version => blank.map(|blank| Json::marked(version, blank)),
+    }
 }
 
 fn of_kind(kind: ValueKind, enclosing: &mut Vec<Option<TypeId>>) -> Option<Json> {

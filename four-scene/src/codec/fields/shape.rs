@@ -112,24 +112,26 @@ impl ComponentInfo {
     }
 }
 
-/// No value has as many newtypes around it. Only a type that is its own content does.
-const MOST_NEWTYPES: usize = 256;
-
 impl ValueShape {
     fn of(link: &ShapeLink) -> Self {
         Self(View::Whole(link.get()))
     }
 
-    /// What sort of value this is. A newtype is of its content's kind.
+    /// What sort of value this is. A newtype is of its content's kind, and a trait object is an enum
+    /// of its implementations.
     pub fn kind(&self) -> ValueKind {
-        let content = |shape: &Self| match shape.0 {
-            View::Whole(Shape::Struct(_, Body::Newtype(field))) => Some(Self::of(&field.shape)),
-            _ => None,
-        };
-        let innermost = std::iter::successors(Some(*self), content).take(MOST_NEWTYPES).last();
-        match innermost.unwrap_or(*self).0 {
-            View::Whole(shape) => kind_of(shape),
+        match self.0 {
+            View::Whole(shape) => kind_of(shape.innermost()),
             View::Body(body) => kind_of_body(body),
+        }
+    }
+
+    /// The version of a value that has its own, or else 1. Above 1, a file has the value inside a
+    /// mark such as `{"$version@2": …}`. Paths lead through marks.
+    pub fn version(&self) -> u32 {
+        match self.0 {
+            View::Whole(shape) => shape.version(),
+            View::Body(_) => 1,
         }
     }
 
@@ -151,6 +153,7 @@ impl ValueShape {
     fn named(&self) -> Option<&'static Named> {
         match self.0 {
             View::Whole(Shape::Struct(named, _) | Shape::Enum(named, _)) => Some(named),
+            View::Whole(Shape::Versioned(versioned)) => Self::of(&versioned.content).named(),
             _ => None,
         }
     }
@@ -160,6 +163,9 @@ impl ValueShape {
         matches!(self.0, View::Whole(shape) if shape.is_spelled_as_key())
     }
 }
+
+/// The kind of a type that is its own content.
+const NO_VALUES: ValueKind = ValueKind::Enum { variants: Vec::new(), tag: None };
 
 fn kind_of(shape: &'static Shape) -> ValueKind {
     match shape {
@@ -185,6 +191,7 @@ fn kind_of(shape: &'static Shape) -> ValueKind {
         ),
         Shape::Map(key, value) => ValueKind::Map(ValueShape::of(key), ValueShape::of(value)),
         Shape::Struct(_, body) => kind_of_body(body),
+        Shape::Versioned(_) => NO_VALUES,
         Shape::Enum(_, choice) => ValueKind::Enum {
             variants: choice.variants.iter().map(VariantShape).collect(),
             tag: choice.tag,
@@ -196,8 +203,7 @@ fn kind_of_body(body: &'static Body) -> ValueKind {
     match body {
         Body::Fields(fields) => ValueKind::Struct(fields.iter().map(FieldShape::of).collect()),
         Body::Tuple(fields) => ValueKind::Tuple(fields.iter().map(FieldShape::of).collect()),
-        // It is its own content, so like an empty enum it has no values.
-        Body::Newtype(_) => ValueKind::Enum { variants: Vec::new(), tag: None },
+        Body::Newtype(_) => NO_VALUES,
     }
 }
 

@@ -29,7 +29,7 @@ pub(crate) fn reach<'j>(
     absent: Absent,
 ) -> Result<&'j mut Json, Problem> {
     for (depth, step) in path.iter().enumerate() {
-        while json.wrapped(reserved::SOME).is_some() {
+        while content_of_wrapper(json).is_some() {
             let Json::Object(members) = json else { unreachable!("it has a member") };
             json = &mut members[0].1;
         }
@@ -46,6 +46,11 @@ pub(crate) fn reach<'j>(
             .map_err(|message| refusal(&path[..=depth], message))?;
     }
     Ok(json)
+}
+
+/// No path has a step for these.
+fn content_of_wrapper(json: &Json) -> Option<&Json> {
+    json.wrapped(reserved::SOME).or_else(|| json.as_mark().map(|(_, content)| content))
 }
 
 pub(crate) fn refusal(path: &[Step], message: String) -> Problem {
@@ -180,7 +185,7 @@ pub(crate) fn unknown_fields(kind: &ValueKind, json: &Json) -> Vec<Problem> {
 }
 
 fn find_unknown(kind: &ValueKind, json: &Json, path: &mut Vec<Step>, found: &mut Vec<Problem>) {
-    if let Some(content) = json.wrapped(reserved::SOME) {
+    if let Some(content) = content_of_wrapper(json) {
         return find_unknown(kind, content, path, found);
     }
     let mut visit = |step: Step, child: &Json| {

@@ -4,8 +4,8 @@
 
 use foldhash::HashMap;
 
-use super::Scanner;
 use super::scan::Scan;
+use super::{Scanner, marks};
 use crate::base::error::{FieldPath, Place, Position, Step};
 
 /// A value to find, by its path from the top of the file.
@@ -80,6 +80,12 @@ impl Search<'_> {
                 self.scanner.next_key(&mut first)?.map(|key| Place::Key(&key).into())
             };
             let Some(step) = step else { break };
+            // No path has a step for a mark.
+            if matches!(&step, Step::Key(key) if marks::version_in(key).is_some()) {
+                let wanted = deeper.drain().flat_map(|(_, wanted)| wanted);
+                self.value(wanted.collect(), depth)?;
+                continue;
+            }
             match deeper.remove(&step) {
                 Some(wanted) => self.value(wanted, depth + 1)?,
                 None => self.scanner.skip_value()?,

@@ -58,3 +58,14 @@ pub(crate) fn set_members(members: &mut Members, new: Members) {
         }
     }
 }
+
+impl Json {
+    /// A copy of a payload with some of its fields set. Those of a marked value lie inside the mark.
+    pub fn with_fields(&self, fields: &Members) -> Self {
+        let mut copy = self.clone();
+        if let Self::Object(members) = copy.unmarked_mut() {
+            set_members(members, fields.clone());
+        }
+        copy
+    }
+}

@@ -4,6 +4,7 @@ pub(crate) mod decimal;
 mod interop;
 mod key;
 mod locate;
+pub(crate) mod marks;
 mod members;
 pub(crate) mod number;
 mod parse;

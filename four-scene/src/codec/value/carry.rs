@@ -14,7 +14,7 @@ use smol_str::SmolStr;
 
 use super::SceneValue;
 use crate::codec::json::Json;
-use crate::codec::wire::{Encoder, Fault, Put};
+use crate::codec::wire::{Encoder, Fault, Put, SHARE_OTHERWISE};
 
 /// A value's packed form, unless it cannot be saved.
 type Packed = Option<Vec<u8>>;
@@ -32,14 +32,25 @@ pub struct Carry {
     /// whose validator fails has no packed form.
     pairings: VecDeque<Vec<(usize, usize)>>,
     is_undoing: bool,
+    /// Says that a mutable value which others hold too has been replaced, and that they would go on
+    /// with the old one. The caller then puts all back.
+    pub(crate) broken_sharing: Option<Fault>,
     /// The first panic of a user's codec. It waits until the two values have been put back.
     pub(crate) panic: Option<Box<dyn Any + Send>>,
 }
 
 impl Carry {
     pub(crate) fn new(encoder: Encoder, respelled: HashSet<(Json, Json)>) -> Self {
-        let (changed_assets, pairings) = Default::default();
-        Self { encoder, respelled, changed_assets, pairings, is_undoing: false, panic: None }
+        let (changed_assets, pairings, broken_sharing, panic) = Default::default();
+        Self {
+            encoder,
+            respelled,
+            changed_assets,
+            pairings,
+            is_undoing: false,
+            broken_sharing,
+            panic,
+        }
     }
 
     /// Has the next pass over the same two values put everything back.
@@ -74,11 +85,30 @@ impl Carry {
         content: fn(&mut T, &mut T, &mut Self),
     ) {
         if !self.if_unchanged(new, old, encode)
-            && self.decide(&mut |_| Arc::get_mut(old).is_some())
+            && self.decide(&mut |carry| carry.is_sole_holder(old, encode))
             && let (Some(new), Some(old)) = (Arc::get_mut(new), Arc::get_mut(old))
         {
             content(new, old, self);
         }
+    }
+
+    fn is_sole_holder<T: ?Sized>(
+        &mut self,
+        old: &mut Arc<T>,
+        encode: fn(&Arc<T>, &mut Encoder) -> Result<(), Fault>,
+    ) -> bool {
+        if Arc::get_mut(old).is_some() {
+            return true;
+        }
+        let before = self.encoder.mutables.count;
+        _ = self.encode(&|encoder| encode(old, encoder));
+        if self.encoder.mutables.count > before {
+            self.broken_sharing = Some(Fault::invalid(format!(
+                "this changes an `Arc` of something mutable that is held elsewhere too, which would \
+                 split it in two; change it through its lock, or {SHARE_OTHERWISE}"
+            )));
+        }
+        false
     }
 
     /// The answer to `question`, or when undoing the one that it had.

@@ -1,5 +1,6 @@
 //! Arrays, and the collections whose order is their own.
 
+use std::borrow::Cow;
 use std::collections::{LinkedList, VecDeque};
 use std::sync::Arc;
 
@@ -98,8 +99,28 @@ list!([T: SceneValue] Vec<T>, T);
 list!([T: SceneValue] VecDeque<T>, T);
 list!([T: SceneValue] LinkedList<T>, T);
 list!([T: SceneValue] Box<[T]>, T);
-list!([T: SceneValue] Arc<[T]>, T, |new, old, carry: &mut Carry| {
-    carry.shared(new, old, Self::__encode, |new, old, carry| carry.items(new, old));
+list!([T: SceneValue + Clone] Cow<'static, [T]>, T, |new: &mut Self, old: &mut Self, carry: &mut Carry| {
+    if !carry.if_unchanged(new, old, Self::__encode) && let (Cow::Owned(new), Cow::Owned(old)) = (new, old) {
+        carry.items(new, old);
+    }
 });
 #[cfg(feature = "smallvec")]
 list!([A: smallvec::Array<Item: SceneValue> + 'static] smallvec::SmallVec<A>, A::Item);
+
+impl<T: SceneValue> SceneValue for Arc<[T]> {
+    fn __shape() -> &'static Shape {
+        Vec::<T>::__shape()
+    }
+
+    fn __encode(&self, encoder: &mut Encoder) -> Result<(), Fault> {
+        encoder.shared(self, |encoder| encoder.list(self.iter(), T::__encode))
+    }
+
+    fn __decode(decoder: &mut Decoder<'_>) -> Result<Self, Fault> {
+        Vec::__decode(decoder).map(Self::from)
+    }
+
+    fn __carry(&mut self, old: &mut Self, carry: &mut Carry) {
+        carry.shared(self, old, Self::__encode, |new, old, carry| carry.items(new, old));
+    }
+}

@@ -1,16 +1,23 @@
 //! [`SceneValue`], and its implementations for std and the optional crates.
 
 mod carry;
+mod cells;
 mod defaults;
+#[cfg(feature = "bitflags")]
+mod flags;
 #[cfg(any(feature = "glam-0_33", feature = "glam-0_34"))]
 mod glam;
 mod heap;
 mod keyed;
 mod lists;
+mod objects;
+mod pointers;
 mod reflect_field;
 mod scalars;
 mod section;
 mod serde_field;
+#[cfg(feature = "slotmap")]
+mod slotmap;
 mod strings;
 mod structs;
 mod via;
@@ -19,29 +26,36 @@ mod wrappers;
 pub use carry::Carry;
 pub(crate) use carry::mentions;
 pub use defaults::{FieldDefault, TransientDefault, TypeDefault};
+#[cfg(feature = "bitflags")]
+pub use flags::FlagNames;
+pub(crate) use objects::clashes_of_implementations;
+pub use objects::{Implementation, Implementations, Linked, Makers};
+pub use pointers::{Pointee, boxed, shared};
 pub use reflect_field::ReflectField;
 pub(crate) use section::{decode_json, decode_section, encode_json, in_section};
 #[cfg(feature = "host")]
 pub(crate) use serde_field::IsEntity;
 pub use serde_field::{Comparable, EntityType, SerdeField};
-pub use via::{Bridge, Via};
+pub use via::{Bridge, Via, plan};
 
 use crate::base::error::Place;
-use crate::codec::wire::{Decoder, Encoder, Fault, Shape};
+use crate::codec::wire::{Decoder, Encoder, Fault, Outline, Shape};
 
 /// A type that can be a field of a component. Derive it; its methods are not public.
 ///
 /// It is implemented for:
 ///
-/// - numbers, `bool`, `char`, `()` and `NonZero`
-/// - `String`, `Box<str>`, `Arc<str>`, `Cow<'static, str>` and `PathBuf`
-/// - `Option`, `Box`, `Arc`, tuples of up to 12, and arrays of any length
-/// - `Vec`, `VecDeque`, `LinkedList`, `BinaryHeap`, boxed and shared slices, and std's sets and maps
-///   with any hasher
-/// - `Duration` and the ranges
+/// - numbers, `bool`, `char`, `()`, `NonZero`, `Wrapping`, `Saturating` and the atomics
+/// - `String`, `Box<str>`, `Arc<str>`, `Cow<'static, str>`, `PathBuf` and network addresses
+/// - `Option`, `Result`, `Box`, `Arc`, `Mutex`, `RwLock`, `Reverse`, tuples of up to 12, and arrays of
+///   any length
+/// - `Box` and `Arc` of a trait that has [`#[scene_trait]`](crate::scene_trait)
+/// - `Vec`, `VecDeque`, `LinkedList`, `BinaryHeap`, boxed, shared and `Cow` slices, and std's sets and
+///   maps with any hasher
+/// - `Duration`, `SystemTime`, `Bound` and the ranges
 /// - [`NodeId`](crate::NodeId), [`AssetRef`](crate::AssetRef), [`AssetKey`](crate::AssetKey) and
 ///   `serde_json::Value`
-/// - the types of `glam`, `uuid`, `smallvec` and `indexmap`, behind features
+/// - the types of `bitflags`, `glam`, `indexmap`, `slotmap`, `smallvec` and `uuid`, behind features
 ///
 /// For any other type, use `#[scene(serde)]` or [`Via`].
 ///
@@ -69,6 +83,9 @@ use crate::codec::wire::{Decoder, Encoder, Fault, Shape};
     note = "if it is a component with `snapshot` fields, put it on the node instead of in a field"
 )]
 pub trait SceneValue: Sized + 'static {
+    #[doc(hidden)]
+    const __OUTLINE: Outline = Outline::Other;
+
     #[doc(hidden)]
     fn __shape() -> &'static Shape;
 

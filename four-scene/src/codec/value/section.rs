@@ -1,7 +1,5 @@
 //! Values that sit in a section of a file, outside any component.
 
-use foldhash::HashMap;
-
 use super::SceneValue;
 use crate::base::budget::Budget;
 use crate::base::error::{Diagnostic, Error, Place, Result};
@@ -9,7 +7,8 @@ use crate::base::id::Labels;
 use crate::base::limits::Limits;
 use crate::codec::json::Json;
 use crate::codec::wire::{
-    Context, DecodeState, Decoder, Encoder, Layout, Problem, Reader, Unpacker, conform,
+    ConformRules, Context, DecodeState, Decoder, Encoder, Layout, Problem, Reader, Unpacker,
+    conform,
 };
 
 /// A problem within the value at `place`, counted from the top of the file.
@@ -35,7 +34,7 @@ fn decode_with<T: SceneValue>(
     labels: &mut Labels,
     mut state: DecodeState,
 ) -> Result<(T, Vec<Problem>), Vec<Problem>> {
-    let conformed = conform(T::__shape(), json, false, &HashMap::default(), labels);
+    let conformed = conform(T::__shape(), json, ConformRules::new(state.max_nesting), labels);
     if !conformed.errors.is_empty() {
         return Err(conformed.errors);
     }

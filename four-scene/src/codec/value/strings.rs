@@ -1,6 +1,7 @@
 //! Everything that is saved as a string.
 
 use std::borrow::Cow;
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, SocketAddrV4, SocketAddrV6};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -46,8 +47,37 @@ string!(uuid::Uuid, Str, |id| id.hyphenated().encode_lower(&mut [0; 36]), |text|
     text.parse().map_err(|_| mismatch("a UUID", text))
 });
 
+macro_rules! addresses {
+    ($($ty:ty, $expected:literal, $check:expr;)*) => {$(
+        string!($ty, Str, |address| &$check(address).map(ToString::to_string)?, |text| {
+            text.parse().map_err(|_| mismatch($expected, text))
+        });
+    )*};
+}
+
+addresses! {
+    IpAddr, "an IP address", Ok::<_, Fault>;
+    Ipv4Addr, "an IPv4 address, such as 192.0.2.1", Ok::<_, Fault>;
+    Ipv6Addr, "an IPv6 address, such as 2001:db8::1", Ok::<_, Fault>;
+    SocketAddr, "an IP address and a port, such as 192.0.2.1:80", socket_without_flow;
+    SocketAddrV4, "an IPv4 address and a port, such as 192.0.2.1:80", Ok::<_, Fault>;
+    SocketAddrV6, "an IPv6 address and a port, such as [2001:db8::1]:80", without_flow;
+}
+
+fn socket_without_flow(address: &SocketAddr) -> Result<&SocketAddr, Fault> {
+    match address {
+        SocketAddr::V4(_) => Ok(address),
+        SocketAddr::V6(inner) => without_flow(inner).map(|_| address),
+    }
+}
+
+fn without_flow(address: &SocketAddrV6) -> Result<&SocketAddrV6, Fault> {
+    let message = "the text of an address has no place for its flow label; call `set_flowinfo(0)`";
+    Some(address).filter(|it| it.flowinfo() == 0).ok_or_else(|| Fault::invalid(message))
+}
+
 #[cold]
-fn mismatch(expected: &str, found: &str) -> Fault {
+pub(super) fn mismatch(expected: &str, found: &str) -> Fault {
     Fault::invalid(format!("expected {expected}, found the string {}", quote(found)))
 }
 

@@ -1,12 +1,15 @@
-//! `Option`, `Box`, `Arc` and tuples.
+//! `Option`, tuples, and std's newtypes.
 
-use std::sync::Arc;
+use std::cmp::Reverse;
+use std::num::{Saturating, Wrapping};
 
 use super::{Carry, SceneValue};
 use crate::base::error::Place;
-use crate::codec::wire::{Decoder, Encoder, Fault, Shape, ShapeLink};
+use crate::codec::wire::{Decoder, Encoder, Fault, Outline, Shape, ShapeLink};
 
 impl<T: SceneValue> SceneValue for Option<T> {
+    const __OUTLINE: Outline = T::__OUTLINE.wrapped();
+
     fn __shape() -> &'static Shape {
         const { &Shape::Option(ShapeLink::Const(T::__shape)) }
     }
@@ -32,31 +35,33 @@ impl<T: SceneValue> SceneValue for Option<T> {
     }
 }
 
-macro_rules! pointer {
-    ($pointer:ident, $carry:expr) => {
-        impl<T: SceneValue> SceneValue for $pointer<T> {
+macro_rules! as_content {
+    ($($wrapper:ident)*) => {$(
+        impl<T: SceneValue> SceneValue for $wrapper<T> {
+            const __OUTLINE: Outline = T::__OUTLINE;
+
             fn __shape() -> &'static Shape {
                 T::__shape()
             }
 
+            #[inline]
             fn __encode(&self, encoder: &mut Encoder) -> Result<(), Fault> {
-                encoder.indirect(|encoder| T::__encode(self, encoder))
+                self.0.__encode(encoder)
             }
 
+            #[inline]
             fn __decode(decoder: &mut Decoder<'_>) -> Result<Self, Fault> {
-                decoder.state.budget.charge_items::<T>(1)?;
-                decoder.indirect(|decoder| T::__decode(decoder).map(Self::new))
+                T::__decode(decoder).map(Self)
             }
 
             fn __carry(&mut self, old: &mut Self, carry: &mut Carry) {
-                $carry(self, old, carry);
+                self.0.__carry(&mut old.0, carry);
             }
         }
-    };
+    )*};
 }
 
-pointer!(Box, T::__carry);
-pointer!(Arc, |new, old, carry: &mut Carry| carry.shared(new, old, Self::__encode, T::__carry));
+as_content!(Reverse Saturating Wrapping);
 
 /// Implements the trait for every prefix of the list.
 macro_rules! tuples {

@@ -71,6 +71,16 @@ impl Put for Vec<u8> {
     }
 }
 
+/// Fills `room` with a count that fits there: a varint may be padded.
+#[inline]
+pub(super) fn put_padded(room: &mut [u8], count: usize) {
+    let width = room.len();
+    for (place, byte) in room.iter_mut().enumerate() {
+        let continues = if place + 1 < width { 0x80 } else { 0 };
+        *byte = (count >> (7 * place)) as u8 & 0x7F | continues;
+    }
+}
+
 /// Takes primitives from the front of a slice. A copy is a bookmark.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Reader<'b> {

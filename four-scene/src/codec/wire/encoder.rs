@@ -5,6 +5,7 @@ use std::ops::Range;
 use foldhash::HashSet;
 
 use super::order::{Order, compare, in_entry};
+use super::sharing::Mutables;
 use super::{Context, Fault, Put, Shape, ShapeLink};
 use crate::base::budget::Budget;
 use crate::base::error::Place;
@@ -22,6 +23,7 @@ pub struct Encoder {
     pub(crate) budget: Budget,
     /// The places in the types of `serde` fields that have been shown to have no random order.
     pub(crate) steady_orders: HashSet<u64>,
+    pub(crate) mutables: Mutables,
     /// Through how many more boxes and collections a value may lead.
     indirections_left: usize,
 }
@@ -40,6 +42,7 @@ impl Encoder {
             max_nesting,
             budget: Budget::UNLIMITED.clone(),
             steady_orders: HashSet::default(),
+            mutables: Mutables::default(),
             indirections_left: max_indirections(max_nesting),
         }
     }
@@ -47,6 +50,7 @@ impl Encoder {
     pub(crate) fn clear(&mut self) {
         self.bytes.clear();
         self.references.clear();
+        self.mutables.reset();
     }
 
     /// Starts the variant with this index.

@@ -70,6 +70,18 @@ impl Problem {
         Self::new(DiagnosticKind::NotKept, message)
     }
 
+    #[cold]
+    pub fn newer(theirs: u32, ours: u32) -> Self {
+        let message = format!("version {theirs} is newer than this build's {ours}");
+        Self::new(DiagnosticKind::NewerVersion, message)
+    }
+
+    /// Whether the data is sound, and only another build can read it: a newer version, or an
+    /// implementation of a trait that this one lacks.
+    pub fn is_for_another_build(&self) -> bool {
+        matches!(self.kind, DiagnosticKind::NewerVersion | DiagnosticKind::UnknownComponent)
+    }
+
     pub fn about_key(mut self) -> Self {
         self.is_about_key = true;
         self

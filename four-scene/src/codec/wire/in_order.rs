@@ -3,6 +3,7 @@
 //! It gives up at the first surprise and explains nothing. [`conform`](super::conform()) then reads
 //! the same text again, and is the authority on what it means.
 
+use super::bytes::put_padded;
 use super::layout::Form;
 use super::{Layout, Put};
 use crate::base::id::Labels;
@@ -23,7 +24,7 @@ pub(crate) fn pack_in_order(
     packer.value(&layout.root).is_some()
 }
 
-/// Room for a count that is only known afterwards: a varint may be padded.
+/// Room for a count that is only known afterwards.
 const COUNT_WIDTH: usize = 5;
 
 /// More options in a row than any real type has. Only `struct A(Option<Box<A>>)` gets here.
@@ -89,6 +90,10 @@ impl<'p, 't> Packer<'p, 't> {
                 packer.key(tag)?;
                 let fields = packer.variant(variants)?;
                 packer.fields(fields, false)
+            }),
+            Form::Marked(_, member) => self.enclosed(b'{', b'}', |packer| {
+                packer.key(&member.0)?;
+                packer.value(&member.1)
             }),
             Form::Defined(index) => self.other_value(&self.layout.definitions[*index]),
         }
@@ -163,10 +168,7 @@ impl<'p, 't> Packer<'p, 't> {
             }
             Some(())
         })?;
-        for (place, byte) in self.bytes[start..][..COUNT_WIDTH].iter_mut().enumerate() {
-            let continues = if place + 1 < COUNT_WIDTH { 0x80 } else { 0 };
-            *byte = (count >> (7 * place)) as u8 & 0x7F | continues;
-        }
+        put_padded(&mut self.bytes[start..][..COUNT_WIDTH], count as usize);
         Some(())
     }
 
@@ -209,8 +211,9 @@ impl<'p, 't> Packer<'p, 't> {
 
     fn any(&mut self) -> Option<()> {
         let value = self.scanner.value(self.levels_left).ok()?;
-        // The wrapper may belong to an option around this value.
-        value.wrapped(reserved::SOME).is_none().then(|| self.bytes.put_str(&value.to_compact()))
+        // The wrapper may belong to an option around this value, and a mark to a newer build.
+        let is_plain = value.wrapped(reserved::SOME).is_none() && value.as_mark().is_none();
+        is_plain.then(|| self.bytes.put_str(&value.to_compact()))
     }
 
     fn option(&mut self, content: &'p Form) -> Option<()> {

@@ -1,8 +1,6 @@
 //! Decoding any JSON, and learning on the way what the value has no place for.
 
-use foldhash::HashMap;
-
-use super::{DecodeState, Decoder, Fault, KeptData, Problem, Shape, conform};
+use super::{ConformRules, DecodeState, Decoder, Fault, KeptData, Problem, Shape, conform};
 use crate::base::id::Labels;
 use crate::codec::json::Json;
 
@@ -24,21 +22,27 @@ pub(crate) fn decode_keeping(
     state: &mut DecodeState,
     decode: &mut dyn FnMut(&mut Decoder<'_>) -> Result<(), Fault>,
 ) -> Result<Decoded, Vec<Problem>> {
+    let max_nesting = state.max_nesting;
     let mut run = |bytes: &[u8], is_watched: bool| {
         state.is_faithful = is_watched.then_some(true);
         let result = decode(&mut Decoder::of_conformed(bytes, state));
         let seen = (state.is_faithful.take(), std::mem::take(&mut state.skipped_keys));
         result.map(|()| seen).map_err(|fault| vec![fault.into()])
     };
-    let mut conformed = conform(shape, json, is_lenient, &HashMap::default(), labels);
+    let rules = ConformRules { is_lenient, ..ConformRules::new(max_nesting) };
+    let mut conformed = conform(shape, json, rules, labels);
     if !conformed.errors.is_empty() {
         return Err(conformed.errors);
     }
-    let (mut is_faithful, skipped_keys) = run(&conformed.bytes, conformed.kept_data.is_some())?;
+    // A validator may refuse what is left of a list, which is no fault of the file.
+    let (mut is_faithful, skipped_keys) = run(&conformed.bytes, conformed.kept_data.is_some())
+        .map_err(|errors| conformed.first_left_out.take().map_or(errors, |cause| vec![cause]))?;
     if !skipped_keys.is_empty() {
         let length = conformed.bytes.len();
         let by_end = skipped_keys.into_iter().map(|(following, key)| (length - following, key));
-        conformed = conform(shape, json, is_lenient, &by_end.collect(), labels);
+        let by_end = by_end.collect();
+        conformed =
+            conform(shape, json, ConformRules { skipped_keys: Some(&by_end), ..rules }, labels);
         if is_faithful.is_none() {
             (is_faithful, _) = run(&conformed.bytes, true)?;
         }

@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 use smol_str::SmolStr;
 
 use crate::base::error::{FieldPath, Place};
-use crate::codec::json::{Json, Members};
+use crate::codec::json::{Json, Members, marks};
 
 #[derive(Clone, Debug)]
 pub(crate) enum KeptData {
@@ -16,6 +16,13 @@ pub(crate) enum KeptData {
         in_items: Vec<InItem>,
         /// The whole list, until it is anchored.
         as_read: Vec<Json>,
+    },
+    /// A list of which this build cannot read some items.
+    Gaps {
+        /// Each with its place in the file.
+        left_out: Vec<(usize, Json)>,
+        /// That of the list of the other items.
+        others: Option<Box<KeptData>>,
     },
     /// A value that is written back as it was read, for as long as it is unchanged.
     Whole {
@@ -74,6 +81,11 @@ impl InObject {
         }
         let mut known = std::mem::take(members).into_iter();
         for unknown in &self.unknown {
+            // A map may have been given an entry in place of the one that was left out.
+            if places.contains_key(&unknown.key) {
+                losses.at(Place::Key(&unknown.key), Losses::note);
+                continue;
+            }
             members.extend(known.by_ref().take(unknown.position.saturating_sub(members.len())));
             members.push((unknown.key.clone(), unknown.value.clone()));
         }
@@ -102,8 +114,28 @@ impl KeptData {
         })
     }
 
+    /// As [`Self::in_items`], where `items` are counted without those at the places `left_out`.
+    pub(super) fn in_list(
+        read: &[Json],
+        items: Vec<(usize, Self)>,
+        left_out: Vec<usize>,
+    ) -> Option<Self> {
+        if left_out.is_empty() {
+            return Self::in_items(read, items);
+        }
+        let left_out = Vec::from_iter(left_out.into_iter().map(|at| (at, read[at].clone())));
+        let others = Self::in_items(&without(read.to_vec(), &left_out), items).map(Box::new);
+        Some(Self::Gaps { left_out, others })
+    }
+
     fn take_out_of(&self, read: &mut Json) {
         match (self, read) {
+            (Self::Gaps { left_out, others }, read @ Json::Array(_)) => {
+                if let Json::Array(items) = read {
+                    *items = without(std::mem::take(items), left_out);
+                }
+                others.iter().for_each(|others| others.take_out_of(read));
+            }
             (Self::InObject(object), Json::Object(members)) => {
                 let unknown: HashSet<_> = object.unknown.iter().map(|member| &member.key).collect();
                 members.retain(|(key, _)| !unknown.contains(key));
@@ -130,6 +162,7 @@ impl KeptData {
     pub fn anchor(&mut self, loaded: &Json, is_faithful: bool) {
         match (&mut *self, loaded) {
             (Self::Whole { as_loaded, .. }, _) => as_loaded.clone_from(loaded),
+            (Self::Gaps { others: Some(others), .. }, _) => others.anchor(loaded, is_faithful),
             (Self::InObject(object), Json::Object(members)) => {
                 let places = places(members);
                 for (key, kept_data) in &mut object.inner {
@@ -187,6 +220,17 @@ impl KeptData {
                     });
                 }
             }
+            (Self::Gaps { left_out, others }, current @ Json::Array(_)) => {
+                others.iter().for_each(|others| others.restore_at(current, losses));
+                if let Json::Array(items) = current {
+                    let mut known = std::mem::take(items).into_iter();
+                    for (position, item) in left_out {
+                        items.extend(known.by_ref().take(position.saturating_sub(items.len())));
+                        items.push(item.clone());
+                    }
+                    items.extend(known);
+                }
+            }
             _ => self.lose(losses),
         }
     }
@@ -194,6 +238,10 @@ impl KeptData {
     fn lose<'l>(&'l self, losses: &mut Losses<'l>) {
         match self {
             Self::Whole { .. } => losses.note(),
+            Self::Gaps { left_out, others } => {
+                left_out.iter().for_each(|(at, _)| losses.at(Place::Index(*at), Losses::note));
+                others.iter().for_each(|others| others.lose(losses));
+            }
             Self::InObject(object) => {
                 for unknown in &object.unknown {
                     losses.at(Place::Key(&unknown.key), Losses::note);
@@ -209,6 +257,11 @@ impl KeptData {
             }
         }
     }
+}
+
+fn without(items: Vec<Json>, left_out: &[(usize, Json)]) -> Vec<Json> {
+    let stays = |(at, _): &(usize, Json)| left_out.binary_search_by_key(at, |it| it.0).is_err();
+    items.into_iter().enumerate().filter(stays).map(|(_, item)| item).collect()
 }
 
 fn places(members: &Members) -> HashMap<SmolStr, usize> {
@@ -245,6 +298,9 @@ struct Losses<'l> {
 
 impl<'l> Losses<'l> {
     fn at(&mut self, place: Place<'l>, visit: impl FnOnce(&mut Self)) {
+        if matches!(place, Place::Key(key) if marks::version_in(key).is_some()) {
+            return visit(self);
+        }
         self.path.push(place);
         visit(self);
         self.path.pop();

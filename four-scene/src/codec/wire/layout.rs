@@ -5,13 +5,22 @@
 use std::any::TypeId;
 
 use super::{Body, Int, Shape, ShapeLink};
-use crate::codec::json::Key;
+use crate::codec::json::{Key, marks};
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug)]
 pub(crate) struct Layout {
     pub(super) root: Form,
     /// The structs and enums, which [`Form::Defined`] points into so that they may recurse.
     pub(super) definitions: Vec<Form>,
+    /// Those of them that are trait objects, and so lie behind a pointer. Files do not store this.
+    objects: Vec<usize>,
+    has_marks: bool,
+}
+
+impl PartialEq for Layout {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.root, &self.definitions) == (&other.root, &other.definitions)
+    }
 }
 
 // A plain tag makes the hot `match`es a single jump.
@@ -40,58 +49,84 @@ pub(super) enum Form {
     /// An enum whose variant's name sits among its fields, under this key.
     Tagged(Key, Vec<(Key, Vec<(Key, Form)>)>),
     Defined(usize),
+    /// A value above version 1, with its version and the key that says so.
+    Marked(u32, Box<(Key, Form)>),
 }
 
 impl Layout {
     pub fn of(shape: &'static Shape) -> Self {
         let mut builder = Builder::default();
         let root = builder.form(shape);
-        Self { root, definitions: builder.definitions }
+        Self { objects: builder.objects, ..Self::new(root, builder.definitions) }
+    }
+
+    pub(super) fn new(root: Form, definitions: Vec<Form>) -> Self {
+        let mut layout = Self { root, definitions, objects: Vec::new(), has_marks: false };
+        layout.has_marks = layout.has(|form| matches!(form, Form::Marked(..)));
+        layout
     }
 
     /// The layout of values that describe themselves.
     pub fn any() -> Self {
-        Self { root: Form::Any, definitions: Vec::new() }
+        Self::new(Form::Any, Vec::new())
     }
 
     /// Through how many boxes and collections a value can be packed and be certain to nest no deeper
     /// than `max_nesting` as text. Within that, the binary format need not print it to find out.
     pub fn indirections_within(&self, max_nesting: usize) -> Option<usize> {
-        if let Some(levels) = self.finite_nesting() {
+        if let Some(levels) = self.root.nesting(&self.nesting_of_definitions(&[])) {
             // Only values that describe themselves add to that, and their levels count as indirections.
             return max_nesting.checked_sub(levels);
         }
-        // Between two indirections no definition can occur twice, or the type would be infinite.
-        let own = vec![Some(0); self.definitions.len()];
-        let levels: usize =
-            self.definitions.iter().chain([&self.root]).filter_map(|form| form.nesting(&own)).sum();
+        let between_indirections =
+            |definitions: &[_]| Vec::from_iter(self.forms().map(|form| form.nesting(definitions)));
+        let up_to_objects = between_indirections(&self.nesting_of_definitions(&self.objects));
+        let levels = match up_to_objects.contains(&None) {
+            false => up_to_objects.into_iter().flatten().max().unwrap_or(0),
+            // Between two indirections no definition can occur twice, or the type would be infinite.
+            true => between_indirections(&vec![Some(0); self.definitions.len()])
+                .into_iter()
+                .flatten()
+                .sum(),
+        };
         (max_nesting / levels.max(1)).checked_sub(1)
     }
 
     /// Whether a value can name a node or an asset.
     #[cfg(feature = "host")]
     pub fn has_references(&self) -> bool {
-        fn within(form: &Form) -> bool {
-            matches!(form, Form::Node | Form::Asset) || form.parts().into_iter().any(within)
-        }
-        self.definitions.iter().chain([&self.root]).any(within)
+        self.has(|form| matches!(form, Form::Node | Form::Asset))
     }
 
     /// Whether a value can name an asset.
     pub fn has_assets(&self) -> bool {
-        fn within(form: &Form) -> bool {
-            matches!(form, Form::Asset) || form.parts().into_iter().any(within)
-        }
-        self.definitions.iter().chain([&self.root]).any(within)
+        self.has(|form| matches!(form, Form::Asset))
     }
 
-    /// The most levels of text that a value can have, unless the type recurses.
-    fn finite_nesting(&self) -> Option<usize> {
+    /// Whether a value can hold one that is above version 1.
+    pub fn has_marks(&self) -> bool {
+        self.has_marks
+    }
+
+    fn forms(&self) -> impl Iterator<Item = &Form> {
+        self.definitions.iter().chain([&self.root])
+    }
+
+    fn has(&self, is_wanted: fn(&Form) -> bool) -> bool {
+        fn within(form: &Form, is_wanted: fn(&Form) -> bool) -> bool {
+            is_wanted(form) || form.parts().into_iter().any(|part| within(part, is_wanted))
+        }
+        self.forms().any(|form| within(form, is_wanted))
+    }
+
+    /// The most levels of text that each definition can have, unless it recurses. `ends` count as none.
+    fn nesting_of_definitions(&self, ends: &[usize]) -> Vec<Option<usize>> {
         let mut known = vec![None; self.definitions.len()];
         loop {
-            let next: Vec<_> = self.definitions.iter().map(|form| form.nesting(&known)).collect();
+            let mut next = Vec::from_iter(self.definitions.iter().map(|it| it.nesting(&known)));
+            ends.iter().for_each(|&index| next[index] = Some(0));
             if next == known {
-                return self.root.nesting(&known);
+                return known;
             }
             known = next;
         }
@@ -99,6 +134,10 @@ impl Layout {
 }
 
 impl Form {
+    pub(super) fn marked(version: u32, content: Self) -> Self {
+        Self::Marked(version, Box::new((Key::new(&marks::key(version)), content)))
+    }
+
     fn parts(&self) -> Vec<&Self> {
         match self {
             Self::Option(part) | Self::List(part) | Self::Array(part, _) => vec![part],
@@ -109,6 +148,7 @@ impl Form {
             Self::Tagged(_, variants) => {
                 variants.iter().flat_map(|(_, fields)| fields).map(|(_, part)| part).collect()
             }
+            Self::Marked(_, member) => vec![&member.1],
             _ => Vec::new(),
         }
     }
@@ -136,6 +176,7 @@ impl Form {
 struct Builder {
     definitions: Vec<Form>,
     types: Vec<TypeId>,
+    objects: Vec<usize>,
 }
 
 impl Builder {
@@ -168,8 +209,12 @@ impl Builder {
                 }
             }
             Shape::Struct(named, body) => self.define(named.type_id, |builder| builder.body(body)),
-            Shape::Enum(named, choice) => {
-                self.define(named.type_id, |builder| builder.choice(choice))
+            Shape::Enum(named, choice) => self.define(named.type_id, |builder| {
+                builder.objects.extend(choice.is_open.then_some(builder.types.len() - 1));
+                builder.choice(choice)
+            }),
+            Shape::Versioned(versioned) => {
+                Form::marked(versioned.version, self.form(versioned.content.get()))
             }
         }
     }

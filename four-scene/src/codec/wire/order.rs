@@ -74,6 +74,7 @@ impl<'b> Pair<'b> {
             Shape::Array(item, length) => self.in_turn(std::iter::repeat_n(item.get(), *length)),
             Shape::Tuple(items) => self.in_turn(items.iter().map(|item| item.get())),
             Shape::Struct(_, body) => self.body(body),
+            Shape::Versioned(versioned) => self.compare(versioned.content.get()),
             Shape::Enum(_, choice) => {
                 match self.read(|input| input.index(choice.variants.len()))? {
                     (a, b) if a == b => self.body(&choice.variants[a].body),

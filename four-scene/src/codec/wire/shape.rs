@@ -1,9 +1,11 @@
 //! The const description of a saved type, which the derive emits beside its codec.
 
 use std::any::TypeId;
+use std::collections::BTreeMap;
 use std::fmt;
-use std::sync::OnceLock;
+use std::sync::{OnceLock, PoisonError, RwLock};
 
+use super::{HolderDefault, Migrate};
 use crate::codec::json::number::Integer;
 
 pub(crate) const AXES: [&str; 4] = ["x", "y", "z", "w"];
@@ -58,6 +60,16 @@ pub enum Shape {
     Map(ShapeLink, ShapeLink),
     Struct(Named, Body),
     Enum(Named, Enum),
+    Versioned(Versioned),
+}
+
+/// A value above version 1, which is saved inside a mark.
+#[derive(Debug)]
+#[doc(hidden)]
+pub struct Versioned {
+    pub version: u32,
+    pub migrate: Migrate,
+    pub content: ShapeLink,
 }
 
 /// Where a self-describing value comes from.
@@ -78,7 +90,7 @@ pub struct Int {
 }
 
 /// What structs and enums have in common.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 #[doc(hidden)]
 pub struct Named {
     pub type_id: TypeId,
@@ -86,10 +98,12 @@ pub struct Named {
     pub rust_name: &'static str,
     pub docs: &'static str,
     pub discard: Discard,
+    /// Whether the user could give it a `version` that counts where it is a field.
+    pub takes_version: bool,
 }
 
 /// Which unknown fields are dropped instead of kept.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 #[doc(hidden)]
 pub enum Discard {
     Named(&'static [&'static str]),
@@ -97,7 +111,7 @@ pub enum Discard {
 }
 
 /// The saved fields of a struct or a variant. Transient ones do not appear.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 #[doc(hidden)]
 pub enum Body {
     /// An object. Unit structs and variants are this, with no fields.
@@ -108,7 +122,7 @@ pub enum Body {
     Newtype(Field),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 #[doc(hidden)]
 pub struct Field {
     /// As a file spells it. Empty in a tuple.
@@ -116,8 +130,18 @@ pub struct Field {
     pub aliases: &'static [&'static str],
     pub docs: &'static str,
     pub shape: ShapeLink,
-    /// Whether the decoder asks [`Decoder::is_present`](super::Decoder::is_present) first.
-    pub has_default: bool,
+    pub fallback: Fallback,
+}
+
+/// Where a field gets its value when a file lacks it.
+#[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
+pub enum Fallback {
+    None,
+    /// From its own decoder, which asks [`Decoder::is_present`](super::Decoder::is_present) first.
+    Own,
+    /// From the default of the type that it is flattened into.
+    Holder(&'static HolderDefault),
 }
 
 #[derive(Debug)]
@@ -126,8 +150,10 @@ pub struct Enum {
     pub variants: &'static [Variant],
     /// The key that holds the variant's name, if that sits among its fields.
     pub tag: Option<&'static str>,
-    /// As [`Field::has_default`], for the whole value.
+    /// As [`Fallback::Own`], for the whole value.
     pub has_default: bool,
+    /// Whether the variants are the implementations of a trait, of which other builds may have more.
+    pub is_open: bool,
 }
 
 #[derive(Debug)]
@@ -147,10 +173,36 @@ impl Shape {
             Self::Struct(_, Body::Newtype(field)) => field.shape.get().is_spelled_as_key(),
             Self::Enum(_, choice) => {
                 choice.tag.is_none()
+                    && !choice.is_open
                     && choice.variants.iter().all(|variant| variant.body.is_empty())
             }
             _ => false,
         }
+    }
+
+    /// What lies inside any newtypes and marks.
+    pub(crate) fn innermost(&'static self) -> &'static Self {
+        self.layers().last().unwrap_or(self)
+    }
+
+    /// The version that the outermost mark of such a value has.
+    pub(crate) fn version(&'static self) -> u32 {
+        let marked = |shape: &Self| match shape {
+            Self::Versioned(versioned) => Some(versioned.version),
+            _ => None,
+        };
+        self.layers().find_map(marked).unwrap_or(1)
+    }
+
+    fn layers(&'static self) -> impl Iterator<Item = &'static Self> {
+        // No value has as many. Only a type that is its own content does.
+        const MOST_LAYERS: usize = 256;
+        let content = |shape: &&'static Self| match shape {
+            Self::Struct(_, Body::Newtype(field)) => Some(field.shape.get()),
+            Self::Versioned(versioned) => Some(versioned.content.get()),
+            _ => None,
+        };
+        std::iter::successors(Some(self), content).take(MOST_LAYERS)
     }
 
     /// The keys by which an array of `length` such items can also be given, if it is a vector.
@@ -217,7 +269,12 @@ impl Field {
 
     /// Whether a file may leave this field out.
     pub(crate) fn is_optional(&self) -> bool {
-        self.has_default || matches!(self.shape.get(), Shape::Option(_))
+        !matches!(self.fallback, Fallback::None) || matches!(self.shape.get(), Shape::Option(_))
+    }
+
+    /// Whether conformed bytes have a flag before this field.
+    pub(crate) fn is_flagged(&self) -> bool {
+        matches!(self.fallback, Fallback::Own)
     }
 }
 
@@ -225,4 +282,18 @@ impl Variant {
     pub(crate) fn answers_to(&self, name: &str) -> bool {
         self.name == name || self.aliases.contains(&name)
     }
+}
+
+/// The shape of `T`, for a type whose shape takes more than a constant to work out. It is built once.
+pub(crate) fn built_shape<T: 'static>(build: impl FnOnce() -> Shape) -> &'static Shape {
+    // A `static` in a generic function is shared by all of its instantiations.
+    static BUILT: RwLock<BTreeMap<TypeId, &Shape>> = RwLock::new(BTreeMap::new());
+    let id = TypeId::of::<T>();
+    let known = BUILT.read().unwrap_or_else(PoisonError::into_inner).get(&id).copied();
+    known.unwrap_or_else(|| {
+        // Building may ask for the shapes of other types, so no lock is held meanwhile.
+        let shape = build();
+        let mut built = BUILT.write().unwrap_or_else(PoisonError::into_inner);
+        *built.entry(id).or_insert_with(|| Box::leak(Box::new(shape)))
+    })
 }

@@ -26,9 +26,13 @@ const FIELDS: u8 = 0x25;
 const ENUM: u8 = 0x26;
 const TAGGED: u8 = 0x27;
 const DEFINED: u8 = 0x28;
+const MARKED: u8 = 0x29;
 
 /// How deep forms may nest between definitions. It is rustc's own default limit on types.
 const MAX_FORM_DEPTH: usize = 128;
+
+/// The key of a mark, with the box around it.
+const MARK_COST: u64 = 256;
 
 impl Layout {
     pub fn store(&self, bytes: &mut Vec<u8>) {
@@ -39,7 +43,8 @@ impl Layout {
     pub fn read_stored(input: &mut Reader<'_>, budget: &Budget) -> Result<Self, Fault> {
         let definitions = { *input }.count()?;
         let mut parser = Parser { input, budget, definitions, depth: 0 };
-        Ok(Self { definitions: parser.each(Parser::form)?, root: parser.form()? })
+        let definitions = parser.each(Parser::form)?;
+        Ok(Self::new(parser.form()?, definitions))
     }
 }
 
@@ -77,6 +82,7 @@ fn code(form: &Form) -> u8 {
         Form::Enum(_) => ENUM,
         Form::Tagged(..) => TAGGED,
         Form::Defined(_) => DEFINED,
+        Form::Marked(..) => MARKED,
     }
 }
 
@@ -99,6 +105,10 @@ fn put_form(bytes: &mut Vec<u8>, form: &Form) {
             put_named(bytes, variants, |bytes, fields| put_named(bytes, fields, put_form));
         }
         Form::Defined(index) => bytes.put_count(*index),
+        Form::Marked(version, member) => {
+            bytes.put_varint((*version).into());
+            put_form(bytes, &member.1);
+        }
         _ => {}
     }
 }
@@ -165,6 +175,13 @@ impl Parser<'_, '_> {
             ),
             TAGGED => Form::Tagged(self.key()?, self.named(|parser| parser.named(Self::form))?),
             DEFINED => Form::Defined(self.input.index(self.definitions)?),
+            MARKED => {
+                self.budget.charge_content(MARK_COST)?;
+                match self.input.integer(Int { is_signed: false, bits: 32 })?.magnitude {
+                    0 | 1 => return Err(Fault::damaged("a shape's version is below 2")),
+                    version => Form::marked(version as u32, self.form()?),
+                }
+            }
             _ => return Err(Fault::damaged("a shape has an unknown code")),
         };
         self.depth -= 1;

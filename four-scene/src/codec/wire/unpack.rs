@@ -139,6 +139,7 @@ impl<'w, 'b> Walk<'w, 'b> {
                 self.fields(fields, false)
             }
             Form::Defined(index) => self.detour(&self.setup.layout.definitions[*index]),
+            Form::Marked(_, member) => self.marked(member),
         }
     }
 
@@ -226,6 +227,20 @@ impl<'w, 'b> Walk<'w, 'b> {
         self.printer.known_key(true, name);
         self.other_value(content)?;
         self.printer.close('}', false);
+        Ok(())
+    }
+
+    fn marked(&mut self, (key, content): &'w (Key, Form)) -> Result<(), Fault> {
+        let is_scalar = matches!(self.look(content)?, Look::Null | Look::OtherScalar);
+        self.open('{')?;
+        if is_scalar {
+            self.printer.known_string(key);
+            self.printer.text.push_str(": ");
+        } else {
+            self.printer.known_key(true, key);
+        }
+        self.other_value(content)?;
+        self.printer.close('}', is_scalar);
         Ok(())
     }
 

@@ -151,12 +151,13 @@ fn is_sound(prepared: &Prepared) -> bool {
 /// The fields that the file has changed, with the live values of the others.
 fn mixed(info: Option<&ComponentInfo>, old: &Payload, live: &Payload, new: &Payload) -> Payload {
     let versions = [old, live, new].map(|payload| Some(&payload.json));
-    let objects = versions.map(|json| json?.as_object());
-    let agree_on =
-        |tag| old.json.get(tag) == new.json.get(tag) && old.json.get(tag) == live.json.get(tag);
+    let contents = [old, live, new].map(|payload| payload.json.unmarked());
+    let objects = contents.map(Json::as_object);
+    let agree_on = |tag| contents.iter().all(|json| json.get(tag) == contents[0].get(tag));
+    let versions_of = |payload: &Payload| (payload.version, payload.json.version());
     let kind = info.filter(|info| info.version() == new.version).map(|it| it.value_shape().kind());
     let has_fields = match kind {
-        _ if old.version != new.version || live.version != new.version => false,
+        _ if [old, live].map(versions_of) != [versions_of(new); 2] => false,
         Some(ValueKind::Struct(_) | ValueKind::Map(..)) => true,
         Some(ValueKind::Enum { tag, .. }) => tag.is_some_and(agree_on),
         _ => {
@@ -165,7 +166,11 @@ fn mixed(info: Option<&ComponentInfo>, old: &Payload, live: &Payload, new: &Payl
         }
     };
     match has_fields && objects.iter().all(Option::is_some) {
-        true => Payload { json: Json::Object(by_member(Level::Unit, objects)), ..*new },
+        true => {
+            let mut mixed = new.clone();
+            *mixed.json.unmarked_mut() = Json::Object(by_member(Level::Unit, objects));
+            mixed
+        }
         false => new.clone(),
     }
 }

@@ -13,7 +13,7 @@ use crate::format::Output;
 
 /// The high first byte tells it from text, and the line break shows when a tool has converted it.
 const MAGIC: &[u8; 8] = b"\x89SCENE\r\n";
-const VERSION: u16 = 1;
+const NEWEST_VERSION: u16 = 2;
 
 pub(crate) fn is_binary(bytes: &[u8]) -> bool {
     let signature = &MAGIC[..6];
@@ -37,10 +37,10 @@ impl<'b> Header<'b> {
             ));
         }
         match u16::from_le_bytes(input.array().map_err(cut_short)?) {
-            VERSION => {}
+            1..=NEWEST_VERSION => {}
             0 => return Err(Error::damaged("its format version is 0")),
             newer => {
-                let message = newer_format("file", newer.into(), VERSION.into());
+                let message = newer_format("file", newer.into(), NEWEST_VERSION.into());
                 return Err(Error::new(DiagnosticKind::NewerVersion, message));
             }
         }
@@ -120,6 +120,7 @@ impl<'p, 'o> Packaging<'p, 'o> {
     /// Puts the header into `buffer`.
     pub fn start(
         buffer: &mut Vec<u8>,
+        version: u16,
         meta: Option<&Json>,
         compression: Compression,
         output: &'p mut Output<'o>,
@@ -130,7 +131,7 @@ impl<'p, 'o> Packaging<'p, 'o> {
         let meta_length = meta_length
             .map_err(|_| Error::new(DiagnosticKind::Limit, "`meta` takes 4 GiB or more"))?;
         buffer.extend(MAGIC);
-        buffer.extend(VERSION.to_le_bytes());
+        buffer.extend(version.to_le_bytes());
         buffer.push(compression.code());
         buffer.extend(meta_length.to_le_bytes());
         buffer.extend(meta.as_bytes());

@@ -47,8 +47,10 @@ pub(crate) fn write(
     if !output.is_stream() {
         saver.encoder.bytes.reserve(saver.slots.len() * BYTES_PER_NODE);
     }
+    let version = saver.binary_version();
     let packaging = Packaging::start(
         &mut saver.encoder.bytes,
+        version,
         saver.meta.as_ref(),
         compression,
         output,

@@ -7,10 +7,12 @@ use smol_str::SmolStr;
 
 use super::Expander;
 use super::expand::in_link;
-use super::update::{Updated, Updater, by_precedence, is_spelled_as_today, lost_pin, update};
+use super::update::{
+    Updated, Updater, Versions, by_precedence, is_spelled_as_today, lost_pin, update,
+};
 use crate::base::error::Place;
 use crate::base::id::Slot;
-use crate::codec::component::NameUse;
+use crate::codec::component::{NameUse, Payload};
 use crate::codec::json::{Json, set_members};
 use crate::codec::wire::Decoder;
 use crate::format::{Loader, Site};
@@ -145,10 +147,16 @@ impl Expander<'_, '_> {
         let (key, mut payload) =
             (ComponentKey::new(name, base.payload.version), base.payload_in(&self.scope).json);
         let max_nesting = self.loader.rules.limits.nesting;
-        if version == base.payload.version && payload.as_object().is_none() {
+        let versions = [Versions::of(version, old_base), Versions::of(key.version, Some(&payload))];
+        if versions[0] == versions[1] && payload.unmarked().as_object().is_none() {
             return Err("the prefab's component has no fields to set".to_owned());
         }
-        let versions = [version, base.payload.version];
+        let former = base.former.as_ref().filter(|former| former.version == version);
+        let former = former.map(|it| &it.json).or(old_base.filter(|_| version < key.version));
+        if let Some((info, former)) = base.info.filter(|it| it.state.is_some()).zip(former) {
+            let former = Payload { version, json: former.with_fields(fields) };
+            self.loader.former_payloads.insert((slot, info.name()), former);
+        }
         let updated = match update(base.info, versions, fields, old_base, max_nesting)? {
             Updated::Whole(value) => {
                 payload = value.clone().unwrap_or(payload);
@@ -166,7 +174,7 @@ impl Expander<'_, '_> {
                     }
                     _ => old_base,
                 });
-                if let Json::Object(members) = &mut payload {
+                if let Json::Object(members) = payload.unmarked_mut() {
                     set_members(members, fields.clone());
                 }
                 (!fields.is_empty()).then_some(ComponentOverride::Set { fields, base })
@@ -179,7 +187,7 @@ impl Expander<'_, '_> {
     /// Gives a member a component as the prefab has it. What there is to say of that was said once,
     /// when the prefab was read.
     pub(super) fn copy(&mut self, base: &Base, slot: Slot) {
-        let Loader { graph, codec, findings, .. } = &mut *self.loader;
+        let Loader { graph, codec, findings, former_payloads, .. } = &mut *self.loader;
         let Some(info) = base.info else {
             graph
                 .tree
@@ -189,6 +197,7 @@ impl Expander<'_, '_> {
                 .insert(base.name.clone(), base.payload_in(&self.scope));
             return;
         };
+        former_payloads.extend(base.former.as_deref().map(|it| ((slot, info.name()), it.clone())));
         let column = graph.tree.columns.get_or_add(info);
         if let Some(packed) = &base.packed {
             let result = column.decode(slot, &mut Decoder::new(packed, &mut self.decoding));

@@ -9,7 +9,7 @@ use super::update::struct_fields;
 use crate::base::error::DiagnosticKind;
 use crate::base::id::{Labels, Slot};
 use crate::codec::component::{ComponentInfo, Live, Payload};
-use crate::codec::json::{ByKey, Members};
+use crate::codec::json::{ByKey, Json, Members};
 use crate::codec::wire::{Context, Decoder, Problem};
 use crate::format::Site;
 use crate::graph::Storage;
@@ -176,14 +176,17 @@ fn difference(
     let (pins, old_base) = match pin {
         Some((_, ComponentOverride::Value(_))) => return Some(whole()),
         Some((key, ComponentOverride::Set { fields, base })) => {
-            (fields.as_slice(), base.as_ref().filter(|_| key.version == live.version))
+            let is_current =
+                |base: &&Json| (key.version, base.version()) == (live.version, live.json.version());
+            (fields.as_slice(), base.as_ref().filter(is_current))
         }
         _ => (&[][..], None),
     };
-    let Some(members) = live.json.as_object().filter(|_| has_fields) else {
+    let has_fields = has_fields && live.json.version() == base.json.version();
+    let Some(members) = live.json.unmarked().as_object().filter(|_| has_fields) else {
         return (live != base || !pins.is_empty()).then(whole);
     };
-    let (pins, in_base) = (ByKey::new(pins), ByKey::of(&base.json));
+    let (pins, in_base) = (ByKey::new(pins), ByKey::of(base.json.unmarked()));
     let overridden =
         members.iter().filter(|(key, it)| pins.has(key) || in_base.get(key) != Some(it));
     let fields: Members = overridden.cloned().collect();

@@ -62,7 +62,10 @@ pub(crate) fn build(
             budget.charge_content(block(encoder.bytes.len()))?;
             let packed = live.kept_fields.is_none().then(|| encoder.bytes.clone());
             let base = template.base(live.info.name().into(), payload);
-            components.push(Base { info: Some(live.info), packed, ..base });
+            let former =
+                graph.ledger.sections.held_state.former_payloads.get(&(slot, live.info.name()));
+            let former = former.cloned().map(Box::new);
+            components.push(Base { info: Some(live.info), packed, former, ..base });
         }
         components.sort_unstable_by(|a, b| a.name.cmp(&b.name));
         // An instance that is expanded is no more than its members. A placeholder stays one.
@@ -94,6 +97,6 @@ impl Template {
             self.referenced.insert(NodeId::spelled(spelled), spelled.into());
             has_references = true;
         });
-        Base { name, payload, info: None, packed: None, has_references }
+        Base { name, payload, info: None, packed: None, has_references, former: None }
     }
 }

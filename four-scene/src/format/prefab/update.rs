@@ -7,9 +7,9 @@ use smol_str::SmolStr;
 
 use crate::base::error::{DiagnosticKind, Place, quote};
 use crate::base::id::Labels;
-use crate::codec::component::{ComponentInfo, NameUse, TypeTable, migrate};
-use crate::codec::json::{ByKey, Json, Members, Scanner, set_members};
-use crate::codec::wire::{Body, Named, Problem, Shape, pack_in_order};
+use crate::codec::component::{ComponentInfo, NameUse, TypeTable};
+use crate::codec::json::{ByKey, Json, Members, Scanner};
+use crate::codec::wire::{Body, ConformRules, Named, Problem, Shape, conform, pack_in_order};
 use crate::format::LoadRules;
 use crate::model::link::{ComponentKey, ComponentOverride, Link, MemberOverride};
 use crate::model::node::INSTANCE;
@@ -80,11 +80,11 @@ impl<'t> Updater<'t> {
         match change {
             ComponentOverride::Removed => Ok(Some(change)),
             ComponentOverride::Value(json) if version <= info.version() => {
-                let migrated = migrate(info, version, &json, self.max_nesting).map_err(drop)?;
-                Ok(Some(ComponentOverride::Value(migrated.json)))
+                let migrated = migrated(info, version, &json, self.max_nesting).map_err(drop)?;
+                Ok(Some(ComponentOverride::Value(migrated)))
             }
             ComponentOverride::Set { fields, base } => {
-                let versions = [version, info.version()];
+                let versions = [Versions::of(version, base.as_ref()), Versions::current(info)];
                 match update(Some(info), versions, &fields, base.as_ref(), self.max_nesting)
                     .map_err(drop)?
                 {
@@ -145,52 +145,101 @@ pub(super) enum Updated {
 pub(crate) fn struct_fields(
     info: &ComponentInfo,
 ) -> Option<(&'static Named, &'static [crate::codec::wire::Field])> {
-    let mut shape = info.shape();
-    loop {
-        match shape {
-            Shape::Struct(named, Body::Fields(fields)) => return Some((named, fields)),
-            Shape::Struct(_, Body::Newtype(field)) => shape = field.shape.get(),
-            _ => return None,
+    match info.shape().innermost() {
+        Shape::Struct(named, Body::Fields(fields)) => Some((named, fields)),
+        _ => None,
+    }
+}
+
+/// What the fields of an override depend on.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Versions {
+    component: u32,
+    /// That of the value which the component wraps, and whose fields they then are.
+    content: u32,
+}
+
+impl Versions {
+    pub fn of(component: u32, payload: Option<&Json>) -> Self {
+        Self { component, content: payload.map_or(1, Json::version) }
+    }
+
+    fn current(info: &ComponentInfo) -> Self {
+        Self { component: info.version(), content: info.shape().version() }
+    }
+}
+
+impl std::fmt::Display for Versions {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self.content {
+            1 => write!(f, "{}", self.component),
+            content => write!(f, "{} with its content at {content}", self.component),
         }
+    }
+}
+
+/// A payload with the component and every value in it at this build's versions.
+fn migrated(
+    info: &ComponentInfo,
+    version: u32,
+    payload: &Json,
+    max_nesting: usize,
+) -> Result<Json, Problem> {
+    let json = info.migrate(version, payload, max_nesting)?.json;
+    if !info.layout().has_marks() {
+        return Ok(json);
+    }
+    let rules = ConformRules::new(max_nesting);
+    let conformed = conform(info.shape(), &json, rules, &mut Labels::default());
+    let json = conformed.upgraded.unwrap_or(json);
+    // Deeper values say what version they are at, and are reported when they are decoded.
+    match conformed.errors.into_iter().next().filter(|_| json.version() != info.shape().version()) {
+        Some(problem) => Err(problem),
+        None => Ok(json),
     }
 }
 
 /// Takes `fields` and `old_base` from their version to ours. The error says why the override cannot apply.
 pub(super) fn update(
     info: Option<&ComponentInfo>,
-    [theirs, ours]: [u32; 2],
+    [theirs, ours]: [Versions; 2],
     fields: &Members,
     old_base: Option<&Json>,
     max_nesting: usize,
 ) -> Result<Updated, String> {
-    let rename = |json: &Json| match json {
-        Json::Object(members) => Json::Object(current_names(info, members)),
-        other => other.clone(),
+    let rename = |mut json: Json| {
+        if let Json::Object(members) = json.unmarked_mut() {
+            *members = current_names(info, members);
+        }
+        json
     };
     if theirs == ours {
-        let fields = current_names(info, fields);
-        return Ok(Updated::Fields { fields, base: old_base.map(rename), lost_pins: Vec::new() });
+        let (mut fields, mut base) = (current_names(info, fields), old_base.cloned().map(rename));
+        if let Some((info, old_base)) = info.filter(|it| it.layout().has_marks()).zip(base.as_mut())
+        {
+            upgrade_values(info, &mut fields, old_base, max_nesting);
+        }
+        return Ok(Updated::Fields { fields, base, lost_pins: Vec::new() });
     }
-    let Some(info) = info.filter(|info| theirs < ours && info.version() == ours) else {
+    let is_older = theirs.component <= ours.component;
+    let Some(info) = info.filter(|info| is_older && Versions::current(info) == ours) else {
         return Err(format!(
             "it is at version {theirs} and the prefab at {ours}, and this build cannot migrate it"
         ));
     };
-    let Some(old_base @ Json::Object(old_members)) = old_base else {
+    let Some((old_base, old_members)) =
+        old_base.and_then(|it| Some((it, it.unmarked().as_object()?)))
+    else {
         return Err(format!(
             "it is at version {theirs}, and lacks the `base` that a migration needs"
         ));
     };
-    let mut overridden = old_members.clone();
-    set_members(&mut overridden, fields.clone());
     let migrated = |payload: &Json| {
-        migrate(info, theirs, payload, max_nesting)
-            .map(|migrated| rename(&migrated.json))
-            .map_err(|problem| problem.message)
+        migrated(info, theirs.component, payload, max_nesting).map(rename).map_err(|it| it.message)
     };
-    let (without, with) = (migrated(old_base)?, migrated(&Json::Object(overridden))?);
+    let (without, with) = (migrated(old_base)?, migrated(&old_base.with_fields(fields))?);
     let (Json::Object(before), Json::Object(after), Some(_)) =
-        (&without, &with, struct_fields(info))
+        (without.unmarked(), with.unmarked(), struct_fields(info))
     else {
         return Ok(Updated::Whole((with != without).then_some(with)));
     };
@@ -209,6 +258,16 @@ pub(super) fn update(
         lost_pins: lost_pins.filter(|key| !in_after.has(key)).collect(),
         base: Some(without),
     })
+}
+
+/// Brings the values in an override up to their versions, where the component is at its own.
+fn upgrade_values(info: &ComponentInfo, fields: &mut Members, base: &mut Json, max_nesting: usize) {
+    let upgraded = |payload: &Json| migrated(info, info.version(), payload, max_nesting);
+    if let (Ok(with), Ok(without)) = (upgraded(&base.with_fields(fields)), upgraded(base)) {
+        let with = ByKey::of(with.unmarked());
+        fields.iter_mut().for_each(|(key, it)| _ = with.get(key).map(|new| it.clone_from(new)));
+        *base = without;
+    }
 }
 
 /// Replaces aliases, and drops the fields that the type discards.

@@ -7,6 +7,7 @@ mod gather;
 mod migration;
 mod residency;
 mod restore;
+mod upgrade;
 
 pub(crate) use migration::StatefulComponents;
 pub(crate) use residency::Residency;

@@ -1,11 +1,13 @@
 //! Applying the `state` section to the scene that was loaded with it.
 
+use std::borrow::Cow;
 use std::collections::hash_map::Entry;
 
 use foldhash::HashMap;
 
+use super::upgrade::upgrade;
 use super::{COMPONENTS, GLOBALS, ID, LOADED, MINT, NODES, ORDER, RESERVED, STATE, UNLOADED};
-use crate::base::error::{DiagnosticKind, FieldPath, Place, clip};
+use crate::base::error::{DiagnosticKind, FieldPath, Place, clip, quote};
 use crate::base::id::{Mint, NodeId, Slot};
 use crate::codec::component::{ComponentInfo, NameUse, Payload, TypeTable, split_key};
 use crate::codec::json::{Json, Target, locate};
@@ -218,31 +220,58 @@ impl<'j> Restorer<'_, '_, 'j> {
             held.or_default().insert(name.into(), Payload { version, json: json.clone() });
             return;
         }
-        let live = info.and_then(|info| {
-            let column = graph.tree.columns.get_mut(info.rust_type())?;
-            Some((info, column.row(slot)?, column))
-        });
-        let reason = match live {
-            None => "the component is not there".to_owned(),
-            Some((info, ..)) if version != info.version() => {
-                format!("it is of version {version}, and this build's is {}", info.version())
+        let live = info
+            .and_then(|info| Some((info, graph.tree.columns.get(info.rust_type())?.row(slot)?)));
+        let outcome = live
+            .ok_or_else(|| "the component is not there".to_owned())
+            .and_then(|(info, row)| self.live_component((slot, key), info, row, json));
+        if let Err(reason) = outcome {
+            let message = format!("the state is dropped, since {reason}");
+            self.about(slot, key, Problem::new(DiagnosticKind::NotKept, message), false);
+        }
+    }
+
+    /// The error says why the state is dropped.
+    fn live_component(
+        &mut self,
+        (slot, key): (Slot, &str),
+        info: &'static ComponentInfo,
+        row: usize,
+        json: &Json,
+    ) -> Result<(), String> {
+        let (theirs, ours) = (split_key(key).1, info.version());
+        if theirs > ours {
+            return Err(format!("it is of version {theirs}, and this build's is {ours}"));
+        }
+        let codec = info.state.ok_or("the type has no `snapshot` fields in this build")?;
+        let mut json = Cow::Borrowed(json);
+        if theirs < ours {
+            let former = self.loader.former_payloads.get(&(slot, info.name()));
+            let former = former.filter(|it| it.version == theirs).map(|it| &it.json);
+            let state = Payload { version: theirs, json: json.into_owned() };
+            let upgraded =
+                upgrade((info, codec), &state, former, self.loader.rules.limits.nesting)?;
+            upgraded.warnings.into_iter().for_each(|it| self.about(slot, key, it, false));
+            json = Cow::Owned(upgraded.state);
+        }
+        let Loader { graph, codec: working, .. } = &mut *self.loader;
+        let column = graph.tree.columns.get_or_add(info);
+        let result = codec.load(column, row, &json, working, &mut graph.ledger.labels);
+        match result {
+            // A migration from before the type had such fields must not make a snapshot unreadable.
+            Err(errors) if theirs < ours => {
+                let first = &errors[0];
+                Err(format!(
+                    "after its migration {} does not fit: {}",
+                    quote(&first.path.to_string()),
+                    first.message
+                ))
             }
-            Some((info, row, column)) => match info.state {
-                None => "the type has no `snapshot` fields in this build".to_owned(),
-                Some(state) => {
-                    let result = state.load(
-                        column,
-                        row,
-                        json,
-                        &mut self.loader.codec,
-                        &mut graph.ledger.labels,
-                    );
-                    return self.report(slot, key, info, result);
-                }
-            },
-        };
-        let message = format!("the state is dropped, since {reason}");
-        self.about(slot, key, Problem::new(DiagnosticKind::NotKept, message), false);
+            result => {
+                self.report(slot, key, info, result);
+                Ok(())
+            }
+        }
     }
 
     /// State that does not decode fails the load, unless its component's payload would not.
@@ -253,7 +282,9 @@ impl<'j> Restorer<'_, '_, 'j> {
         info: &ComponentInfo,
         result: Result<Vec<Problem>, Vec<Problem>>,
     ) {
-        let is_tolerant = info.is_lenient || self.loader.rules.keeps_invalid;
+        let is_sound =
+            result.as_ref().is_err_and(|it| it.iter().all(Problem::is_for_another_build));
+        let is_tolerant = is_sound || info.is_lenient || self.loader.rules.keeps_invalid;
         let is_dropped = result.is_err();
         for mut problem in result.unwrap_or_else(|errors| errors) {
             if is_dropped && is_tolerant {

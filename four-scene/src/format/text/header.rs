@@ -1,6 +1,6 @@
 //! What the top-level keys say about a text, before any node is read.
 
-use super::{FORMAT, VERSION};
+use super::{FORMAT, NEWEST_VERSION};
 use crate::base::error::{DiagnosticKind, Result, newer_format};
 use crate::codec::json::{Json, Scan, Scanner, SyntaxError};
 
@@ -48,18 +48,15 @@ fn scan_identity<'m>(text: &str, marks: &[&'m str]) -> Scan<Vec<&'m str>> {
 
 fn check_version(version: Option<(usize, Json)>, start: usize) -> Scan<()> {
     let Some((offset, version)) = version else {
-        return Err(SyntaxError::new(start, format!("the file lacks \"version\": {VERSION}")));
+        return Err(SyntaxError::new(start, "the file lacks \"version\": 1"));
     };
     match version.as_u32() {
-        Some(VERSION) => Ok(()),
-        Some(newer @ 2..) => {
-            let message = newer_format("file", newer, VERSION);
+        Some(1..=NEWEST_VERSION) => Ok(()),
+        Some(newer @ 1..) => {
+            let message = newer_format("file", newer, NEWEST_VERSION);
             Err(SyntaxError::of_kind(DiagnosticKind::NewerVersion, offset, message))
         }
-        _ => Err(SyntaxError::new(
-            offset,
-            version.mismatch(&format!("the format version {VERSION}")),
-        )),
+        _ => Err(SyntaxError::new(offset, version.mismatch("a format version, such as 1"))),
     }
 }
 

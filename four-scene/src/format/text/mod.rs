@@ -12,4 +12,4 @@ pub(crate) use read::read;
 pub(crate) use write::write;
 
 const FORMAT: &str = "four-scene";
-const VERSION: u32 = 1;
+const NEWEST_VERSION: u32 = 2;

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 use smol_str::SmolStr;
 
 use super::{header, hierarchy};
@@ -10,7 +10,7 @@ use crate::base::error::{DiagnosticKind, Place, Result};
 use crate::base::id::{Namesakes, NodeId, Slot};
 use crate::codec::json::{Json, RepeatedKey, Scan, Scanner, SyntaxError};
 use crate::codec::value::SceneValue;
-use crate::codec::wire::{Problem, Reader, conform};
+use crate::codec::wire::{ConformRules, Problem, Reader, conform};
 use crate::format::{LoadRules, Loader, Site, Unfinished};
 use crate::graph::Storage;
 use crate::model::node::{CARRIED_DIGITS, NODE_COST, Node, NodeMatrix, PoseKey, Transform};
@@ -253,8 +253,9 @@ impl<'t> TextReader<'t, '_> {
 
     #[cold]
     fn floats_and_digits<const N: usize>(&mut self, slot: Slot, key: PoseKey) -> Scan<[f32; N]> {
+        let rules = ConformRules::new(self.loader.rules.limits.nesting);
         let (json, labels) = (self.json()?, &mut self.loader.graph.ledger.labels);
-        let conformed = conform(<[f32; N]>::__shape(), &json, false, &HashMap::default(), labels);
+        let conformed = conform(<[f32; N]>::__shape(), &json, rules, labels);
         for error in conformed.errors {
             self.loader.findings.error(Site::node(slot), error.within(&[Place::Key(key.name())]));
         }

@@ -2,7 +2,7 @@
 
 use smol_str::SmolStr;
 
-use super::{FORMAT, VERSION};
+use super::FORMAT;
 use crate::base::error::Result;
 use crate::base::prefetch::DISTANCE;
 use crate::codec::component::{Column, Payload};
@@ -115,7 +115,7 @@ impl TextWriter<'_, '_> {
         self.printer.key(schema.is_none(), "format");
         self.printer.string(FORMAT);
         self.printer.key(false, "version");
-        self.printer.integer(false, VERSION.into());
+        self.printer.integer(false, self.saver.text_version().into());
         if let Some(meta) = &self.saver.meta {
             self.printer.key(false, "meta");
             self.printer.json(meta);

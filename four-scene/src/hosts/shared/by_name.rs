@@ -59,9 +59,9 @@ macro_rules! by_name_api {
                     let (mut draft, path) =
                         (self.graph.editable(slot, component)?, parse_path(path)?);
                     let part = reach(&mut draft.payload.json, draft.kind, &path, Absent::Refuse);
-                    Ok(self
-                        .graph
-                        .lend(part.map_err(|problem| self.graph.error(slot, component, problem))?))
+                    let part =
+                        part.map_err(|problem| self.graph.error(slot, component, problem))?;
+                    Ok(self.graph.lend(part.unmarked()))
                 }
 
                 /// Sets a part of a component. All else stays as it is, transient fields too.

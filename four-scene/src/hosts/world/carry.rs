@@ -55,7 +55,7 @@ impl Carrier<'_> {
             pass(staged, row, &mut carry);
             let new = &*staged.values.get_mut(row);
             let refusal = carry.encode(&|encoder| info.encode_value(new, encoder)).err();
-            let panic = carry.panic.take();
+            let (refusal, panic) = (carry.broken_sharing.take().or(refusal), carry.panic.take());
             done.push((column, row, carry));
             if refusal.is_some() || panic.is_some() {
                 for (column, row, mut carry) in done.drain(..).rev() {

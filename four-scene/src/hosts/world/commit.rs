@@ -18,7 +18,7 @@ use super::stage::{self, Staged};
 use super::{Batch, ComponentType, HeldValue, Host, HostEntity, Kept, Spawned, pose};
 use crate::base::error::{Diagnostic, DiagnosticKind, Result};
 use crate::base::id::Slot;
-use crate::codec::wire::Problem;
+use crate::codec::wire::{Problem, Sightings};
 use crate::format::{Findings, Site};
 use crate::graph::{Graph, Storage};
 
@@ -97,6 +97,7 @@ impl<H: Host> Arrival<H> {
             let entering = Entering(allocation.add_references(turn, graph, barred, *is_beside));
             let mut codec = graph.ledger.codec();
             codec.decoding.context = turn.host.context(codec.decoding.context.with(entering));
+            codec.encoder.context = Sightings::watching(&codec.encoder.context);
             let mut columns = stage::stage::<H>(graph, &mut codec, &mut findings);
             let mut warnings = findings.finish(graph, None)?;
             if let Some(carrier) = carrier {

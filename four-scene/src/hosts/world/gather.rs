@@ -16,7 +16,7 @@ use super::references::Leaving;
 use super::{Host, Kept, Part, Selection, relationships, types};
 use crate::base::error::{DiagnosticKind, Result};
 use crate::base::id::{NodeId, Slot};
-use crate::codec::wire::Problem;
+use crate::codec::wire::{Problem, Sightings};
 use crate::format::{Findings, SaveOptions, Site};
 use crate::graph::{Graph, Storage, Tree};
 use crate::hosts::scene::Scene;
@@ -107,7 +107,7 @@ impl<'g> Gatherer<'g> {
         graph.tree = tree;
 
         let mut codec = graph.ledger.codec();
-        codec.encoder.context = leaving.clone().add_to(codec.encoder.context);
+        codec.encoder.context = leaving.clone().add_to(Sightings::watching(&codec.encoder.context));
         let findings = Findings::new(options.is_strict);
         let copier = Copier { options, purpose, codec, findings, references: Vec::new() };
         let is_taken = vec![false; census.residents.len()];

@@ -179,12 +179,14 @@ impl Comparison<'_> {
             }
             _ => true,
         };
-        let (in_base, in_contrast) = (ByKey::of(&base.json), ByKey::of(&contrast.json));
-        let in_edited = ByKey::of(&edited.json);
-        match (base.json.as_object(), edited.json.as_object()) {
+        let (in_base, in_contrast) =
+            (ByKey::of(base.json.unmarked()), ByKey::of(contrast.json.unmarked()));
+        let in_edited = ByKey::of(edited.json.unmarked());
+        match (base.json.unmarked().as_object(), edited.json.unmarked().as_object()) {
             (Some(old), Some(members))
                 if has_fields
-                    && base.version == edited.version
+                    && (base.version, base.json.version())
+                        == (edited.version, edited.json.version())
                     && old.iter().all(|(field, _)| in_edited.has(field)) =>
             {
                 let is_set = |(field, value): &&(SmolStr, _)| {

@@ -77,8 +77,10 @@ impl StandIn {
             let payload = match change {
                 ComponentOverride::Set { fields, base } => {
                     let fits = |it: &Payload| {
-                        let own = ByKey::of(&it.json);
-                        it.version == key.version && fields.iter().all(|(field, _)| own.has(field))
+                        let own = ByKey::of(it.json.unmarked());
+                        it.version == key.version
+                            && it.json.version() == base.as_ref().map_or(1, Json::version)
+                            && fields.iter().all(|(field, _)| own.has(field))
                     };
                     own.filter(fits).or_else(|| {
                         baseless.extend(base.is_none().then(|| name.into()));
@@ -135,7 +137,7 @@ impl StandIn {
             match change {
                 ComponentOverride::Value(_) => _ = contrast.remove_payload(key.name()),
                 ComponentOverride::Set { fields, .. } => {
-                    let (base, mut others) = (ByKey::of(&base.json), Members::new());
+                    let (base, mut others) = (ByKey::of(base.json.unmarked()), Members::new());
                     for (field, value) in fields.iter().filter(|it| base.get(&it.0) == Some(&it.1))
                     {
                         match varied(value) {
@@ -180,9 +182,9 @@ pub(super) fn apply(edits: &MemberOverride, node: &mut Node) {
 }
 
 fn set_fields(node: &mut Node, key: &ComponentKey, fields: Members) {
-    if let Some(Payload { version, json: Json::Object(members) }) =
-        node.details_mut().payloads.get_mut(key.name())
+    if let Some(Payload { version, json }) = node.details_mut().payloads.get_mut(key.name())
         && *version == key.version
+        && let Json::Object(members) = json.unmarked_mut()
     {
         set_members(members, fields);
     }

@@ -124,9 +124,8 @@ impl ComponentOverride {
                 set_members(&mut fields, outer);
                 Self::Set { fields, base }
             }
-            (Self::Set { fields, .. }, Some(Self::Value(Json::Object(mut members)))) => {
-                set_members(&mut members, fields);
-                Self::Value(Json::Object(members))
+            (Self::Set { fields, .. }, Some(Self::Value(value @ Json::Object(_)))) => {
+                Self::Value(value.with_fields(&fields))
             }
             (outer, _) => outer,
         }
@@ -140,21 +139,19 @@ impl ComponentOverride {
         live: &Json,
         as_saved: impl FnOnce(Json) -> Option<Json>,
     ) {
-        match (self, inherited, live) {
-            (Self::Value(value), Self::Value(theirs), _) => {
+        match (self, inherited) {
+            (Self::Value(value), Self::Value(theirs)) => {
                 let is_same = value == theirs || as_saved(theirs.clone()).as_ref() == Some(value);
                 if is_same {
                     value.clone_from(theirs);
                 }
             }
-            (Self::Set { fields, .. }, Self::Set { fields: theirs, .. }, Json::Object(live)) => {
-                let mut whole = live.clone();
-                set_members(&mut whole, theirs.clone());
-                let Some(saved) = (whole != *live).then(|| as_saved(Json::Object(whole))).flatten()
-                else {
+            (Self::Set { fields, .. }, Self::Set { fields: theirs, .. }) => {
+                let whole = live.with_fields(theirs);
+                let Some(saved) = (whole != *live).then(|| as_saved(whole)).flatten() else {
                     return;
                 };
-                let (saved, theirs) = (ByKey::of(&saved), ByKey::new(theirs));
+                let (saved, theirs) = (ByKey::of(saved.unmarked()), ByKey::new(theirs));
                 for (key, value) in fields.iter_mut().filter(|(key, it)| saved.get(key) == Some(it))
                 {
                     theirs.get(key).inspect(|spelled| value.clone_from(spelled));

@@ -64,7 +64,7 @@ fn file(sections: Members, definitions: Members) -> Json {
     let properties = object! {
         "$schema" => object! { "type" => "string" },
         "format" => object! { "const" => "four-scene" },
-        "version" => object! { "description" => "The version of the file format.", "const" => 1 },
+        "version" => object! { "description" => "The version of the file format.", "enum" => vec![1, 2] },
         "meta" => object! {
             "description" => "The application's own data, which can be read without the rest.",
             "properties" => object! { SAVE_VERSION => save_version },

@@ -85,7 +85,9 @@ impl Definitions {
                     .map(|name| (name.into(), under_name(content.clone(), name, variant.name))),
             );
         }
-        with(with(closed_object(properties), "minProperties", 1), "maxProperties", 1)
+        // An implementation that this build does not know passes, as an unknown component does.
+        let schema = with(closed_object(properties), "additionalProperties", choice.is_open);
+        with(with(schema, "minProperties", 1), "maxProperties", 1)
     }
 }
 

@@ -6,11 +6,11 @@ use std::collections::{BTreeMap, HashMap};
 use smol_str::{SmolStr, format_smolstr};
 
 use super::keywords::{
-    any_of, anything, closed_object, described, object, positions, reference, unsuggested, with,
-    wrapper,
+    any_of, anything, closed_object, deprecated, described, object, positions, reference,
+    unsuggested, with, wrapper,
 };
-use crate::codec::json::{Json, Members, reserved};
-use crate::codec::wire::{Body, Int, Named, Shape};
+use crate::codec::json::{Json, Members, marks, reserved};
+use crate::codec::wire::{Body, Int, Named, Shape, Versioned};
 use crate::schema::free_name;
 
 /// What the schema refers to by name, so that types may recurse and are spelled out once.
@@ -48,7 +48,17 @@ impl Definitions {
             Shape::Map(key, value) => self.map(key.get(), value.get()),
             Shape::Struct(named, body) => self.define(named, |this| this.body(named, body)),
             Shape::Enum(named, choice) => self.define(named, |this| this.choice(named, choice)),
+            Shape::Versioned(versioned) => self.versioned(versioned),
         }
+    }
+
+    /// Anything without the current mark is at another version, whose shape is not known.
+    fn versioned(&mut self, versioned: &Versioned) -> Json {
+        let key = marks::key(versioned.version);
+        let has_mark = object! { "type" => "object", "required" => vec![key.as_str()] };
+        let reason = format!("Not at version {}, which this build writes.", versioned.version);
+        let current = wrapper(&key, self.schema(versioned.content.get()));
+        any_of(vec![current, deprecated(object! { "not" => has_mark }, &reason)])
     }
 
     fn built_in(&mut self, name: &str, schema: Json) -> Json {
@@ -145,6 +155,7 @@ fn key_names(key: &Shape) -> Option<Json> {
         ])),
         Shape::Int(int) => Some(object! { "pattern" => digits(*int) }),
         Shape::Struct(_, Body::Newtype(field)) => key_names(field.shape.get()),
+        Shape::Versioned(_) => Some(anything()),
         Shape::Enum(_, choice) => Some(any_of(super::named::bare_variants(choice))),
         _ => None,
     }

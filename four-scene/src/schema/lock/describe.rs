@@ -111,8 +111,12 @@ impl Describer {
                 variants: sorted(
                     choice.variants.iter().map(|variant| self.variant(named, variant)),
                 ),
+                is_open: choice.is_open,
                 named: Some(named),
             }),
+            Shape::Versioned(versioned) => {
+                Type::Versioned(versioned.version, self.shape(versioned.content.get()))
+            }
         }
     }
 

@@ -8,12 +8,13 @@ use crate::base::error::{one_of, quote};
 use crate::codec::wire::Discard;
 
 const SNAPSHOT_FIELD: &str = "snapshot field";
+const IMPLEMENTATION: &str = "implementation";
 const ACCEPT_LOST_STATE: &str =
     "if it is gone for good, accept this break: old snapshots load without it, and warn";
 
 /// The new fields or variants of one type.
 struct Members<'m> {
-    /// "field", "variant" or [`SNAPSHOT_FIELD`].
+    /// "field", "variant", [`IMPLEMENTATION`] or [`SNAPSHOT_FIELD`].
     kind: &'static str,
     all: &'m [Member],
     /// What a message calls the type or variant that has them.
@@ -31,7 +32,11 @@ impl Members<'_> {
     }
 
     fn add(&self, attribute: &str, indices: &[usize]) -> String {
-        format!("add `#[scene({attribute})]` to {}", self.describe(indices))
+        format!("add `#[{}({attribute})]` to {}", self.attribute(), self.describe(indices))
+    }
+
+    fn attribute(&self) -> &'static str {
+        if self.kind == IMPLEMENTATION { "scene_impl" } else { "scene" }
     }
 
     fn add_aliases(&self, fate: &Fate<'_>, indices: &[usize]) -> String {
@@ -240,14 +245,17 @@ impl Comparison<'_> {
             };
             self.report(site, problem, vec![format!("{fix} {}", site.owner_name())]);
         }
-        let variants = Members { kind: "variant", all: &new.variants, holder: site.owner_name() };
+        let kind = if new.is_open { IMPLEMENTATION } else { "variant" };
+        let variants = Members { kind, all: &new.variants, holder: site.owner_name() };
         for (old, fate) in old.variants.iter().zip(self.lineage(&old.variants, &new.variants).fates)
         {
             let site = site.member(&old.names.current);
             let Some(heir) = fate.heir else {
                 let (aliases, owner) = (arguments("alias", &fate.lost), site.owner_name());
-                let fix =
-                    format!("add `#[scene({aliases})]` to the variant of {owner} that replaces it");
+                let fix = format!(
+                    "add `#[{}({aliases})]` to the {kind} of {owner} that replaces it",
+                    variants.attribute()
+                );
                 self.vanished(&fate, &variants, fate.suspects.is_empty().then_some(fix), &site);
                 continue;
             };

@@ -52,6 +52,8 @@ pub(super) enum Type {
     Map(Id, Id),
     Struct(Struct),
     Enum(Enum),
+    /// A value with a version of its own, above 1.
+    Versioned(u32, Id),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -87,6 +89,8 @@ pub(super) struct Struct {
 pub(super) struct Enum {
     pub tag: Option<String>,
     pub variants: Vec<Member>,
+    /// Whether it is a trait. A lock does not record that, since no file shows it.
+    pub is_open: bool,
     pub named: Option<&'static Named>,
 }
 

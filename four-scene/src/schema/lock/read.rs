@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::lines::Line;
 use super::model::{Array, Component, Enum, Id, Lock, Member, Names, Scalar, Struct, Type, Types};
-use super::write::LOCK_VERSION;
+use super::write::NEWEST_VERSION;
 use crate::base::error::{Result, newer_format, quote};
 
 /// Far beyond any real type, and well within the stack.
@@ -28,8 +28,8 @@ impl Lock {
 
 fn check_version(line: &mut Line<'_>) -> Result<()> {
     match line.number::<u32>()? {
-        LOCK_VERSION => Ok(()),
-        other => Err(line.error(newer_format("lock", other, LOCK_VERSION))),
+        1..=NEWEST_VERSION => Ok(()),
+        other => Err(line.error(newer_format("lock", other, NEWEST_VERSION))),
     }
 }
 
@@ -98,6 +98,8 @@ impl Reader {
     fn content(&mut self, line: &mut Line<'_>) -> Result<Type> {
         Ok(if line.eat("option") {
             Type::Option(self.after("of", line)?)
+        } else if line.eat("version") {
+            Type::Versioned(line.number()?, self.after("of", line)?)
         } else if line.eat("list") {
             Type::List(self.after("of", line)?)
         } else if line.eat("set") {
@@ -115,7 +117,12 @@ impl Reader {
             Type::Struct(Struct { fields: self.members("field", line)?, discarded, named: None })
         } else if line.eat("enum") {
             let tag = line.eat("tagged").then(|| line.name()).transpose()?;
-            Type::Enum(Enum { tag, variants: self.members("variant", line)?, named: None })
+            Type::Enum(Enum {
+                tag,
+                variants: self.members("variant", line)?,
+                is_open: false,
+                named: None,
+            })
         } else {
             let scalar = Scalar::all().find(|scalar| line.eat(&scalar.word()));
             Type::Scalar(scalar.ok_or_else(|| line.expected("a type"))?)

@@ -14,8 +14,10 @@ pub(super) struct Site {
     owner: Option<(&'static Named, usize)>,
     /// Whether this is within a map's key or a set's item, where values have to stay distinct.
     pub is_in_key: bool,
-    /// Whether this is within a `snapshot` field, which no migration sees.
-    pub is_in_state: bool,
+    /// The innermost value whose own migration would reach this place, and its version.
+    pub migrator: Option<(&'static Named, u32)>,
+    /// The version in the mark that has just been entered, and the length of `path` there.
+    mark: Option<(u32, usize)>,
     /// Another component that has a migration, if this is within a field of that type.
     pub migrated_type: Option<&'static ComponentInfo>,
 }
@@ -23,7 +25,7 @@ pub(super) struct Site {
 impl Site {
     /// The `snapshot` fields of the Rust type `owner`, under the name that a load reports them by.
     pub fn state(owner: Option<&'static Named>) -> Self {
-        Self { is_in_state: true, ..Self::default().inside(owner).member(STATE) }
+        Self::default().inside(owner).member(STATE)
     }
 
     pub fn member(&self, name: &str) -> Self {
@@ -42,7 +44,14 @@ impl Site {
     /// The same place, as seen from inside the type that is there.
     pub fn inside(&self, named: Option<&'static Named>) -> Self {
         let owner = named.map(|named| (named, self.path.len()));
-        Self { owner: owner.or(self.owner), ..self.clone() }
+        let mark = self.mark.filter(|&(_, length)| length == self.path.len());
+        let version = mark.map_or(1, |(version, _)| version);
+        let migrator = named.filter(|named| named.takes_version).map(|named| (named, version));
+        Self { owner: owner.or(self.owner), migrator: migrator.or(self.migrator), ..self.clone() }
+    }
+
+    pub fn at_version(&self, version: u32) -> Self {
+        Self { mark: Some((version, self.path.len())), ..self.clone() }
     }
 
     pub fn within_migrated(&self, info: Option<&'static ComponentInfo>) -> Self {

@@ -88,15 +88,18 @@ impl<'l> Comparison<'l> {
             name: self.old.names.current.clone(),
             is_component: true,
             path: site.path.clone(),
-            migration: (!site.is_in_state).then(|| self.migration(site)),
+            migration: Some(self.migration(site)),
         };
         self.outcome.breaks.push(Break { holders: vec![holder], problem, fixes, origin });
     }
 
     fn migration(&self, site: &Site) -> String {
-        let version = u64::from(self.new.version) + 1;
-        let advice =
-            format!("`#[scene(version = {version}, migrate = …)]` on {}", self.new.rust_name());
+        let attribute =
+            |version: u32| format!("`#[scene(version = {}, migrate = …)]`", u64::from(version) + 1);
+        if let Some((named, version)) = site.migrator {
+            return format!("{} on `{}`", attribute(version), named.rust_name);
+        }
+        let advice = format!("{} on {}", attribute(self.new.version), self.new.rust_name());
         match site.migrated_type.map(rust_name) {
             Some(inner) => format!("{advice} (the migration of {inner} does not run in a field)"),
             None => advice,
@@ -130,11 +133,23 @@ impl<'l> Comparison<'l> {
     fn parts(&mut self, old: Id, new: Id, site: &Site) -> Option<()> {
         let (old_types, new_types) = (&self.old.types, &self.new.types);
         match (&old_types[old], &new_types[new]) {
+            (Type::Versioned(..), Type::Scalar(Scalar::Any(Untyped::Value))) => return None,
             (_, Type::Scalar(Scalar::Any(Untyped::Value))) => {}
             (Type::Scalar(old), Type::Scalar(new)) => widens(*old, *new).then_some(())?,
             (Type::Scalar(Scalar::Unit), Type::Option(_)) => {}
             (Type::Option(old), Type::Option(new)) => _ = self.value(*old, *new, site),
             (_, Type::Option(new)) => _ = self.value(old, *new, site),
+            (Type::Versioned(before, old), Type::Versioned(after, new)) if before == after => {
+                self.value(*old, *new, &site.at_version(*after));
+            }
+            (Type::Versioned(before, _), Type::Versioned(after, _)) if before < after => {}
+            (Type::Versioned(before, _), after) => {
+                let after = if let Type::Versioned(after, _) = after { *after } else { 1 };
+                let fix =
+                    format!("restore `#[scene(version = {before}, migrate = …)]` on its type");
+                self.report(site, format!("went down from version {before} to {after}"), vec![fix]);
+            }
+            (_, Type::Versioned(..)) => {}
             (Type::List(old) | Type::Set(old), Type::List(new)) => {
                 self.value(*old, *new, &site.index(""));
             }
@@ -217,6 +232,7 @@ impl<'l> Comparison<'l> {
         };
         match (&self.old.types[old], &self.new.types[new]) {
             (Type::Scalar(Scalar::Int(_)), Type::Scalar(Scalar::Str)) => {}
+            (_, Type::Versioned(..)) => _ = self.value(old, new, site),
             (before, after) if may_be_string(before) && !may_be_string(after) => {
                 self.mismatch(old, new, site);
             }
@@ -274,5 +290,6 @@ fn summary(ty: &Type) -> String {
         Type::Map(..) => "a map".into(),
         Type::Struct(_) => "a struct".into(),
         Type::Enum(_) => "an enum".into(),
+        Type::Versioned(version, _) => format!("a value at version {version}"),
     }
 }

@@ -6,8 +6,8 @@ use super::model::{Component, Id, Lock, Member, Names, Type, Types};
 use crate::codec::json::Json;
 use crate::schema::free_name;
 
-/// The version of this text's own format.
-pub(super) const LOCK_VERSION: u32 = 1;
+/// Of this text's own format. Version 2 adds values with versions, and is written only for those.
+pub(super) const NEWEST_VERSION: u32 = 2;
 
 pub(super) const INDENT: &str = "  ";
 
@@ -18,8 +18,10 @@ const PREAMBLE: &str = "\
 
 impl Lock {
     pub fn to_text(&self) -> String {
+        let mut types = self.components.values().flat_map(|component| &component.types);
+        let version = 1 + u32::from(types.any(|ty| matches!(ty, Type::Versioned(..))));
         let mut text =
-            format!("{PREAMBLE}lock-version {LOCK_VERSION}\nsave-version {}\n", self.save_version);
+            format!("{PREAMBLE}lock-version {version}\nsave-version {}\n", self.save_version);
         for component in self.components.values() {
             text += &format!("\n{}", component.to_text());
         }
@@ -133,6 +135,7 @@ impl<'l> Writer<'l> {
         };
         match &types[id] {
             Type::Option(content) => wrapping("option", *content),
+            Type::Versioned(version, content) => wrapping(&format!("version {version}"), *content),
             Type::List(item) => wrapping("list", *item),
             Type::Set(item) => wrapping("set", *item),
             Type::Array(array) => {

@@ -3,10 +3,12 @@
 use smol_str::SmolStr;
 
 use super::Conformer;
+use super::objects::LeftOut;
 use crate::base::error::{Place, quote};
 use crate::codec::json::number::Integer;
 use crate::codec::json::{Json, reserved};
-use crate::codec::wire::{Body, KeptData, Put, Shape, ShapeLink};
+use crate::codec::wire::kept_data::{InObject, UnknownMember};
+use crate::codec::wire::{Body, KeptData, Shape, ShapeLink};
 
 impl<'j> Conformer<'_, 'j> {
     /// Conforms each item with `conform`, and gathers what they leave over.
@@ -26,8 +28,17 @@ impl<'j> Conformer<'_, 'j> {
 
     pub(super) fn list(&mut self, item: &Shape, value: &'j Json) -> Option<KeptData> {
         let Json::Array(items) = value else { return self.mismatch("a list", value) };
-        self.bytes().put_count(items.len());
-        self.items(items, |conformer, _, value| conformer.value(item, value))
+        let leftovers = self.counted(items, |conformer, index, value| {
+            conformer.at(Place::Index(index), |conformer| conformer.value(item, value))
+        });
+        let (mut in_items, mut left_out) = (Vec::new(), Vec::new());
+        for (index, leftover) in leftovers {
+            match leftover {
+                Ok(kept_data) => in_items.push((index - left_out.len(), kept_data)),
+                Err(LeftOut) => left_out.push(index),
+            }
+        }
+        KeptData::in_list(items, in_items, left_out)
     }
 
     pub(super) fn array(
@@ -72,20 +83,39 @@ impl<'j> Conformer<'_, 'j> {
     }
 
     /// Both spellings are read for any key, so that a key type may gain a variant with fields.
-    pub(super) fn map(&mut self, key: &Shape, entry: &Shape, value: &'j Json) -> Option<KeptData> {
+    pub(super) fn map(
+        &mut self,
+        key: &'static Shape,
+        entry: &Shape,
+        value: &'j Json,
+    ) -> Option<KeptData> {
         match value {
+            Json::Object(members) if key.version() > 1 => {
+                self.map_before_versions(key, value, members)
+            }
             Json::Object(members) => {
-                self.bytes().put_count(members.len());
-                let all_kept_data = members.iter().filter_map(|(name, member)| {
-                    let kept_data = self.at(Place::Key(name), |conformer| {
+                let leftovers = self.counted(members, |conformer, _, (name, member)| {
+                    conformer.at(Place::Key(name), |conformer| {
                         conformer.key(key, name);
                         conformer.value(entry, member)
-                    });
-                    kept_data.map(|kept_data| {
-                        (saved_key(key, name).unwrap_or_else(|| name.clone()), kept_data)
                     })
                 });
-                let kept_data = KeptData::in_members(all_kept_data.collect());
+                let mut kept_data = InObject::default();
+                for (position, leftover) in leftovers {
+                    let (name, value) = &members[position];
+                    let key = saved_key(key, name).unwrap_or_else(|| name.clone());
+                    match leftover {
+                        Ok(inner) => kept_data.inner.push((key, inner)),
+                        Err(LeftOut) => {
+                            kept_data.unknown.push(UnknownMember {
+                                position,
+                                key,
+                                value: value.clone(),
+                            });
+                        }
+                    }
+                }
+                let kept_data = kept_data.into_kept_data(None);
                 if key.is_spelled_as_key() {
                     kept_data
                 } else {
@@ -93,15 +123,16 @@ impl<'j> Conformer<'_, 'j> {
                 }
             }
             Json::Array(pairs) => {
-                self.bytes().put_count(pairs.len());
-                let kept_data = self.items(pairs, |conformer, _, pair| match pair {
-                    Json::Array(both) if both.len() == 2 => conformer
-                        .items(both, |conformer, index, half| {
-                            conformer.value([key, entry][index], half)
-                        }),
-                    _ => conformer.mismatch("a [key, value] pair", pair),
+                let leftovers = self.counted(pairs, |conformer, index, pair| {
+                    conformer.at(Place::Index(index), |conformer| match pair {
+                        Json::Array(both) if both.len() == 2 => conformer
+                            .items(both, |conformer, index, half| {
+                                conformer.value([key, entry][index], half)
+                            }),
+                        _ => conformer.mismatch("a [key, value] pair", pair),
+                    })
                 });
-                kept_data.map(|_| KeptData::whole(value))
+                (!leftovers.is_empty()).then(|| KeptData::whole(value))
             }
             _ if key.is_spelled_as_key() => self.mismatch("an object", value),
             _ => self.mismatch("a list of [key, value] pairs", value),

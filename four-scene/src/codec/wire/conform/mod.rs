@@ -5,10 +5,14 @@
 
 mod collections;
 mod named;
+mod objects;
+mod versions;
 
 use foldhash::HashMap;
 use smol_str::SmolStr;
 
+pub(crate) use self::versions::Unmarked;
+use self::versions::Upgrades;
 use super::in_order::MAX_OPTIONS_IN_A_ROW;
 use super::{Int, KeptData, Problem, Put, Shape};
 use crate::base::error::{DiagnosticKind, FieldPath, Place, quote};
@@ -17,31 +21,66 @@ use crate::codec::json::decimal::vanishes;
 use crate::codec::json::number::{Float, Integer};
 use crate::codec::json::{Json, reserved};
 
+#[derive(Clone, Copy)]
+pub(crate) struct ConformRules<'r> {
+    /// Whether a field that does not fit takes its default.
+    pub is_lenient: bool,
+    pub unmarked: Unmarked,
+    /// The `serde` fields that an earlier decoding found to hold a key which their type skips, by the
+    /// offset at which each ends. They are left over whole.
+    pub skipped_keys: Option<&'r HashMap<usize, SmolStr>>,
+    pub max_nesting: usize,
+}
+
+impl ConformRules<'_> {
+    pub fn new(max_nesting: usize) -> Self {
+        Self { is_lenient: false, unmarked: Unmarked::First, skipped_keys: None, max_nesting }
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Conformed {
     /// For [`Decoder::of_conformed`](super::Decoder::of_conformed). Useless if there are errors.
     pub bytes: Vec<u8>,
     /// What the shape has no place for.
     pub kept_data: Option<KeptData>,
+    /// The JSON that was packed, if values in it had to be brought up to their versions first.
+    pub upgraded: Option<Json>,
+    /// The first trait object that is left out, as the error that it would be anywhere else.
+    pub first_left_out: Option<Problem>,
     pub errors: Vec<Problem>,
     pub warnings: Vec<Problem>,
 }
 
-/// Packs `value` as `shape`. When `is_lenient`, a field that does not fit takes its default.
+/// Packs `value` as `shape`.
 ///
-/// `skipped_keys` names the `serde` fields that an earlier decoding found to hold a key which their
-/// type skips, by the offset at which each ends. They are left over whole.
+/// A pass that meets outdated values migrates the outermost ones, and the next starts over with those
+/// in place. So what is kept of a value is never at an older version than the rest.
 pub(crate) fn conform(
     shape: &Shape,
     value: &Json,
-    is_lenient: bool,
-    skipped_keys: &HashMap<usize, SmolStr>,
+    rules: ConformRules<'_>,
     labels: &mut Labels,
 ) -> Conformed {
-    let result = Conformed { bytes: Vec::with_capacity(64), ..Conformed::default() };
-    let mut conformer = Conformer { result, labels, is_lenient, skipped_keys, path: Vec::new() };
-    conformer.result.kept_data = conformer.value(shape, value);
-    conformer.result
+    let (mut upgraded, mut warnings) = (None, Vec::new());
+    loop {
+        let current = upgraded.as_ref().unwrap_or(value);
+        let result = Conformed { bytes: Vec::with_capacity(64), ..Conformed::default() };
+        let mut conformer =
+            Conformer { result, labels, rules, path: Vec::new(), upgrades: Upgrades::default() };
+        let kept_data = conformer.value(shape, current);
+        let Conformer { mut result, mut upgrades, .. } = conformer;
+        warnings.append(&mut upgrades.warnings);
+        let Some(next) = upgrades.applied_to(current) else {
+            result.warnings.extend(warnings);
+            return Conformed { kept_data, upgraded, ..result };
+        };
+        if next.nesting() > rules.max_nesting {
+            let errors = vec![super::Fault::too_deep(rules.max_nesting).into()];
+            return Conformed { errors, ..Conformed::default() };
+        }
+        upgraded = Some(next);
+    }
 }
 
 /// A value can have millions of problems. Beyond this many, only the first of a new kind is noted.
@@ -57,9 +96,17 @@ fn note(problems: &mut Vec<Problem>, problem: Problem) {
 struct Conformer<'c, 'j> {
     result: Conformed,
     labels: &'c mut Labels,
-    is_lenient: bool,
-    skipped_keys: &'c HashMap<usize, SmolStr>,
+    rules: ConformRules<'c>,
     path: Vec<Place<'j>>,
+    upgrades: Upgrades,
+}
+
+/// How far a result has come, for going back there.
+#[derive(Clone, Copy)]
+struct Checkpoint {
+    bytes: usize,
+    errors: usize,
+    warnings: usize,
 }
 
 impl<'j> Conformer<'_, 'j> {
@@ -79,9 +126,25 @@ impl<'j> Conformer<'_, 'j> {
     /// Notes an error, after which the walk goes on to find the others.
     #[cold]
     fn fail<T>(&mut self, message: String) -> Option<T> {
-        let error = self.problem(DiagnosticKind::InvalidValue, message);
-        note(&mut self.result.errors, error);
+        self.fail_as(Problem::invalid(message))
+    }
+
+    #[cold]
+    fn fail_as<T>(&mut self, error: Problem) -> Option<T> {
+        note(&mut self.result.errors, error.within(&self.path));
         None
+    }
+
+    fn checkpoint(&self) -> Checkpoint {
+        let Conformed { bytes, errors, warnings, .. } = &self.result;
+        Checkpoint { bytes: bytes.len(), errors: errors.len(), warnings: warnings.len() }
+    }
+
+    /// Undoes all that came after `checkpoint`, and returns the errors among that.
+    fn rewind(&mut self, checkpoint: Checkpoint) -> Vec<Problem> {
+        self.result.bytes.truncate(checkpoint.bytes);
+        self.result.warnings.truncate(checkpoint.warnings);
+        self.result.errors.split_off(checkpoint.errors)
     }
 
     #[cold]
@@ -98,7 +161,12 @@ impl<'j> Conformer<'_, 'j> {
 
     fn value(&mut self, shape: &Shape, value: &'j Json) -> Option<KeptData> {
         match shape {
-            Shape::Option(_) => self.option(shape, value),
+            Shape::Option(_) => self.optional(shape, value),
+            Shape::Versioned(versioned) => self.versioned(versioned, value),
+            Shape::Struct(named, body @ super::Body::Newtype(_)) => {
+                self.structure(named, body, value)
+            }
+            _ if value.as_mark().is_some() => self.unexpected_mark(value),
             Shape::List(item) => self.list(item.get(), value),
             // Items are sorted on saving, so no index would lead back to one.
             Shape::Set(item) => self.list(item.get(), value).map(|_| KeptData::whole(value)),
@@ -114,7 +182,7 @@ impl<'j> Conformer<'_, 'j> {
 
     fn any(&mut self, value: &Json) -> Option<KeptData> {
         self.bytes().put_str(&value.to_compact());
-        let key = quote(self.skipped_keys.get(&self.result.bytes.len())?);
+        let key = quote(self.rules.skipped_keys?.get(&self.result.bytes.len())?);
         let message = format!("unknown field {key}; it is kept while this value is unchanged");
         self.warn(self.problem(DiagnosticKind::UnknownData, message));
         Some(KeptData::whole(value))

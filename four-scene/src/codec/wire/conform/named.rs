@@ -1,14 +1,15 @@
 //! Structs and enums: matching fields and variants by name, and falling back on defaults.
 
-use foldhash::HashMap;
 use smol_str::SmolStr;
 
 use super::collections::list_of;
-use super::{Conformer, conform};
+use super::{ConformRules, Conformer, conform};
 use crate::base::error::{DiagnosticKind, Place, nearest, one_of, quote, suggestion};
 use crate::codec::json::Json;
 use crate::codec::wire::kept_data::{InObject, UnknownMember};
-use crate::codec::wire::{Body, Enum, Field, KeptData, Named, Problem, Put, Shape, Variant};
+use crate::codec::wire::{
+    Body, Enum, Fallback, Field, KeptData, Named, Problem, Put, Shape, Variant,
+};
 
 type Members<'j> = &'j [(SmolStr, Json)];
 
@@ -41,7 +42,9 @@ impl<'j> Conformer<'_, 'j> {
             {
                 let kept_data = self
                     .items(items, |conformer, index, item| conformer.field(&fields[index], item));
-                fields[items.len()..].iter().for_each(|_| self.absent());
+                fields[items.len()..]
+                    .iter()
+                    .for_each(|field| self.absent(field.name, field.fallback));
                 kept_data
             }
             (Body::Tuple(fields), _) => self.mismatch(&list_of(fields.len()), value),
@@ -49,18 +52,38 @@ impl<'j> Conformer<'_, 'j> {
     }
 
     pub(super) fn mark_present(&mut self, field: &Field) {
-        if field.has_default {
+        if field.is_flagged() {
             self.bytes().push(1);
         }
     }
 
-    /// One byte says both "take the default" and, for an option without one, `None`.
-    fn absent(&mut self) {
-        self.bytes().push(0);
+    fn absent(&mut self, name: &str, fallback: Fallback) {
+        let Fallback::Holder(default) = fallback else {
+            // One byte says both "take the default" and, for an option without one, `None`.
+            return self.bytes().push(0);
+        };
+        match default.field(name, self.rules.max_nesting) {
+            Ok((shape, json)) => {
+                let conformed = conform(shape, &json, self.strict_rules(), self.labels);
+                self.bytes().extend(conformed.bytes);
+            }
+            Err(fault) => {
+                let reason = fault.message();
+                self.fail::<()>(format!(
+                    "{} is missing, and its default is refused: {reason}",
+                    quote(name)
+                ));
+            }
+        }
+    }
+
+    fn strict_rules(&self) -> ConformRules<'static> {
+        ConformRules::new(self.rules.max_nesting)
     }
 
     fn field(&mut self, field: &Field, value: &'j Json) -> Option<KeptData> {
-        self.or_default(field.is_optional(), |conformer| {
+        let default = field.is_optional().then_some((field.name, field.fallback));
+        self.or_default(default, value, |conformer| {
             conformer.mark_present(field);
             conformer.value(field.shape.get(), value)
         })
@@ -69,22 +92,30 @@ impl<'j> Conformer<'_, 'j> {
     /// Runs `conform`. If that fails where leniency applies, its errors become warnings.
     fn or_default(
         &mut self,
-        has_default: bool,
+        default: Option<(&str, Fallback)>,
+        value: &Json,
         conform: impl FnOnce(&mut Self) -> Option<KeptData>,
     ) -> Option<KeptData> {
-        let result = &self.result;
-        let (length, errors, warnings) =
-            (result.bytes.len(), result.errors.len(), result.warnings.len());
+        let checkpoint = self.checkpoint();
         let kept_data = conform(self);
-        if !(self.is_lenient && has_default) || self.result.errors.len() == errors {
+        let has_failed = self.result.errors.len() > checkpoint.errors;
+        let Some((name, fallback)) = default.filter(|_| self.rules.is_lenient && has_failed) else {
             return kept_data;
-        }
-        let result = &mut self.result;
-        result.bytes.truncate(length);
-        result.warnings.truncate(warnings);
-        result.warnings.extend(result.errors.drain(errors..).map(|error| error.defaulted()));
-        self.absent();
-        None
+        };
+        let errors = self.rewind(checkpoint);
+        let is_sound = errors.iter().all(Problem::is_for_another_build);
+        self.result.warnings.extend(errors.into_iter().map(|error| match is_sound {
+            true => Problem {
+                message: format!(
+                    "{}; a default stands in, and it is kept until that is edited",
+                    error.message
+                ),
+                ..error
+            },
+            false => error.defaulted(),
+        }));
+        self.absent(name, fallback);
+        is_sound.then(|| KeptData::whole(value))
     }
 
     fn members(
@@ -111,7 +142,7 @@ impl<'j> Conformer<'_, 'j> {
                         self.report_former_values(field, (key, value), start, members);
                     }
                 }
-                None if field.is_optional() => self.absent(),
+                None if field.is_optional() => self.absent(field.name, field.fallback),
                 None => {
                     let others =
                         members.iter().map(|(key, _)| key.as_str()).filter(|key| !is_known(key));
@@ -148,8 +179,8 @@ impl<'j> Conformer<'_, 'j> {
     ) {
         let others = members.iter().filter(|(key, _)| key != used_key && field.answers_to(key));
         for (key, value) in others.filter(|(_, value)| value != used) {
-            let former = conform(field.shape.get(), value, false, &HashMap::default(), self.labels);
-            let packed = self.result.bytes.get(start + usize::from(field.has_default)..);
+            let former = conform(field.shape.get(), value, self.strict_rules(), self.labels);
+            let packed = self.result.bytes.get(start + usize::from(field.is_flagged())..);
             if !former.errors.is_empty()
                 || former.kept_data.is_some()
                 || packed != Some(&former.bytes)
@@ -183,7 +214,7 @@ impl<'j> Conformer<'_, 'j> {
         choice: &Enum,
         value: &'j Json,
     ) -> Option<KeptData> {
-        self.or_default(choice.has_default, |conformer| {
+        self.or_default(choice.has_default.then_some(("", Fallback::Own)), value, |conformer| {
             if choice.has_default {
                 conformer.bytes().push(1);
             }
@@ -193,7 +224,7 @@ impl<'j> Conformer<'_, 'j> {
                     conformer.tagged(named, choice, tag, members)
                 }
                 (None, _, Some((name, content))) => {
-                    let variant = conformer.variant(choice, name)?;
+                    let variant = conformer.variant(named, choice, name)?;
                     if variant.body.is_empty() && *content == Json::Null {
                         return None;
                     }
@@ -209,6 +240,11 @@ impl<'j> Conformer<'_, 'j> {
                 (Some(tag), ..) => {
                     conformer.mismatch(&format!("an object with the key {}", quote(tag)), value)
                 }
+                (None, ..) if choice.is_open => {
+                    let expected =
+                        format!("{{NAME: …}} with an implementation of `{}`", named.rust_name);
+                    conformer.mismatch(&expected, value)
+                }
                 (None, ..) => {
                     conformer.mismatch(&format!("one of the variants {}", names(choice)), value)
                 }
@@ -217,9 +253,12 @@ impl<'j> Conformer<'_, 'j> {
     }
 
     /// Packs the index of the variant that answers to `name`.
-    fn variant<'e>(&mut self, choice: &'e Enum, name: &str) -> Option<&'e Variant> {
+    fn variant<'e>(&mut self, named: &Named, choice: &'e Enum, name: &str) -> Option<&'e Variant> {
         let Some(index) = choice.variants.iter().position(|variant| variant.answers_to(name))
         else {
+            if choice.is_open {
+                return self.unknown_implementation(named, choice, name);
+            }
             let hint = suggestion(name, choice.variants.iter().map(|variant| variant.name));
             return self.fail(format!(
                 "unknown variant {}{hint}; expected {}",
@@ -233,10 +272,10 @@ impl<'j> Conformer<'_, 'j> {
 
     /// A variant by its name alone, which is enough while all of its fields have defaults.
     pub(super) fn bare_variant(&mut self, named: &Named, choice: &Enum, name: &str) -> Option<()> {
-        match &self.variant(choice, name)?.body {
+        match &self.variant(named, choice, name)?.body {
             Body::Fields(fields) => drop(self.members(named, fields, &[], None)),
             body if body.fields().iter().all(Field::is_optional) => {
-                body.fields().iter().for_each(|_| self.absent());
+                body.fields().iter().for_each(|field| self.absent(field.name, field.fallback));
             }
             _ => {
                 return self
@@ -255,7 +294,7 @@ impl<'j> Conformer<'_, 'j> {
     ) -> Option<KeptData> {
         let variant = self.at(Place::Key(tag), |conformer| {
             match members.iter().find(|(key, _)| key == tag) {
-                Some((_, Json::String(name))) => conformer.variant(choice, name),
+                Some((_, Json::String(name))) => conformer.variant(named, choice, name),
                 Some((_, other)) => conformer.mismatch(&names(choice), other),
                 None => {
                     conformer.fail(format!("this field is missing; expected {}", names(choice)))
@@ -272,8 +311,14 @@ fn names(choice: &Enum) -> String {
 
 impl Shape {
     /// What [`conform`](super::conform()) gives for a lenient component of which nothing fits.
-    pub(crate) fn all_defaults(&self) -> Vec<u8> {
-        let fields = if let Self::Struct(_, body) = self { body.fields().len() } else { 0 };
-        vec![0; fields.max(1)]
+    pub(crate) fn all_defaults(&self, max_nesting: usize) -> Vec<u8> {
+        match self {
+            Self::Struct(_, Body::Fields(_)) => {
+                let (empty, rules) = (Json::Object(Vec::new()), ConformRules::new(max_nesting));
+                conform(self, &empty, rules, &mut Default::default()).bytes
+            }
+            Self::Struct(_, body) => vec![0; body.fields().len()],
+            _ => vec![0],
+        }
     }
 }

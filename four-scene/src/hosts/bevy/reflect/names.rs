@@ -4,7 +4,7 @@ use bevy_reflect::Type;
 use heck::ToKebabCase;
 
 use crate::BoxError;
-use crate::codec::component::Migrate;
+use crate::codec::wire::Migrate;
 use crate::hosts::bevy::computed::name_in_bevy;
 
 /// What `#[scene(name, alias, version, migrate)]` would say of a reflected component or resource. Give

@@ -17,7 +17,7 @@ use super::opaque::BySerde;
 use super::plan::{Kind, Member, Plan, Record, Style};
 use crate::base::error::Place;
 use crate::codec::wire::{
-    Body, Discard, Enum, Field, Named, Order, Shape, ShapeLink, Untyped, Variant,
+    Body, Discard, Enum, Fallback, Field, Named, Order, Shape, ShapeLink, Untyped, Variant,
 };
 use crate::hosts::bevy::computed::name_in_bevy;
 
@@ -197,7 +197,13 @@ fn unregistered(ty: Type) -> Kind {
 
 fn shape(ty: Type, kind: &'static Kind) -> Shape {
     let rust_name = ty.ident().unwrap_or(ty.short_path());
-    let named = Named { type_id: ty.id(), rust_name, docs: "", discard: Discard::Named(&[]) };
+    let named = Named {
+        type_id: ty.id(),
+        rust_name,
+        docs: "",
+        discard: Discard::Named(&[]),
+        takes_version: false,
+    };
     match kind {
         Kind::Leaf(_) => unreachable!("it has a shape of its own"),
         Kind::Handle(..) => Shape::Asset,
@@ -213,7 +219,12 @@ fn shape(ty: Type, kind: &'static Kind) -> Shape {
                 variants.map(|(name, it)| Variant { name, aliases: &[], docs: "", body: body(it) });
             Shape::Enum(
                 named,
-                Enum { variants: Vec::from_iter(variants).leak(), tag: None, has_default: false },
+                Enum {
+                    variants: Vec::from_iter(variants).leak(),
+                    tag: None,
+                    has_default: false,
+                    is_open: false,
+                },
             )
         }
         Kind::List(item) => Shape::List(item.shape),
@@ -229,7 +240,7 @@ fn body(record: &Record) -> Body {
         aliases: &[],
         docs: "",
         shape: member.plan.shape,
-        has_default: record.has_defaults,
+        fallback: if record.has_defaults { Fallback::Own } else { Fallback::None },
     };
     let fields = || Vec::from_iter(record.saved.iter().map(field)).leak();
     match (record.style, &record.saved[..]) {

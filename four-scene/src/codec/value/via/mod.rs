@@ -1,18 +1,18 @@
 //! Codecs written by hand, as a conversion to a type that has one.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, LinkedList, VecDeque};
-use std::hash::{BuildHasher, Hash};
-use std::marker::PhantomData;
+mod containers;
+#[doc(hidden)]
+pub mod plan;
 
 use super::{Carry, SceneValue};
 use crate::base::error::{BoxError, Place};
-use crate::codec::wire::{Context, DecodeState, Decoder, Encoder, Fault, Shape};
+use crate::codec::wire::{Context, DecodeState, Decoder, Encoder, Fault, Outline, Shape};
 
 /// Saves a `T` as this type: the way to write a codec by hand.
 ///
 /// Name the implementing type in `#[scene(via = …)]`, on a field of type `T` or on `T` itself.
-/// `Option`, `Box`, arrays and std's collections forward it, so the same attribute serves a field of
-/// type `Vec<Option<T>>`. In a map it applies to the values.
+/// `Option`, `Box`, arrays, tuples and std's collections forward it, so the same attribute serves a
+/// field of type `Vec<Option<T>>` or `HashMap<T, u32>`.
 ///
 /// ```
 /// use four_scene::{BoxError, Context, Scene, SceneComponent, SceneValue, Via};
@@ -65,11 +65,13 @@ pub trait Via<T>: Sized {
     message = "`{Self}` cannot stand in for `{T}`",
     label = "named here",
     note = "`#[scene(via = V)]` needs `#[derive(SceneValue)]` on `V`, and `impl Via<T> for V`",
-    note = "`T` is `{T}`, or what that holds if it is an `Option` or a collection"
+    note = "`T` is `{T}`, or what that holds if it is an `Option`, a tuple or a collection"
 )]
 #[doc(hidden)]
 pub trait Bridge<T, Route> {
     type Saved: SceneValue + Via<T>;
+
+    const __OUTLINE: Outline = <Self::Saved as SceneValue>::__OUTLINE;
 
     fn __shape() -> &'static Shape {
         <Self::Saved as SceneValue>::__shape()
@@ -77,7 +79,8 @@ pub trait Bridge<T, Route> {
 
     fn __encode_at(value: &T, encoder: &mut Encoder, place: &[Place<'_>]) -> Result<(), Fault> {
         let saved = Self::Saved::save(value, &encoder.context);
-        saved.map_err(|reason| Fault::refused(reason).within(place))?.__encode_at(encoder, place)
+        let saved = saved.map_err(|reason| Fault::refused(reason).within(place))?;
+        encoder.standing_in_for(value, |encoder| saved.__encode_at(encoder, place))
     }
 
     fn __decode_at(decoder: &mut Decoder<'_>, place: &[Place<'_>]) -> Result<T, Fault> {
@@ -110,76 +113,8 @@ fn load_watched<T, V: SceneValue + Via<T>>(saved: V, state: &mut DecodeState) ->
 }
 
 pub struct Directly;
-pub struct Inside<Route>(PhantomData<Route>);
 
 #[diagnostic::do_not_recommend]
 impl<T, V: SceneValue + Via<T>> Bridge<T, Directly> for V {
     type Saved = V;
-}
-
-/// Forwards through a container, given as its name and the parameters around its item's.
-macro_rules! forward {
-    (
-        [$($generics:tt)*] $name:ident<$($key:ident,)? _ $(, $last:ident)?> where _: [$($bound:tt)*],
-        |$value:ident, $save:ident| $saved:expr,
-        |$this:ident, $load:ident| $loaded:expr
-    ) => {
-        impl<T: $($bound)*, V: Via<T> + $($bound)*, $($generics)*> Via<$name<$($key,)? T $(, $last)?>>
-            for $name<$($key,)? V $(, $last)?>
-        {
-            fn save($value: &$name<$($key,)? T $(, $last)?>, context: &Context) -> Result<Self, BoxError> {
-                let $save = |item: &T| V::save(item, context);
-                $saved
-            }
-
-            fn load(self, context: &Context) -> Result<$name<$($key,)? T $(, $last)?>, BoxError> {
-                let ($this, $load) = (self, |item: V| item.load(context));
-                $loaded
-            }
-        }
-
-        #[diagnostic::do_not_recommend]
-        impl<T: $($bound)*, V: Bridge<T, Route, Saved: $($bound)*>, Route, $($generics)*>
-            Bridge<$name<$($key,)? T $(, $last)?>, Inside<Route>> for V
-        {
-            type Saved = $name<$($key,)? V::Saved $(, $last)?>;
-        }
-    };
-    (items of $($container:tt)*) => {
-        forward!($($container)*,
-            |items, save| items.iter().map(save).collect(),
-            |items, load| items.into_iter().map(load).collect());
-    };
-    (values of $($container:tt)*) => {
-        forward!($($container)* where _: [Sized],
-            |map, save| map.iter().map(|(key, value)| Ok((key.clone(), save(value)?))).collect(),
-            |map, load| map.into_iter().map(|(key, value)| Ok((key, load(value)?))).collect());
-    };
-}
-
-type Array<T, const N: usize> = [T; N];
-
-forward!([] Option<_> where _: [Sized],
-    |option, save| option.as_ref().map(save).transpose(),
-    |option, load| option.map(load).transpose());
-forward!([] Box<_> where _: [Sized],
-    |boxed, save| save(boxed).map(Box::new),
-    |boxed, load| load(*boxed).map(Box::new));
-forward!([const N: usize] Array<_, N> where _: [Sized],
-    |array, save| try_map(array.each_ref(), save),
-    |array, load| try_map(array, load));
-forward!(items of [] Vec<_> where _: [Sized]);
-forward!(items of [] VecDeque<_> where _: [Sized]);
-forward!(items of [] LinkedList<_> where _: [Sized]);
-forward!(items of [] BTreeSet<_> where _: [Ord]);
-forward!(items of [S: BuildHasher + Default + 'static] HashSet<_, S> where _: [Eq + Hash]);
-forward!(values of [K: SceneValue + Clone + Ord] BTreeMap<K, _>);
-forward!(values of [K: SceneValue + Clone + Eq + Hash, S: BuildHasher + Default + 'static] HashMap<K, _, S>);
-
-fn try_map<A, B, const N: usize>(
-    array: [A; N],
-    convert: impl FnMut(A) -> Result<B, BoxError>,
-) -> Result<[B; N], BoxError> {
-    let converted: Vec<B> = array.into_iter().map(convert).collect::<Result<_, _>>()?;
-    Ok(converted.try_into().unwrap_or_else(|_| unreachable!("N items were converted")))
 }

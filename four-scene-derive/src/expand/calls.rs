@@ -1,0 +1,140 @@
+//! The calls of a codec, for a field or for a type that is saved as a whole.
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use syn::Type;
+
+use crate::model::{Codec, Container, Field};
+use crate::types::{self, Passage};
+
+pub struct Calls<'a> {
+    codec: Codec<'a>,
+    ty: TokenStream,
+    /// The field's type, if `via` has to find its way through a tuple or a map in it.
+    planned: Option<(&'a Type, &'a Type)>,
+    /// Whether the codec hides from the encoder that the value is mutable.
+    hides_mutability: bool,
+}
+
+impl<'a> Calls<'a> {
+    pub fn of_field(field: &'a Field<'_>) -> Self {
+        let (codec, ty) = (field.codec(), field.ty);
+        let planned = match codec {
+            Codec::Via(via) if has_parts(ty) => Some((via, ty)),
+            _ => None,
+        };
+        let hides_mutability =
+            !matches!(codec, Codec::Derived) && types::mutable_part(ty).is_some();
+        Self { codec, ty: ty.to_token_stream(), planned, hides_mutability }
+    }
+
+    pub fn of_whole(container: &'a Container<'_>) -> Option<Self> {
+        let codec = container.whole_codec()?;
+        let is_mutable = |field: &Field<'_>| {
+            !field.is_skipped_by_serde && types::mutable_part(field.ty).is_some()
+        };
+        let hides_mutability = matches!(codec, Codec::Serde) && container.fields().any(is_mutable);
+        Some(Self { codec, ty: quote!(Self), planned: None, hides_mutability })
+    }
+
+    /// The `<Type as Trait>` that has the functions. All of them go through the same bound at the same
+    /// span, which the compiler reports once.
+    fn path(&self) -> TokenStream {
+        let ty = &self.ty;
+        match self.codec {
+            Codec::Derived => quote!(<#ty as __four::SceneValue>),
+            Codec::Serde => quote!(<#ty as __four::SerdeField>),
+            Codec::Reflect => quote!(<#ty as __four::ReflectField>),
+            Codec::Via(via) => quote!(<#via as __four::Bridge<#ty, _>>),
+        }
+    }
+
+    /// What comes before the name of a function: a path, or a plan whose method it is.
+    fn callee(&self) -> TokenStream {
+        let Some((via, ty)) = self.planned else {
+            let path = self.path();
+            return quote!(#path::);
+        };
+        let plan = plan(via, ty);
+        quote!(({ use __four::plan::{Missed as _, Reached as _}; #plan }).)
+    }
+
+    /// Tells a plan the type, where no other argument does.
+    fn witness(&self) -> Option<TokenStream> {
+        self.planned.map(|(_, ty)| quote!(__four::PhantomData::<#ty>,))
+    }
+
+    /// A `ShapeFn`.
+    pub fn shape(&self) -> TokenStream {
+        let (callee, witness) = (self.callee(), self.witness());
+        let Some((via, ty)) = self.planned else { return quote!(#callee __shape) };
+        let any = any_probe(via, ty, quote!(__four::plan::unchanged::<()>()));
+        quote!(|| {
+            use __four::plan::{Missed as _, Reached as _};
+            __four::plan::check::<#via, #ty, _>(#any);
+            #callee __shape(#witness)
+        })
+    }
+
+    /// `None` if it is neither an object nor a mark.
+    pub fn outline(&self) -> Option<TokenStream> {
+        let path = self.path();
+        (matches!(self.codec, Codec::Derived | Codec::Via(_)) && self.planned.is_none())
+            .then(|| quote!(#path::__OUTLINE))
+    }
+
+    /// A statement that writes `value`, which is a reference.
+    pub fn encode(&self, value: impl ToTokens, place: impl ToTokens) -> TokenStream {
+        let (callee, ty) = (self.callee(), &self.ty);
+        let comparable = quote!(__four::Comparable::<#ty>(__four::PhantomData));
+        let comparisons = matches!(self.codec, Codec::Serde)
+            .then(|| quote!((#comparable.__equality(), #comparable.__printer())));
+        let note = self.hides_mutability.then(|| quote!(__encoder.mutable();));
+        quote!(#note __four::attempt!(#callee __encode_at(#value, __encoder, #place, #comparisons));)
+    }
+
+    pub fn decode(&self, place: impl ToTokens) -> TokenStream {
+        let (callee, witness) = (self.callee(), self.witness());
+        quote!(__four::attempt!(#callee __decode_at(#witness __decoder, #place)))
+    }
+
+    pub fn carry(&self, new: impl ToTokens, old: impl ToTokens) -> TokenStream {
+        let callee = self.callee();
+        quote!(#callee __carry(#new, #old, __carry);)
+    }
+}
+
+fn has_parts(ty: &Type) -> bool {
+    match types::passage(ty) {
+        Passage::Parts(_) => true,
+        Passage::Items(item) => has_parts(item),
+        Passage::None => false,
+    }
+}
+
+fn probe(via: &Type, ty: &Type, otherwise: &TokenStream) -> TokenStream {
+    quote!((&__four::plan::Probe::<#via, #ty>(__four::PhantomData)).__or(#otherwise))
+}
+
+/// `via` where it reaches all of `ty`, and otherwise the plans of its parts.
+fn plan(via: &Type, ty: &Type) -> TokenStream {
+    let otherwise = match types::passage(ty) {
+        Passage::Parts(parts) => {
+            let plans = parts.into_iter().map(|part| plan(via, part));
+            quote!(__four::plan::parts(&(#(#plans,)*)))
+        }
+        Passage::Items(item) if has_parts(item) => plan(via, item),
+        _ => quote!(__four::plan::unchanged::<#ty>()),
+    };
+    probe(via, ty, &otherwise)
+}
+
+/// A plan of `via` if that reaches any part of `ty`.
+fn any_probe(via: &Type, ty: &Type, otherwise: TokenStream) -> TokenStream {
+    let inner = match types::passage(ty) {
+        Passage::Parts(parts) => parts,
+        Passage::Items(item) if has_parts(item) => vec![item],
+        _ => Vec::new(),
+    };
+    probe(via, ty, &inner.into_iter().fold(otherwise, |rest, part| any_probe(via, part, rest)))
+}
