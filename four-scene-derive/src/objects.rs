@@ -45,8 +45,9 @@ impl Arguments {
                     return Err(meta.error("`scene_impl` takes `name`, `alias` and `crate`"));
                 }
                 _ => {
-                    return Err(meta
-                        .error("`scene_trait` takes only `crate`; names go in `#[scene_impl(…)]`"));
+                    return Err(meta.error(
+                        "`scene_trait` takes only `crate`; names go in `#[scene_impl(…)]`",
+                    ));
                 }
             }
             Ok(())

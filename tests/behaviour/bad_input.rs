@@ -52,7 +52,7 @@ fn what_is_not_a_scene() {
         (br#"{"format": "four-scene"}"#, r#"the file lacks "version": 1"#),
         (
             br#"{"format": "four-scene", "version": "1.0"}"#,
-            r#"expected the format version 1, found the string "1.0""#,
+            r#"expected a format version, such as 1, found the string "1.0""#,
         ),
     ] {
         assert_refused(content, DiagnosticKind::Syntax, message);
@@ -61,9 +61,9 @@ fn what_is_not_a_scene() {
 
 #[test]
 fn a_newer_format_is_refused_before_its_nodes_are_judged() {
-    let message = "the file has format version 2, and this build reads 1; update four-scene";
+    let message = "the file has format version 3, and this build reads up to 2; update four-scene";
     assert_refused(
-        r#"{"nodes": {"a": 1}, "format": "four-scene", "version": 2}"#,
+        r#"{"nodes": {"a": 1}, "format": "four-scene", "version": 3}"#,
         DiagnosticKind::NewerVersion,
         message,
     );

@@ -58,10 +58,10 @@ fn any_flipped_bit_and_any_cut_is_an_error() {
 #[test]
 fn the_header_names_what_happened() {
     let mut file = example().to_bytes().unwrap();
-    file[8] = 2;
+    file[8] = 3;
     assert_eq!(
         problems(Scene::from_bytes(&file)),
-        ["the file has format version 2, and this build reads 1; update four-scene"]
+        ["the file has format version 3, and this build reads up to 2; update four-scene"]
     );
     file.remove(6);
     assert!(problems(Scene::from_bytes(&file))[0].contains("its line endings were converted"));

@@ -3,6 +3,7 @@
 
 mod access;
 mod api;
+mod attributes;
 mod backups;
 mod bad_input;
 mod binary_format;
@@ -14,13 +15,19 @@ mod derive;
 mod errors;
 mod field_types;
 mod files;
+#[cfg(feature = "field-crates")]
+mod flags_and_slots;
 mod json_syntax;
 mod limits;
 mod meta;
+mod nested_values;
 mod nodes;
 mod properties;
 mod random_scene;
 mod serde_fields;
+mod sharing;
+mod std_types;
 mod support;
 mod text_format;
 mod tolerance;
+mod trait_objects;

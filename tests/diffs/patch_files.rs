@@ -57,8 +57,8 @@ fn a_malformed_patch_says_where_and_why() {
             "line 1, column 1: this is not a patch: it lacks 'format': 'four-scene-patch'",
         ),
         (
-            with_changes("").replace(": 1", ": 2"),
-            "line 1, column 43: field 'version': the patch has format version 2, and this build reads 1; update four-scene",
+            with_changes("").replace(": 1", ": 3"),
+            "line 1, column 43: field 'version': the patch has format version 3, and this build reads up to 2; update four-scene",
         ),
     ];
     for (text, message) in cases {

@@ -11,6 +11,7 @@ mod invalid;
 mod lenient;
 mod migrations;
 mod moved_values;
+mod nested_versions;
 mod reshaping;
 #[allow(dead_code, reason = "shared with the behaviour tests")]
 #[path = "../behaviour/support.rs"]

@@ -28,7 +28,8 @@ impl Uses {
     /// Panics unless the page accounts for every byte. A compressed body is not looked into.
     pub fn add(&mut self, file: &[u8]) {
         let input = &mut Input(file);
-        assert_eq!(input.take(10), b"\x89SCENE\r\n\x01\0");
+        assert_eq!(input.take(8), b"\x89SCENE\r\n");
+        assert!(matches!(input.take(2), [1 | 2, 0]));
         let (compression, meta_length) = (input.byte(), input.u32());
         input.take(meta_length as usize);
         let header = &file[..file.len() - input.0.len()];
@@ -92,7 +93,7 @@ impl Uses {
             0x20 => times = input.byte().into(),
             0x21 | 0x24 => times = input.count(),
             0x22 => times = shape.number,
-            0x23 | 0x25 => {}
+            0x23 | 0x25 | 0x29 => {}
             0x26 | 0x27 => group = input.count(),
             0x28 => self.value(&definitions[shape.number], definitions, input),
             code => panic!("the page has no code {code:02X}"),
@@ -157,6 +158,10 @@ impl<'b> Input<'b> {
             0x27 => {
                 let _tag = self.string();
                 self.named(|input| input.named(Self::shape))
+            }
+            0x29 => {
+                let _version = self.varint();
+                vec![vec![self.shape()]]
             }
             _ => vec![Vec::new()],
         };

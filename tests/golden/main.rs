@@ -8,6 +8,7 @@ mod digits;
 mod prefabs;
 mod snapshot;
 mod types;
+mod values;
 
 use std::path::{Path, PathBuf};
 

@@ -3,12 +3,13 @@
 //! The files were written from these. Add types freely, but change none.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::net::SocketAddr;
 use std::num::NonZeroU8;
-use std::ops::Range;
-use std::time::Duration;
+use std::ops::{Bound, Range};
+use std::time::{Duration, SystemTime};
 
 use four_scene::serde_json::{Value, json};
-use four_scene::{BoxError, NodeId, SceneComponent, SceneValue};
+use four_scene::{BoxError, NodeId, SceneComponent, SceneValue, scene_impl, scene_trait};
 use serde::{Deserialize, Serialize};
 
 #[derive(SceneComponent, Debug)]
@@ -97,3 +98,38 @@ pub enum Foreign {
 
 #[derive(SceneComponent, Debug)]
 pub struct Portrait(pub four_scene::AssetKey);
+
+#[derive(SceneComponent, Debug)]
+pub struct Wizard {
+    pub spells: Vec<Box<dyn Spell>>,
+    pub reach: BTreeMap<Length, Bound<Length>>,
+    #[scene(flatten)]
+    pub session: Session,
+}
+
+#[derive(SceneValue, Debug)]
+pub struct Session {
+    pub server: Result<SocketAddr, String>,
+    pub joined: SystemTime,
+}
+
+/// Version 1 was in centimetres.
+#[derive(SceneValue, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[scene(version = 2, migrate = Self::upgrade)]
+pub struct Length(pub u32);
+
+impl Length {
+    fn upgrade(_: u32, data: &mut Value) -> Result<(), BoxError> {
+        *data = json!(data.as_u64().and_then(|it| it.checked_mul(10)).ok_or("expected a length")?);
+        Ok(())
+    }
+}
+
+#[scene_trait]
+pub trait Spell: std::fmt::Debug {}
+
+#[scene_impl(name = "leap", alias = "jump")]
+impl Spell for Length {}
+
+#[scene_impl]
+impl Spell for Plan {}

@@ -33,7 +33,28 @@ macro_rules! every_kind_of_output {
             address: ::std::net::Ipv4Addr,
             #[scene(transient = Self::one)]
             _cache: ::std::primitive::u8,
+            #[scene(flatten)]
+            more: More,
         }
+
+        #[derive(::four_scene::SceneValue)]
+        struct More {
+            part: ::std::boxed::Box<dyn Part>,
+            #[scene(via = Marker)]
+            pair: (::std::net::Ipv4Addr, ()),
+        }
+
+        #[derive(::four_scene::SceneValue)]
+        #[scene(transparent, version = 2, migrate = Everything::upgrade)]
+        struct Wheel {
+            size: ::std::primitive::u8,
+        }
+
+        #[::four_scene::scene_trait]
+        trait Part {}
+
+        #[::four_scene::scene_impl(alias = "tyre")]
+        impl Part for Wheel {}
 
         #[derive(::four_scene::SceneValue)]
         enum Mode<T> {
@@ -68,7 +89,7 @@ macro_rules! every_kind_of_output {
 
         #[allow(clippy::unnecessary_wraps, clippy::unused_self, reason = "the derive sets these signatures")]
         impl Everything {
-            const fn new() -> Self {
+            fn new() -> Self {
                 let never = ::std::option::Option::None;
                 let tagged = Mode::Tagged { inner: Tagged::Only(()), never };
                 Self {
@@ -76,6 +97,10 @@ macro_rules! every_kind_of_output {
                     note: ::std::option::Option::Some(3),
                     address: ::std::net::Ipv4Addr::LOCALHOST,
                     _cache: 0,
+                    more: More {
+                        part: ::std::boxed::Box::new(Wheel { size: 4 }),
+                        pair: (::std::net::Ipv4Addr::LOCALHOST, ()),
+                    },
                 }
             }
 
@@ -104,7 +129,7 @@ macro_rules! every_kind_of_output {
                     $name,
                     r#"@2": {"note": 3, "address": {}, "modes": [
                         "Off", {"Pair": [1, 2]}, {"Tagged": {"inner": {"type": "Only"}, "never": null}}
-                    ]}}"#
+                    ], "part": {"wheel": {"$version@2": 4}}, "pair": [{}, null]}}"#
                 ),
             );
         }

@@ -28,6 +28,7 @@ in_each_profile!(
     a_named_crate_registers_even_its_unused_types,
     a_crate_that_is_never_named_is_reported_and_its_data_kept,
     clashes_are_reported_before_anything_is_written,
+    a_trait_finds_its_implementations_in_other_crates,
     a_plugin_hands_over_its_types
 );
 
@@ -47,9 +48,13 @@ fn clashes_are_reported_before_anything_is_written(profile: &str) {
     fs::write(&path, "the last save").unwrap();
 
     let report = run(program(profile, "clash").arg(&path));
-    assert_eq!(report, [CLASHES[0], CLASHES[1], "save: Err(Registry)"]);
+    assert_eq!(report, [&CLASHES[..], &["save: Err(Registry)"]].concat());
     assert_eq!(fs::read_to_string(&path).unwrap(), "the last save");
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+}
+
+fn a_trait_finds_its_implementations_in_other_crates(profile: &str) {
+    assert_eq!(run(&mut program(profile, "omens")), ["rain", "a storm in 2 hours"]);
 }
 
 fn a_plugin_hands_over_its_types(profile: &str) {

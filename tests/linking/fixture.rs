@@ -8,11 +8,13 @@ pub const ECHO_IS_UNKNOWN: &str = "warning: no registered type has this name; it
     If \"echo\" is from a crate that your code never names, add `use that_crate as _;`";
 
 /// What the probe says in a program that links both `weather` and `rival`.
-pub const CLASHES: [&str; 2] = [
+pub const CLASHES: [&str; 3] = [
     "error: `rival::mist::Mist` and `weather::rain::Rain` both claim the component name \"drizzle\"; \
      change one `#[scene(name = …)]` or `alias`",
     "error: `rival::wind::Wind` and `weather::wind::Wind` both claim the component name \"wind\"; \
      change one `#[scene(name = …)]` or `alias`",
+    "error: `rival::halo::Halo` and `weather::halo::Halo` both claim the name \"halo\" for one trait; \
+     change one `name` or `alias` in `#[scene_impl(…)]`",
 ];
 
 pub fn source(path: &str) -> PathBuf {

@@ -11,6 +11,7 @@ mod leaving;
 mod limits;
 mod needed_files;
 mod nested;
+mod nested_versions;
 mod overrides;
 mod project;
 mod reach;

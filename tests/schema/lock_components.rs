@@ -163,7 +163,7 @@ fn a_nested_change_names_every_component_that_holds_it() {
     assert_eq!(
         breaks(&[&holding!(id: u8), &holding!(id: u8, count: u8)]),
         [
-            r#"component "bag", field "best.count": is new and required, so saved scenes lack it; also in component "pickup", field "count"; add `#[scene(default)]` to the field "count" of `Item`; or convert old values with `#[scene(version = 2, migrate = …)]` on `Bag` and `#[scene(version = 2, migrate = …)]` on `Pickup`"#
+            r#"component "bag", field "best.count": is new and required, so saved scenes lack it; also in component "pickup", field "count"; add `#[scene(default)]` to the field "count" of `Item`; or convert old values with `#[scene(version = 2, migrate = …)]` on `Item`"#
         ]
     );
 }

@@ -175,8 +175,8 @@ fn a_malformed_lock_is_explained_and_not_replaced() {
     let wholes = [
         ("", r#"1:1: the lock lacks a "lock-version" line here"#),
         (
-            "lock-version 2\nnews",
-            "1:15: the lock has format version 2, and this build reads 1; update four-scene",
+            "lock-version 3\nnews",
+            "1:15: the lock has format version 3, and this build reads up to 2; update four-scene",
         ),
     ];
     let bodies = bodies.map(|(body, message)| (format!("{HEADER}{body}"), message));

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use four_scene::{Registry, SceneComponent, SceneValue};
 
-use crate::support::{OR_MIGRATE, assert_safe, breaks, build};
+use crate::support::{assert_safe, breaks, build, or_migrate};
 
 macro_rules! it {
     ($($declaration:tt)*) => { build!(#[derive(SceneComponent)] $($declaration)*) };
@@ -13,7 +13,13 @@ macro_rules! it {
 /// Each expected message starts at the field's path, and leaves out the migration.
 #[track_caller]
 fn assert_breaks(builds: &[&Registry], expected: &[&str]) {
-    let whole = |middle| format!("component \"it\", field {middle}; {OR_MIGRATE}");
+    assert_breaks_in("It", builds, expected);
+}
+
+/// As [`assert_breaks`], where the migration is offered on `ty`.
+#[track_caller]
+fn assert_breaks_in(ty: &str, builds: &[&Registry], expected: &[&str]) {
+    let whole = |middle| format!("component \"it\", field {middle}; {}", or_migrate(ty));
     assert_eq!(breaks(builds), expected.iter().map(whole).collect::<Vec<_>>());
 }
 
@@ -374,11 +380,13 @@ fn a_tag_cannot_change() {
         #[scene(tag = "type")]
         enum Form { Ball { r: u8 } }
     };
-    assert_breaks(
+    assert_breaks_in(
+        "Form",
         &[&plain, &tagged],
         &[r#""form": was saved without a tag; remove `tag` from `Form`"#],
     );
-    assert_breaks(
+    assert_breaks_in(
+        "Form",
         &[&tagged, &plain],
         &[r#""form": was saved with the tag "type"; restore `#[scene(tag = "type")]` on `Form`"#],
     );
@@ -397,7 +405,8 @@ fn keys_have_to_stay_distinct() {
         #[scene(discard = "n")]
         enum Key { A, #[scene(alias = "C")] B }
     };
-    assert_breaks(
+    assert_breaks_in(
+        "Key",
         &[&old, &new],
         &[
             r#""keys[].A.n": is dropped from a key, so two saved keys may become one; restore the field"#,

@@ -75,11 +75,11 @@ fn a_rename_needs_an_alias() {
     let build = gun! { #[scene(transient, snapshot)] warmth: u16, #[scene(transient, snapshot)] mode: Mode };
     let problem = r#"component "it", field "state.heat": seems renamed to "warmth""#;
     let fix = r#"add `#[scene(alias = "heat")]` to the snapshot field "warmth" of `It`"#;
-    assert_eq!(breaks_of(build), [format!("{problem}; {fix}; or {ACCEPT}")]);
+    assert_eq!(breaks_of(build), [format!("{problem}; {fix}; or {ACCEPT}; {}", or_migrate("It"))]);
 }
 
 #[test]
-fn no_migration_is_offered_for_a_change_of_type() {
+fn a_migration_is_offered_for_a_change_of_type() {
     #[derive(SceneValue, Default)]
     enum Mode {
         #[default]
@@ -90,16 +90,24 @@ fn no_migration_is_offered_for_a_change_of_type() {
     assert_eq!(
         breaks_of(build),
         [
-            r#"component "it", field "state.heat": changed from u16 to u8; change the type back"#,
-            "component \"it\", field \"state.mode.Burst\": is gone; \
-             add `#[scene(alias = \"Burst\")]` to the variant of `Mode` that replaces it",
+            format!(
+                r#"component "it", field "state.heat": changed from u16 to u8; change the type back; {}"#,
+                or_migrate("It")
+            ),
+            format!(
+                "component \"it\", field \"state.mode.Burst\": is gone; \
+                 add `#[scene(alias = \"Burst\")]` to the variant of `Mode` that replaces it; {}",
+                or_migrate("Mode")
+            ),
         ]
     );
 }
 
 #[test]
 fn a_removal_has_to_be_accepted() {
-    let gone = |field| format!(r#"component "it", field "state.{field}": is gone; {ACCEPT}"#);
+    let gone = |field| {
+        format!(r#"component "it", field "state.{field}": is gone; {ACCEPT}; {}"#, or_migrate("It"))
+    };
     let build = gun! { #[scene(default)] heat: u16 };
     assert_eq!(breaks_of(build.clone()), ["heat", "mode"].map(gone));
 
@@ -120,13 +128,16 @@ fn two_cannot_become_one() {
     let one = gun! { #[scene(transient, snapshot, alias = "wear")] heat: u8 };
     assert_eq!(
         breaks(&[&two, &one]),
-        ["component \"it\", field \"state.wear\": now shares a field with \"heat\", \
-          but saved scenes hold both; remove the alias"]
+        [format!(
+            "component \"it\", field \"state.wear\": now shares a field with \"heat\", \
+          but saved scenes hold both; remove the alias; {}",
+            or_migrate("It")
+        )]
     );
 }
 
 #[test]
-fn a_higher_version_gives_up_on_old_state() {
+fn state_that_a_migration_does_not_convert_is_reported() {
     let build = build! {
         #[derive(SceneComponent)]
         #[scene(version = 2, migrate = unchanged)]
@@ -136,6 +147,6 @@ fn a_higher_version_gives_up_on_old_state() {
     let resumed = Scene::from_json_with(SNAPSHOT, &LoadOptions::new().registry(build)).unwrap();
     assert_eq!(
         resumed.warnings()[0].message(),
-        "the state is dropped, since it is of version 1, and this build's is 2"
+        r#"the state is dropped, since after its migration "heat" does not fit: expected true or false, found 300"#
     );
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use four_scene::serde_json::{Value, json};
 use four_scene::{LoadOptions, Registry, SaveOptions, Scene, SceneComponent, SceneValue};
 
-use crate::support::{Lock, OR_MIGRATE, breaks, build};
+use crate::support::{Lock, breaks, build, or_migrate};
 
 #[derive(SceneValue, PartialEq, Eq, PartialOrd, Ord)]
 struct Newtype(u8);
@@ -177,7 +177,7 @@ fn a_changed_type_is_named_with_its_path() {
         r#""tags": changed from a list to a set, which refuses repeated items"#,
     ];
     let expected = expected.map(|start| {
-        format!(r#"component "it", field {start}; change the type back; {OR_MIGRATE}"#)
+        format!(r#"component "it", field {start}; change the type back; {}"#, or_migrate("It"))
     });
     assert_eq!(breaks(&[&old, &new]), expected);
 }
@@ -201,7 +201,8 @@ fn a_serde_field_is_unchecked_but_cannot_come_or_go() {
         breaks(&[&typed, &number]),
         [format!(
             "component \"it\": changed from u8 to unchecked-serde, and what serde reads and writes \
-             cannot be checked; change the type back; {OR_MIGRATE}"
+             cannot be checked; change the type back; {}",
+            or_migrate("It")
         )]
     );
 }
@@ -226,7 +227,8 @@ fn recursive_types_are_compared_all_the_way_round() {
         breaks(&[&old, &wider, &narrower_below]),
         [format!(
             "component \"it\", field \"children[].value\": changed from u32 to u8; \
-             change the type back; {OR_MIGRATE}"
+             change the type back; {}",
+            or_migrate("Child")
         )]
     );
 }

@@ -7,6 +7,7 @@ mod lock_file;
 mod lock_members;
 mod lock_snapshots;
 mod lock_types;
+mod lock_values;
 mod support;
 #[cfg(feature = "validator")]
 mod validator;

@@ -90,6 +90,7 @@ pub fn assert_safe(builds: &[&Registry]) {
     Lock::of(builds);
 }
 
-/// The fix that ends every message about the values of `It` at version 1.
-pub const OR_MIGRATE: &str =
-    "or convert old values with `#[scene(version = 2, migrate = …)]` on `It`";
+/// The fix that ends every message about the values of a type at version 1.
+pub fn or_migrate(ty: &str) -> String {
+    format!("or convert old values with `#[scene(version = 2, migrate = …)]` on `{ty}`")
+}

@@ -258,3 +258,45 @@ fn snapshots() {
     assert_mistaken(&registry, &of_gun(json!({"heat": true})));
     assert_mistaken(&registry, &with_state(json!({"nodes": [{}]})));
 }
+
+#[test]
+fn values_with_versions() {
+    #[derive(SceneValue)]
+    #[scene(version = 3, migrate = crate::support::unchanged)]
+    struct Grid {
+        cells: u8,
+    }
+
+    agree!(
+        Option<Grid>,
+        [null, {"cells": 1}, {"$version@2": {"cells": 1}}, {"$version@3": {"cells": 1}}],
+        [{"$version@3": {"cells": true}}, {"$version@3": {}}]
+    );
+}
+
+#[test]
+fn flattened_structs_and_trait_objects() {
+    #[four_scene::scene_trait]
+    trait Effect {}
+
+    #[four_scene::scene_impl(name = "burn", alias = "fire")]
+    impl Effect for u8 {}
+
+    #[derive(SceneValue)]
+    struct Part {
+        effect: Box<dyn Effect>,
+    }
+
+    #[derive(SceneValue)]
+    struct Whole {
+        #[scene(flatten)]
+        part: Part,
+    }
+
+    agree!(
+        Whole,
+        [{"effect": {"burn": 1}}, {"effect": {"fire": 1}}],
+        [{}, {"part": {"effect": {"burn": 1}}}, {"effect": {"burn": true}}, {"effect": 1}]
+    );
+    agree!(Result<u8, ()>, [{"Ok": 1}, {"Err": null}], [{"Ok": null}, 1]);
+}

@@ -70,18 +70,14 @@ fn kept_state_goes_with_its_component() {
 }
 
 #[test]
-fn the_state_of_another_version_is_not_applied() {
-    for (key, version) in [("timer", 1), ("timer@3", 3)] {
-        let text = file_with(&format!(r#""{key}": {{}}"#), &format!(r#""{key}": {{"left": 9}}"#));
-        let scene = Scene::from_json(&text).unwrap();
-        assert_eq!(scene.get(id("n")), Some(&Timer { left: 0 }));
-        assert_eq!(
-            summary(scene.warnings()).pop().unwrap(),
-            format!(
-                "NotKept state: the state is dropped, since it is of version {version}, and this build's is 2"
-            )
-        );
-    }
+fn the_state_of_a_newer_version_is_not_applied() {
+    let scene =
+        Scene::from_json(&file_with(r#""timer@3": {}"#, r#""timer@3": {"left": 9}"#)).unwrap();
+    assert_eq!(scene.get(id("n")), Some(&Timer { left: 0 }));
+    assert_eq!(
+        summary(scene.warnings()).pop().unwrap(),
+        "NotKept state: the state is dropped, since it is of version 3, and this build's is 2"
+    );
 }
 
 #[test]

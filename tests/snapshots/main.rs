@@ -13,3 +13,4 @@ mod migrations;
 mod section;
 mod streamed;
 mod support;
+mod versions;

@@ -1,5 +1,6 @@
 //! The libraries under comparison, each behind the same interface.
 
+pub mod abilities;
 #[cfg(feature = "bevy")]
 mod bevy;
 mod child_lists;

@@ -13,6 +13,7 @@ mod shuffled;
 mod speed;
 mod streaming;
 mod tiles;
+mod trait_objects;
 mod undo;
 mod worlds;
 
@@ -36,6 +37,8 @@ pub enum Section {
     Fresh,
     /// One large tile map
     Tiles,
+    /// Fields that are trait objects, against typetag
+    TraitObjects,
     /// One parent of all nodes, and one chain, at a tenth of the size and at the whole
     Growth,
     /// Saving after edits have shuffled the storage
@@ -66,6 +69,7 @@ impl Section {
             Self::BevySpawns => bevy_spawns::run(options, targets),
             Self::Fresh => fresh::run(options),
             Self::Tiles => tiles::run(options),
+            Self::TraitObjects => trait_objects::run(options, targets),
             Self::Growth => growth::run(options, targets),
             Self::Shuffled => shuffled::run(options, targets),
             Self::Noncanonical => noncanonical::run(options, targets),

@@ -49,30 +49,26 @@ impl<'a> Calls<'a> {
         }
     }
 
-    /// What comes before the name of a function: a path, or a plan whose method it is.
-    fn callee(&self) -> TokenStream {
+    /// One of the codec's functions: a path, or a method of a plan.
+    fn function(&self, name: TokenStream) -> TokenStream {
         let Some((via, ty)) = self.planned else {
             let path = self.path();
-            return quote!(#path::);
+            return quote!(#path::#name);
         };
         let plan = plan(via, ty);
-        quote!(({ use __four::plan::{Missed as _, Reached as _}; #plan }).)
-    }
-
-    /// Tells a plan the type, where no other argument does.
-    fn witness(&self) -> Option<TokenStream> {
-        self.planned.map(|(_, ty)| quote!(__four::PhantomData::<#ty>,))
+        // Left to inference, the type would be sought among endlessly nested options.
+        quote!(({ use __four::plan::{Missed as _, Reached as _}; #plan }).#name::<#ty, _>)
     }
 
     /// A `ShapeFn`.
     pub fn shape(&self) -> TokenStream {
-        let (callee, witness) = (self.callee(), self.witness());
-        let Some((via, ty)) = self.planned else { return quote!(#callee __shape) };
+        let function = self.function(quote!(__shape));
+        let Some((via, ty)) = self.planned else { return function };
         let any = any_probe(via, ty, quote!(__four::plan::unchanged::<()>()));
         quote!(|| {
             use __four::plan::{Missed as _, Reached as _};
             __four::plan::check::<#via, #ty, _>(#any);
-            #callee __shape(#witness)
+            #function()
         })
     }
 
@@ -85,22 +81,22 @@ impl<'a> Calls<'a> {
 
     /// A statement that writes `value`, which is a reference.
     pub fn encode(&self, value: impl ToTokens, place: impl ToTokens) -> TokenStream {
-        let (callee, ty) = (self.callee(), &self.ty);
+        let (function, ty) = (self.function(quote!(__encode_at)), &self.ty);
         let comparable = quote!(__four::Comparable::<#ty>(__four::PhantomData));
         let comparisons = matches!(self.codec, Codec::Serde)
             .then(|| quote!((#comparable.__equality(), #comparable.__printer())));
         let note = self.hides_mutability.then(|| quote!(__encoder.mutable();));
-        quote!(#note __four::attempt!(#callee __encode_at(#value, __encoder, #place, #comparisons));)
+        quote!(#note __four::attempt!(#function(#value, __encoder, #place, #comparisons));)
     }
 
     pub fn decode(&self, place: impl ToTokens) -> TokenStream {
-        let (callee, witness) = (self.callee(), self.witness());
-        quote!(__four::attempt!(#callee __decode_at(#witness __decoder, #place)))
+        let function = self.function(quote!(__decode_at));
+        quote!(__four::attempt!(#function(__decoder, #place)))
     }
 
     pub fn carry(&self, new: impl ToTokens, old: impl ToTokens) -> TokenStream {
-        let callee = self.callee();
-        quote!(#callee __carry(#new, #old, __carry);)
+        let function = self.function(quote!(__carry));
+        quote!(#function(#new, #old, __carry);)
     }
 }
 

@@ -6,14 +6,23 @@ use quote::{quote, quote_spanned};
 use super::calls::Calls;
 use super::{bounds, carry};
 use crate::model::{Body, Container, Data, Style};
+use crate::types;
 
 /// The constant `__OUTLINE`, unless the trait's own is right.
 pub fn constant(container: &Container<'_>) -> Option<TokenStream> {
     let outline = match container.is_marked() {
         true => quote!(__four::Outline::Mark),
+        false if may_be_its_own_content(container) => return None,
         false => of_content(container)?,
     };
     Some(quote!(const __OUTLINE: __four::Outline = #outline;))
+}
+
+/// The constant of `struct Count(Option<Box<Count>>)` would depend on itself.
+fn may_be_its_own_content(container: &Container<'_>) -> bool {
+    let has_pointer = |ty| ["Box", "Arc"].iter().any(|it| types::mention(ty, it).is_some());
+    matches!(&container.data, Data::Struct(body) if body.style() == Style::Newtype
+        && body.saved().any(|field| has_pointer(field.ty)))
 }
 
 fn of_content(container: &Container<'_>) -> Option<TokenStream> {

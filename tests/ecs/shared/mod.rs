@@ -9,3 +9,4 @@ mod quickload;
 mod references;
 mod spawning;
 pub mod support;
+mod values;

@@ -1,7 +1,7 @@
 use four_scene::SceneValue;
 
 #[derive(SceneValue)]
-#[scene(name = "gait", version = 2, lenient)]
+#[scene(name = "gait", lenient)]
 struct Gait(u8);
 
 fn main() {}

@@ -1,7 +1,7 @@
 use four_scene::SceneComponent;
 
 #[derive(SceneComponent)]
-#[scene(transparent)]
-struct Health(#[scene(flatten)] u32);
+#[scene(compressed)]
+struct Health(#[scene(hidden)] u32);
 
 fn main() {}

@@ -40,7 +40,7 @@ pub fn run(options: &Options, targets: &mut Targets) {
     }
     table.print();
     let target = "Build time against serde's derives".into();
-    targets.ratio(target, Some(ratio(least[1])), Limit::AtMost(1.0));
+    targets.ratio(target, Some(ratio(least[1])), Limit::AtMost(0.7));
     judge_dependencies(&packages[1], targets);
 }
 

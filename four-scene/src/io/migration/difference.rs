@@ -128,7 +128,8 @@ impl Comparison<'_> {
         lost: &mut Vec<SmolStr>,
     ) -> BTreeSet<(&'v str, &'v str)> {
         let fields = |node: &'v Node, name: &'v str| {
-            let members = node.details().payloads.get(name).and_then(|it| it.json.as_object());
+            let payload = node.details().payloads.get(name);
+            let members = payload.and_then(|it| it.json.unmarked().as_object());
             members.unwrap_or_default().iter().map(move |(field, it)| ((name, field.as_str()), it))
         };
         let of = |node| HashMap::from_iter(changed.iter().flat_map(|name| fields(node, name)));

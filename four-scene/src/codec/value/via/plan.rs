@@ -51,7 +51,7 @@ impl<V, T> ReachesAPart<V, T> for Plan<V> {}
 pub fn check<V, T, P: ReachesAPart<V, T>>(_: P) {}
 
 impl<P> Plan<P> {
-    pub fn __shape<T, Route>(self, _: PhantomData<T>) -> &'static Shape
+    pub fn __shape<T, Route>(self) -> &'static Shape
     where
         P: Bridge<T, Route>,
     {
@@ -72,7 +72,6 @@ impl<P> Plan<P> {
 
     pub fn __decode_at<T, Route>(
         self,
-        _: PhantomData<T>,
         decoder: &mut Decoder<'_>,
         place: &[Place<'_>],
     ) -> Result<T, Fault>
