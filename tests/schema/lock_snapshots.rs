@@ -2,7 +2,7 @@
 
 use four_scene::{LoadOptions, Registry, Scene, SceneComponent, SceneValue};
 
-use crate::support::{Lock, assert_safe, breaks, build, unchanged};
+use crate::support::{Lock, assert_safe, breaks, build, or_migrate, unchanged};
 
 const SNAPSHOT: &str = r#"{"format": "four-scene", "version": 1, "globals": {"it": {"ammo": 1}},
     "state": {"globals": {"it": {"heat": 300, "mode": "Burst"}}}}"#;
