@@ -33,6 +33,7 @@
 //! | Save and load a world of Bevy, hecs or shipyard | `bevy_0_20`, `hecs_0_11` and `shipyard_0_11`, with their features |
 //! | Do the same with any other engine | `world`, with the `host` feature |
 //! | Use prefabs | [`Scene::instantiate`], [`Scene::load_subtree`], [`Resolver`] |
+//! | Make and edit prefabs, and copy and paste | [`Scene::make_prefab`], [`Scene::apply_override`], [`Scene::copy`] |
 //! | Follow edits of a file while the game runs | [`Reloader`], and `Watcher` with the `watch` feature |
 //! | Build an inspector, or script a scene | [`Scene::set_field_json`], [`ValueShape`] |
 //! | Work on a file without its types | [`Document`] |
@@ -111,7 +112,7 @@ pub use hosts::bevy as bevy_0_20;
 pub use hosts::hecs as hecs_0_11;
 #[cfg(feature = "watch")]
 pub use hosts::scene::Watcher;
-pub use hosts::scene::{PreparedSubtree, Reloader, Scene, SubtreeReader};
+pub use hosts::scene::{PrefabEdit, PreparedSubtree, Reloader, Scene, SubtreeReader};
 #[cfg(feature = "shipyard-0_11")]
 pub use hosts::shipyard as shipyard_0_11;
 #[cfg(feature = "host")]

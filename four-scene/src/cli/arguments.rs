@@ -12,10 +12,14 @@ use super::diff::Diff;
 use super::fmt::Fmt;
 use super::limits::LimitFlags;
 use super::merge::Merge;
+use super::mv::Mv;
 use super::patch::Patch;
 use super::schema::Schema;
+use super::setup_git::SetupGit;
+use super::show::Show;
 use super::tree::Tree;
 use super::upgrade::Upgrade;
+use super::view::View;
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -35,7 +39,7 @@ Exit code:
   0 on success, 1 for a problem with the input, 2 for wrong usage.
   `diff` and `merge` give 1 for a difference or a conflict, and 2 for any failure";
 
-/// Checks, formats, lists, converts, compares, merges and upgrades scene files
+/// Checks, formats, shows, converts, moves, compares, merges and upgrades scene files
 #[derive(Parser)]
 #[command(name = "four-scene", version, after_help = AFTER_HELP)]
 pub(super) struct Arguments {
@@ -56,16 +60,24 @@ pub(super) enum Command {
     Fmt(Fmt),
     /// List a file's nodes and their components
     Tree(Tree),
+    /// Print one node's values, and which of them are overrides
+    Show(Show),
+    /// Write a web page that shows a scene, or what changed between two
+    View(View),
     /// List the prefabs and assets that a file needs
     Deps(Deps),
     /// Write a file as text or as binary
     Convert(Convert),
+    /// Move a scene or a model, and mend the links to it and in it
+    Mv(Mv),
     /// List what changed between two files, or print it as a patch
     Diff(Diff),
     /// Make or undo the changes of a patch
     Patch(Patch),
     /// Combine two sets of edits to one file, also as git's merge driver
     Merge(Merge),
+    /// Make git merge and show this repository's scenes with this command
+    SetupGit(SetupGit),
     /// Rewrite files to this build's names and versions
     Upgrade(Upgrade),
     /// Describe this build's scene files as a JSON Schema

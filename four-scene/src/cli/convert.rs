@@ -139,7 +139,7 @@ impl Convert {
 }
 
 /// The warnings about links that no command could follow from `file`.
-fn unreadable_links(graph: &Graph, file: &Path) -> Vec<Diagnostic> {
+pub(super) fn unreadable_links(graph: &Graph, file: &Path) -> Vec<Diagnostic> {
     let mut next = graph.ledger.home.after_saving(Some(file), None);
     next.open(Path::new("."));
     let found =

@@ -19,7 +19,7 @@ Exit code: 0 if the files say the same, 1 if they differ, 2 if one cannot be rea
 Examples:
   four-scene diff old.scene.json new.scene.bin
   four-scene diff --json old.scene.json new.scene.json > edits.patch.json
-  git config diff.scene.command 'four-scene diff --git'")]
+  git difftool --tool scene --no-prompt    (after `four-scene setup-git`)")]
 pub(super) struct Diff {
     /// A file in any format that loads, or - for standard input
     #[arg(value_name = "A", required_unless_present = "git")]

@@ -16,8 +16,7 @@ const WORDING: Wording = Wording { done: "formatted", needed: "formatting", show
 #[derive(Args)]
 #[command(after_help = "\
 A file keeps its line endings, LF or CRLF. Binary files and other tools' formats
-are left alone. A file with comments passes if the rest of it is canonical, and is
-refused otherwise.
+are left alone. Comments stay beside what they describe.
 
 Examples:
   four-scene fmt level.scene.json
@@ -51,33 +50,36 @@ impl Fmt {
                 return Ok(leave_imported(input, description, console));
             }
         }
-        let document = input.document()?;
+        let mut document = input.document()?;
+        if self.rewrite.drop_comments {
+            document.graph.ledger.sections.comments = Default::default();
+        }
         console.warnings(document.warnings());
         input.charge(cost::of_output(&document, Format::Text))?;
         let formatted = input.with_same_line_endings(input.named(document.to_json())?)?;
-        let keeps_comments =
-            document.graph.ledger.sections.had_comments && !self.rewrite.drop_comments;
+        let has_comments = !document.graph.ledger.sections.comments.is_empty();
         if formatted == input.bytes
-            || (keeps_comments && differs_only_in_comments(&input.bytes, &formatted))
+            || (has_comments && differs_only_in_comments(&input.bytes, &formatted))
         {
             return Ok(Verdict::AsItShouldBe);
         }
-        input.named(self.rewrite.guard_comments(&document, &WORDING))?;
         Ok(Verdict::Replace(formatted))
     }
 }
 
-/// Whether two files have the same tokens, and the same space between them wherever the first has
-/// no comment.
-fn differs_only_in_comments(commented: &[u8], plain: &[u8]) -> bool {
-    let (Ok(commented), Ok(plain)) = (str::from_utf8(commented), str::from_utf8(plain)) else {
+/// Whether two files have the same tokens, and the same space between them wherever neither has
+/// a comment.
+fn differs_only_in_comments(file: &[u8], formatted: &[u8]) -> bool {
+    let (Ok(file), Ok(formatted)) = (str::from_utf8(file), str::from_utf8(formatted)) else {
         return false;
     };
-    let (mut commented, mut plain) = (Scanner::new(commented), Scanner::new(plain));
+    let (mut file, mut formatted) = (Scanner::new(file), Scanner::new(formatted));
     loop {
-        let (space, token) = next_piece(&mut commented);
-        let (plain_space, plain_token) = next_piece(&mut plain);
-        if token != plain_token || (space != plain_space && !space.contains(&b'/')) {
+        let (space, token) = next_piece(&mut file);
+        let (due_space, due_token) = next_piece(&mut formatted);
+        if token != due_token
+            || (space != due_space && ![space, due_space].concat().contains(&b'/'))
+        {
             return false;
         }
         if token.is_empty() {

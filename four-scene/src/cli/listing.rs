@@ -3,9 +3,9 @@
 use smol_str::SmolStr;
 
 use super::console::{Colour, Console};
-use crate::base::error::{FieldPath, Place, clip, quote};
+use crate::base::error::{Place, Step, ValuePath, clip, quote};
 use crate::base::id::NodeId;
-use crate::codec::json::Json;
+use crate::codec::json::{Json, marks};
 use crate::diff::{Change, Edit, Patch, Placement, brief, split_path};
 use crate::graph::{Graph, Storage};
 
@@ -29,7 +29,7 @@ impl Listing<'_> {
             if matches!(change, Change::Edit { edit, .. } if edit.old == edit.new) {
                 continue;
             }
-            let verb = change.verb();
+            let verb = if change.verb() == "spliced" { "changed" } else { change.verb() };
             let is_announced = current.replace(change.node()) == Some(change.node());
             let mut heading =
                 |colour, text: String| self.line(console, colour, format!("{verb:9} {text}"));
@@ -102,13 +102,22 @@ impl Listing<'_> {
 
     fn edit(&self, console: &mut Console, is_node: bool, edit: &Edit) {
         let is_in_component = is_node && split_path(is_node, &edit.path).0.is_some();
-        let keys = edit.path[usize::from(is_in_component)..].iter();
-        let mut path = keys.map(|key: &SmolStr| Place::Key(key)).collect();
-        let mut parts = Vec::new();
-        differing_parts(&mut path, [edit.old.as_ref(), edit.new.as_ref()], &mut parts);
+        let steps = edit.path[usize::from(is_in_component)..].iter().map(Step::place);
+        let is_mark =
+            |it: &Place<'_>| matches!(it, Place::Key(key) if marks::version_in(key).is_some());
+        let (mut path, mut parts) = (Vec::from_iter(steps.filter(|it| !is_mark(it))), Vec::new());
+        match path.pop_if(|_| edit.is_splice) {
+            Some(Place::Index(start)) => {
+                let [old, new] = edit.runs();
+                for (place, values) in changed_items(old, new, start) {
+                    differing_parts(&mut [&path[..], &[place]].concat(), values, &mut parts);
+                }
+            }
+            _ => differing_parts(&mut path, [edit.old.as_ref(), edit.new.as_ref()], &mut parts),
+        }
         parts.iter().take(MOST_PARTS).for_each(|(path, values)| self.value(console, path, *values));
         if parts.len() > MOST_PARTS {
-            console.line(format_args!("    … and more in {}", FieldPath::of(&path)));
+            console.line(format_args!("    … and more in {}", ValuePath::of(&path)));
         }
     }
 
@@ -122,7 +131,7 @@ impl Listing<'_> {
             (Some(old), Some(new)) => (Colour::Yellow, '~', contrast(old, new)),
         };
         let colon = if path.is_empty() { "" } else { ": " };
-        self.line(console, colour, format!("  {sign} {}{colon}{values}", FieldPath::of(path)));
+        self.line(console, colour, format!("  {sign} {}{colon}{values}", ValuePath::of(path)));
     }
 }
 
@@ -154,7 +163,7 @@ fn differing_parts<'j>(
     }
     let is_long = values.iter().flatten().any(|value| value.to_compact().len() > LONGEST_WHOLE);
     let inner: Vec<(Place<'j>, _)> = match values {
-        [Some(Json::Array(old)), Some(Json::Array(new))] if is_long => changed_items(old, new),
+        [Some(Json::Array(old)), Some(Json::Array(new))] if is_long => changed_items(old, new, 0),
         [Some(Json::Object(old)), Some(Json::Object(new))] if is_long => changed_members(old, new),
         _ => Vec::new(),
     };
@@ -169,11 +178,15 @@ fn differing_parts<'j>(
 }
 
 /// What both lists end with is left out, so that an inserted item does not show as a change of the rest.
-fn changed_items<'j>(old: &'j [Json], new: &'j [Json]) -> Vec<(Place<'j>, [Option<&'j Json>; 2])> {
+fn changed_items<'j>(
+    old: &'j [Json],
+    new: &'j [Json],
+    start: usize,
+) -> Vec<(Place<'j>, [Option<&'j Json>; 2])> {
     let tail = old.iter().rev().zip(new.iter().rev()).take_while(|(a, b)| a == b).count();
     let (old, new) = (&old[..old.len() - tail], &new[..new.len() - tail]);
-    let items =
-        (0..old.len().max(new.len())).map(|at| (Place::Index(at), [old.get(at), new.get(at)]));
+    let items = (0..old.len().max(new.len()))
+        .map(|at| (Place::Index(start + at), [old.get(at), new.get(at)]));
     items.filter(|(_, [old, new])| old != new).collect()
 }
 

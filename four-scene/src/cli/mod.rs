@@ -14,19 +14,25 @@ mod cost;
 mod deps;
 mod diff;
 mod fmt;
+mod git;
 mod input;
+mod inspection;
 mod limits;
 mod listing;
 mod merge;
+mod mv;
 mod outline;
 mod output;
 mod patch;
 mod prefabs;
 mod rewrite;
 mod schema;
+mod setup_git;
+mod show;
 mod tree;
 mod types;
 mod upgrade;
+mod view;
 mod walk;
 
 use std::{process, thread};
@@ -103,6 +109,10 @@ fn run(command: &Command, options: &LoadOptions, console: &mut Console) -> Resul
         Command::Check(check) => check.run(options, console),
         Command::Fmt(fmt) => fmt.run(options.limits, console),
         Command::Tree(tree) => tree.run(options, console),
+        Command::Show(show) => show.run(options, console),
+        Command::View(view) => view.run(options, console),
+        Command::Mv(mv) => mv.run(options, console),
+        Command::SetupGit(setup) => setup.run(options, console),
         Command::Deps(deps) => deps.run(options, console),
         Command::Convert(convert) => convert.run(options, console),
         Command::Diff(diff) => diff.run(options, console),

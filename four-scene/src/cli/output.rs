@@ -9,7 +9,7 @@ use super::cost;
 use super::input::{Input, Kind, is_standard_stream};
 use super::types::{lossless, saving};
 use crate::base::budget::Budget;
-use crate::base::error::{Diagnostic, DiagnosticKind, Result};
+use crate::base::error::{Diagnostic, DiagnosticKind, Error, Result};
 use crate::format::binary::Compression;
 use crate::format::{LoadOptions, LoadRules, Loaded, Loader, Registry, SaveOptions};
 use crate::graph::{Document, Storage};
@@ -22,6 +22,18 @@ pub(super) fn deliver(bytes: &[u8], path: &Path, console: &mut Console) -> Resul
         console.content(bytes);
     } else if !has_content(path, bytes) {
         save_bytes(path, bytes)?;
+    }
+    Ok(())
+}
+
+/// Refuses to put `what` in place of a scene, which is an easy slip for someone who wants that of the scene.
+pub(super) fn refuse_scene(path: &Path, what: &str, options: &LoadOptions) -> Result<()> {
+    let holds_scene = || Input::read(path, options.limits).and_then(|it| it.kind()).is_ok();
+    if !is_standard_stream(path) && path.is_file() && holds_scene() {
+        let message = format!(
+            "this is a scene or a model, which the {what} would replace; name another file"
+        );
+        return Err(Error::new(DiagnosticKind::InvalidArgument, message).in_file(path));
     }
     Ok(())
 }

@@ -7,7 +7,7 @@ use clap::Args;
 use super::console::Console;
 use super::input::{Input, is_standard_stream};
 use super::output::{deliver_back, encode_like};
-use crate::base::error::{Diagnostic, DiagnosticKind, Error, Result};
+use crate::base::error::{Diagnostic, Result};
 use crate::diff::read_patch;
 use crate::format::LoadOptions;
 use crate::format::text;
@@ -27,7 +27,7 @@ pub(super) struct Patch {
     /// Undo the patch
     #[arg(short = 'R', long)]
     reverse: bool,
-    /// Rewrite a file that has comments too, which loses the comments
+    /// Leave the file's comments out
     #[arg(long)]
     drop_comments: bool,
 }
@@ -46,9 +46,8 @@ impl Patch {
         if patch.is_empty() {
             return deliver_back(&input.bytes, &input.bytes, &self.file, console);
         }
-        if document.graph.ledger.sections.had_comments && !self.drop_comments {
-            let message = "left as it is, since patching would lose its comments; --drop-comments allows that";
-            return input.named(Err(Error::new(DiagnosticKind::NotKept, message)));
+        if self.drop_comments {
+            document.graph.ledger.sections.comments = Default::default();
         }
         document.warnings.clear();
         input.named(document.apply_patch(&if self.reverse { patch.inverse() } else { patch }))?;

@@ -9,7 +9,6 @@ use super::input::{Input, is_standard_stream};
 use super::walk;
 use crate::base::error::{DiagnosticKind, Error, Result};
 use crate::base::limits::Limits;
-use crate::graph::Document;
 use crate::io::update_file;
 
 #[derive(Args)]
@@ -20,7 +19,7 @@ pub(super) struct Rewrite {
     /// Change nothing: list the files that would change, and fail if there are any
     #[arg(long)]
     check: bool,
-    /// Rewrite files that have comments too, which loses the comments
+    /// Leave the comments out of the files that are written
     #[arg(long)]
     pub drop_comments: bool,
 }
@@ -88,14 +87,6 @@ impl Rewrite {
             console.flush();
         }
         self.sum_up(&outcomes, wording, console);
-    }
-
-    /// Call before replacing a file whose content is `original`.
-    pub fn guard_comments(&self, original: &Document, wording: &Wording) -> Result<()> {
-        if !original.graph.ledger.sections.had_comments || self.drop_comments {
-            return Ok(());
-        }
-        Err(refusal(wording, "its comments; --drop-comments allows that"))
     }
 
     fn carry_out(&self, verdict: Verdict, input: &Input, path: &Path) -> Result<Outcome> {

@@ -5,10 +5,9 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::console::Console;
-use super::input::{Input, is_standard_stream};
-use super::output::deliver;
+use super::output::{deliver, refuse_scene};
 use super::types::Types;
-use crate::base::error::{DiagnosticKind, Error, Result};
+use crate::base::error::Result;
 use crate::format::LoadOptions;
 
 #[derive(Args)]
@@ -27,14 +26,7 @@ pub(super) struct Schema {
 impl Schema {
     pub fn run(&self, options: &LoadOptions, console: &mut Console) -> Result<()> {
         let types = Types::of(options)?;
-        // An easy slip for someone who wants the schema of a scene.
-        let holds_scene =
-            || Input::read(&self.output, options.limits).and_then(|it| it.kind()).is_ok();
-        if !is_standard_stream(&self.output) && self.output.is_file() && holds_scene() {
-            let message =
-                "this is a scene or a model, which the schema would replace; name another file";
-            return Err(Error::new(DiagnosticKind::InvalidArgument, message).in_file(&self.output));
-        }
+        refuse_scene(&self.output, "schema", options)?;
         deliver(types.registry.json_schema().as_bytes(), &self.output, console)?;
         if types.is_stock {
             console.note(

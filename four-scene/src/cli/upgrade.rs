@@ -66,8 +66,9 @@ impl Upgrade {
         let has_overrides = |link: &Link| !link.overrides.is_empty();
         let mut scene =
             types.load_with_lazy(input, options, typed, has_overrides, &input.budget)?;
-        // Comments have a rule of their own below. What the save reports as not kept is then data.
-        scene.graph.ledger.sections.had_comments = false;
+        if self.rewrite.drop_comments {
+            scene.graph.ledger.sections.comments = Default::default();
+        }
         let saving = saving(options).snapshot(scene.graph.ledger.sections.was_snapshot);
         let (upgraded, report) = input.named(scene.to_document_within(&saving, &input.budget))?;
         let warnings = [scene.warnings(), &input.save_warnings(&report)].concat();
@@ -87,7 +88,6 @@ impl Upgrade {
             console.errors(losses);
             return input.named(Err(refusal(&WORDING, "the data above")));
         }
-        input.named(self.rewrite.guard_comments(&original, &WORDING))?;
 
         input.charge(cost::of_output(&upgraded, input.kind()?.format()))?;
         let bytes = match compression {

@@ -12,7 +12,7 @@ use super::console::Console;
 use super::input::is_standard_stream;
 use crate::base::error::Error;
 
-const ENDINGS: [&str; 2] = [".scene.json", ".scene.bin"];
+pub(super) const ENDINGS: [&str; 2] = [".scene.json", ".scene.bin"];
 
 /// Each file once: the arguments in their order, and what is below a folder sorted by name.
 ///
@@ -26,8 +26,7 @@ pub(super) fn files(paths: &[PathBuf], console: &mut Console) -> Vec<PathBuf> {
             continue;
         }
         let before = files.len();
-        let (boundary, entered) = (identity(path), HashSet::default());
-        Search { named: path, boundary, entered, files: &mut files, console }.enter(path);
+        files.extend(below(path, &ENDINGS, console));
         // Most likely the wrong folder, which must not pass a check.
         if files.len() == before {
             let [text, binary] = ENDINGS;
@@ -39,11 +38,19 @@ pub(super) fn files(paths: &[PathBuf], console: &mut Console) -> Vec<PathBuf> {
     files
 }
 
+/// The files in and below a folder whose names have one of these endings.
+pub(super) fn below(folder: &Path, endings: &[&str], console: &mut Console) -> Vec<PathBuf> {
+    let (boundary, entered, mut files) = (identity(folder), HashSet::default(), Vec::new());
+    Search { named: folder, endings, boundary, entered, files: &mut files, console }.enter(folder);
+    files
+}
+
 /// The search of one folder that the command line names.
 ///
 /// It follows only the symbolic links that stay inside that folder, which may be a stranger's.
 struct Search<'s> {
     named: &'s Path,
+    endings: &'s [&'s str],
     /// Its real path.
     boundary: PathBuf,
     entered: HashSet<PathBuf>,
@@ -69,7 +76,7 @@ impl Search<'_> {
                 }
                 Ok(entry) if entry.path_is_symlink() => self.follow(entry),
                 // Opening a pipe could wait for ever.
-                Ok(entry) if entry.file_type().is_file() && is_scene_name(entry.file_name()) => {
+                Ok(entry) if entry.file_type().is_file() && self.wants(entry.file_name()) => {
                     self.files.push(entry.into_path())
                 }
                 Ok(_) => {}
@@ -78,7 +85,7 @@ impl Search<'_> {
     }
 
     fn follow(&mut self, link: DirEntry) {
-        let (path, is_scene) = (link.path(), is_scene_name(link.file_name()));
+        let (path, is_scene) = (link.path(), self.wants(link.file_name()));
         match fs::canonicalize(path) {
             Ok(real) if !(real.is_dir() || real.is_file() && is_scene) => {}
             Ok(real) if !real.starts_with(&self.boundary) => self.console.note(format_args!(
@@ -92,6 +99,11 @@ impl Search<'_> {
             _ => {}
         }
     }
+
+    fn wants(&self, name: &OsStr) -> bool {
+        let name = name.as_encoded_bytes().to_ascii_lowercase();
+        self.endings.iter().any(|ending| name.ends_with(ending.as_bytes()))
+    }
 }
 
 fn identity(path: &Path) -> PathBuf {
@@ -101,9 +113,4 @@ fn identity(path: &Path) -> PathBuf {
 /// Such as `.git`, an editor's lock files, and the `._` twins that macOS leaves on shared drives.
 fn is_hidden(name: &OsStr) -> bool {
     name.as_encoded_bytes().starts_with(b".")
-}
-
-fn is_scene_name(name: &OsStr) -> bool {
-    let name = name.as_encoded_bytes().to_ascii_lowercase();
-    ENDINGS.iter().any(|ending| name.ends_with(ending.as_bytes()))
 }

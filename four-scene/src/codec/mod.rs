@@ -3,5 +3,6 @@
 pub(crate) mod component;
 pub(crate) mod fields;
 pub(crate) mod json;
+pub(crate) mod parts;
 pub(crate) mod value;
 pub(crate) mod wire;

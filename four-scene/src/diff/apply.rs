@@ -5,12 +5,13 @@ use foldhash::{HashMap, HashSet};
 use super::cycles::cycles;
 use super::edits::{self, edits};
 use super::level::Level;
+use super::making::make;
 use super::plan::Plan;
-use super::sameness::is_same_or_absent;
 use super::{Change, Edit, Patch, Placement, poses, record};
 use crate::base::error::{Diagnostic, DiagnosticKind, Error, NodeDescription, Result, clip};
 use crate::base::id::{NodeId, Slot};
 use crate::codec::json::Json;
+use crate::codec::parts::is_same_or_absent;
 use crate::codec::wire::Problem;
 use crate::graph::{Graph, Storage};
 
@@ -195,7 +196,7 @@ impl Check<'_> {
     }
 
     fn edited(&mut self, holder: Option<NodeId>, mut record: Json, edits: &[&Edit]) -> Json {
-        for (path, message) in edits::apply(&mut record, edits) {
+        for (path, message) in make(&mut record, edits) {
             let problem = Problem::new(DiagnosticKind::Conflict, message);
             self.misfits.push(record::diagnostic(self.graph, holder, path, problem));
         }

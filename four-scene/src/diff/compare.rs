@@ -4,9 +4,9 @@ use foldhash::HashMap;
 
 use super::edits::edits;
 use super::level::Level;
-use super::sequence::displaced;
 use super::{Change, Placement, poses, record};
 use crate::base::id::{NodeId, Slot};
+use crate::codec::parts::displaced;
 use crate::graph::{Graph, Storage, Tree};
 
 /// Says whether a node is known not to have moved. Where siblings are left out of both graphs, such a

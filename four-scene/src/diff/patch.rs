@@ -3,7 +3,7 @@
 use super::apply::apply;
 use super::record::META;
 use super::{Change, Edit, IsAnchor, changes, patch_file};
-use crate::base::error::{Diagnostic, DiagnosticKind, Result};
+use crate::base::error::{Diagnostic, DiagnosticKind, Result, ValuePath};
 use crate::base::id::{Labels, NodeId};
 use crate::base::limits::Limits;
 use crate::codec::json::Json;
@@ -111,7 +111,7 @@ impl Document {
 
 /// The document's save version, if it has been migrated and the changes do not say which they expect.
 fn unstated_save_version(document: &Document, changes: &[Change]) -> Option<u32> {
-    let path = [META.into(), SAVE_VERSION.into()];
+    let path = ValuePath::of_keys(&[META, SAVE_VERSION]);
     let states_it = |change: &Change| matches!(change, Change::Edit { node: None, edit } if path.starts_with(&edit.path));
     let is_unstated = !changes.is_empty() && !changes.iter().any(states_it);
     document.graph.ledger.sections.save_version.filter(|&version| version > 1 && is_unstated)
@@ -131,12 +131,8 @@ fn unchecked_save_version(document: &Document, changes: &[Change]) -> Option<Dia
 /// must not fit a document at another version.
 fn holding_the_save_version(old: &Document, changes: &[Change]) -> Option<Change> {
     let version = unstated_save_version(old, changes)?;
-    let path = vec![META.into(), SAVE_VERSION.into()];
-    let value = Some(Json::Number(version.to_string().into()));
-    Some(Change::Edit {
-        node: None,
-        edit: Edit { path, old: value.clone(), new: value, after: None },
-    })
+    let edit = Edit::holding(&[META, SAVE_VERSION], Json::Number(version.to_string().into()));
+    Some(Change::Edit { node: None, edit })
 }
 
 fn named_nodes(change: &Change) -> impl Iterator<Item = NodeId> {

@@ -4,17 +4,19 @@ use smol_str::SmolStr;
 
 use super::{Change, Edit, Patch, Placement};
 use crate::base::error::{
-    Diagnostic, DiagnosticKind, Error, FieldPath, Place, Result, newer_format, one_of,
+    Diagnostic, DiagnosticKind, Error, Place, Result, Step, ValuePath, newer_format, one_of,
 };
 use crate::base::id::{Labels, NodeId};
 use crate::base::limits::Limits;
 use crate::codec::json::{Json, Members, Printer, Target, locate, marks, positions};
 use crate::codec::wire::Problem;
+use crate::model::link::SET_AT;
 
 const FORMAT: &str = "four-scene-patch";
-/// Version 2 adds marks. A patch without any is written as version 1.
+/// Version 2 adds marks, indices and deep overrides. A patch without any is written as version 1.
 const NEWEST_VERSION: u32 = 2;
-const VERBS: [&str; 6] = ["added", "removed", "moved", "reordered", "renamed", "changed"];
+const VERBS: [&str; 7] =
+    ["added", "removed", "moved", "reordered", "renamed", "changed", "spliced"];
 
 /// The file, its list, a change, a record and its components enclose a payload.
 const OWN_NESTING: usize = 5;
@@ -22,14 +24,13 @@ const OWN_NESTING: usize = 5;
 pub(super) fn write(patch: &Patch) -> String {
     let changes = patch.changes.iter().map(|change| spell_change(change, &patch.labels));
     let (changes, mut printer) = (Vec::from_iter(changes), Printer::default());
-    let leads_through_a_mark = |change: &Change| matches!(change, Change::Edit { edit, .. } if edit.path.iter().any(|key| marks::version_in(key).is_some()));
-    let has_marks =
-        changes.iter().any(Json::has_marks) || patch.changes.iter().any(leads_through_a_mark);
+    let has_new_step = |change: &Change| matches!(change, Change::Edit { edit, .. } if edit.path.iter().any(|it| it.as_key().is_none_or(is_new_key)));
+    let is_new = changes.iter().any(has_new_key) || patch.changes.iter().any(has_new_step);
     printer.open('{');
     printer.key(true, "format");
     printer.string(FORMAT);
     printer.key(false, "version");
-    printer.integer(false, 1 + u128::from(has_marks));
+    printer.integer(false, 1 + u128::from(is_new));
     printer.key(false, "changes");
     printer.open('[');
     for (index, change) in changes.iter().enumerate() {
@@ -39,6 +40,30 @@ pub(super) fn write(patch: &Patch) -> String {
     printer.close(']', patch.is_empty());
     printer.close('}', false);
     printer.text + "\n"
+}
+
+fn is_new_key(key: &str) -> bool {
+    key == SET_AT || marks::version_in(key).is_some()
+}
+
+fn has_new_key(json: &Json) -> bool {
+    match json {
+        Json::Array(items) => items.iter().any(has_new_key),
+        Json::Object(members) => members.iter().any(|(key, it)| is_new_key(key) || has_new_key(it)),
+        _ => false,
+    }
+}
+
+fn spell_path(edit: &Edit) -> Json {
+    let (mut lengths, number) =
+        (edit.lengths.iter(), |it: &usize| Json::Number(it.to_string().into()));
+    let step = |step: &Step| match step {
+        Step::Key(key) => Json::String(key.clone()),
+        Step::Index(index) => {
+            Json::Array([index].into_iter().chain(lengths.next()).map(number).collect())
+        }
+    };
+    Json::Array(edit.path.iter().map(step).collect())
 }
 
 fn object<const N: usize>(members: [(&str, Option<Json>); N]) -> Members {
@@ -62,7 +87,7 @@ fn spell_change(change: &Change, labels: &Labels) -> Json {
         }
         Change::Move { from, to, .. } => object([("from", place(from)), ("to", place(to))]),
         Change::Edit { edit, .. } => object([
-            ("path", Some(Json::Array(edit.path.iter().cloned().map(Json::String).collect()))),
+            ("path", Some(spell_path(edit))),
             ("after", edit.after.clone().map(Json::String)),
             ("old", edit.old.clone()),
             ("new", edit.new.clone()),
@@ -84,7 +109,7 @@ pub(crate) fn read(text: &str, limits: &Limits) -> Result<Patch> {
 
 fn placed(problem: Problem, text: &str) -> Error {
     let mut diagnostic = Diagnostic::new(problem.kind, problem.message);
-    diagnostic.field = (problem.path != FieldPath::default()).then(|| problem.path.to_string());
+    diagnostic.field = (problem.path != ValuePath::default()).then(|| problem.path.to_string());
     let offsets = locate(text, &[Target { path: problem.path, is_key: problem.is_about_key }]);
     diagnostic.position = positions(text, &[offsets.first().copied()]).pop().flatten();
     diagnostic.into()
@@ -132,16 +157,46 @@ fn read_change(json: Json, labels: &mut Labels) -> Result<Change, Problem> {
             Change::Move { node: some_node?, from: place("from")?, to: place("to")? }
         }
         _ => {
-            let edit = Edit {
-                path: object.required("path", |list| items(list, string))?,
-                after: object.optional("after", string)?,
-                old: object.optional("old", Ok)?,
-                new: object.optional("new", Ok)?,
+            let (path, lengths): (Vec<_>, Vec<_>) =
+                object.required("path", |it| items(it, step))?.into_iter().unzip();
+            let (is_splice, is_item) =
+                (verb == "spliced", matches!(path.last(), Some(Step::Index(_))));
+            if is_splice && !is_item {
+                let problem =
+                    Problem::new(DiagnosticKind::InvalidValue, "a splice has to end at an item");
+                return Err(problem.within(&[Place::Key("path")]));
+            }
+            let after = object.optional("after", string)?;
+            // An item comes and goes only by a splice.
+            let mut end = |key| match is_item {
+                true if is_splice => {
+                    object.required(key, |it| items(it, Ok)).map(|it| Some(Json::Array(it)))
+                }
+                true => object.required(key, Ok).map(Some),
+                false => object.optional(key, Ok),
             };
-            Change::Edit { node, edit }
+            let (old, new, lengths) =
+                (end("old")?, end("new")?, lengths.into_iter().flatten().collect());
+            Change::Edit {
+                node,
+                edit: Edit { path: ValuePath(path), lengths, is_splice, old, new, after },
+            }
         }
     };
     object.finish(change)
+}
+
+/// A key, or an index with the length of its list.
+fn step(json: Json) -> Result<(Step, Option<usize>), Problem> {
+    match (&json, json.as_array()) {
+        (Json::String(key), _) => Ok((Step::Key(key.clone()), None)),
+        (_, Some([index, length]))
+            if let Some((index, length)) = index.as_u32().zip(length.as_u32()) =>
+        {
+            Ok((Step::Index(index as usize), Some(length as usize)))
+        }
+        _ => Err(Problem::mismatch("a key, or an index and a length such as [5, 64]", &json)),
+    }
 }
 
 fn placement(json: Json, labels: &mut Labels) -> Result<Placement, Problem> {

@@ -1,10 +1,13 @@
 //! Carrying out a patch that is known to fit.
 
+use std::mem::take;
+
 use foldhash::HashSet;
 
 use super::Placement;
 use crate::base::id::{IdMap, NodeId, Slot};
 use crate::graph::{Graph, Storage};
+use crate::model::Sections;
 use crate::model::node::Node;
 
 /// All that a patch comes to, worked out before anything changes.
@@ -31,11 +34,13 @@ impl Plan {
     }
 
     pub fn carry_out(mut self, graph: &mut Graph<impl Storage>) {
-        if let Some(mut scene) = self.scene.take() {
+        if let Some(scene) = self.scene.take() {
             *graph.tree.node_mut(Slot::SCENE) = scene.tree.node(Slot::SCENE).clone();
             graph.ledger.labels.extend(scene.ledger.labels);
-            scene.ledger.sections.had_comments = graph.ledger.sections.had_comments;
-            graph.ledger.sections = scene.ledger.sections;
+            let Sections { comments, lacked_ids, repeated_bases, .. } =
+                take(&mut graph.ledger.sections);
+            graph.ledger.sections =
+                Sections { comments, lacked_ids, repeated_bases, ..scene.ledger.sections };
         }
         self.edited.drain(..).for_each(|(slot, node)| *graph.tree.node_mut(slot) = node);
         self.added.drain(..).for_each(|node| _ = graph.tree.add_before(node, Slot::SCENE, None));

@@ -20,9 +20,7 @@ pub(super) fn edited(before: &Pose, edits: &[&Edit]) -> Pose {
 pub(super) fn holding_the_matrix(old: &Pose, new: &Pose) -> Option<Edit> {
     let matrix = PoseKey::Matrix;
     let is_needed = new.matrix.is_some() && new.agrees_on(matrix, old) && !new.says_the_same(old);
-    let value = is_needed.then(|| new.to_json(matrix))?;
-    let path = vec![matrix.name().into()];
-    Some(Edit { path, old: Some(value.clone()), new: Some(value), after: None })
+    is_needed.then(|| Edit::holding(&[matrix.name()], new.to_json(matrix)))
 }
 
 /// Version 0.1 rounded poses to `f32` in its patches, and those still have to fit the files that
@@ -46,7 +44,7 @@ pub(super) fn round_for_removal(node: &mut Node, expected: &Node) {
 
 fn pose_key(edit: &Edit) -> Option<PoseKey> {
     match &edit.path[..] {
-        [key] => PoseKey::named(key),
+        [key] => PoseKey::named(key.as_key()?),
         _ => None,
     }
 }

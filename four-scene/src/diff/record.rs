@@ -2,12 +2,14 @@
 
 use smol_str::SmolStr;
 
-use crate::base::error::{Diagnostic, DiagnosticKind, Place, Result};
+use super::Plan;
+use crate::base::error::{Diagnostic, DiagnosticKind, Place, Result, Step};
 use crate::base::id::{NodeId, Slot};
 use crate::base::limits::Limits;
 use crate::codec::component::{Payload, Payloads, split_key};
 use crate::codec::json::{Json, Members};
 use crate::codec::wire::{Fault, Problem};
+use crate::format::prefab::BASES;
 use crate::format::{LoadOptions, LoadRules};
 use crate::graph::{Graph, Storage};
 use crate::model::asset::ASSETS;
@@ -97,7 +99,7 @@ pub(crate) fn to_scene(record: Json, keeps_invalid: bool, limits: Limits) -> Res
                 graph.tree.node_mut(Slot::SCENE).edit_details(|details| details.payloads = globals);
             }
             META => graph.ledger.sections.meta = Some(within_limit(value, &limits).map_err(here)?),
-            "format" | "version" | "nodes" => return Err(here(not_a_value()).into()),
+            "format" | "version" | "nodes" | BASES => return Err(here(not_a_value()).into()),
             _ => {
                 let value = within_limit(value, &limits).map_err(here)?;
                 graph.ledger.sections.others.push((key, value));
@@ -156,9 +158,11 @@ fn not_a_value() -> Problem {
 }
 
 /// The component that a path into a record leads into, if any, and the rest of the path.
-pub(crate) fn split_path(is_node: bool, path: &[SmolStr]) -> (Option<&str>, &[SmolStr]) {
+pub(crate) fn split_path(is_node: bool, path: &[Step]) -> (Option<&str>, &[Step]) {
     match path {
-        [holder, key, rest @ ..] if holder == if is_node { COMPONENTS } else { GLOBALS } => {
+        [Step::Key(holder), Step::Key(key), rest @ ..]
+            if holder == if is_node { COMPONENTS } else { GLOBALS } =>
+        {
             (Some(key), rest)
         }
         _ => (None, path),
@@ -169,11 +173,26 @@ pub(crate) fn split_path(is_node: bool, path: &[SmolStr]) -> (Option<&str>, &[Sm
 pub(crate) fn diagnostic(
     graph: &Graph,
     node: Option<NodeId>,
-    path: &[SmolStr],
+    path: &[Step],
     problem: Problem,
 ) -> Diagnostic {
     let (component, rest) = split_path(node.is_some(), path);
-    let places: Vec<_> = rest.iter().map(|key| Place::Key(key)).collect();
+    let places: Vec<_> = rest.iter().map(Step::place).collect();
     let slot = node.and_then(|id| graph.tree.slot(id));
     graph.diagnostic(slot, component.map(|key| split_key(key).0), problem.within(&places))
+}
+
+/// Points every reference in an untyped graph for which `redirect` gives a spelled id at that id.
+pub(crate) fn redirect_references(
+    graph: &mut Graph,
+    redirect: &dyn Fn(&str) -> Option<SmolStr>,
+) -> Result<()> {
+    let mut sections = of_scene(graph);
+    sections.redirect_references(redirect);
+    let scene = to_scene(sections, keeps_invalid(graph), graph.ledger.limits)?;
+    Plan { scene: Some(scene), ..Plan::default() }.carry_out(graph);
+    for slot in Vec::from_iter(graph.tree.slots_with_details().filter_map(Slot::as_node)) {
+        graph.tree.node_mut(slot).json_mut().for_each(|json| json.redirect_references(redirect));
+    }
+    Ok(())
 }

@@ -65,9 +65,13 @@ pub(crate) fn append(
     let rigs = copy_rigs::append(graph, parent, &other.ledger.sections.rigs, &remap, &mut minter)?;
     if !taken.is_empty() {
         let mut draft = copy(&other, &slots, &remap)?;
+        // A file that is spawned again and again does not pile up its comments.
+        let [ours, theirs] = [&graph.ledger, &other.ledger].map(|it| &it.sections.comments);
+        let is_new = |id: &NodeId| ours.of(Some(*id)) != theirs.of(Some(*id));
+        draft.ledger.sections.comments =
+            theirs.of_nodes(|id| Some(id).filter(is_new).map(|id| remap.id(id))).into();
         draft.ledger.labels.extend(other.ledger.labels);
         draft.ledger.reserved = other.ledger.reserved;
-        draft.ledger.sections.had_comments = other.ledger.sections.had_comments;
         other = draft;
     }
     other.ledger.sections.rigs = rigs;
@@ -147,7 +151,7 @@ pub(crate) fn displaced_data(graph: &Graph) -> Vec<Diagnostic> {
 }
 
 /// A draft with copies of `slots`, which are whole subtrees in depth-first order.
-fn copy(graph: &Graph<impl Storage>, slots: &[Slot], remap: &Remap) -> Result<Graph> {
+pub(super) fn copy(graph: &Graph<impl Storage>, slots: &[Slot], remap: &Remap) -> Result<Graph> {
     let (mut draft, mut codec) = (Graph::default(), graph.ledger.codec());
     draft.ledger.labels.clone_from(&remap.labels);
     codec.encoder.context = Sightings::watching(&codec.encoder.context);

@@ -3,10 +3,12 @@
 //! A function here reads a graph and returns a [`Transaction`], or an error. All that can fail and all
 //! of a user's code runs in that step, which changes nothing. Committing the transaction cannot fail.
 
+pub(crate) mod authoring;
 mod copy;
 mod copy_rigs;
 mod draft;
 mod excerpt;
+mod field_overrides;
 mod fields;
 mod hierarchy;
 mod instances;
@@ -21,6 +23,7 @@ mod transaction;
 #[cfg(feature = "host")]
 pub(crate) use copy::with_new_ids;
 pub(crate) use copy::{TakenIds, append, displaced_data, duplicate};
+pub(crate) use field_overrides::current_path;
 pub(crate) use fields::{Editable, FieldEditor};
 pub(crate) use hierarchy::relocate;
 pub(crate) use instances::{Loading, instantiate, load, unload, unpack};

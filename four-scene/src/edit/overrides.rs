@@ -4,6 +4,7 @@ use std::mem::take;
 
 use smol_str::SmolStr;
 
+use super::field_overrides::{check_exists, current_path, forget_field, no_such_field};
 use super::instances::{instance_at, rebuild, settled, with_edits};
 use super::{Content, Loading, Step, Transaction, draft};
 use crate::base::error::{Result, quote};
@@ -13,7 +14,7 @@ use crate::format::prefab::{Expander, UNDER_ITSELF};
 use crate::format::{LoadRules, Loader, Registry, Residency};
 use crate::graph::{Graph, Storage};
 use crate::ledger::{Claim, Expansion, Instance};
-use crate::model::link::{ComponentKey, ComponentOverride, MemberOverride, pose_keys};
+use crate::model::link::{ComponentKey, ComponentOverride, Fields, MemberOverride, pose_keys};
 use crate::model::node::{
     INSTANCE, Node, OVERRIDABLE_KEYS, PoseKey, read_node_key, write_node_key,
 };
@@ -24,11 +25,12 @@ use crate::model::node::{
 pub enum OverridePart {
     /// A key of the node itself, such as `name` or `position`.
     Key(String),
-    /// A top-level field of a component.
+    /// A part of a component, at any depth.
     Field {
         /// The component's saved name.
         component: String,
-        /// The field's saved name.
+        /// Its path, as [`set_field_json`](crate::Scene::set_field_json) takes it: `watts`, `stats.hp`
+        /// or `tiles[5]`.
         field: String,
     },
     /// A whole component: one that is added, removed, or has no fields.
@@ -117,8 +119,8 @@ pub(crate) fn list_overrides(graph: &Graph<impl Storage>, slot: Slot) -> Result<
             let is_applied =
                 exists && !expansion.unapplied.contains(&(member.clone(), key.clone()));
             match component {
-                ComponentOverride::Set { fields, .. } => fields.iter().for_each(|(field, _)| {
-                    list(OverridePart::field(key.name(), field), is_applied);
+                ComponentOverride::Set { fields, .. } => fields.iter().for_each(|(path, _)| {
+                    list(OverridePart::field(key.name(), &path.spelled()), is_applied);
                 }),
                 _ => list(OverridePart::component(key.name()), is_applied),
             }
@@ -165,15 +167,15 @@ pub(crate) fn pin(
         }
         OverridePart::Field { component: name, field } => {
             let (key, payload) = component(name)?;
-            if payload.json.unmarked().get(field).is_none() {
-                return Err(graph
-                    .refuse(slot, &format!("has no field {} in {}", quote(field), quote(name))));
+            let path = current_path(graph, (slot, name), &payload, field)?;
+            if path.is_empty() || payload.json.field(&path).is_none() {
+                return Err(no_such_field(graph, slot, name, field));
             }
-            let nothing = ComponentOverride::Set { fields: Vec::new(), base: None };
+            let nothing = ComponentOverride::Set { fields: Fields::default(), base: None };
             if let ComponentOverride::Set { fields, .. } =
                 edits.components.entry(key).or_insert(nothing)
             {
-                set_member(fields, field, Json::Null);
+                fields.overlay(Fields::from_iter([(path, Json::Null)]));
             }
         }
         _ => return Err(graph.refuse(slot, &format!("cannot have {part:?} pinned"))),
@@ -218,10 +220,16 @@ pub(crate) fn revert(
     let member = member.filter(|(_, claim)| claim.instance == id);
     let changes_the_tree = matches!(part, OverridePart::Node | OverridePart::Children)
         || *part == OverridePart::key(INSTANCE);
+    check_exists(graph, slot, (node, member), part, edits.as_ref().map(|(_, edits)| &**edits))?;
     let is_reverted = match edits {
         Some((_, edits)) => {
             let before = edits.clone();
-            forget(edits, part);
+            match part {
+                OverridePart::Field { component, field } => {
+                    forget_field(graph, member, edits, component, field)?
+                }
+                _ => forget(edits, part),
+            }
             // A node that waits under an inner instance for one of its members is that one's override.
             if let Some((member, _)) = member.filter(|_| *part == OverridePart::Children) {
                 let is_deeper = |child: &&SmolStr| {
@@ -275,15 +283,7 @@ fn forget(edits: &mut MemberOverride, part: &OverridePart) {
         OverridePart::Key(key) if key == INSTANCE => edits.link = None,
         OverridePart::Key(key) => edits.keys.retain(|(other, _)| other != key),
         OverridePart::Component(name) => edits.components.retain(|key, _| key.name() != name),
-        OverridePart::Field { component: name, field } => {
-            edits.components.retain(|key, component| match component {
-                ComponentOverride::Set { fields, .. } if key.name() == name => {
-                    fields.retain(|(other, _)| other != field);
-                    !fields.is_empty()
-                }
-                _ => true,
-            });
-        }
+        OverridePart::Field { .. } => {}
         OverridePart::Children => edits.children.clear(),
         OverridePart::Node => edits.is_removed = false,
     }

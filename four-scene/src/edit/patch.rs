@@ -132,7 +132,7 @@ fn add_edit(selection: &mut Selection, live: &Graph, holder: Option<NodeId>, edi
     if holder.is_none() {
         selection.sections.add(&edit.path);
     }
-    match (holder, split_path(holder.is_some(), &edit.path).0, edit.path.first()) {
+    match (holder, split_path(holder.is_some(), &edit.path).0, edit.path.key_at(0)) {
         (_, Some(key), _) => selection.add_component(holder, split_key(key).0),
         (None, _, section) if section.is_none_or(|it| it == GLOBALS) => {
             selection.add_keys(None);
@@ -141,7 +141,7 @@ fn add_edit(selection: &mut Selection, live: &Graph, holder: Option<NodeId>, edi
             }
         }
         (None, ..) => {}
-        (Some(id), _, Some(key)) if OVERRIDABLE_KEYS.contains(&key.as_str()) => {
+        (Some(id), _, Some(key)) if OVERRIDABLE_KEYS.contains(&key) => {
             selection.add(id, &[Need::Keys]);
         }
         (Some(id), _, Some(key)) if key == COMPONENTS => selection.add(id, &[Need::Components]),
@@ -193,7 +193,7 @@ fn edited_members(live: &Graph, instance: NodeId, edit: &Edit) -> Option<Vec<Nod
     let is_all_local =
         |json: &Json| json.as_object().is_some_and(|it| it.iter().all(|it| is_local(&it.0)));
     let values = || edit.old.iter().chain(&edit.new);
-    let path = Vec::from_iter(edit.path.iter().map(SmolStr::as_str));
+    let path = Vec::from_iter(edit.path.iter().map(|step| step.as_key().unwrap_or_default()));
     let names = match *path.strip_prefix(&[INSTANCE, OVERRIDES])? {
         [member, key, ..] => is_local(key).then_some(vec![member])?,
         [member] => values().all(is_all_local).then_some(vec![member])?,

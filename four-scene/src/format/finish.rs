@@ -5,6 +5,7 @@ use foldhash::HashSet;
 use super::loader::{TOP_LEVEL_KEYS, unknown_key};
 use super::sections::SCHEMA;
 use super::state::STATE;
+use super::text::comments::note_renames;
 use super::{Loaded, Loader, Site};
 use crate::base::budget::{Budget, entry_of};
 use crate::base::error::{Error, Result};
@@ -55,6 +56,9 @@ impl<'r> Loader<'r> {
             .save_version
             .get_or_insert(save_version_in(self.graph.ledger.sections.meta.as_ref()).unwrap_or(1));
         self.graph.order_sections();
+        self.rules
+            .types
+            .inspect(|types| note_renames(&mut self.graph.ledger.sections.comments, types));
         for (key, _) in self
             .graph
             .ledger

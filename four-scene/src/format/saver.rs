@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 use smol_str::SmolStr;
 
+use super::prefab::SharedBases;
 use super::{Findings, Site, with_prefabs_expanded};
 use crate::base::budget::Budget;
 use crate::base::error::{Diagnostic, DiagnosticKind, Place, Result};
@@ -14,6 +15,7 @@ use crate::codec::component::{Column, ComponentInfo, Payload, TypeTable};
 use crate::codec::json::Json;
 use crate::codec::wire::{Context, Encoder, Fault, Problem, Trace};
 use crate::graph::{Graph, Reference, Storage, Typed};
+use crate::model::comments::Comments;
 use crate::model::node::{LABEL_COST, NODE_COST, Node};
 use crate::model::rig::Rigs;
 use crate::model::{PATH_KEYED, move_path_keys, save_version_in};
@@ -47,6 +49,7 @@ pub(crate) struct Folded {
     pub references: Vec<NodeId>,
     /// How paths change, if the file goes to another folder.
     pub relocation: Option<Relocation>,
+    pub shared_bases: SharedBases,
 }
 
 impl Folded {
@@ -67,6 +70,8 @@ pub(crate) struct Saver<'s> {
     /// The `state` section of a snapshot, with its key. It is written after the others.
     pub state: Option<(SmolStr, Json)>,
     pub rigs: Rigs,
+    /// Those of what is saved. A writer takes the ones that it keeps, and the rest are reported.
+    pub comments: Comments,
     /// The slot at each place. Of a subtree's top, at place 0, nothing is saved but its children.
     pub slots: Vec<Slot>,
     /// The place of the parent of each place.
@@ -124,6 +129,7 @@ impl<'s> Saver<'s> {
             state: None,
             rigs: graph
                 .saved_rigs(&|slot| places[slot.index()] != NOT_SAVED || folded.is_member(slot)),
+            comments: Comments::default(),
             slots,
             parents,
             places,
@@ -131,6 +137,10 @@ impl<'s> Saver<'s> {
             encoder: Encoder::new(rules.context.clone(), rules.limits.nesting),
             findings,
         };
+        let comments = &graph.ledger.sections.comments;
+        saver.comments = comments.of_nodes(|id| saver.is_saved(id).then_some(id));
+        let of_scene = comments.by_holder.get(&None).filter(|_| top == Slot::SCENE);
+        saver.comments.by_holder.extend(of_scene.map(|it| (None, it.clone())));
         saver.choose_columns(rules);
         saver.check_untyped_nesting();
         let in_state = Trace::default();
@@ -251,6 +261,16 @@ impl<'s> Saver<'s> {
         &self.folded.instances
     }
 
+    /// The section of the bases that several overrides share, with its key.
+    pub fn bases(&self) -> Option<&'s (SmolStr, Json)> {
+        self.folded.shared_bases.section.as_ref()
+    }
+
+    /// What a load takes to give each override its copy of those.
+    pub fn cost_of_bases(&self) -> u64 {
+        self.folded.shared_bases.cost_of_copies
+    }
+
     /// At most the memory that the file's nodes and the rows of their components take once loaded.
     pub fn fixed_cost(&self) -> u64 {
         let rows = |column: &&Column| {
@@ -326,7 +346,7 @@ impl<'s> Saver<'s> {
         self.graph.visit_dangling(typed, &mut encoder, included, is_missing, note);
         self.findings = findings;
         self.graph.meta_losses().for_each(|loss| self.findings.warning(Site::default(), loss));
-        if self.graph.ledger.sections.had_comments {
+        if !self.comments.is_empty() {
             let message = "the loaded file had comments, which are not saved";
             self.findings.warning(Site::default(), Problem::new(DiagnosticKind::NotKept, message));
         }
@@ -367,6 +387,8 @@ impl<'s> Saver<'s> {
         untyped.ledger.sections.rigs.clone_from(&self.rigs);
         untyped.ledger.sections.others.clone_from(&self.graph.ledger.sections.others);
         untyped.ledger.sections.others.extend(self.state.take());
+        untyped.ledger.sections.comments = std::mem::take(&mut self.comments).into();
+        untyped.ledger.sections.repeated_bases = self.graph.ledger.sections.repeated_bases;
         untyped.ledger.sections.save_version = save_version_in(self.meta.as_ref());
         Ok((untyped, self.finish()?))
     }

@@ -5,9 +5,11 @@ use super::Saver;
 use crate::codec::component::Column;
 use crate::codec::json::Json;
 use crate::codec::wire::Encoder;
+use crate::model::link::has_deep_overrides;
+use crate::model::node::Node;
 
 impl Saver<'_> {
-    /// Version 2 adds marks. As all of a text's layout, this depends on the values alone.
+    /// Version 2 adds marks, deep overrides and shared bases. As all of a text's layout, this depends on the values alone.
     pub(super) fn text_version(&self) -> u16 {
         let mut encoder = Encoder::new(self.encoder.context.clone(), self.limits.nesting);
         let mut has_marks = |column: &&Column| {
@@ -18,7 +20,13 @@ impl Saver<'_> {
                     self.row_has_marks(column, row, may_have, &mut encoder)
                 })
         };
-        1 + u16::from(self.columns.iter().any(&mut has_marks) || self.has_untyped_marks())
+        let has_marks = self.columns.iter().any(&mut has_marks) || self.has_untyped_marks();
+        1 + u16::from(has_marks || self.bases().is_some() || self.has_deep_overrides())
+    }
+
+    fn has_deep_overrides(&self) -> bool {
+        let nodes = self.instances().iter().filter_map(|&slot| Some(self.node(self.place(slot)?)));
+        nodes.filter_map(Node::written_link).any(|link| has_deep_overrides(link))
     }
 
     /// Version 2 adds marks, and a column's shape may have one that none of its values has.

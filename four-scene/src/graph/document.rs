@@ -28,3 +28,10 @@ pub struct Document {
     pub(crate) graph: Graph,
     pub(crate) warnings: Vec<Diagnostic>,
 }
+
+impl Document {
+    /// `graph` must be untyped.
+    pub(crate) fn of(graph: Graph) -> Self {
+        Self { graph, warnings: Vec::new() }
+    }
+}

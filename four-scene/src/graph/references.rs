@@ -4,7 +4,7 @@ use foldhash::HashSet;
 use smol_str::SmolStr;
 
 use super::{Graph, Storage};
-use crate::base::error::{FieldPath, Place};
+use crate::base::error::{Place, ValuePath};
 use crate::base::id::{NodeId, Slot};
 use crate::codec::json::Json;
 use crate::codec::wire::Encoder;
@@ -15,7 +15,7 @@ pub(crate) struct Reference {
     pub holder: Option<Slot>,
     /// The key of the component that it is in. `None` in a section or an unknown node key.
     pub component: Option<SmolStr>,
-    pub path: FieldPath,
+    pub path: ValuePath,
     pub target: NodeId,
     pub spelled: SmolStr,
     /// Whether it leads into an instance that is not loaded, or is part of a link, whose expansion
@@ -46,7 +46,7 @@ impl Graph {
             json.visit_references(&mut |path, spelled| {
                 let target = NodeId::spelled(spelled);
                 if missing(target) {
-                    let mut path = FieldPath::of(path);
+                    let mut path = ValuePath::of(path);
                     path.prefix(key.map(Place::Key).as_slice());
                     found(Reference {
                         holder,
@@ -104,7 +104,7 @@ impl Graph {
             instance.link().visit_references(&mut |spelled| {
                 let target = NodeId::spelled(spelled);
                 if missing(target) {
-                    let (holder, path) = (Some(slot), FieldPath::of(&[Place::Key(INSTANCE)]));
+                    let (holder, path) = (Some(slot), ValuePath::of(&[Place::Key(INSTANCE)]));
                     let spelled = spelled.into();
                     found(Reference {
                         holder,

@@ -11,6 +11,7 @@ use crate::codec::wire::Problem;
 use crate::format::{Findings, Loader, Site, Unfinished};
 use crate::graph::{Graph, Storage};
 use crate::import::Rules;
+use crate::model::comments::Comments;
 use crate::model::node::{NODE_COST, Node};
 
 pub(super) struct Draft {
@@ -25,7 +26,8 @@ pub(super) struct Draft {
 impl Draft {
     pub fn new(source: &Source<'_>, rules: Rules<'_>) -> Self {
         let mut graph = Graph::default();
-        graph.ledger.sections.had_comments = source.has_comments;
+        graph.ledger.sections.comments =
+            Comments { has_foreign: source.has_comments, ..Comments::default() }.into();
         let mut findings = Findings::new(rules.is_strict);
         for repeated in &source.repeated_keys {
             let message = format!("{}; its last value is used", repeated.message());

@@ -31,6 +31,8 @@ mod source;
 
 #[cfg(feature = "gltf")]
 pub(crate) use self::gltf::named_files;
+#[cfg(feature = "cli")]
+pub(crate) use self::gltf::{NamedFile, with_named_files};
 #[cfg(feature = "import")]
 use draft::Draft;
 pub(crate) use foreign::Foreign;

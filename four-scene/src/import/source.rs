@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use smol_str::{SmolStr, ToSmolStr};
 
 use crate::base::budget::block_of;
-use crate::base::error::{DiagnosticKind, FieldPath, Position, Step};
+use crate::base::error::{DiagnosticKind, Position, Step, ValuePath};
 use crate::codec::json::{Json, RepeatedKey, Scan, Scanner, SyntaxError, positions};
 
 /// The top value is nobody's child, so its index also stands for "none".
@@ -251,7 +251,7 @@ impl<'s> Value<'s> {
     }
 
     /// The steps to here from `outer`, which must enclose this value or be it.
-    pub fn path_from(self, outer: Self) -> FieldPath {
+    pub fn path_from(self, outer: Self) -> ValuePath {
         let (mut steps, mut inner) = (Vec::new(), self);
         while inner.index > outer.index {
             let Entry { parent, place, .. } = self.source.entry(inner.index);
@@ -263,7 +263,7 @@ impl<'s> Value<'s> {
             inner = parent;
         }
         steps.reverse();
-        FieldPath(steps)
+        ValuePath(steps)
     }
 
     fn text(self) -> &'s str {

@@ -7,6 +7,7 @@ mod meta;
 mod migration;
 mod needs;
 mod next_load;
+mod prefab_file;
 mod reach;
 mod save;
 
@@ -18,6 +19,7 @@ pub(crate) use load::{Read, Source, bytes as load_bytes, checked, typed, untyped
 pub use meta::{load_meta, load_meta_from, load_meta_with};
 #[cfg(feature = "cli")]
 pub(crate) use needs::check_replaceable;
+pub(crate) use prefab_file::PrefabFile;
 #[cfg(feature = "cli")]
 pub(crate) use reach::out_of_reach;
 pub(crate) use save::Job;

@@ -13,8 +13,8 @@ use crate::base::sources::real;
 use crate::codec::wire::Sightings;
 use crate::format::Registry;
 use crate::format::binary::Compression;
-use crate::format::prefab::fold;
-use crate::format::{Format, SaveOptions};
+use crate::format::prefab::{fold, share_bases};
+use crate::format::{Folded, Format, SaveOptions};
 use crate::format::{Output, SaveRules, Saver, Site, binary, text};
 use crate::graph::Graph;
 
@@ -68,6 +68,15 @@ impl<'j> Job<'j> {
 
     /// `file` is what will be replaced, if anything.
     fn run<T>(&self, file: Option<&Path>, write: impl FnOnce(Saver<'_>) -> Result<T>) -> Result<T> {
+        self.run_with(share_bases, file, write)
+    }
+
+    fn run_with<T>(
+        &self,
+        arrange: fn(&Graph, &mut Folded),
+        file: Option<&Path>,
+        write: impl FnOnce(Saver<'_>) -> Result<T>,
+    ) -> Result<T> {
         let context = self.options.context.as_ref().unwrap_or(&self.graph.ledger.context);
         let rules = SaveRules {
             types: self.registry.as_ref().map(|registry| &*registry.types),
@@ -80,7 +89,8 @@ impl<'j> Job<'j> {
             context: &Sightings::watching(context),
         };
         let (graph, folder) = (self.graph, self.options.folder.as_deref());
-        let (folded, mut findings) = fold(graph, &rules, self.folder(file))?;
+        let (mut folded, mut findings) = fold(graph, &rules, self.folder(file))?;
+        arrange(graph, &mut folded);
         if !folded.instances.is_empty() && (file.is_some() || folder.is_some()) {
             let next = graph.ledger.home.after_saving(file, folder);
             for (slot, problem) in out_of_reach(graph, folded.instances.iter().copied(), &next) {
@@ -105,7 +115,7 @@ impl<'j> Job<'j> {
         content: impl FnOnce() -> Result<C>,
     ) -> Result<SaveReport> {
         let next = NextLoad::of(&saver, self.registry.clone());
-        let own_cost = output.cost_of_loading(saver.fixed_cost());
+        let own_cost = output.cost_of_loading(saver.fixed_cost()) + saver.cost_of_bases();
         let surely_fits = next.surely_fits(&saver, own_cost, self.options.is_snapshot);
         let warnings = saver.finish()?;
         if !surely_fits {
@@ -178,7 +188,8 @@ impl<'j> Job<'j> {
     }
 
     pub fn untyped_graph(&self, budget: &Budget) -> Result<(Graph, SaveReport)> {
-        let (mut graph, warnings) = self.run(None, |saver| saver.into_untyped(budget))?;
+        let (mut graph, warnings) =
+            self.run_with(|_, _| (), None, |saver| saver.into_untyped(budget))?;
         if let Some((own, new)) =
             graph.ledger.home.folder.as_mut().zip(self.options.folder.as_ref())
         {

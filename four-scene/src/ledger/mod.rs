@@ -202,7 +202,7 @@ impl Ledger {
         }
         self.sections.rigs.absorb(&other.sections.rigs);
         self.sections.held_state.absorb(other.sections.held_state);
-        self.sections.had_comments |= other.sections.had_comments;
+        self.sections.comments.absorb(&other.sections.comments);
         let mut instances = Vec::from_iter(other.instances.into_entries());
         // Outer ones come first, as in a load. An inner one may have a removed member with the same id.
         instances.sort_by_key(|&(id, _)| self.labels.get(id).map_or(0, str::len));

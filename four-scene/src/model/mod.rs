@@ -1,6 +1,7 @@
 //! What a file says, as types: nodes, links and their overrides, sections, assets and rigs.
 
 pub(crate) mod asset;
+pub(crate) mod comments;
 mod held_state;
 pub(crate) mod link;
 pub(crate) mod node;

@@ -1,7 +1,10 @@
 //! The parts of a file beside its nodes and globals.
 
+use std::sync::Arc;
+
+use super::comments::Comments;
 use super::held_state::HeldState;
-use crate::base::error::{DiagnosticKind, Error, FieldPath, Result};
+use crate::base::error::{DiagnosticKind, Error, Result, ValuePath};
 use crate::codec::json::{Json, Members};
 use crate::model::rig::Rigs;
 
@@ -12,15 +15,18 @@ pub(crate) const SAVE_VERSION: &str = "save_version";
 pub(crate) struct Sections {
     pub meta: Option<Json>,
     /// Where setting `meta` has left no place for unknown data, which saving reports.
-    pub lost_from_meta: Vec<FieldPath>,
+    pub lost_from_meta: Vec<ValuePath>,
     pub rigs: Rigs,
     /// `$schema`, and the sections that this build does not know.
     pub others: Members,
     /// The save version that the content is at, unless it was made by this build. It is held apart
     /// from `meta` so that replacing that cannot make a migration run twice.
     pub save_version: Option<u32>,
-    /// Whether the loaded text had comments, which no save can write.
-    pub had_comments: bool,
+    pub comments: Arc<Comments>,
+    /// Whether the loaded text had nodes without an `id`.
+    pub lacked_ids: bool,
+    /// How many times the loaded file repeated a long `base`. A save that repeats no more keeps them so.
+    pub repeated_bases: usize,
     /// Whether a `state` section was applied. Only a document has that among `others`.
     pub was_snapshot: bool,
     pub held_state: HeldState,

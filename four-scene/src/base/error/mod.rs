@@ -10,7 +10,7 @@ use std::path::Path;
 pub use diagnostic::{Diagnostic, DiagnosticKind};
 pub(crate) use diagnostic::{NodeDescription, Position};
 pub use path::Place;
-pub(crate) use path::{FieldPath, Step};
+pub(crate) use path::{Step, ValuePath};
 pub(crate) use wording::{
     Printable, bounded, clip, damaged, mismatch, nearest, newer_format, one_of, quote, suggestion,
 };

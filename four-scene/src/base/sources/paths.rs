@@ -35,7 +35,7 @@ pub(super) fn folder_of(file: &Path) -> PathBuf {
 }
 
 /// The source that leads from a real folder to a real path.
-pub(super) fn source_between(folder: &Path, path: &Path) -> Result<SmolStr, &'static str> {
+pub(crate) fn source_between(folder: &Path, path: &Path) -> Result<SmolStr, &'static str> {
     if folder.components().next() != path.components().next() {
         return Err("they are on another drive");
     }

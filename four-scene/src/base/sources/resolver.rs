@@ -31,6 +31,17 @@ pub trait Resolver: Send + Sync {
     ///
     /// [`io::ErrorKind::NotFound`] is what makes a source count as missing.
     fn read(&self, source: &str) -> io::Result<Vec<u8>>;
+
+    /// Stores a prefab that [`make_prefab`](crate::Scene::make_prefab) has made or
+    /// [`apply_override`](crate::Scene::apply_override) has changed, for [`read`](Self::read) to give.
+    ///
+    /// # Errors
+    ///
+    /// Always, unless you implement it.
+    fn write(&self, source: &str, content: &[u8]) -> io::Result<()> {
+        let _ = (source, content);
+        Err(io::Error::new(io::ErrorKind::Unsupported, "the resolver does not implement `write`"))
+    }
 }
 
 impl<F: Fn(&str) -> io::Result<Vec<u8>> + Send + Sync> Resolver for F {

@@ -2,7 +2,7 @@
 
 use super::history::Frozen;
 use super::{Column, ComponentInfo, KeptFields, Payload};
-use crate::base::error::FieldPath;
+use crate::base::error::ValuePath;
 use crate::base::id::Labels;
 use crate::codec::json::Json;
 use crate::codec::wire::{Encoder, Fault, Reader, Unpacker};
@@ -45,7 +45,7 @@ impl Live<'_> {
         self,
         encoder: &mut Encoder,
         labels: &Labels,
-    ) -> Result<(Payload, Vec<FieldPath>), Fault> {
+    ) -> Result<(Payload, Vec<ValuePath>), Fault> {
         let json = self.json(encoder, labels)?;
         let mut payload = Payload { version: self.info.version(), json };
         let Some(kept_fields) = self.kept_fields else { return Ok((payload, Vec::new())) };

@@ -61,7 +61,7 @@ fn unquote(text: &str) -> Option<(String, &str)> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::base::error::FieldPath;
+    use crate::base::error::ValuePath;
 
     #[test]
     fn a_printed_path_reads_back() {
@@ -69,7 +69,7 @@ mod tests {
         let steps = keys.map(|key| Step::Key(key.into())).into_iter().chain([Step::Index(12)]);
         for first in steps.clone() {
             for second in steps.clone() {
-                let path = FieldPath(vec![first.clone(), second]);
+                let path = ValuePath(vec![first.clone(), second]);
                 assert_eq!(parse(&path.to_string()).unwrap(), path.0);
             }
         }

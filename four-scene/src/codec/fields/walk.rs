@@ -3,7 +3,7 @@
 use smol_str::SmolStr;
 
 use super::{FieldShape, ValueKind, ValueShape, VariantShape};
-use crate::base::error::{DiagnosticKind, FieldPath, Step, one_of, quote, suggestion};
+use crate::base::error::{DiagnosticKind, Step, ValuePath, one_of, quote, suggestion};
 use crate::codec::json::{Json, reserved};
 use crate::codec::wire::{AXES, Problem};
 
@@ -29,10 +29,7 @@ pub(crate) fn reach<'j>(
     absent: Absent,
 ) -> Result<&'j mut Json, Problem> {
     for (depth, step) in path.iter().enumerate() {
-        while content_of_wrapper(json).is_some() {
-            let Json::Object(members) = json else { unreachable!("it has a member") };
-            json = &mut members[0].1;
-        }
+        json = json.unwrapped_mut();
         let part = match (part(&kind, json, step), step) {
             // A field that was kept without being understood.
             (Err(_), Step::Key(key)) if json.get(key).is_some() && !reserved::is_reserved(key) => {
@@ -48,13 +45,8 @@ pub(crate) fn reach<'j>(
     Ok(json)
 }
 
-/// No path has a step for these.
-fn content_of_wrapper(json: &Json) -> Option<&Json> {
-    json.wrapped(reserved::SOME).or_else(|| json.as_mark().map(|(_, content)| content))
-}
-
 pub(crate) fn refusal(path: &[Step], message: String) -> Problem {
-    let path = FieldPath(path.to_vec());
+    let path = ValuePath(path.to_vec());
     Problem { path, ..Problem::new(DiagnosticKind::InvalidArgument, message) }
 }
 
@@ -185,7 +177,7 @@ pub(crate) fn unknown_fields(kind: &ValueKind, json: &Json) -> Vec<Problem> {
 }
 
 fn find_unknown(kind: &ValueKind, json: &Json, path: &mut Vec<Step>, found: &mut Vec<Problem>) {
-    if let Some(content) = content_of_wrapper(json) {
+    if let Some((_, content)) = json.as_wrapper() {
         return find_unknown(kind, content, path, found);
     }
     let mut visit = |step: Step, child: &Json| {

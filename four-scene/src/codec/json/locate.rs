@@ -6,11 +6,11 @@ use foldhash::HashMap;
 
 use super::scan::Scan;
 use super::{Scanner, marks};
-use crate::base::error::{FieldPath, Place, Position, Step};
+use crate::base::error::{Place, Position, Step, ValuePath};
 
 /// A value to find, by its path from the top of the file.
 pub(crate) struct Target {
-    pub path: FieldPath,
+    pub path: ValuePath,
     /// Whether to point at the member's key instead of its value.
     pub is_key: bool,
 }

@@ -2,7 +2,8 @@
 
 use smol_str::{SmolStr, format_smolstr};
 
-use super::Json;
+use super::{Json, reserved};
+use crate::base::error::Step;
 
 const PREFIX: &str = "$version@";
 
@@ -40,6 +41,28 @@ impl Json {
             (true, Self::Object(members)) => &mut members[0].1,
             (_, other) => other,
         }
+    }
+
+    /// The key and the content of a mark or a `$some`. A field's path has no step for these.
+    pub fn as_wrapper(&self) -> Option<(&str, &Self)> {
+        self.sole_member().filter(|&(key, _)| key == reserved::SOME || version_in(key).is_some())
+    }
+
+    /// What lies within any wrappers.
+    pub fn unwrapped(&self) -> &Self {
+        self.as_wrapper().map_or(self, |(_, content)| content.unwrapped())
+    }
+
+    pub fn unwrapped_mut(&mut self) -> &mut Self {
+        match (self.as_wrapper().is_some(), self) {
+            (true, Self::Object(members)) => members[0].1.unwrapped_mut(),
+            (_, other) => other,
+        }
+    }
+
+    /// The part at a field's path.
+    pub fn field(&self, path: &[Step]) -> Option<&Self> {
+        path.iter().try_fold(self, |json, step| json.unwrapped().part(step))
     }
 
     /// Whether there is a mark at any depth.

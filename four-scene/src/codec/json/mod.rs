@@ -30,7 +30,7 @@ pub(crate) use size::members_footprint;
 pub(crate) use size::quoted_size;
 pub(crate) use syntax_error::{SyntaxError, is_conflict_marker};
 
-use crate::base::error::{clip, mismatch, quote};
+use crate::base::error::{Step, clip, mismatch, quote};
 
 /// An object's members, in file order, with no key repeated.
 pub(crate) type Members = Vec<(SmolStr, Json)>;
@@ -70,6 +70,13 @@ impl Json {
         }
     }
 
+    pub fn as_array(&self) -> Option<&[Self]> {
+        match self {
+            Self::Array(items) => Some(items),
+            _ => None,
+        }
+    }
+
     pub fn as_str(&self) -> Option<&str> {
         match self {
             Self::String(text) => Some(text),
@@ -84,6 +91,20 @@ impl Json {
     pub fn get_mut(&mut self, key: &str) -> Option<&mut Self> {
         let Self::Object(members) = self else { return None };
         members.iter_mut().find(|(name, _)| name == key).map(|(_, value)| value)
+    }
+
+    pub fn part(&self, step: &Step) -> Option<&Self> {
+        match step {
+            Step::Key(key) => self.get(key),
+            Step::Index(index) => self.as_array()?.get(*index),
+        }
+    }
+
+    pub fn part_mut(&mut self, step: &Step) -> Option<&mut Self> {
+        match (self, step) {
+            (Self::Array(items), Step::Index(index)) => items.get_mut(*index),
+            (json, step) => json.get_mut(step.as_key()?),
+        }
     }
 
     pub fn is_scalar(&self) -> bool {

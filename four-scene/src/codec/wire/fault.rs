@@ -1,6 +1,6 @@
 //! What goes wrong within one value, before it is known which node holds that value.
 
-use crate::base::error::{BoxError, DiagnosticKind, Error, FieldPath, Place, damaged, quote};
+use crate::base::error::{BoxError, DiagnosticKind, Error, Place, ValuePath, damaged, quote};
 use crate::base::limits::too_deep;
 use crate::codec::json::Json;
 
@@ -8,7 +8,7 @@ use crate::codec::json::Json;
 pub(crate) struct Problem {
     pub kind: DiagnosticKind,
     pub message: String,
-    pub path: FieldPath,
+    pub path: ValuePath,
     /// Whether it is the last key of the path that is at fault, and not its value.
     pub is_about_key: bool,
 }
@@ -16,7 +16,7 @@ pub(crate) struct Problem {
 impl Problem {
     #[cold]
     pub fn new(kind: DiagnosticKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), path: FieldPath::default(), is_about_key: false }
+        Self { kind, message: message.into(), path: ValuePath::default(), is_about_key: false }
     }
 
     #[cold]
@@ -47,7 +47,7 @@ impl Problem {
     }
 
     /// The warning for unknown data at `path` that a save has no place for.
-    pub fn not_kept(path: FieldPath) -> Self {
+    pub fn not_kept(path: ValuePath) -> Self {
         let message = "the loaded file had data here that this build does not know; \
                        it is not saved, because the value that held it has changed";
         Self { path, ..Self::new(DiagnosticKind::NotKept, message) }
@@ -123,7 +123,7 @@ impl Fault {
     pub(crate) fn within(mut self, outer: &[Place<'_>]) -> Self {
         // The path to the bottom of an overly deep value is long, and says nothing.
         if self.0.kind == DiagnosticKind::Limit {
-            self.0.path = FieldPath::default();
+            self.0.path = ValuePath::default();
         }
         self.0.path.prefix(outer);
         self

@@ -6,7 +6,7 @@
 use foldhash::{HashMap, HashSet};
 use smol_str::SmolStr;
 
-use crate::base::error::{FieldPath, Place};
+use crate::base::error::{Place, ValuePath};
 use crate::codec::json::{Json, Members, marks};
 
 #[derive(Clone, Debug)]
@@ -197,7 +197,7 @@ impl KeptData {
     }
 
     /// Puts the kept data back into `current`, and returns the paths of those that no longer fit.
-    pub fn restore(&self, current: &mut Json) -> Vec<FieldPath> {
+    pub fn restore(&self, current: &mut Json) -> Vec<ValuePath> {
         let mut losses = Losses::default();
         self.restore_at(current, &mut losses);
         losses.lost
@@ -293,7 +293,7 @@ fn unchanged_places(in_items: &[InItem], items: &[Json]) -> Vec<Option<usize>> {
 #[derive(Default)]
 struct Losses<'l> {
     path: Vec<Place<'l>>,
-    lost: Vec<FieldPath>,
+    lost: Vec<ValuePath>,
 }
 
 impl<'l> Losses<'l> {
@@ -307,6 +307,6 @@ impl<'l> Losses<'l> {
     }
 
     fn note(&mut self) {
-        self.lost.push(FieldPath::of(&self.path));
+        self.lost.push(ValuePath::of(&self.path));
     }
 }

@@ -2,14 +2,17 @@
 
 use foldhash::HashSet;
 
+use super::comments::has_new_comments;
 use super::links::{Listings, instances, link_of, listings, relisted};
 use super::sides::{Conflict, Side, Sides};
+use crate::base::error::ValuePath;
 use crate::base::id::{IdMap, NodeId, Scope, Slot};
+use crate::codec::parts::{is_same, is_same_or_absent};
 use crate::diff::compare::placed;
 use crate::diff::cycles::cycles;
 use crate::diff::record;
-use crate::diff::sameness::{is_same, is_same_or_absent};
 use crate::graph::{Graph, Storage, Tree};
+use crate::model::comments::Comments;
 
 /// One side's tree, and the nodes that it added, moved or reordered.
 struct Edited<'t> {
@@ -27,13 +30,13 @@ impl<'t> Edited<'t> {
         // A node that moves from one member to another keeps its instance as its parent.
         for (id, link) in instances(graph).filter(|&(id, link)| link_of(base, id) != Some(link)) {
             let (before, now) = (listings(link_of(base, id)), listings(Some(link)));
-            let member = |listings: &Listings<'_>, child| {
-                listings.get(child).copied().flatten().map(NodeId::spelled)
+            let member = |listings: &Listings, child| {
+                listings.get(&child).and_then(Option::as_deref).map(NodeId::spelled)
             };
             let moved = relisted(&before, &now)
                 .into_iter()
                 .filter(|&child| member(&before, child) != member(&now, child));
-            placed.extend(moved.map(NodeId::spelled));
+            placed.extend(moved);
         }
         Self { side, graph, placed }
     }
@@ -75,6 +78,8 @@ pub(super) struct Hierarchy<'t> {
     pub restored: Vec<NodeId>,
     pub conflicts: Vec<Conflict>,
     trees: Sides<&'t Tree>,
+    /// Those of the base.
+    comments: &'t Comments,
     /// The nodes that have the other side's parent in place of the favoured side's.
     moved_by_other: Vec<NodeId>,
 }
@@ -85,7 +90,9 @@ impl<'t> Hierarchy<'t> {
         let favoured = Edited::new(graphs.side, graphs.favoured, graphs.base);
         let other = Edited::new(graphs.side.opposite(), graphs.other, graphs.base);
         let (parents, restored, conflicts, moved_by_other) = Default::default();
-        let mut merged = Self { parents, restored, conflicts, trees, moved_by_other };
+        let comments = &graphs.base.ledger.sections.comments;
+        let mut merged = Self { parents, restored, conflicts, trees, comments, moved_by_other };
+        merged.parents.reserve(trees.favoured.len());
         let needed = merged.take_favoured(&favoured, &other);
         merged.take_other(&other, |id| is_member_of_kept_link(graphs, id));
         needed.into_iter().for_each(|id| merged.restore(id));
@@ -94,7 +101,7 @@ impl<'t> Hierarchy<'t> {
     }
 
     fn conflict(&mut self, id: NodeId, key: Option<&str>, message: String) {
-        let path = key.into_iter().map(Into::into).collect();
+        let path = ValuePath::of_keys(key.as_slice());
         self.conflicts.push(Conflict { node: Some(id), path, message });
     }
 
@@ -177,6 +184,7 @@ impl<'t> Hierarchy<'t> {
         let verb = match (is_edited, editor.placed.contains(&id)) {
             (true, _) => "edited",
             (false, true) => "moved",
+            (false, false) if has_new_comments(self.comments, editor.graph, id) => "commented on",
             (false, false) => return false,
         };
         let (side, opposite) = (editor.side, editor.side.opposite());

@@ -1,12 +1,12 @@
-//! What a merge has to know of a prefab link, without its prefab.
+//! What a merge has to know of a prefab link.
 
-use foldhash::{HashMap, HashSet};
-use smol_str::SmolStr;
+use foldhash::HashSet;
+use smol_str::{SmolStr, format_smolstr};
 
-use super::order;
 use super::sides::Sides;
-use crate::base::id::{NodeId, Scope};
+use crate::base::id::{IdMap, NodeId, Scope};
 use crate::codec::json::{Json, reserved};
+use crate::diff::order;
 use crate::graph::{Graph, Storage};
 use crate::model::node::{INSTANCE, Node};
 
@@ -40,16 +40,23 @@ pub(super) fn note_removed(scope: &Scope, link: &Json, removed: &mut HashSet<Nod
 
 /// For each node that a link lists as a child, the member that it goes under, or `None` for the
 /// instance.
-pub(super) type Listings<'j> = HashMap<&'j str, Option<&'j str>>;
+pub(super) type Listings = IdMap<Option<SmolStr>>;
 
-pub(super) fn listings(link: Option<&Json>) -> Listings<'_> {
-    let members = overrides(link).iter().map(|(member, entry)| (Some(member.as_str()), entry));
-    let mut listings = Listings::default();
-    for (member, entry) in members.chain(link.map(|link| (None, link))) {
-        let children = entry.get("children").and_then(listed).unwrap_or_default();
-        listings.extend(children.into_iter().map(|child| (child, member)));
+pub(super) fn listings(link: Option<&Json>) -> Listings {
+    let under = |holder: &Json, member: Option<&SmolStr>| {
+        let children = holder.get("children").and_then(listed).unwrap_or_default();
+        Vec::from_iter(children.into_iter().map(|child| (NodeId::spelled(child), member.cloned())))
+    };
+    let mut all = Listings::from_iter(link.into_iter().flat_map(|link| under(link, None)));
+    for (member, entry) in overrides(link) {
+        all.extend(under(entry, Some(member)));
+        let inner = listings(entry.get(INSTANCE)).into_iter();
+        let spelled = |inner: Option<SmolStr>| {
+            inner.map_or(member.clone(), |it| format_smolstr!("{member}/{it}"))
+        };
+        all.extend(inner.map(|(child, inner)| (child, Some(spelled(inner)))));
     }
-    listings
+    all
 }
 
 /// The spelled ids in a list of references.
@@ -59,46 +66,37 @@ fn listed(children: &Json) -> Option<Vec<&str>> {
 }
 
 /// The nodes that are listed otherwise than they were.
-pub(super) fn relisted<'j>(before: &Listings<'j>, now: &Listings<'j>) -> Vec<&'j str> {
+pub(super) fn relisted(before: &Listings, now: &Listings) -> Vec<NodeId> {
     let nodes = before.keys().chain(now.keys()).copied();
     nodes.filter(|node| before.get(node) != now.get(node)).collect()
 }
 
-/// Whether both sides moved one node, or both moved members. Only the prefab could show that two
-/// moves of members form no cycle.
-pub(super) fn moves_collide(links: Sides<Option<&Json>>) -> bool {
-    let Sides { base, favoured, other, .. } = links.map(listings);
+/// How the moves that both sides have made within one instance relate.
+#[derive(PartialEq)]
+pub(super) enum Moves {
+    Independent,
+    /// Both moved members. Only the prefab can show that this forms no cycle.
+    OfMembers,
+    OfOneNode,
+}
+
+pub(super) fn moves(graphs: Sides<&Graph>, instance: NodeId) -> Moves {
+    let Sides { base, favoured, other, .. } =
+        graphs.map(|graph| listings(link_of(graph, instance)));
     let disputed = |side| {
         let moved = relisted(&base, side).into_iter();
         moved.filter(|node| favoured.get(node) != other.get(node))
     };
-    let moves_members = |side| disputed(side).any(|node| node.contains('/'));
-    disputed(&favoured).any(|node| other.get(node) != base.get(node))
-        || (moves_members(&favoured) && moves_members(&other))
-}
-
-/// Whether one side removed a nested instance, and the other overrode a member of that.
-pub(super) fn removal_collides(overrides: Sides<Option<&Json>>) -> bool {
-    type Entries<'j> = HashMap<NodeId, (&'j str, &'j Json)>;
-    let Sides { base, favoured, other, .. } = overrides.map(|overrides| {
-        let entries = overrides.and_then(Json::as_object).unwrap_or_default().iter();
-        Entries::from_iter(
-            entries.map(|(key, entry)| (NodeId::spelled(key), (key.as_str(), entry))),
-        )
-    });
-    let removes =
-        |side: &Entries<'_>, id| side.get(&id).is_some_and(|(_, entry)| is_removal(entry));
-    let collides = |remover: &Entries<'_>, editor: &Entries<'_>| {
-        let is_own_edit =
-            |id, entry| [&base, remover].iter().all(|side| side.get(id) != Some(entry));
-        let is_newly_removed =
-            |id| removes(remover, id) && !removes(&base, id) && !removes(editor, id);
-        editor
-            .iter()
-            .filter(|&(id, entry)| is_own_edit(id, entry) && !is_removal(entry.1))
-            .any(|(_, (member, _))| Scope::splits(member).any(|(outer, _)| is_newly_removed(outer)))
-    };
-    collides(&favoured, &other) || collides(&other, &favoured)
+    let is_member = |node| graphs.into_array().iter().all(|graph| graph.tree.slot(node).is_none());
+    match () {
+        () if disputed(&favoured).any(|node| other.get(&node) != base.get(&node)) => {
+            Moves::OfOneNode
+        }
+        () if disputed(&favoured).any(is_member) && disputed(&other).any(is_member) => {
+            Moves::OfMembers
+        }
+        () => Moves::Independent,
+    }
 }
 
 /// Merges a link's list of children, which is left out when it is empty. `None` is a conflict.
@@ -114,7 +112,7 @@ pub(super) fn merge_children(lists: Sides<Option<&Json>>) -> Option<Option<Json>
     let stays =
         |id: &&str| !has.base.contains(id) || (has.favoured.contains(id) && has.other.contains(id));
     let staying = lists.as_ref().map(|list| Vec::from_iter(list.iter().copied().filter(stays)));
-    let order = order::merge(staying.as_ref().map(Vec::as_slice));
+    let order = order::merge(staying.as_ref().map(Vec::as_slice).into_array());
     let reference = |id: &str| Json::wrap(reserved::NODE, Json::String(id.into()));
     let items: Vec<_> = order.items.into_iter().map(reference).collect();
     (!order.is_contested).then(|| (!items.is_empty()).then_some(Json::Array(items)))

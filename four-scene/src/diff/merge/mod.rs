@@ -3,28 +3,43 @@
 //! A run settles every conflict for one *favoured* side, so its result is always a whole scene. If
 //! there were conflicts, a second run favours the other side, and the markers show how the two differ.
 
+#[cfg(feature = "cli")]
+mod ancestor;
+mod arrangement;
+mod comments;
+mod disputes;
 mod hierarchy;
 mod links;
 mod markers;
 mod mixing;
+mod moved_files;
 mod namesakes;
-mod order;
+mod prefabs;
 mod references;
 mod run;
 mod sides;
+mod survey;
+mod validation;
 mod values;
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use foldhash::HashSet;
 
 use crate::base::error::{Diagnostic, Error, Result};
-use crate::graph::Document;
-use namesakes::Namesakes;
-use sides::{Conflict, Side, Sides};
-
-/// The length of git's conflict markers, unless it is told otherwise.
-pub(crate) const MARKER_SIZE: usize = 7;
+use crate::base::id::{NodeId, Slot};
+use crate::format::{LoadOptions, Registry};
+use crate::graph::{Document, Graph, Storage};
+use crate::model::comments::Comments;
+use disputes::Dispute;
+pub(crate) use markers::Markers;
+pub(crate) use moved_files::SceneMove;
+use prefabs::Prefabs;
+pub(crate) use sides::Side;
+use sides::Sides;
+use survey::Survey;
+use validation::Validator;
 
 /// What [`Document::merge`] came to: one scene, or the conflicts and a scene for each way to settle
 /// them.
@@ -32,13 +47,26 @@ pub(crate) const MARKER_SIZE: usize = 7;
 pub struct Merge {
     ours: Document,
     /// `None` if it would be the same.
-    theirs: Option<Document>,
+    theirs: Option<Alternative>,
+    /// Those of either result. They are kept apart, since markers go in first.
+    comments: Arc<Comments>,
     conflicts: Vec<Diagnostic>,
+}
+
+/// The result with the conflicts settled their way, at the cost of what differs from ours.
+#[derive(Clone, Debug)]
+struct Alternative {
+    /// A node that is just as in our result has only its id here.
+    document: Document,
+    /// The other nodes.
+    own: HashSet<NodeId>,
 }
 
 /// # Merging
 impl Document {
     /// Combines the edits that turned `base` into `ours` with those that turned it into `theirs`.
+    ///
+    /// It needs no types and no prefabs, but uses the linked types and the prefabs that `ours` may read.
     ///
     /// ```
     /// use four_scene::Document;
@@ -60,29 +88,81 @@ impl Document {
     ///
     /// # Errors
     ///
-    /// If the result is beyond the [`Limits`](crate::Limits) of `ours`. A conflict is no error here.
+    /// If the result is beyond the [`Limits`](crate::Limits) of `ours`, or the linked types clash. A
+    /// conflict is no error here.
     pub fn merge(base: &Self, ours: &Self, theirs: &Self) -> Result<Merge> {
-        let confused =
-            Namesakes::confused(&base.graph.tree, [&ours.graph.tree, &theirs.graph.tree]);
-        let favouring = |side| {
-            let mut documents = Sides::new(side, base, ours, theirs).map(Cow::Borrowed);
-            for namesakes in &confused {
-                namesakes.revert(&base.graph.tree, &mut documents.other.to_mut().graph);
-            }
-            let graphs = documents.as_ref().map(|document| &document.graph);
-            let (graph, mut conflicts) = run::merge(graphs, &ours.graph)?;
-            conflicts.extend(confused.iter().map(Namesakes::conflict));
-            Ok::<_, Error>((Self { graph, warnings: Vec::new() }, conflicts))
+        Self::merge_with(base, ours, theirs, &LoadOptions::new())
+    }
+
+    /// As [`merge`](Self::merge), with the registry, the context and the way to prefabs that `options` have.
+    ///
+    /// # Errors
+    ///
+    /// As [`merge`](Self::merge).
+    pub fn merge_with(
+        base: &Self,
+        ours: &Self,
+        theirs: &Self,
+        options: &LoadOptions,
+    ) -> Result<Merge> {
+        let versions = [base, ours, theirs];
+        Self::merge_moved(versions, SceneMove::seen_in(versions).as_ref(), options)
+    }
+
+    /// As [`Self::merge_with`], for the base, ours and theirs, of which one side may have moved the file.
+    pub(crate) fn merge_moved(
+        [base, ours, theirs]: [&Self; 3],
+        scene_move: Option<&SceneMove>,
+        options: &LoadOptions,
+    ) -> Result<Merge> {
+        let registry = Registry::given_or_linked(&options.registry)?;
+        let mut prefabs = Prefabs::of(&ours.graph, options);
+        let mut versions = Sides::new(Side::Ours, base, ours, theirs).map(Cow::Borrowed);
+        let mut disputes = moved_files::follow(&mut versions, scene_move, &mut prefabs);
+        let graphs = versions.as_ref().map(|document| &document.graph);
+        let survey = Survey::of(graphs, &mut prefabs);
+        disputes.extend(Dispute::find(graphs, &survey));
+
+        let mut validator = Validator::new(&registry.types, graphs, options);
+        let mut favouring = |side, is_stub: run::IsStub<'_>| {
+            let graphs = graphs.favouring(side);
+            let conceded = (!disputes.is_empty()).then(|| {
+                let mut other = graphs.other.without_columns();
+                disputes.iter().for_each(|it| it.concede(side.opposite(), graphs.base, &mut other));
+                other
+            });
+            let graphs = Sides { other: conceded.as_ref().unwrap_or(graphs.other), ..graphs };
+            let own_survey = conceded.as_ref().map(|_| Survey::of(graphs, &mut prefabs));
+            run::merge(graphs, own_survey.as_ref().unwrap_or(&survey), &mut validator, is_stub)
         };
-        let (for_ours, mut conflicts) = favouring(Side::Ours)?;
-        let for_theirs = (!conflicts.is_empty()).then(|| favouring(Side::Theirs)).transpose()?;
-        let (for_theirs, more) = for_theirs.unzip();
-        conflicts.extend(more.into_iter().flatten());
+        let for_ours = favouring(Side::Ours, None)?;
+        let mut conflicts = for_ours.conflicts;
+        let mut for_theirs = None;
+        if !(conflicts.is_empty() && disputes.is_empty()) {
+            let tree = &for_ours.graph.tree;
+            let outcome = favouring(
+                Side::Theirs,
+                Some(&|node, parent, is_untouched| {
+                    let is_untouched =
+                        is_untouched && disputes.is_empty() && !for_ours.edited.contains(&node.id);
+                    let slot = tree.slot(node.id).filter(|&slot| tree.parent_id(slot) == parent);
+                    slot.is_some_and(|slot| is_untouched || tree.node(slot).says_the_same(node))
+                }),
+            )?;
+            conflicts
+                .extend(disputes.iter().map(|it| it.conflict.clone()).chain(outcome.conflicts));
+            for_theirs =
+                Some(Alternative { document: Document::of(outcome.graph), own: outcome.whole });
+        }
         let mut seen = HashSet::default();
-        let graphs = [&ours.graph, &theirs.graph, &base.graph];
         let distinct = conflicts.iter().filter(|&conflict| seen.insert(conflict));
-        let conflicts = distinct.map(|conflict: &Conflict| conflict.diagnostic(graphs)).collect();
-        Ok(Merge { ours: for_ours, theirs: for_theirs, conflicts })
+        let known_by = [graphs.favoured, graphs.other, graphs.base];
+        Ok(Merge {
+            conflicts: distinct.map(|conflict| conflict.diagnostic(known_by)).collect(),
+            comments: comments::merge(graphs.map(|graph| &*graph.ledger.sections.comments)).into(),
+            ours: Document::of(for_ours.graph),
+            theirs: for_theirs,
+        })
     }
 }
 
@@ -98,17 +178,29 @@ impl Merge {
     ///
     /// With the conflicts, if there are any.
     pub fn into_document(self) -> Result<Document> {
-        Error::check(self.conflicts).map(|()| self.ours)
+        Error::check(self.conflicts.clone()).map(|()| self.prefer_ours())
     }
 
     /// The result with every conflict settled our way. Their other edits are in it.
-    pub fn prefer_ours(self) -> Document {
+    pub fn prefer_ours(mut self) -> Document {
+        self.ours.graph.ledger.sections.comments = self.comments;
         self.ours
     }
 
     /// The result with every conflict settled their way. Our other edits are in it.
-    pub fn prefer_theirs(self) -> Document {
-        self.theirs.unwrap_or(self.ours)
+    pub fn prefer_theirs(mut self) -> Document {
+        let Some(Alternative { mut document, own }) = self.theirs.take() else {
+            return self.prefer_ours();
+        };
+        let (Graph { tree, ledger, .. }, ours) = (&mut document.graph, &mut self.ours.graph.tree);
+        for slot in Vec::from_iter(tree.subtree(Slot::SCENE).skip(1)) {
+            let id = tree.node(slot).id;
+            if let Some(whole) = ours.slot(id).filter(|_| !own.contains(&id)) {
+                std::mem::swap(tree.node_mut(slot), ours.node_mut(whole));
+            }
+        }
+        ledger.sections.comments = self.comments;
+        document
     }
 
     /// The result in the text format, with git's markers around each conflict.
@@ -117,13 +209,14 @@ impl Merge {
     ///
     /// As [`Document::to_json`].
     pub fn to_json(&self) -> Result<String> {
-        self.to_marked_json(MARKER_SIZE)
+        self.to_marked_json(Markers::default())
     }
 
-    pub(crate) fn to_marked_json(&self, marker_size: usize) -> Result<String> {
-        match &self.theirs {
-            Some(theirs) => markers::mark(&self.ours, theirs, marker_size),
-            None => self.ours.to_json(),
-        }
+    pub(crate) fn to_marked_json(&self, markers: Markers<'_>) -> Result<String> {
+        let text = match &self.theirs {
+            Some(theirs) => markers.between(&self.ours, theirs)?,
+            None => self.ours.to_json()?,
+        };
+        Ok(comments::put_into(text, &self.comments, self.ours.graph.ledger.limits.nesting))
     }
 }

@@ -9,6 +9,7 @@ use smol_str::SmolStr;
 use super::sides::Conflict;
 use crate::base::error::quote;
 use crate::base::id::{NodeId, Slot};
+use crate::codec::parts::align;
 use crate::diff::record;
 use crate::graph::{Graph, Storage, Tree};
 use crate::model::node::Node;
@@ -20,7 +21,7 @@ pub(super) struct Namesakes {
 
 impl Namesakes {
     /// Those that both sides changed, and among which one side has shifted the ids.
-    pub fn confused(base: &Tree, sides: [&Tree; 2]) -> Vec<Self> {
+    pub fn confused(base: &Tree, sides: [&Graph; 2]) -> Vec<Self> {
         let firsts = base.subtree(Slot::SCENE).skip(1).filter_map(|slot| {
             let (node, parent) = (base.node(slot), base.parent_id(slot));
             let is_first = node.id == NodeId::derived(parent, &node.name, 0);
@@ -29,8 +30,13 @@ impl Namesakes {
         firsts.filter(|namesakes| namesakes.are_confused(base, sides)).collect()
     }
 
-    fn are_confused(&self, base: &Tree, [ours, theirs]: [&Tree; 2]) -> bool {
-        let [base, ours, theirs] = [base, ours, theirs].map(|tree| self.nodes(tree));
+    fn are_confused(&self, base: &Tree, sides: [&Graph; 2]) -> bool {
+        let [base, ours, theirs] =
+            [base, &sides[0].tree, &sides[1].tree].map(|tree| self.nodes(tree));
+        let is_unsure = |graph: &Graph, side: &[&Node]| {
+            has_shifted(&base, side)
+                || graph.ledger.sections.lacked_ids && may_have_shifted(&base, side)
+        };
         let differ = |a: &[&Node], b: &[&Node]| {
             a.len() != b.len() || a.iter().zip(b).any(|(a, b)| !a.says_the_same(b))
         };
@@ -39,7 +45,7 @@ impl Namesakes {
         has_changed(&ours)
             && has_changed(&theirs)
             && differ(&ours, &theirs)
-            && (has_shifted(&base, &ours) || has_shifted(&base, &theirs))
+            && (is_unsure(sides[0], &ours) || is_unsure(sides[1], &theirs))
     }
 
     fn nodes<'t>(&self, tree: &'t Tree) -> Vec<&'t Node> {
@@ -95,4 +101,16 @@ fn has_shifted(base: &[&Node], side: &[&Node]) -> bool {
             .collect()
     };
     !changed(base, side).is_disjoint(&changed(side, base))
+}
+
+/// Whether an edited one could be another than its id says: it is more like that, or some have come or
+/// gone, and no later one shows that it has kept its place.
+fn may_have_shifted(base: &[&Node], side: &[&Node]) -> bool {
+    let last = base.iter().zip(side).next_back();
+    let [before, now] =
+        [base, side].map(|it| Vec::from_iter(it.iter().map(|node| record::of_node(node))));
+    base.len() != side.len() && last.is_some_and(|(before, now)| !before.says_the_same(now))
+        || align(&before, &now).into_iter().enumerate().any(|(from, to)| {
+            to.is_some_and(|to| to != from && now.get(from) != Some(&before[from]))
+        })
 }

@@ -2,8 +2,10 @@
 
 use foldhash::HashSet;
 
+use super::arrangement::{Arrangement, Fate};
 use super::links::{instances, link_of, note_removed};
 use super::sides::{Side, Sides};
+use super::survey::Survey;
 use crate::base::error::{clip, quote};
 use crate::base::id::{IdMap, NodeId, Scope};
 use crate::codec::json::{Json, reserved};
@@ -26,7 +28,7 @@ pub(super) fn targets<'j>(
     let (mut found, mut seen) = (Vec::new(), HashSet::default());
     let mut note = |target| found.extend((matter(target) && seen.insert(target)).then_some(target));
     visit(value, &mut note);
-    if level == Level::State {
+    if matches!(level, Level::State) {
         visit_state(value, &mut note);
     }
     found
@@ -58,17 +60,28 @@ pub(super) struct Present<'h> {
     removed_members: HashSet<NodeId>,
     /// The instances that only this side has linked to another prefab, whose members are unknown.
     relinked: HashSet<NodeId>,
+    /// Those of the instances in which a side has removed members, each with whether this one has.
+    arrangements: IdMap<(&'h Arrangement, bool)>,
 }
 
 impl<'h> Present<'h> {
-    pub fn in_each(graphs: Sides<&'h Graph>) -> Sides<Self> {
+    pub fn in_each(graphs: Sides<&'h Graph>, survey: &'h Survey) -> Sides<Self> {
         let Sides { side, base, favoured, other } = graphs;
-        Sides {
+        let mut each = Sides {
             side,
             base: Self::new(base, [base, base]),
             favoured: Self::new(favoured, [base, other]),
             other: Self::new(other, [base, favoured]),
+        };
+        for (&instance, arrangements) in &survey.arrangements {
+            let arrangements = arrangements.as_ref().favouring(side);
+            let versions = [&mut each.base, &mut each.favoured, &mut each.other];
+            for (version, own) in versions.into_iter().zip(arrangements.into_array()) {
+                let removes = !own.removed.is_subset(&arrangements.base.removed);
+                version.arrangements.insert(instance, (own, removes));
+            }
         }
+        each
     }
 
     fn new(graph: &'h Graph, other_versions: [&Graph; 2]) -> Self {
@@ -80,7 +93,7 @@ impl<'h> Present<'h> {
                 relinked.insert(id);
             }
         }
-        Self { graph, removed_members, relinked }
+        Self { graph, removed_members, relinked, arrangements: IdMap::default() }
     }
 
     /// The node that is the target, or the instance that it lies in.
@@ -91,8 +104,25 @@ impl<'h> Present<'h> {
         }
         let mut enclosing = Scope::splits(spelled).map(|(outer, _)| outer).chain([id]);
         let instance = enclosing.find(|&id| link_of(self.graph, id).is_some())?;
-        let is_removed = enclosing.any(|member| self.removed_members.contains(&member));
+        let is_removed = enclosing.any(|member| self.removed_members.contains(&member))
+            || matches!(self.fate(spelled), Some((Fate::Removed(_), _)));
         (!is_removed && !self.relinked.contains(&instance)).then_some(instance)
+    }
+
+    fn fate(&self, spelled: &str) -> Option<(Fate, bool)> {
+        let (arrangement, removes) =
+            Scope::splits(spelled).find_map(|it| self.arrangements.get(&it.0))?;
+        Some((arrangement.fate(spelled), *removes))
+    }
+
+    /// Whether the target is a member that may have gone with one which this side has removed.
+    fn is_in_doubt(&self, target: Target<'_>) -> bool {
+        matches!(target, Target::Node(spelled) if self.fate(spelled) == Some((Fate::Unknown, true))
+            && self.graph.tree.slot(NodeId::spelled(spelled)).is_none())
+    }
+
+    fn may_lack(&self, target: Target<'_>) -> bool {
+        !self.has(target) || self.is_in_doubt(target)
     }
 
     /// Of assets, only the embedded ones are known.
@@ -107,8 +137,13 @@ impl<'h> Present<'h> {
     pub fn explain_loss(&self, side: Side, target: Target<'_>, lacking: &Self) -> String {
         let is_relinked = matches!(target, Target::Node(spelled)
             if Scope::splits(spelled).any(|(instance, _)| lacking.relinked.contains(&instance)));
+        let is_doubt = lacking.has(target);
         let (target, opposite) = (self.describe(target), side.opposite());
         match is_relinked {
+            _ if is_doubt => format!(
+                "{side} refers to {target}, which may lie under a member that {opposite} removed; only \
+                 the prefab could tell, and it is not at hand"
+            ),
             true => format!("{side} refers to {target}, whose prefab {opposite} replaced"),
             false => format!("{side} refers to {target}, which {opposite} deleted"),
         }
@@ -142,13 +177,13 @@ impl Stakes<'_> {
             }
             Target::Asset(_) => false,
         };
-        !favoured.has(target) && other.has(target) && (base.has(target) || is_left_out())
+        favoured.may_lack(target) && other.has(target) && (base.has(target) || is_left_out())
     }
 
     /// Whether the favoured side has this target, and the other deleted it.
     pub fn is_deleted_by_other(&self, target: Target<'_>) -> bool {
         let Sides { base, favoured, other, .. } = self.present;
-        !other.has(target) && favoured.has(target) && base.has(target)
+        other.may_lack(target) && favoured.has(target) && base.has(target)
     }
 
     pub fn are_in(&self, level: Level, value: &Json) -> bool {

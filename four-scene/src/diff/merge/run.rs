@@ -5,27 +5,49 @@ use std::borrow::Cow;
 use foldhash::HashSet;
 
 use super::hierarchy::Hierarchy;
-use super::order;
 use super::references::{Present, Stakes, Target, targets};
 use super::sides::{Conflict, Sides};
+use super::survey::Survey;
+use super::validation::Validator;
 use super::values::Values;
-use crate::base::error::Result;
+use crate::base::error::{Result, ValuePath};
 use crate::base::id::{IdMap, NodeId, Scope, Slot};
 use crate::base::limits::Limits;
 use crate::codec::json::Json;
 use crate::diff::level::Level;
-use crate::diff::{changes, record};
-use crate::graph::{Graph, Storage, Tree};
+use crate::diff::{changes, order, record};
+use crate::graph::{Graph, Storage};
 use crate::model::SAVE_VERSION;
 use crate::model::node::{INSTANCE, Node};
 
-/// The result has the limits and the folder of `ours`.
-pub(super) fn merge(graphs: Sides<&Graph>, ours: &Graph) -> Result<(Graph, Vec<Conflict>)> {
+pub(super) struct Outcome {
+    /// It has the limits and the folder of ours.
+    pub graph: Graph,
+    pub conflicts: Vec<Conflict>,
+    /// The nodes that may not be as both sides have them.
+    pub edited: HashSet<NodeId>,
+    /// The nodes that are no stubs, if any is one.
+    pub whole: HashSet<NodeId>,
+}
+
+/// Says whether the result needs only the id of a node, which comes with its parent and with whether both
+/// sides have it so.
+pub(super) type IsStub<'s> = Option<&'s dyn Fn(&Node, Option<NodeId>, bool) -> bool>;
+
+pub(super) fn merge(
+    graphs: Sides<&Graph>,
+    survey: &Survey,
+    validator: &mut Validator<'_>,
+    is_stub: IsStub<'_>,
+) -> Result<Outcome> {
+    let [ours, theirs] = graphs.ours_and_theirs().map(|graph| &graph.ledger);
     let mut hierarchy = Hierarchy::merge(graphs);
-    let present = Present::in_each(graphs);
+    let present = Present::in_each(graphs, survey);
     let mut run = Run {
         graphs,
-        limits: ours.ledger.limits,
+        survey,
+        validator,
+        limits: ours.limits,
         nodes: IdMap::default(),
         conflicts: std::mem::take(&mut hierarchy.conflicts),
         needed: Vec::new(),
@@ -34,14 +56,15 @@ pub(super) fn merge(graphs: Sides<&Graph>, ours: &Graph) -> Result<(Graph, Vec<C
     let mut graph = run.scene(&stakes)?;
     run.nodes(&stakes)?;
     run.restore(&mut graph, &mut hierarchy, present.as_ref());
-    ours.ledger.limits.check_nodes(hierarchy.parents.len())?;
-    run.build_tree(&mut graph, &hierarchy);
-    graphs
-        .ours_and_theirs()
-        .iter()
-        .for_each(|side| graph.ledger.labels.extend(side.ledger.labels.clone()));
-    graph.ledger.home.clone_from(&ours.ledger.home);
-    Ok((graph, run.conflicts))
+    ours.limits.check_nodes(hierarchy.parents.len())?;
+    let edited = run.nodes.keys().copied().collect();
+    let whole = run.build_tree(&mut graph, &hierarchy, is_stub);
+    [ours, theirs].iter().for_each(|side| graph.ledger.labels.extend(side.labels.clone()));
+    graph.ledger.home.clone_from(&ours.home);
+    // Once a side has gone over to sharing its bases, the result has too.
+    graph.ledger.sections.repeated_bases =
+        ours.sections.repeated_bases.min(theirs.sections.repeated_bases);
+    Ok(Outcome { graph, conflicts: run.conflicts, edited, whole })
 }
 
 /// A [`Target`] that outlives the record that named it.
@@ -59,18 +82,30 @@ impl From<Target<'_>> for Needed {
     }
 }
 
-struct Run<'h> {
+struct Run<'h, 't> {
     graphs: Sides<&'h Graph>,
+    survey: &'h Survey,
+    validator: &'h mut Validator<'t>,
     limits: Limits,
+    /// The content of each node that is not simply as both sides have it.
     nodes: IdMap<Cow<'h, Node>>,
     conflicts: Vec<Conflict>,
     needed: Vec<Needed>,
 }
 
-impl<'h> Run<'h> {
+impl<'h> Run<'h, '_> {
     fn record(&mut self, stakes: &Stakes<'_>, node: Option<NodeId>, records: Sides<Json>) -> Json {
         let has = self.graphs.map(|graph| node.is_none_or(|id| graph.tree.slot(id).is_some()));
-        let mut values = Values::new(stakes, node, !has.base && has.favoured && has.other);
+        let mut values = Values {
+            stakes,
+            validator: self.validator,
+            node,
+            is_added_twice: !has.base && has.favoured && has.other,
+            has_whole_link: node.is_some_and(|id| self.survey.whole_links.contains(&id)),
+            path: ValuePath::default(),
+            conflicts: Vec::new(),
+            needed: Vec::new(),
+        };
         let merged = values.record(records.as_ref());
         self.conflicts.append(&mut values.conflicts);
         self.needed.extend(values.needed.into_iter().map(Needed::from));
@@ -89,7 +124,7 @@ impl<'h> Run<'h> {
             let [ours, theirs] = versions.ours_and_theirs();
             let message =
                 format!("ours is at {ours}, and theirs at {theirs}; upgrade both, then merge");
-            let path = vec![record::META.into(), SAVE_VERSION.into()];
+            let path = ValuePath::of_keys(&[record::META, SAVE_VERSION]);
             self.conflicts.retain(|conflict| conflict.node.is_some() || conflict.path != path);
             self.conflicts.push(Conflict { node: None, path, message });
             graph.ledger.sections.save_version = Some(versions.favoured);
@@ -105,19 +140,12 @@ impl<'h> Run<'h> {
 
     /// Merges the content of every node but the restored ones.
     fn nodes(&mut self, stakes: &Stakes<'_>) -> Result<()> {
-        let Sides { favoured, other, .. } = self.graphs.map(|graph| &graph.tree);
-        let only_in_other = ids(other).filter(|&id| favoured.slot(id).is_none());
-        for id in ids(favoured).chain(only_in_other).filter(|id| stakes.in_result.contains_key(id))
-        {
+        for &id in self.survey.differing.iter().filter(|id| stakes.in_result.contains_key(id)) {
             let versions =
                 self.graphs.map(|graph| graph.tree.slot(id).map(|slot| graph.tree.node(slot)));
             let same = |a: &Node, b: Option<&Node>| b.is_some_and(|b| a.says_the_same(b));
             let plain = match (versions.favoured, versions.other) {
                 (Some(_), None) if versions.base.is_some() => continue,
-                (Some(favoured), Some(other)) if favoured.says_the_same(other) => {
-                    self.nodes.insert(id, Cow::Borrowed(favoured));
-                    continue;
-                }
                 (Some(edited), Some(left)) if same(left, versions.base) => Some(edited),
                 (Some(left), Some(edited)) if same(left, versions.base) => Some(edited),
                 (Some(_), Some(_)) => None,
@@ -188,6 +216,7 @@ impl<'h> Run<'h> {
                         continue;
                     };
                     match self.nodes.get_mut(&own.id) {
+                        None if hierarchy.parents.contains_key(&own.id) => {}
                         None => hierarchy.restore(own.id),
                         // A member, which the other side's link removes or lacks.
                         Some(merged)
@@ -205,32 +234,51 @@ impl<'h> Run<'h> {
         }
     }
 
-    fn build_tree(&mut self, graph: &mut Graph, hierarchy: &Hierarchy<'_>) {
-        graph.tree.reserve(self.nodes.len());
-        let mut pending = vec![(None, Slot::SCENE)];
+    /// Returns the nodes that are no stubs, if it has been asked for any.
+    fn build_tree(
+        &mut self,
+        graph: &mut Graph,
+        hierarchy: &Hierarchy<'_>,
+        is_stub: IsStub<'_>,
+    ) -> HashSet<NodeId> {
+        graph.tree.reserve(hierarchy.parents.len());
+        let (mut pending, mut whole) = (vec![(None, Slot::SCENE)], HashSet::default());
+        let favoured = &self.graphs.favoured.tree;
         while let Some((parent, slot)) = pending.pop() {
-            let lists = self.graphs.map(|graph| {
+            let children = |graph: &Graph| {
                 let tree = &graph.tree;
                 let parent_slot = parent.map_or(Some(Slot::SCENE), |id| tree.slot(id));
                 let children = parent_slot.into_iter().flat_map(|slot| tree.children(slot));
                 let ids = children.map(|child| tree.node(child).id);
                 Vec::from_iter(ids.filter(|id| hierarchy.parents.get(id) == Some(&parent)))
-            });
-            let order = order::merge(lists.as_ref().map(Vec::as_slice));
-            if order.is_contested {
-                let message = |children| format!("both sides changed the order of {children}");
-                self.conflicts.push(Conflict::among_children(parent, message));
+            };
+            let [mut ids, others] = [self.graphs.favoured, self.graphs.other].map(children);
+            if ids != others {
+                let order = order::merge([&children(self.graphs.base), &ids, &others]);
+                if order.is_contested {
+                    let message = |children| format!("both sides changed the order of {children}");
+                    self.conflicts.push(Conflict::among_children(parent, message));
+                }
+                ids = order.items;
             }
-            for id in order.items {
-                let node = self.nodes.remove(&id).expect("each node of the result has its content");
-                pending.push((Some(id), graph.tree.add(node.into_owned(), slot)));
+            for id in ids {
+                let edited = self.nodes.remove(&id);
+                let is_untouched = edited.is_none();
+                let node = edited.unwrap_or_else(|| {
+                    Cow::Borrowed(favoured.node(favoured.slot(id).expect("both sides have it")))
+                });
+                let node = match is_stub {
+                    Some(is_stub) if is_stub(&node, parent, is_untouched) => Node::new(id, ""),
+                    _ => {
+                        whole.extend(is_stub.map(|_| id));
+                        node.into_owned()
+                    }
+                };
+                pending.push((Some(id), graph.tree.add(node, slot)));
             }
         }
+        whole
     }
-}
-
-fn ids(tree: &Tree) -> impl Iterator<Item = NodeId> {
-    tree.subtree(Slot::SCENE).skip(1).map(|slot| tree.node(slot).id)
 }
 
 fn values_of(node: &Node) -> impl Iterator<Item = &Json> {

@@ -2,16 +2,14 @@
 
 use std::fmt;
 
-use smol_str::SmolStr;
-
-use crate::base::error::{Diagnostic, DiagnosticKind};
+use crate::base::error::{Diagnostic, DiagnosticKind, ValuePath};
 use crate::base::id::NodeId;
 use crate::codec::wire::Problem;
 use crate::diff::record;
 use crate::graph::{Graph, Storage};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Side {
+pub(crate) enum Side {
     Ours,
     Theirs,
 }
@@ -53,6 +51,18 @@ impl<T> Sides<T> {
         Sides { side: self.side, base: &self.base, favoured: &self.favoured, other: &self.other }
     }
 
+    pub fn favouring(self, side: Side) -> Self {
+        let Self { base, favoured, other, .. } = self;
+        match side == self.side {
+            true => Self { side, base, favoured, other },
+            false => Self { side, base, favoured: other, other: favoured },
+        }
+    }
+
+    pub fn into_array(self) -> [T; 3] {
+        [self.base, self.favoured, self.other]
+    }
+
     /// Messages go by these, so that both runs word a conflict alike.
     pub fn ours_and_theirs(self) -> [T; 2] {
         match self.side {
@@ -62,12 +72,12 @@ impl<T> Sides<T> {
     }
 }
 
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Conflict {
     /// `None` for the globals and the sections.
     pub node: Option<NodeId>,
     /// Into its record.
-    pub path: Vec<SmolStr>,
+    pub path: ValuePath,
     pub message: String,
 }
 
@@ -78,7 +88,7 @@ impl Conflict {
         message: impl FnOnce(&'static str) -> String,
     ) -> Self {
         let children = if parent.is_some() { "its children" } else { "the roots" };
-        Self { node: parent, path: Vec::new(), message: message(children) }
+        Self { node: parent, path: ValuePath::default(), message: message(children) }
     }
 
     /// The node is described as the first of `graphs` to have it knows it.

@@ -4,45 +4,41 @@ use foldhash::HashSet;
 use smol_str::SmolStr;
 
 use super::links::merge_children;
-use super::mixing::{
-    Member, SET, is_omitted_when_empty, mixes, override_beside_revert, sets_nothing,
-};
-use super::order;
+use super::mixing::{Member, override_beside_revert, parts};
 use super::references::{Stakes, Target, targets};
 use super::sides::{Conflict, Sides};
+use super::validation::Validator;
+use crate::base::error::{Step, ValuePath};
 use crate::base::id::NodeId;
-use crate::codec::json::{Json, Members, set_member};
+use crate::codec::json::{Json, Members, marks};
+use crate::codec::parts::{Parts, is_same, is_same_or_absent};
 use crate::diff::edits::brief;
-use crate::diff::level::Level;
-use crate::diff::sameness::{is_same, is_same_or_absent};
+use crate::diff::level::{Level, sets_fields};
+use crate::diff::{Item, items, order};
+use crate::model::link::{BASE, SET, SET_AT};
 
 const MATRIX: &str = "matrix";
 const POSE: [&str; 4] = ["position", "rotation", "scale", "pivot"];
 
-pub(super) struct Values<'v, 'j> {
-    stakes: &'v Stakes<'v>,
-    node: Option<NodeId>,
+/// Stands for the key that an item does not have.
+static NO_KEY: SmolStr = SmolStr::new_static("");
+
+pub(super) struct Values<'v, 't, 'j> {
+    pub stakes: &'v Stakes<'v>,
+    pub validator: &'v mut Validator<'t>,
+    pub node: Option<NodeId>,
     /// Both sides added the node. Nothing shows who is right where they differ, or that it is one
     /// node at all: its id may be a label, or come from its name.
-    is_added_twice: bool,
-    path: Vec<SmolStr>,
+    pub is_added_twice: bool,
+    /// The moves that both sides have made within this instance may not form a tree together.
+    pub has_whole_link: bool,
+    pub path: ValuePath,
     pub conflicts: Vec<Conflict>,
     /// The targets that the other side deleted, and that the result refers to on the favoured one's word.
     pub needed: Vec<Target<'j>>,
 }
 
-impl<'v, 'j> Values<'v, 'j> {
-    pub fn new(stakes: &'v Stakes<'v>, node: Option<NodeId>, is_added_twice: bool) -> Self {
-        Self {
-            stakes,
-            node,
-            is_added_twice,
-            path: Vec::new(),
-            conflicts: Vec::new(),
-            needed: Vec::new(),
-        }
-    }
-
+impl<'j> Values<'_, '_, 'j> {
     pub fn record(&mut self, records: Sides<&'j Json>) -> Json {
         let level = if self.node.is_some() { Level::Node } else { Level::Scene };
         Json::Object(self.members(level, records.map(Some)))
@@ -52,10 +48,20 @@ impl<'v, 'j> Values<'v, 'j> {
         self.conflicts.push(Conflict { node: self.node, path: self.path.clone(), message });
     }
 
+    fn at<T>(&mut self, step: Step, merge: impl FnOnce(&mut Self) -> T) -> T {
+        // Messages name a field as `set_field_json` does.
+        let has_step = step.as_key().is_none_or(|key| marks::version_in(key).is_none());
+        self.path.0.extend(has_step.then_some(step));
+        let merged = merge(self);
+        self.path.0.truncate(self.path.len() - usize::from(has_step));
+        merged
+    }
+
     fn members(&mut self, level: Level, objects: Sides<Option<&'j Json>>) -> Members {
         let keeps_pose = matches!(level, Level::Node | Level::Override)
             && !self.is_added_twice
             && self.poses_collide(objects);
+        let Some(holder) = objects.favoured.or(objects.other) else { return Members::new() };
         let objects = objects.map(|object| object.and_then(Json::as_object).unwrap_or_default());
         let names = objects
             .map(|members| Vec::from_iter(members.iter().map(|(key, _)| level.identity(key))));
@@ -70,24 +76,102 @@ impl<'v, 'j> Values<'v, 'j> {
             if keeps_pose && (name == MATRIX || POSE.contains(&name)) {
                 versions.other = versions.base;
             }
-            self.path.push(name.into());
-            merged.extend(self.member(level.member(name), versions).map(|member| (name, member)));
-            self.path.pop();
+            if matches!(level, Level::OverriddenComponent(_)) && name == BASE {
+                // The paths of both sides hold in either.
+                let either = || either_spelling([versions.favoured, versions.other]);
+                let base = self.uncontested(versions, Json::eq).flatten().or_else(either);
+                merged.extend(owned(base).map(|member| (name, member)));
+                continue;
+            }
+            let key = versions.favoured.or(versions.other).map_or(name, |(key, _)| key);
+            let inner = level.member(holder, key, Some(self.validator.types));
+            let member = self.at(Step::key(name), |this| {
+                let member = this.member(inner, versions);
+                this.validated(level, member, versions)
+            });
+            merged.extend(member.map(|member| (name, member)));
         }
-        let is_sorted = names.favoured.is_sorted() && names.other.is_sorted();
+        let rank = |name: &&'j str| (name.parse::<i128>().ok(), *name);
+        let is_sorted = [&names.favoured, &names.other].map(|it| it.is_sorted());
+        let is_in_rank = [&names.favoured, &names.other].map(|it| it.is_sorted_by_key(rank));
         let names = names.map(|names| {
             Vec::from_iter(names.into_iter().filter(|name| merged.contains_key(name)))
         });
-        let order = order::merge(names.as_ref().map(Vec::as_slice));
+        let order = order::merge(names.as_ref().map(Vec::as_slice).into_array());
         if order.is_contested {
             self.conflict("both sides changed the order of its keys".to_owned());
         }
         let mut names = order.items;
         // A save sorts a map, so that is what it stays.
-        if is_sorted {
+        if is_in_rank == [true; 2] && matches!(level, Level::Value(_)) {
+            names.sort_by_cached_key(rank);
+        } else if is_sorted == [true; 2] {
             names.sort_unstable();
         }
         names.into_iter().filter_map(|name| merged.remove(name)).collect()
+    }
+
+    /// A member of an object at `level`, unless it is a component whose type refuses the mix.
+    fn validated(
+        &mut self,
+        level: Level,
+        merged: Option<(SmolStr, Json)>,
+        versions: Sides<Member<'j>>,
+    ) -> Option<(SmolStr, Json)> {
+        let refusal = match level {
+            Level::Components => Validator::refusal,
+            Level::OverriddenComponents => Validator::refusal_of_override,
+            _ => return merged,
+        };
+        let (key, json) = merged.as_ref()?;
+        let sides = [versions.favoured, versions.other];
+        let is_mixed = !sides.contains(&Some((key, json)));
+        let reason = is_mixed.then(|| refusal(self.validator, key, json)).flatten();
+        // One that a side has broken by itself is not the merge's doing.
+        let mut is_sound =
+            |(key, json): (&SmolStr, _)| refusal(self.validator, key, json).is_none();
+        let Some(reason) = reason.filter(|_| sides.into_iter().flatten().all(&mut is_sound)) else {
+            return merged;
+        };
+        self.conflict(format!("the edits of both sides are not valid together: {reason}"));
+        owned(versions.favoured)
+    }
+
+    fn items(&mut self, level: Level, parts: Parts, lists: Sides<Option<&'j Json>>) -> Vec<Json> {
+        let (side, holder) = (lists.side, lists.favoured.unwrap_or(&Json::Null));
+        let lists = lists.map(|list| list.and_then(Json::as_array).unwrap_or_default());
+        let mut merged = Vec::with_capacity(lists.favoured.len());
+        for item in items(parts, lists.into_array()) {
+            match item {
+                Item::One(index, [base, favoured, other]) => {
+                    let versions =
+                        Sides { side, base, favoured, other }.map(|it| Some((&NO_KEY, it?)));
+                    let item = self.at(Step::Index(index), |it| {
+                        it.member(level.item(holder, index), versions)
+                    });
+                    merged.extend(item.map(|(_, item)| item));
+                }
+                Item::Disputed(index, [favoured, other]) => {
+                    let runs = Sides { side, base: favoured, favoured, other }.ours_and_theirs();
+                    let [ours, theirs] = runs.map(|run| match run {
+                        [] => "nothing".to_owned(),
+                        [only] => brief(Some(only)),
+                        [first, ..] => format!("{} items, from {}", run.len(), brief(Some(first))),
+                    });
+                    let message = format!("here ours has {ours}, and theirs has {theirs}");
+                    self.at(Step::Index(index), |this| {
+                        this.conflict(message);
+                        for item in favoured {
+                            let values =
+                                Sides { side, base: None, favoured: Some(item), other: None };
+                            this.note_needed(Level::Unit, Some(item), values);
+                        }
+                    });
+                    merged.extend_from_slice(favoured);
+                }
+            }
+        }
+        merged
     }
 
     /// A matrix poses a node in place of its other keys, so a new one would void an edit of those.
@@ -100,9 +184,8 @@ impl<'v, 'j> Values<'v, 'j> {
             let differs = |name| !is_same_or_absent(key(name).favoured, key(name).other);
             let collides = POSE.into_iter().any(differs);
             if collides {
-                self.path.push(MATRIX.into());
-                self.conflict("both sides put another transform in its place".to_owned());
-                self.path.pop();
+                let message = "both sides put another transform in its place".to_owned();
+                self.at(Step::key(MATRIX), |this| this.conflict(message));
             }
             return collides;
         }
@@ -116,12 +199,9 @@ impl<'v, 'j> Values<'v, 'j> {
             !is_same_or_absent(edited, base) && !is_same_or_absent(favoured, other)
         };
         let Some(voided) = POSE.into_iter().find(is_voided) else { return false };
-        self.path.push(voided.into());
-        self.conflict(format!(
-            "{} changed it, and {poser} set a matrix in its place",
-            poser.opposite()
-        ));
-        self.path.pop();
+        let message =
+            format!("{} changed it, and {poser} set a matrix in its place", poser.opposite());
+        self.at(Step::key(voided), |this| this.conflict(message));
         true
     }
 
@@ -137,10 +217,7 @@ impl<'v, 'j> Values<'v, 'j> {
         };
         match () {
             () if favoured == other => Some(favoured),
-            // Either spelling will do, as long as it does not depend on the side.
-            () if same(favoured, other) => [favoured, other]
-                .into_iter()
-                .max_by_key(|member| member.map(|(_, value)| value.to_compact())),
+            () if same(favoured, other) => Some(either_spelling([favoured, other])),
             () if self.is_added_twice => None,
             () if same(base, favoured) => Some(other),
             () if same(base, other) => Some(favoured),
@@ -149,17 +226,23 @@ impl<'v, 'j> Values<'v, 'j> {
     }
 
     /// `edited` with only the fields that survive the other side's revert of the whole override.
-    fn partly_reverted(&mut self, edited: &Json, overrides: Sides<Option<&'j Json>>) -> Json {
-        self.path.push(SET.into());
-        let fields = self.members(Level::Fields, overrides.map(|json| json?.get(SET)));
-        self.path.pop();
+    fn partly_reverted(
+        &mut self,
+        level: Level,
+        edited: &Json,
+        overrides: Sides<Option<&'j Json>>,
+    ) -> Json {
         let mut members = edited.as_object().unwrap_or_default().to_vec();
-        set_member(&mut members, SET, Json::Object(fields));
+        for (key, value) in members.iter_mut().filter(|(key, _)| key == SET || key == SET_AT) {
+            let (level, fields) =
+                (level.member(edited, key, None), overrides.map(|it| it?.get(key)));
+            *value = Json::Object(self.at(Step::key(key), |this| this.members(level, fields)));
+        }
+        members.retain(|(key, value)| key == BASE || value.as_object() != Some(&[]));
         Json::Object(members)
     }
 
     fn member(&mut self, level: Level, versions: Sides<Member<'j>>) -> Option<(SmolStr, Json)> {
-        let owned = |member: Member<'_>| member.map(|(key, value)| (key.clone(), value.clone()));
         let plain = self.uncontested(versions, Json::eq);
         if let Some(plain) = plain
             && !plain.is_some_and(|(_, value)| self.stakes.are_in(level, value))
@@ -168,18 +251,26 @@ impl<'v, 'j> Values<'v, 'j> {
         }
         let key = versions.favoured.or(versions.other).map(|(key, _)| key.clone());
         let values = versions.map(|member| member.map(|(_, value)| value));
-        let is_contested_override = level == Level::OverriddenComponent && plain.is_none();
+        let is_override = matches!(level, Level::OverriddenComponent(_));
         let kept = |mixed: Json| {
             let is_empty = mixed.as_object().is_some_and(<[_]>::is_empty);
-            let is_omitted = (is_empty && is_omitted_when_empty(level))
-                || (is_contested_override && sets_nothing(&mixed));
-            (!is_omitted).then_some(mixed)
+            let sets_nothing =
+                is_override && values.base.is_some_and(sets_fields) && !sets_fields(&mixed);
+            (!(sets_nothing || is_empty && level.is_omitted_when_empty())).then_some(mixed)
         };
-        if is_contested_override && let Some(edited) = override_beside_revert(versions) {
-            return key.zip(kept(self.partly_reverted(edited, values)));
+        if is_override
+            && plain.is_none()
+            && let Some(edited) = override_beside_revert(level, versions)
+        {
+            return key.zip(kept(self.partly_reverted(level, edited, values)));
         }
-        if mixes(level, versions) {
-            return key.zip(kept(Json::Object(self.members(level, values))));
+        match parts(level, versions) {
+            Parts::Whole => {}
+            _ if self.has_whole_link && matches!(level, Level::Link) => {}
+            Parts::Members => return key.zip(kept(Json::Object(self.members(level, values)))),
+            // A side that has left the list alone has nothing to add to it.
+            _ if plain.is_some() => {}
+            parts => return key.zip(Some(Json::Array(self.items(level, parts, values)))),
         }
         let mixed = || match level {
             Level::Children => merge_children(values).map(|list| key.zip(list)),
@@ -226,6 +317,15 @@ impl<'v, 'j> Values<'v, 'j> {
             self.needed.push(target);
         }
     }
+}
+
+fn owned(member: Member<'_>) -> Option<(SmolStr, Json)> {
+    member.map(|(key, value)| (key.clone(), value.clone()))
+}
+
+/// Either will do, as long as it does not depend on the side.
+fn either_spelling(members: [Member<'_>; 2]) -> Member<'_> {
+    members.into_iter().flatten().max_by_key(|(_, value)| value.to_compact())
 }
 
 /// The targets that are `gone`, which `merged` has from the referrer and the deleter does not have.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use smol_str::SmolStr;
 
-use crate::base::error::Result;
+use crate::base::error::{Result, ValuePath};
 use crate::base::id::{NodeId, Slot};
 use crate::codec::wire::Trace;
 use crate::diff::{GLOBALS, META};
@@ -58,13 +58,13 @@ impl<K: Ord + Clone> Keys<K> {
 
 impl SectionParts {
     /// Adds what a path into the scene's record leads to. The globals are not among the sections.
-    pub fn add(&mut self, path: &[SmolStr]) {
-        let (section, key) = (path.first().map(SmolStr::as_str), path.get(1));
+    pub fn add(&mut self, path: &ValuePath) {
+        let (section, key) = (path.key_at(0), path.key_at(1));
         let id = key.map(|key| RigId(NodeId::spelled(key)));
         self.has_meta = true;
         match section {
             Some(META | GLOBALS) => {}
-            Some(ASSETS) => self.assets.add(key.cloned()),
+            Some(ASSETS) => self.assets.add(key.map(SmolStr::new)),
             Some(Skin::SECTION) => self.skins.add(id),
             Some(Clip::SECTION) => self.clips.add(id),
             Some(_) => self.has_others = true,

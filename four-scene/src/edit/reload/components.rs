@@ -3,12 +3,11 @@
 use foldhash::HashSet;
 use smol_str::SmolStr;
 
-use super::three_way::{by_member, merged};
+use super::three_way::merged;
 use crate::base::error::{Diagnostic, DiagnosticKind, Error, Result};
 use crate::base::id::NodeId;
 use crate::codec::component::{ComponentInfo, Payload};
-use crate::codec::fields::ValueKind;
-use crate::codec::json::Json;
+use crate::codec::parts::Grain;
 use crate::codec::value::mentions;
 use crate::codec::wire::Problem;
 use crate::diff::Level;
@@ -148,29 +147,10 @@ fn is_sound(prepared: &Prepared) -> bool {
     !prepared.warnings.iter().any(|warning| matches!(warning.kind(), InvalidValue | Migration))
 }
 
-/// The fields that the file has changed, with the live values of the others.
+/// The parts that the file has changed, with the live values of the others.
 fn mixed(info: Option<&ComponentInfo>, old: &Payload, live: &Payload, new: &Payload) -> Payload {
-    let versions = [old, live, new].map(|payload| Some(&payload.json));
-    let contents = [old, live, new].map(|payload| payload.json.unmarked());
-    let objects = contents.map(Json::as_object);
-    let agree_on = |tag| contents.iter().all(|json| json.get(tag) == contents[0].get(tag));
-    let versions_of = |payload: &Payload| (payload.version, payload.json.version());
-    let kind = info.filter(|info| info.version() == new.version).map(|it| it.value_shape().kind());
-    let has_fields = match kind {
-        _ if [old, live].map(versions_of) != [versions_of(new); 2] => false,
-        Some(ValueKind::Struct(_) | ValueKind::Map(..)) => true,
-        Some(ValueKind::Enum { tag, .. }) => tag.is_some_and(agree_on),
-        _ => {
-            let json = merged(Level::Payload, versions).unwrap_or_default();
-            return Payload { json, ..*new };
-        }
-    };
-    match has_fields && objects.iter().all(Option::is_some) {
-        true => {
-            let mut mixed = new.clone();
-            *mixed.json.unmarked_mut() = Json::Object(by_member(Level::Unit, objects));
-            mixed
-        }
-        false => new.clone(),
-    }
+    let level = Level::Value(Grain::of_payload(info, new.version));
+    let is_one_version = old.version == new.version && live.version == new.version;
+    let json = is_one_version.then(|| merged(level, [old, live, new].map(|it| Some(&it.json))));
+    json.flatten().map_or_else(|| new.clone(), |json| Payload { json, ..*new })
 }

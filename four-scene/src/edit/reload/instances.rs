@@ -16,6 +16,7 @@ use crate::base::error::{Diagnostic, DiagnosticKind, Place, Result};
 use crate::base::id::{NodeId, Slot};
 use crate::base::sources::resolve;
 use crate::codec::json::Json;
+use crate::codec::parts::Parts;
 use crate::codec::wire::Problem;
 use crate::diff::Level;
 use crate::edit::{Step, Transaction};
@@ -522,8 +523,10 @@ pub(crate) fn adopt_links(live: &Graph, old: &Graph, saved: &Graph) -> Transacti
     let mut transaction = Transaction::default();
     for id in instances(saved) {
         let [old, ours, new] = [old, live, saved].map(|graph| link_of(graph, id));
-        let is_same_prefab =
-            ours.as_ref().zip(new.as_ref()).is_some_and(|(a, b)| Level::Link.splits(a, b));
+        let is_same_prefab = ours
+            .as_ref()
+            .zip(new.as_ref())
+            .is_some_and(|(a, b)| Level::Link.parts(&[a, b]) == Parts::Members);
         // A placeholder's link has all of its edits already.
         if let Some(instance) = live.ledger.instance(id).filter(|it| it.expansion().is_some())
             && is_same_prefab

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::three_way::{by_member, merged};
+use crate::codec::json::Json;
 use crate::diff::Level;
 use crate::format::STATE;
 use crate::model::Sections;
@@ -10,17 +11,21 @@ use crate::model::rig::{Clip, Entry, Rigs, Skin};
 
 pub(crate) fn apply(live: &mut Sections, old: &Sections, new: &Sections) {
     if old.meta != new.meta {
-        live.meta = merged(Level::Payload, [old, live, new].map(|it| it.meta.as_ref()));
+        live.meta = merged(Level::payload(), [old, live, new].map(|it| it.meta.as_ref()));
     }
     if old.others != new.others {
-        live.others = by_member(Level::Unit, [old, live, new].map(|it| Some(it.others.as_slice())));
+        live.others = by_member(
+            Level::Scene,
+            &Json::Null,
+            [old, live, new].map(|it| Some(it.others.as_slice())),
+        );
     }
     // A snapshot's state is of the moment that it was taken, and the scene has its own.
     live.others.retain(|(key, _)| key != STATE);
     if old.save_version != new.save_version {
         live.save_version = new.save_version;
     }
-    live.had_comments |= new.had_comments;
+    live.comments.follow(&old.comments, &new.comments);
     apply_to_table::<Skin>(&mut live.rigs, &old.rigs, &new.rigs);
     apply_to_table::<Clip>(&mut live.rigs, &old.rigs, &new.rigs);
     apply_to_assets(&mut live.rigs, &old.rigs, &new.rigs);

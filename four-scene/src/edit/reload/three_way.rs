@@ -5,7 +5,8 @@ use foldhash::{HashMap, HashSet};
 use smol_str::SmolStr;
 
 use crate::codec::json::{Json, Members};
-use crate::diff::Level;
+use crate::codec::parts::Parts;
+use crate::diff::{Item, Level, items, sets_fields};
 
 /// A value as the file had it, as the scene has it, and as the file has it now.
 pub(super) type Versions<'j> = [Option<&'j Json>; 3];
@@ -14,25 +15,44 @@ pub(super) fn merged(level: Level, versions @ [old, live, new]: Versions<'_>) ->
     if old == new {
         return live.cloned();
     }
-    if live == old || !splits(level, versions) {
-        return new.cloned();
+    let Some(holder) = new.or(live).filter(|_| live != old) else { return new.cloned() };
+    match parts(level, versions) {
+        Parts::Whole => new.cloned(),
+        Parts::Members => {
+            let members = by_member(level, holder, versions.map(|json| json?.as_object()));
+            let merged = Json::Object(members);
+            let is_left_out = match level {
+                Level::Fields(_) => merged.as_object() == Some(&[]),
+                Level::OverriddenComponent(_) if sets_fields(holder) => !sets_fields(&merged),
+                _ => new.is_none() && merged.as_object() == Some(&[]),
+            };
+            (!is_left_out).then_some(merged)
+        }
+        parts => {
+            let lists = [old, new, live].map(|it| it.and_then(Json::as_array).unwrap_or_default());
+            let decided = |item| match item {
+                Item::One(index, [old, new, live]) => {
+                    Vec::from_iter(merged(level.item(holder, index), [old, live, new]))
+                }
+                Item::Disputed(_, [new, _]) => new.to_vec(),
+            };
+            Some(Json::Array(items(parts, lists).into_iter().flat_map(decided).collect()))
+        }
     }
-    let members = by_member(level, versions.map(|json| json.and_then(Json::as_object)));
-    (new.is_some() || !members.is_empty()).then_some(Json::Object(members))
 }
 
-fn splits(level: Level, versions @ [old, live, new]: Versions<'_>) -> bool {
+fn parts(level: Level, versions @ [old, live, new]: Versions<'_>) -> Parts {
     let present: Vec<_> = versions.into_iter().flatten().collect();
-    let are_alike = || present.windows(2).all(|pair| level.splits(pair[0], pair[1]));
     match level {
-        // A link leaves out what would be empty, so there an absent object is an empty one.
-        Level::Overrides | Level::Override | Level::OverriddenComponents => {
-            present.iter().all(|json| json.as_object().is_some())
-        }
-        Level::OverriddenComponent => are_alike(),
         // Loading renames the fields of an override, and a field must not be set under two names.
-        Level::Fields => are_alike() && !lacks_an_edited_member(old, live, new),
-        _ => present.len() == 3 && are_alike(),
+        Level::Fields(_) if lacks_an_edited_member(old, live, new) => Parts::Whole,
+        // A link leaves out what would be empty, so there an absent object is an empty one.
+        _ if level.is_omitted_when_empty() && present.iter().all(|it| it.as_object().is_some()) => {
+            Parts::Members
+        }
+        Level::OverriddenComponent(_) => level.parts(&present),
+        _ if present.len() == 3 => level.parts(&present),
+        _ => Parts::Whole,
     }
 }
 
@@ -42,8 +62,12 @@ fn lacks_an_edited_member(old: Option<&Json>, live: Option<&Json>, new: Option<&
     old.iter().any(|(key, value)| live.get(key).is_none() && is_edited(key, value))
 }
 
-/// The members come in the file's order, and then those that only the scene has.
-pub(super) fn by_member(level: Level, versions: [Option<&[(SmolStr, Json)]>; 3]) -> Members {
+/// The members come in the file's order, and then those that only the scene has. `holder` is any version.
+pub(super) fn by_member(
+    level: Level,
+    holder: &Json,
+    versions: [Option<&[(SmolStr, Json)]>; 3],
+) -> Members {
     let [old, live, new] = versions.map(Option::unwrap_or_default);
     let by_key = [old, live, new]
         .map(|members| members.iter().map(|(key, value)| (key, value)).collect::<HashMap<_, _>>());
@@ -59,7 +83,7 @@ pub(super) fn by_member(level: Level, versions: [Option<&[(SmolStr, Json)]>; 3])
     let only_live = live.iter().filter(|(key, _)| !in_new.contains_key(key) && !is_superseded(key));
     let member = |(key, _): &(SmolStr, Json)| {
         let versions = by_key.each_ref().map(|members| members.get(key).copied());
-        Some((key.clone(), merged(level.member(key), versions)?))
+        Some((key.clone(), merged(level.member(holder, key, None), versions)?))
     };
     new.iter().chain(only_live).filter_map(member).collect()
 }

@@ -82,7 +82,6 @@ pub(crate) fn read_meta(file: &[u8], max_nesting: usize) -> Result<Option<Json>>
 }
 
 /// How a file's body is stored. A way that this build does not know is left for reading to refuse.
-#[cfg(feature = "cli")]
 pub(crate) fn compression_of(file: &[u8]) -> Result<Compression> {
     let is_lz4 = Header::read(file)?.compression == Compression::Lz4.code();
     Ok(if is_lz4 { Compression::Lz4 } else { Compression::None })

@@ -6,7 +6,6 @@ mod read;
 mod write;
 
 pub use compression::Compression;
-#[cfg(feature = "cli")]
 pub(crate) use container::compression_of;
 #[cfg(not(all(target_family = "wasm", target_os = "unknown")))]
 pub(crate) use container::is_intact;

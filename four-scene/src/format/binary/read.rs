@@ -48,7 +48,10 @@ pub(crate) fn read<'r, 't>(file: &[u8], rules: LoadRules<'r>) -> Result<Unfinish
     reader.nodes()?;
     loop {
         match reader.input.str()? {
-            "" if reader.input.rest.is_empty() => return reader.loader.end(None),
+            "" if reader.input.rest.is_empty() => {
+                reader.loader.take_in_bases();
+                return reader.loader.end(None);
+            }
             "" => return Err(Error::damaged("there are bytes after its last column")),
             key => reader.column(key)?,
         }

@@ -93,11 +93,12 @@ impl BinaryWriter<'_, '_, '_> {
     }
 
     fn sections(&mut self) {
+        let bases = self.saver.bases();
         let Saver { graph, rigs, state, encoder, .. } = self.saver;
         let (sections, floats) = rigs::binary_sections(rigs, &graph.ledger.labels);
         put_members(
             &mut encoder.bytes,
-            sections.iter().chain(&graph.ledger.sections.others).chain(&*state),
+            sections.iter().chain(&graph.ledger.sections.others).chain(bases).chain(&*state),
         );
         rigs::put_bulk(&mut encoder.bytes, rigs, &floats);
     }

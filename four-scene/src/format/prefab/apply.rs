@@ -8,12 +8,13 @@ use smol_str::SmolStr;
 use super::Expander;
 use super::expand::in_link;
 use super::update::{
-    Updated, Updater, Versions, by_precedence, is_spelled_as_today, lost_pin, update,
+    Updated, Updater, Versions, by_precedence, is_spelled_as_today, lost_pin, struct_fields, update,
 };
-use crate::base::error::Place;
+use crate::base::error::{Place, ValuePath, quote};
 use crate::base::id::Slot;
 use crate::codec::component::{NameUse, Payload};
-use crate::codec::json::{Json, set_members};
+use crate::codec::json::Json;
+use crate::codec::parts::Grain;
 use crate::codec::wire::Decoder;
 use crate::format::{Loader, Site};
 use crate::graph::Storage;
@@ -128,7 +129,10 @@ impl Expander<'_, '_> {
                     Some(version) => {
                         format!("it could not be migrated from save version {version}")
                     }
-                    None => r#"expected {"set": …}, {"value": …} or {"removed": true}"#.to_owned(),
+                    None => {
+                        r#"expected {"set": …}, {"set_at": …}, {"value": …} or {"removed": true}"#
+                            .to_owned()
+                    }
                 });
             }
             ComponentOverride::Removed => {
@@ -148,13 +152,16 @@ impl Expander<'_, '_> {
             (ComponentKey::new(name, base.payload.version), base.payload_in(&self.scope).json);
         let max_nesting = self.loader.rules.limits.nesting;
         let versions = [Versions::of(version, old_base), Versions::of(key.version, Some(&payload))];
-        if versions[0] == versions[1] && payload.unmarked().as_object().is_none() {
+        if versions[0] == versions[1]
+            && !fields.is_deep()
+            && payload.unmarked().as_object().is_none()
+        {
             return Err("the prefab's component has no fields to set".to_owned());
         }
         let former = base.former.as_ref().filter(|former| former.version == version);
         let former = former.map(|it| &it.json).or(old_base.filter(|_| version < key.version));
         if let Some((info, former)) = base.info.filter(|it| it.state.is_some()).zip(former) {
-            let former = Payload { version, json: former.with_fields(fields) };
+            let former = Payload { version, json: fields.applied_to(former) };
             self.loader.former_payloads.insert((slot, info.name()), former);
         }
         let updated = match update(base.info, versions, fields, old_base, max_nesting)? {
@@ -167,17 +174,24 @@ impl Expander<'_, '_> {
                     let problem = in_link(lost_pin(&field), Some(&member.spelled), &[]);
                     self.loader.findings.warning(Site::node(self.slot), problem);
                 }
-                // A later migration must not meet a name whose alias is gone by then.
+                let grain = Grain::of_payload(base.info, key.version);
+                let rebased = (fields.is_deep()
+                    || base.info.is_some_and(|it| struct_fields(it).is_none()))
+                .then(|| fields.rebased(old_base.as_ref(), &payload, grain))
+                .transpose()
+                .map_err(|path| no_such_part(&path))?;
+                let has_moved = rebased.as_ref().is_some_and(|it| it.by_path() != fields.by_path());
+                let fields = rebased.filter(|_| has_moved).unwrap_or(fields);
                 let base = old_base.map(|old_base| match base.info {
+                    _ if has_moved => payload.clone(),
+                    // A later migration must not meet a name whose alias is gone by then.
                     Some(info) if !is_spelled_as_today(info, &old_base, max_nesting) => {
                         payload.clone()
                     }
                     _ => old_base,
                 });
-                if let Json::Object(members) = payload.unmarked_mut() {
-                    set_members(members, fields.clone());
-                }
-                (!fields.is_empty()).then_some(ComponentOverride::Set { fields, base })
+                fields.apply(&mut payload);
+                ComponentOverride::of(fields, || base)
             }
         };
         self.decode(slot, &key, payload);
@@ -245,4 +259,9 @@ impl Expander<'_, '_> {
     ) {
         self.components(&self.template.members[index], slot, edits, &|other| other == name);
     }
+}
+
+fn no_such_part(within: &ValuePath) -> String {
+    let value = if within.is_empty() { "component".to_owned() } else { quote(&within.spelled()) };
+    format!("the prefab's {value} has no such part, and there is no `base` to take it from")
 }

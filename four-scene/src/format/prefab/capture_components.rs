@@ -9,11 +9,12 @@ use super::update::struct_fields;
 use crate::base::error::DiagnosticKind;
 use crate::base::id::{Labels, Slot};
 use crate::codec::component::{ComponentInfo, Live, Payload};
-use crate::codec::json::{ByKey, Json, Members};
+use crate::codec::json::Json;
+use crate::codec::parts::Grain;
 use crate::codec::wire::{Context, Decoder, Problem};
 use crate::format::Site;
 use crate::graph::Storage;
-use crate::model::link::{ComponentKey, ComponentOverride};
+use crate::model::link::{ComponentKey, ComponentOverride, Fields, Reach};
 use crate::model::{Base, Member};
 
 type Overrides = BTreeMap<ComponentKey, ComponentOverride>;
@@ -50,8 +51,7 @@ impl<H: Storage> Capturer<'_, H> {
             let (base, pin) = (member.base(name), pins.get(name).copied());
             still_there += usize::from(base.is_some());
             let base = base.map(|base| base.payload_in(&subject.scope));
-            let has_fields = matches!(pin, Some((_, ComponentOverride::Set { .. })));
-            let found = difference(kept, base.as_ref(), has_fields, pin);
+            let found = difference(kept, base.as_ref(), None, pin);
             fresh.extend(found.map(|found| (ComponentKey::new(name, kept.version), found)));
         }
         if still_there < member.components.len() {
@@ -87,8 +87,7 @@ impl<H: Storage> Capturer<'_, H> {
         let (payload, lost) = payload.map_err(|fault| self.findings.error(site(), fault)).ok()?;
 
         let base = member.base(name).map(|base| self.base_payload(subject, base));
-        let mut found =
-            difference(&payload, base.as_deref(), struct_fields(live.info).is_some(), pin)?;
+        let mut found = difference(&payload, base.as_deref(), Some(live.info), pin)?;
         let key = ComponentKey::new(name, payload.version);
         let inherited =
             subject.inherited.as_ref().and_then(|it| it.component(&member.spelled, &key));
@@ -168,7 +167,7 @@ impl<H: Storage> Capturer<'_, H> {
 fn difference(
     live: &Payload,
     base: Option<&Payload>,
-    has_fields: bool,
+    info: Option<&ComponentInfo>,
     pin: Option<Pin<'_>>,
 ) -> Option<ComponentOverride> {
     let whole = || ComponentOverride::Value(live.json.clone());
@@ -178,20 +177,26 @@ fn difference(
         Some((key, ComponentOverride::Set { fields, base })) => {
             let is_current =
                 |base: &&Json| (key.version, base.version()) == (live.version, live.json.version());
-            (fields.as_slice(), base.as_ref().filter(is_current))
+            (Some(fields), base.as_ref().filter(is_current))
         }
-        _ => (&[][..], None),
+        _ => (None, None),
     };
-    let has_fields = has_fields && live.json.version() == base.json.version();
-    let Some(members) = live.json.unmarked().as_object().filter(|_| has_fields) else {
-        return (live != base || !pins.is_empty()).then(whole);
+    let grain = Grain::of_payload(info, live.version);
+    let pinned = || pins.into_iter().flat_map(Fields::paths);
+    let reach = match info {
+        Some(info) if struct_fields(info).is_some() => Reach::BelowFields,
+        Some(_) if pins.is_some_and(Fields::is_deep) => Reach::Grain,
+        Some(_) if !grain.is_typed_as_one_piece(&live.json) => Reach::Grain,
+        None if pins.is_some() && live.json.unmarked().as_object().is_some() => Reach::BelowFields,
+        None if pins.is_some() => Reach::Grain,
+        _ => return (live != base || pinned().next().is_some()).then(whole),
     };
-    let (pins, in_base) = (ByKey::new(pins), ByKey::of(base.json.unmarked()));
-    let overridden =
-        members.iter().filter(|(key, it)| pins.has(key) || in_base.get(key) != Some(it));
-    let fields: Members = overridden.cloned().collect();
+    let fields = Fields::between([&base.json, &live.json], pinned(), grain, reach);
     // While the same fields are set, the old base serves, and an edit of the prefab changes no line here.
-    let old_base = old_base.filter(|_| fields.iter().all(|(key, _)| pins.has(key)));
-    let base = (!fields.is_empty()).then(|| old_base.unwrap_or(&base.json).clone())?;
-    Some(ComponentOverride::Set { fields, base: Some(base) })
+    let is_pinned = |pins: &Fields| {
+        let pins = pins.by_path();
+        fields.paths().all(|path| pins.contains_key(path))
+    };
+    let old_base = old_base.filter(|_| pins.is_some_and(is_pinned));
+    ComponentOverride::of(fields, || Some(old_base.unwrap_or(&base.json).clone()))
 }

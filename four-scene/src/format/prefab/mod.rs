@@ -6,6 +6,7 @@
 
 mod apply;
 mod arrange;
+mod bases;
 mod capture;
 mod capture_components;
 mod conventions;
@@ -17,6 +18,7 @@ mod update;
 mod weight;
 
 pub(crate) use arrange::UNDER_ITSELF;
+pub(crate) use bases::{BASES, SharedBases, share_bases};
 pub(crate) use capture::Capturer;
 pub(crate) use conventions::Conventions;
 pub(crate) use expand::{Expander, member_id_taken};

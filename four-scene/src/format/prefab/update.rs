@@ -3,15 +3,17 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use foldhash::HashSet;
 use smol_str::SmolStr;
 
-use crate::base::error::{DiagnosticKind, Place, quote};
+use crate::base::error::{DiagnosticKind, Place, Step, ValuePath, quote};
 use crate::base::id::Labels;
 use crate::codec::component::{ComponentInfo, NameUse, TypeTable};
-use crate::codec::json::{ByKey, Json, Members, Scanner};
+use crate::codec::json::{ByKey, Json, Scanner};
+use crate::codec::parts::Grain;
 use crate::codec::wire::{Body, ConformRules, Named, Problem, Shape, conform, pack_in_order};
 use crate::format::LoadRules;
-use crate::model::link::{ComponentKey, ComponentOverride, Link, MemberOverride};
+use crate::model::link::{ComponentKey, ComponentOverride, Fields, Link, MemberOverride, Reach};
 use crate::model::node::INSTANCE;
 
 /// Updates a placeholder's overrides by their types alone, since its prefab has not been read. Two
@@ -91,7 +93,7 @@ impl<'t> Updater<'t> {
                     Updated::Whole(value) => Ok(value.map(ComponentOverride::Value)),
                     Updated::Fields { fields, base, lost_pins } => {
                         all_lost_pins.extend(lost_pins);
-                        Ok((!fields.is_empty()).then_some(ComponentOverride::Set { fields, base }))
+                        Ok(ComponentOverride::of(fields, || base))
                     }
                 }
             }
@@ -132,7 +134,7 @@ pub(super) fn is_spelled_as_today(
 
 pub(super) enum Updated {
     Fields {
-        fields: Members,
+        fields: Fields,
         base: Option<Json>,
         /// Fields that were pinned at their base's value, so that a migration shows no trace of them.
         lost_pins: Vec<SmolStr>,
@@ -203,23 +205,36 @@ fn migrated(
 pub(super) fn update(
     info: Option<&ComponentInfo>,
     [theirs, ours]: [Versions; 2],
-    fields: &Members,
+    fields: &Fields,
     old_base: Option<&Json>,
     max_nesting: usize,
 ) -> Result<Updated, String> {
     let rename = |mut json: Json| {
         if let Json::Object(members) = json.unmarked_mut() {
-            *members = current_names(info, members);
+            let given = HashSet::from_iter(members.iter().map(|(key, _)| key.clone()));
+            members.retain_mut(|(key, _)| {
+                current_name(info, key, &given).map(|it| *key = it).is_some()
+            });
         }
         json
     };
+    let renamed = current_names(info, fields);
     if theirs == ours {
-        let (mut fields, mut base) = (current_names(info, fields), old_base.cloned().map(rename));
-        if let Some((info, old_base)) = info.filter(|it| it.layout().has_marks()).zip(base.as_mut())
-        {
-            upgrade_values(info, &mut fields, old_base, max_nesting);
-        }
-        return Ok(Updated::Fields { fields, base, lost_pins: Vec::new() });
+        let base = old_base.cloned().map(rename);
+        let with_marks = info.filter(|it| it.layout().has_marks()).zip(base.as_ref());
+        let upgraded = with_marks.and_then(|(info, base)| {
+            let upgraded =
+                |payload: &Json| migrated(info, info.version(), payload, max_nesting).ok();
+            let edited = renamed.applied_to(base);
+            let [without, with] = [upgraded(base)?, upgraded(&edited)?];
+            (without != *base || with != edited)
+                .then(|| read_off(info, &renamed, base, without, &with))
+        });
+        return Ok(upgraded.unwrap_or(Updated::Fields {
+            fields: renamed,
+            base,
+            lost_pins: Vec::new(),
+        }));
     }
     let is_older = theirs.component <= ours.component;
     let Some(info) = info.filter(|info| is_older && Versions::current(info) == ours) else {
@@ -227,8 +242,8 @@ pub(super) fn update(
             "it is at version {theirs} and the prefab at {ours}, and this build cannot migrate it"
         ));
     };
-    let Some((old_base, old_members)) =
-        old_base.and_then(|it| Some((it, it.unmarked().as_object()?)))
+    let Some(old_base) =
+        old_base.filter(|it| fields.is_deep() || it.unmarked().as_object().is_some())
     else {
         return Err(format!(
             "it is at version {theirs}, and lacks the `base` that a migration needs"
@@ -237,52 +252,71 @@ pub(super) fn update(
     let migrated = |payload: &Json| {
         migrated(info, theirs.component, payload, max_nesting).map(rename).map_err(|it| it.message)
     };
-    let (without, with) = (migrated(old_base)?, migrated(&old_base.with_fields(fields))?);
-    let (Json::Object(before), Json::Object(after), Some(_)) =
-        (without.unmarked(), with.unmarked(), struct_fields(info))
-    else {
-        return Ok(Updated::Whole((with != without).then_some(with)));
-    };
-    let (in_before, in_after) = (ByKey::new(before), ByKey::new(after));
-    if let Some((gone, _)) = before.iter().find(|(key, _)| !in_after.has(key)) {
-        return Err(format!("after migration it would have to remove the field {}", quote(gone)));
-    }
-    let (pins, in_old) = (current_names(Some(info), fields), ByKey::new(old_members));
-    let pins = ByKey::new(&pins);
-    let is_set = |key: &str, value: &Json| in_before.get(key) != Some(value) || pins.has(key);
-    let untraceable = fields.iter().filter(|(key, value)| in_old.get(key) == Some(value));
-    let lost_pins =
-        current_names(Some(info), &untraceable.cloned().collect()).into_iter().map(|(key, _)| key);
-    Ok(Updated::Fields {
-        fields: after.iter().filter(|(key, value)| is_set(key, value)).cloned().collect(),
-        lost_pins: lost_pins.filter(|key| !in_after.has(key)).collect(),
-        base: Some(without),
-    })
-}
-
-/// Brings the values in an override up to their versions, where the component is at its own.
-fn upgrade_values(info: &ComponentInfo, fields: &mut Members, base: &mut Json, max_nesting: usize) {
-    let upgraded = |payload: &Json| migrated(info, info.version(), payload, max_nesting);
-    if let (Ok(with), Ok(without)) = (upgraded(&base.with_fields(fields)), upgraded(base)) {
-        let with = ByKey::of(with.unmarked());
-        fields.iter_mut().for_each(|(key, it)| _ = with.get(key).map(|new| it.clone_from(new)));
-        *base = without;
-    }
-}
-
-/// Replaces aliases, and drops the fields that the type discards.
-fn current_names(info: Option<&ComponentInfo>, members: &Members) -> Members {
-    let Some((named, fields)) = info.and_then(struct_fields) else { return members.clone() };
-    let given = ByKey::new(members);
-    let renamed = members.iter().filter_map(|(key, value)| {
-        match fields.iter().find(|field| field.answers_to(key)) {
-            // A name that another outranks is left for decoding to report.
-            Some(field) if field.names().find(|name| given.has(name)) == Some(key) => {
-                Some((field.name.into(), value.clone()))
+    let (without, with) = (migrated(old_base)?, migrated(&fields.applied_to(old_base))?);
+    match (without.unmarked(), with.unmarked(), struct_fields(info)) {
+        (Json::Object(before), Json::Object(after), Some(_)) => {
+            let after = ByKey::new(after);
+            if let Some((gone, _)) = before.iter().find(|(key, _)| !after.has(key)) {
+                let gone = quote(gone);
+                return Err(format!("after migration it would have to remove the field {gone}"));
             }
-            None if named.discard.drops(key) => None,
-            _ => Some((key.clone(), value.clone())),
         }
-    });
-    renamed.collect()
+        (.., None) if fields.is_deep() => {}
+        _ => return Ok(Updated::Whole((with != without).then_some(with))),
+    }
+    Ok(read_off(info, &renamed, &rename(old_base.clone()), without, &with))
+}
+
+/// The override that `fields` have become, now that `old_base` is migrated `without` and `with` them.
+fn read_off(
+    info: &ComponentInfo,
+    fields: &Fields,
+    old_base: &Json,
+    without: Json,
+    with: &Json,
+) -> Updated {
+    let is_lost = |(path, value): &(&ValuePath, &Json)| {
+        with.field(path).is_none() && old_base.field(path) == Some(value)
+    };
+    let lost_pins = fields.iter().filter(is_lost).map(|(path, _)| path.spelled().into()).collect();
+    // A field that was overridden whole stays so under any new name.
+    let reach = match struct_fields(info) {
+        Some(_) if fields.is_deep() => Reach::BelowFields,
+        Some(_) => Reach::TopLevel,
+        None => Reach::Grain,
+    };
+    let pins = fields.paths().filter(|path| with.field(path).is_some());
+    let grain = Grain::of_payload(Some(info), info.version());
+    let fields = Fields::between([&without, with], pins, grain, reach);
+    Updated::Fields { fields, base: Some(without), lost_pins }
+}
+
+/// `fields`, with the first key of each path by its [current name](current_name).
+fn current_names(info: Option<&ComponentInfo>, fields: &Fields) -> Fields {
+    let given = fields.iter().filter_map(|(path, _)| path.key_at(0).map(SmolStr::new)).collect();
+    let renamed = |(path, value): (&ValuePath, &Json)| {
+        let mut path = path.clone();
+        if let Some(Step::Key(key)) = path.0.first_mut() {
+            *key = current_name(info, key, &given)?;
+        }
+        Some((path, value.clone()))
+    };
+    fields.iter().filter_map(renamed).collect()
+}
+
+/// The name of a top-level field that is among the `given` ones. `None` if the type discards it.
+fn current_name(
+    info: Option<&ComponentInfo>,
+    key: &SmolStr,
+    given: &HashSet<SmolStr>,
+) -> Option<SmolStr> {
+    let Some((named, fields)) = info.and_then(struct_fields) else { return Some(key.clone()) };
+    match fields.iter().find(|field| field.answers_to(key)) {
+        // A name that another outranks is left for decoding to report.
+        Some(field) if field.names().find(|&name| given.contains(name)) == Some(key) => {
+            Some(field.name.into())
+        }
+        None if named.discard.drops(key) => None,
+        _ => Some(key.clone()),
+    }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use smol_str::{SmolStr, ToSmolStr};
 
 use super::{COMPONENTS, GLOBALS, ID, MINT, NODES, ORDER, RESERVED, STATE};
-use crate::base::error::{DiagnosticKind, FieldPath, Place};
+use crate::base::error::{DiagnosticKind, Place, ValuePath};
 use crate::base::id::{NodeId, Scope, Slot};
 use crate::codec::component::{Column, Payload, StateCodec};
 use crate::codec::json::{Json, Members};
@@ -146,7 +146,7 @@ impl<'s> Saver<'s> {
             if self.graph.tree.slot(target).is_some_and(|slot| self.is_included(slot)) {
                 return;
             }
-            let mut path = FieldPath::of(path);
+            let mut path = ValuePath::of(path);
             path.prefix(&[Place::Key(STATE)]);
             let (holder, component) = (Some(slot), Some(name.into()));
             warn_of_dangling(

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 
 use super::upgrade::upgrade;
 use super::{COMPONENTS, GLOBALS, ID, LOADED, MINT, NODES, ORDER, RESERVED, STATE, UNLOADED};
-use crate::base::error::{DiagnosticKind, FieldPath, Place, clip, quote};
+use crate::base::error::{DiagnosticKind, Place, ValuePath, clip, quote};
 use crate::base::id::{Mint, NodeId, Slot};
 use crate::codec::component::{ComponentInfo, NameUse, Payload, TypeTable, split_key};
 use crate::codec::json::{Json, Target, locate};
@@ -351,7 +351,7 @@ impl<'j> Restorer<'_, '_, 'j> {
     }
 
     fn here(&mut self, problem: Problem, is_error: bool) {
-        self.targets.push(Target { path: FieldPath::of(&self.path), is_key: false });
+        self.targets.push(Target { path: ValuePath::of(&self.path), is_key: false });
         let problem = problem.within(&self.path);
         self.notes.push(Note { site: Site::default(), problem, is_error });
     }

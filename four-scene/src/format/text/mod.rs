@@ -1,5 +1,6 @@
 //! `.scene.json`. `docs/text-format.md` specifies it.
 
+pub(crate) mod comments;
 mod encoding;
 mod header;
 mod hierarchy;

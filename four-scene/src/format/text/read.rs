@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use foldhash::HashSet;
 use smol_str::SmolStr;
 
+use super::comments::gather;
 use super::{header, hierarchy};
 use crate::base::error::{DiagnosticKind, Place, Result};
 use crate::base::id::{Namesakes, NodeId, Slot};
@@ -12,7 +13,7 @@ use crate::codec::json::{Json, RepeatedKey, Scan, Scanner, SyntaxError};
 use crate::codec::value::SceneValue;
 use crate::codec::wire::{ConformRules, Problem, Reader, conform};
 use crate::format::{LoadRules, Loader, Site, Unfinished};
-use crate::graph::Storage;
+use crate::graph::{Graph, Storage};
 use crate::model::node::{CARRIED_DIGITS, NODE_COST, Node, NodeMatrix, PoseKey, Transform};
 
 /// The length of an id's digits with their quotes.
@@ -39,7 +40,13 @@ pub(crate) fn read<'r, 't>(text: &'t str, rules: LoadRules<'r>) -> Result<Unfini
     reader.take_in_carried_digits();
     drop(reader.parents);
     reader.loader.read_text_rigs();
-    reader.loader.graph.ledger.sections.had_comments = reader.scanner.saw_comment;
+    reader.loader.take_in_bases();
+    let Loader { graph: Graph { tree, ledger, .. }, findings, .. } = &mut reader.loader;
+    ledger.sections.lacked_ids = reader.namesakes.origins().next().is_some();
+    if reader.scanner.saw_comment && !findings.has_errors() {
+        let id_at = &|place| tree.node(Slot::new(place + 1)).id;
+        ledger.sections.comments = gather(text, id_at, rules.limits.nesting, rules.budget).into();
+    }
     reader.loader.end(Some(text))
 }
 

@@ -1,8 +1,11 @@
 //! Writes canonical text.
 
+use std::mem::take;
+
 use smol_str::SmolStr;
 
 use super::FORMAT;
+use super::comments::{inserted, place};
 use crate::base::error::Result;
 use crate::base::prefetch::DISTANCE;
 use crate::codec::component::{Column, Payload};
@@ -21,6 +24,10 @@ const SMALLEST_NODE: u64 = 12;
 
 /// Returns the text, unless `output` is a stream.
 pub(crate) fn write(saver: &mut Saver<'_>, output: &mut Output<'_>) -> Result<String> {
+    let comments = take(&mut saver.comments);
+    saver.comments.has_foreign = comments.has_foreign;
+    // Comments are put into the whole text.
+    let enough = if comments.by_holder.is_empty() { output.enough() } else { usize::MAX };
     let columns = saver.columns.iter().map(|&column| LiveColumn::new(column, saver)).collect();
     let mut writer =
         TextWriter { rows: RowsByPlace::new(saver), columns, saver, printer: Printer::default() };
@@ -38,13 +45,17 @@ pub(crate) fn write(saver: &mut Saver<'_>, output: &mut Output<'_>) -> Result<St
         writer.saver.prefetch_after(place);
         writer.node(place);
         writer.saver.limits.check_file_size(writer.printer.text.len() as u64)?;
-        if writer.printer.text.len() >= output.enough() {
+        if writer.printer.text.len() >= enough {
             output.write(writer.printer.text.as_bytes(), &writer.saver.limits)?;
             writer.printer.text.clear();
         }
     }
     writer.printer.close(']', writer.saver.slots.len() == 1);
     writer.tail();
+    if !comments.by_holder.is_empty() {
+        let text = &mut writer.printer.text;
+        *text = inserted(text, place(&comments, text, writer.saver.limits.nesting));
+    }
     output.write(writer.printer.text.as_bytes(), &writer.saver.limits)?;
     output.bulk.flat = SMALLEST_NODE * (writer.saver.slots.len() as u64 - 1);
     Ok(writer.printer.text)
@@ -128,6 +139,7 @@ impl TextWriter<'_, '_> {
         self.members(
             self.saver.graph.ledger.sections.others.iter().filter(|(key, _)| key != SCHEMA),
         );
+        self.members(self.saver.bases());
         let state = self.saver.state.take();
         self.members(&state);
         self.printer.close('}', false);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Inside, Placed};
-use crate::base::error::{FieldPath, Place};
+use crate::base::error::{Place, ValuePath};
 use crate::base::id::{NodeId, Slot};
 use crate::codec::json::Json;
 use crate::graph::{Graph, Reference, Storage};
@@ -63,7 +63,7 @@ impl Graph {
         let saved = self.saved_rigs(included);
         let mut note = |outer: &[Place<'_>], inner: &[Place<'_>], target| {
             if missing(target) {
-                let path = FieldPath::of(&[outer, inner].concat());
+                let path = ValuePath::of(&[outer, inner].concat());
                 let spelled = self.ledger.labels.spell(target);
                 let may_exist = self.is_in_unloaded_instance(&spelled);
                 found(Reference {

@@ -1,15 +1,18 @@
 //! The live, typed graph. All of its methods are in this folder, or come from the macros of `shared`.
 
+mod authoring;
 mod by_name;
 mod files;
 mod overrides;
 mod patches;
+mod prefab_edit;
 mod prefabs;
 mod reloader;
 mod streaming;
 #[cfg(feature = "watch")]
 mod watch;
 
+pub use prefab_edit::PrefabEdit;
 pub use reloader::Reloader;
 pub use streaming::{PreparedSubtree, SubtreeReader};
 #[cfg(feature = "watch")]

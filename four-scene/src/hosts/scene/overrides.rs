@@ -49,15 +49,17 @@ impl Scene {
     }
 
     /// Removes one of an instance's overrides, so that the part follows the prefab again. It does
-    /// nothing if there is no such override.
+    /// nothing if that part is not overridden. A field takes the overrides within it along, and one
+    /// that lies within a wider override leaves the rest of that.
     ///
     /// A component that is reverted, even in one field, starts its transient fields afresh. Reverting
     /// [`OverridePart::Node`] or [`OverridePart::Children`] does so for all of the instance's members.
     ///
     /// # Errors
     ///
-    /// If `instance` is not a loaded instance, what results is refused by a validator, or a member that
-    /// is to come back has left the instance and still exists. Nothing has changed then.
+    /// If `instance` is not a loaded instance, there is no such component or field, what results is
+    /// refused by a validator, or a member that is to come back has left the instance and still exists.
+    /// Nothing has changed then.
     pub fn revert(&mut self, instance: NodeId, node: NodeId, part: &OverridePart) -> Result<()> {
         let slot = self.graph.existing(instance)?;
         edit::revert(&self.graph, slot, node, part, self.loading()).map(|it| self.commit(it))

@@ -15,7 +15,7 @@ use crate::codec::json::{Json, set_member};
 use crate::import::cost;
 use crate::import::holder::Holder;
 use crate::import::source::Value;
-use crate::model::link::{ComponentKey, ComponentOverride};
+use crate::model::link::{ComponentKey, ComponentOverride, Fields};
 use crate::model::node::Node;
 
 /// A type of component, by our name for the first one that a node has.
@@ -188,7 +188,7 @@ impl Components {
     ) -> Option<ComponentOverride> {
         let mut fields = json.as_object()?.to_vec();
         fields.retain(|(field, _)| self.overridden.contains(&(kind.clone(), field.clone())));
-        (!fields.is_empty()).then(|| ComponentOverride::Set { fields, base: Some(base.clone()) })
+        ComponentOverride::of(Fields::of_members(fields), || Some(base.clone()))
     }
 }
 

@@ -16,7 +16,7 @@ use super::pool::Pool;
 use super::prefabs::{Found, Prefab, Prefabs};
 use super::{NAMESPACE, Role, present};
 use crate::base::budget::{block_of, entry_of, table_of};
-use crate::base::error::{DiagnosticKind, Result, quote};
+use crate::base::error::{DiagnosticKind, Result, Step, ValuePath, quote};
 use crate::base::id::{NodeId, Slot};
 use crate::codec::component::Payload;
 use crate::codec::json::{Json, Members, set_member};
@@ -162,7 +162,11 @@ fn cost_of(entry: &MemberOverride) -> u64 {
     };
     let changes = entry.components.values().map(|change| match change {
         ComponentOverride::Set { fields, base } => {
-            of_members(fields) + base.as_ref().map_or(0, cost::of_copy)
+            let each = fields.iter().map(|(path, json)| {
+                let key = cost::of_text(path.key_at(0).unwrap_or_default());
+                block_of::<(ValuePath, Json, Step)>(1) + key + cost::of_copy(json)
+            });
+            each.sum::<u64>() + base.as_ref().map_or(0, cost::of_copy)
         }
         ComponentOverride::Value(json) => cost::of_copy(json),
         ComponentOverride::Removed | ComponentOverride::Unknown(_) => 0,
@@ -200,7 +204,12 @@ fn apply(node: &mut Node, entry: MemberOverride) {
     }
     for (name, change) in entry.components {
         match change {
-            ComponentOverride::Set { fields, .. } => set_fields(node, &name, fields),
+            ComponentOverride::Set { fields, .. } => {
+                let fields = fields
+                    .iter()
+                    .filter_map(|(path, it)| Some((path.key_at(0)?.into(), it.clone())));
+                set_fields(node, &name, fields.collect())
+            }
             ComponentOverride::Value(json) => {
                 _ = node
                     .details_mut()

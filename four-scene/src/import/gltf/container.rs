@@ -45,6 +45,17 @@ impl<'s> Chunks<'s> {
     }
 }
 
+/// A sound file with another first chunk.
+#[cfg(feature = "cli")]
+pub(super) fn with_json(file: &[u8], mut json: String) -> Option<Vec<u8>> {
+    let (_, former) = chunk_at(file, HEADER).ok()?;
+    let rest = file.get(HEADER + CHUNK_HEADER + former.len()..number_at(file, 8)?)?;
+    json.extend(std::iter::repeat_n(' ', json.len().next_multiple_of(4) - json.len()));
+    let lengths = [HEADER + CHUNK_HEADER + json.len() + rest.len(), json.len()];
+    let [total, own] = lengths.map(|length| u32::try_from(length).ok().map(u32::to_le_bytes));
+    Some([&file[..8], &total?, &own?, b"JSON", json.as_bytes(), rest].concat())
+}
+
 /// A chunk's type and its content.
 fn chunk_at(file: &[u8], offset: usize) -> Result<(&[u8; 4], &[u8])> {
     let chunk = || {

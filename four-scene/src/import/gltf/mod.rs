@@ -37,6 +37,8 @@ use container::Chunks;
 use hierarchy::Hierarchy;
 use model::Model;
 pub(crate) use named_files::named_files;
+#[cfg(feature = "cli")]
+pub(crate) use named_files::{NamedFile, with_named_files};
 use parts::Parts;
 use rigs::Rigs;
 

@@ -40,7 +40,6 @@ pub fn save_bytes_with(path: impl AsRef<Path>, bytes: &[u8], options: &SaveOptio
 
 /// Saves `bytes`, which were made from the file's content `original`. Fails if it has other content
 /// by now, which would be lost.
-#[cfg(feature = "cli")]
 pub(crate) fn update_file(path: &Path, original: &[u8], bytes: &[u8]) -> Result<()> {
     disk::replace(path, false, Some(original), writing(bytes)).map_err(|error| error.in_file(path))
 }

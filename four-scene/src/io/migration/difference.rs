@@ -7,11 +7,15 @@ use smol_str::{SmolStr, ToSmolStr, format_smolstr};
 
 use super::stand_in::StandIn;
 use super::trial::Family;
+use crate::base::error::{Step, ValuePath};
 use crate::base::id::{NodeId, Scope};
 use crate::codec::component::{NameUse, Payload, TypeTable};
 use crate::codec::json::{ByKey, Members, set_members};
+use crate::codec::parts::Grain;
 use crate::format::prefab::struct_fields;
-use crate::model::link::{ComponentKey, ComponentOverride, MemberOverride, pose_keys};
+use crate::model::link::{
+    ComponentKey, ComponentOverride, Fields, MemberOverride, Reach, pose_keys,
+};
 use crate::model::node::{Node, OVERRIDABLE_KEYS, PoseKey, node_key_differs, read_node_key};
 
 /// A node in each variant of a [`StandIn`].
@@ -107,8 +111,9 @@ impl Comparison<'_> {
         outdated.for_each(|key| _ = components.remove(key));
         let has_base = self.stand_in.baseless.is_empty();
         for &name in &names {
-            let is_pinned = |field: &str| pins.contains(&(name, field));
-            if let Some((key, change)) = self.component(name, after, is_pinned, has_base)
+            let pins = pins.iter().filter(|(component, _)| *component == name);
+            let pins = Vec::from_iter(pins.map(|(_, path)| &path[..]));
+            if let Some((key, change)) = self.component(name, after, &pins, has_base)
                 && components.insert(key, change).is_some()
             {
                 return Err(format!("an override of `{name}` that is being kept is in the way"));
@@ -126,7 +131,7 @@ impl Comparison<'_> {
         after: Variants<'v>,
         changed: &BTreeSet<&'v str>,
         lost: &mut Vec<SmolStr>,
-    ) -> BTreeSet<(&'v str, &'v str)> {
+    ) -> BTreeSet<(&'v str, ValuePath)> {
         let fields = |node: &'v Node, name: &'v str| {
             let payload = node.details().payloads.get(name);
             let members = payload.and_then(|it| it.json.unmarked().as_object());
@@ -139,21 +144,29 @@ impl Comparison<'_> {
             by_value.entry(value).and_modify(|only| *only = None).or_insert(Some(place));
         }
         let is_shown = self.contrast.is_some();
-        let plain = BTreeSet::from_iter(self.stand_in.plain_pins.iter().map(|(a, b)| (&**a, &**b)));
+        let plain = BTreeSet::from_iter(self.stand_in.plain_pins.iter().map(|(a, b)| (&**a, b)));
         let mut found = BTreeSet::new();
         for key in self.stand_in.used.iter().filter(|key| changed.contains(key.name())) {
             let ComponentOverride::Set { fields, .. } = &self.edits.components[key] else {
                 continue;
             };
-            for (field, value) in fields {
-                let place = (key.name(), field.as_str());
-                if old_base.get(&place) != Some(&value) || is_shown && !plain.contains(&place) {
+            for (path, value) in fields.iter() {
+                let name = key.name();
+                let [was_there, is_there] =
+                    [(before.base, &old_base), (after.edited, &new)].map(|(node, top_level)| {
+                        match &path[..] {
+                            [Step::Key(field)] => top_level.get(&(name, field.as_str())).copied(),
+                            _ => node.details().payloads.get(name)?.json.field(path),
+                        }
+                    });
+                if was_there != Some(value) || is_shown && !plain.contains(&(name, path)) {
                     continue;
                 }
-                let in_place = new.get_key_value(&place).map(|(&place, _)| place);
-                match by_value.get(value).copied().flatten().or(in_place) {
+                let by_value = by_value.get(value).copied().flatten();
+                let by_value = by_value.map(|(name, field)| (name, ValuePath::of_keys(&[field])));
+                match by_value.or(is_there.map(|_| (name, path.clone()))) {
                     Some(place) => _ = found.insert(place),
-                    None => lost.push(field.clone()),
+                    None => lost.push(path.spelled().into()),
                 }
             }
         }
@@ -164,7 +177,7 @@ impl Comparison<'_> {
         &self,
         name: &str,
         after: Variants<'_>,
-        is_pinned: impl Fn(&str) -> bool,
+        pins: &[&[Step]],
         has_base: bool,
     ) -> Option<(ComponentKey, ComponentOverride)> {
         let [base, edited, contrast] = after.payloads(name);
@@ -174,29 +187,33 @@ impl Comparison<'_> {
         let key = ComponentKey::new(name, edited.version);
         let whole = || Some((key.clone(), ComponentOverride::Value(edited.json.clone())));
         let Some((base, contrast)) = base.zip(contrast) else { return whole() };
-        let has_fields = match self.types.get(name) {
-            Some(NameUse::Type(info)) if info.version() == edited.version => {
-                struct_fields(info).is_some()
-            }
-            _ => true,
+        let info = match self.types.get(name) {
+            Some(NameUse::Type(info)) if info.version() == edited.version => Some(info),
+            _ => None,
         };
-        let (in_base, in_contrast) =
-            (ByKey::of(base.json.unmarked()), ByKey::of(contrast.json.unmarked()));
         let in_edited = ByKey::of(edited.json.unmarked());
-        match (base.json.unmarked().as_object(), edited.json.unmarked().as_object()) {
-            (Some(old), Some(members))
-                if has_fields
-                    && (base.version, base.json.version())
-                        == (edited.version, edited.json.version())
-                    && old.iter().all(|(field, _)| in_edited.has(field)) =>
-            {
-                let is_set = |(field, value): &&(SmolStr, _)| {
-                    is_pinned(field)
-                        || [in_base.get(field), in_contrast.get(field)] != [Some(value); 2]
-                };
-                let fields = Members::from_iter(members.iter().filter(is_set).cloned());
-                let base = has_base.then(|| base.json.clone());
-                (!fields.is_empty()).then_some((key, ComponentOverride::Set { fields, base }))
+        let keeps_fields = |old: &[(SmolStr, _)]| old.iter().all(|(field, _)| in_edited.has(field));
+        let has_fields = info.is_none_or(|info| struct_fields(info).is_some())
+            && edited.json.unmarked().as_object().is_some()
+            && base.json.unmarked().as_object().is_some_and(keeps_fields);
+        // A field that was overridden whole stays so, wherever it goes.
+        let is_deep =
+            |it: &_| matches!(it, ComponentOverride::Set { fields, .. } if fields.is_deep());
+        let reach = match (has_fields, self.edits.components.values().any(is_deep)) {
+            (true, true) => Some(Reach::BelowFields),
+            (true, false) => Some(Reach::TopLevel),
+            (false, is_deep) => is_deep.then_some(Reach::Grain),
+        };
+        let versions = |it: &Payload| (it.version, it.json.version());
+        match reach.filter(|_| versions(base) == versions(edited)) {
+            Some(reach) => {
+                let grain = Grain::of_payload(info, edited.version);
+                let shown =
+                    Fields::between([&contrast.json, &edited.json], [].into_iter(), grain, reach);
+                let pins = pins.iter().copied().chain(shown.paths());
+                let fields = Fields::between([&base.json, &edited.json], pins, grain, reach);
+                let change = ComponentOverride::of(fields, || has_base.then(|| base.json.clone()));
+                change.map(|change| (key, change))
             }
             _ if [base, contrast] == [edited; 2] => None,
             _ => whole(),
@@ -231,7 +248,7 @@ impl Comparison<'_> {
                     edits.keys = node_keys(None, after, &Members::new());
                     let names = after.names().into_iter();
                     edits.components =
-                        names.filter_map(|it| self.component(it, after, |_| false, true)).collect();
+                        names.filter_map(|it| self.component(it, after, &[], true)).collect();
                 }
             }
             migrated.spawned.extend((!edits.is_empty()).then_some((member, edits)));

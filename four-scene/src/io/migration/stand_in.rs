@@ -4,10 +4,11 @@ use foldhash::{HashMap, HashSet};
 use smol_str::SmolStr;
 
 use super::prefabs::Original;
+use crate::base::error::{Step, ValuePath};
 use crate::base::id::NodeId;
 use crate::codec::component::{NameUse, Payload, TypeTable};
-use crate::codec::json::{ByKey, Json, Members, set_members};
-use crate::model::link::{ComponentKey, ComponentOverride, MemberOverride, pose_keys};
+use crate::codec::json::{ByKey, Json};
+use crate::model::link::{ComponentKey, ComponentOverride, Fields, MemberOverride, pose_keys};
 use crate::model::node::{Node, node_key_differs, write_node_key, write_node_keys};
 
 /// Whether a migration may be shown values that no file has. It might panic at one, and where that
@@ -45,7 +46,7 @@ pub(super) struct StandIn {
     /// The components whose `base` is no more than their overridden fields.
     pub baseless: HashSet<SmolStr>,
     /// The pinned fields that `contrast` has as they are, each after its component.
-    pub plain_pins: Vec<(SmolStr, SmolStr)>,
+    pub plain_pins: Vec<(SmolStr, ValuePath)>,
     /// The overrides that it was made from. The member's others stay as they are.
     pub used: Vec<ComponentKey>,
 }
@@ -78,13 +79,18 @@ impl StandIn {
                 ComponentOverride::Set { fields, base } => {
                     let fits = |it: &Payload| {
                         let own = ByKey::of(it.json.unmarked());
+                        let has = |path: &[Step]| match path {
+                            [Step::Key(key)] => own.has(key),
+                            _ => base.is_some() || it.json.field(path).is_some(),
+                        };
                         it.version == key.version
                             && it.json.version() == base.as_ref().map_or(1, Json::version)
-                            && fields.iter().all(|(field, _)| own.has(field))
+                            && fields.paths().all(has)
+                            && base.as_ref().is_none_or(|base| fields.hold_in(base, &it.json))
                     };
                     own.filter(fits).or_else(|| {
                         baseless.extend(base.is_none().then(|| name.into()));
-                        let json = base.clone().unwrap_or_else(|| Json::Object(fields.clone()));
+                        let json = base.clone().unwrap_or_else(|| fields.skeleton());
                         Some(Payload { version: key.version, json })
                     })
                 }
@@ -137,15 +143,18 @@ impl StandIn {
             match change {
                 ComponentOverride::Value(_) => _ = contrast.remove_payload(key.name()),
                 ComponentOverride::Set { fields, .. } => {
-                    let (base, mut others) = (ByKey::of(base.json.unmarked()), Members::new());
-                    for (field, value) in fields.iter().filter(|it| base.get(&it.0) == Some(&it.1))
-                    {
+                    let (top_level, mut others) = (ByKey::of(base.json.unmarked()), Vec::new());
+                    let in_base = |path: &ValuePath| match &path[..] {
+                        [Step::Key(key)] => top_level.get(key),
+                        _ => base.json.field(path),
+                    };
+                    for (field, value) in fields.iter().filter(|it| in_base(it.0) == Some(it.1)) {
                         match varied(value) {
                             Some(other) => others.push((field.clone(), other)),
                             None => self.plain_pins.push((key.name().into(), field.clone())),
                         }
                     }
-                    set_fields(&mut contrast, key, others);
+                    set_fields(&mut contrast, key, &others.into_iter().collect());
                 }
                 _ => {}
             }
@@ -171,7 +180,7 @@ pub(super) fn apply(edits: &MemberOverride, node: &mut Node) {
     pose.inspect(|pose| node.set_pose(pose_keys::overridden(pose, &edits.keys)));
     for (key, change) in in_effect(edits) {
         match change {
-            ComponentOverride::Set { fields, .. } => set_fields(node, key, fields.clone()),
+            ComponentOverride::Set { fields, .. } => set_fields(node, key, fields),
             ComponentOverride::Value(json) => {
                 let payload = Payload { version: key.version, json: json.clone() };
                 node.details_mut().payloads.insert(key.name().into(), payload);
@@ -181,12 +190,11 @@ pub(super) fn apply(edits: &MemberOverride, node: &mut Node) {
     }
 }
 
-fn set_fields(node: &mut Node, key: &ComponentKey, fields: Members) {
+fn set_fields(node: &mut Node, key: &ComponentKey, fields: &Fields) {
     if let Some(Payload { version, json }) = node.details_mut().payloads.get_mut(key.name())
         && *version == key.version
-        && let Json::Object(members) = json.unmarked_mut()
     {
-        set_members(members, fields);
+        fields.apply(json);
     }
 }
 

@@ -113,7 +113,9 @@ impl<'t> Trace<'t> {
         let paths = self.content(source).and_then(|content| {
             let paths =
                 Source::with_bytes(&content.bytes, &self.options.limits, |file| match file {
-                    Source::Foreign(model) => Ok(crate::import::named_files(model)),
+                    Source::Foreign(model) => Ok(Vec::from_iter(
+                        crate::import::named_files(model).into_iter().map(|it| it.path),
+                    )),
                     _ => Ok(Vec::new()),
                 });
             paths.ok()

@@ -2,8 +2,11 @@
 
 use smol_str::SmolStr;
 
-use super::{ComponentKey, ComponentOverride, Link, MemberLink, MemberOverride};
+use super::{
+    BASE, ComponentKey, ComponentOverride, Fields, Link, MemberLink, MemberOverride, SET, SET_AT,
+};
 use crate::base::error::Place;
+use crate::base::id::Scope;
 use crate::codec::json::{Json, Members, reserved};
 use crate::codec::wire::Problem;
 use crate::model::SAVE_VERSION;
@@ -156,13 +159,17 @@ impl ComponentOverride {
         json.get(SAVE_VERSION)?.as_u32()
     }
 
-    fn parse(json: &Json) -> Self {
-        let count = json.as_object().map_or(0, <[_]>::len);
-        match (json.sole_member(), json.get("set"), json.get("base")) {
-            (Some(("removed", Json::Bool(true))), ..) => Self::Removed,
-            (Some(("value", value)), ..) => Self::Value(value.clone()),
-            (_, Some(Json::Object(fields)), base) if count == 1 + usize::from(base.is_some()) => {
-                Self::Set { fields: fields.clone(), base: base.cloned() }
+    pub fn parse(json: &Json) -> Self {
+        let known @ [set, set_at, base] = [SET, SET_AT, BASE].map(|key| json.get(key));
+        let has_no_other = json.as_object().map(<[_]>::len) == Some(known.iter().flatten().count());
+        match json.sole_member() {
+            Some(("removed", Json::Bool(true))) => Self::Removed,
+            Some(("value", value)) => Self::Value(value.clone()),
+            _ if has_no_other
+                && set.or(set_at).is_some()
+                && let Some(fields) = Fields::parse(set, set_at) =>
+            {
+                Self::Set { fields, base: base.cloned() }
             }
             _ => Self::Unknown(json.clone()),
         }
@@ -173,8 +180,9 @@ impl ComponentOverride {
             Self::Removed => Json::wrap("removed", Json::Bool(true)),
             Self::Value(value) => Json::wrap("value", value),
             Self::Set { fields, base } => {
-                let set = ("set".into(), Json::Object(fields));
-                Json::Object([set].into_iter().chain(base.map(|it| ("base".into(), it))).collect())
+                let mut members = fields.into_members();
+                members.extend(base.map(|base| (BASE.into(), base)));
+                Json::Object(members)
             }
             Self::Unknown(json) => json,
         }
@@ -192,4 +200,44 @@ pub(crate) fn redirect_children(link: &mut Json, redirect: &dyn Fn(&str) -> Opti
         redirect_list(edits);
         edits.get_mut(INSTANCE).into_iter().for_each(|inner| redirect_children(inner, redirect));
     }
+}
+
+/// Gives `visit` each change of a component that a link has at any depth, after the instance that it is in.
+pub(crate) fn visit_changes<'j>(
+    link: &'j Json,
+    scope: &Scope,
+    visit: &mut dyn FnMut(&Scope, &'j Json),
+) {
+    let members = |json: Option<&'j Json>| json.and_then(Json::as_object).unwrap_or_default();
+    for (member, edits) in members(link.get("overrides")) {
+        members(edits.get("components")).iter().for_each(|(_, change)| visit(scope, change));
+        if let Some(inner) = edits.get(INSTANCE) {
+            visit_changes(inner, &Scope::new(scope.spell(member)), visit);
+        }
+    }
+}
+
+/// As [`visit_changes`].
+pub(crate) fn visit_changes_mut(
+    link: &mut Json,
+    scope: &Scope,
+    visit: &mut dyn FnMut(&Scope, &mut Json),
+) {
+    let Some(Json::Object(overrides)) = link.get_mut("overrides") else { return };
+    for (member, edits) in overrides {
+        if let Some(Json::Object(changes)) = edits.get_mut("components") {
+            changes.iter_mut().for_each(|(_, change)| visit(scope, change));
+        }
+        if let Some(inner) = edits.get_mut(INSTANCE) {
+            visit_changes_mut(inner, &Scope::new(scope.spell(member)), visit);
+        }
+    }
+}
+
+pub(crate) fn has_deep_overrides(link: &Json) -> bool {
+    let is_deep = |change: &(SmolStr, Json)| change.1.get(SET_AT).is_some();
+    link.get("overrides").and_then(Json::as_object).unwrap_or_default().iter().any(|(_, edits)| {
+        edits.get("components").and_then(Json::as_object).unwrap_or_default().iter().any(is_deep)
+            || edits.get(INSTANCE).is_some_and(has_deep_overrides)
+    })
 }

@@ -1,5 +1,6 @@
 //! An instance's link: its source, and how its members differ from the prefab.
 
+mod fields;
 mod json;
 mod overlay;
 pub(crate) mod pose_keys;
@@ -10,7 +11,8 @@ use std::ops::Deref;
 
 use smol_str::SmolStr;
 
-pub(crate) use json::redirect_children;
+pub(crate) use fields::{BASE, Fields, Reach, SET, SET_AT};
+pub(crate) use json::{has_deep_overrides, redirect_children, visit_changes, visit_changes_mut};
 pub(crate) use sources::{AnyLink, rewrite_sources};
 
 use crate::codec::component::{join_key, split_key};
@@ -58,7 +60,7 @@ pub(crate) enum ComponentOverride {
     Value(Json),
     /// `base` is the prefab's whole payload from when this was made, since migrations need one.
     Set {
-        fields: Members,
+        fields: Fields,
         base: Option<Json>,
     },
     /// A newer build's, or one that could not be migrated. It is kept as it is.
@@ -148,6 +150,14 @@ impl Link {
 }
 
 impl ComponentOverride {
+    /// The override that sets `fields`, unless there are none.
+    pub fn of(fields: Fields, base: impl FnOnce() -> Option<Json>) -> Option<Self> {
+        match fields.whole() {
+            Some(whole) => Some(Self::Value(whole)),
+            None => (!fields.is_empty()).then(|| Self::Set { fields, base: base() }),
+        }
+    }
+
     pub fn json_mut(&mut self) -> Vec<&mut Json> {
         match self {
             Self::Removed => Vec::new(),

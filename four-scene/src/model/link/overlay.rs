@@ -2,8 +2,9 @@
 
 use foldhash::HashSet;
 
-use super::{ComponentKey, ComponentOverride, Link, MemberOverride, pose_keys};
-use crate::codec::json::{ByKey, Json, set_members};
+use super::{ComponentKey, ComponentOverride, Fields, Link, MemberOverride, pose_keys};
+use crate::codec::json::{ByKey, Json};
+use crate::codec::parts::Grain;
 
 impl Link {
     /// This link from a prefab, with what an outer file says of it on top.
@@ -77,11 +78,12 @@ impl MemberOverride {
         }
         self.components.retain(|key, own| match (own, inner.components.get(key)) {
             (
-                ComponentOverride::Set { fields, .. },
-                Some(ComponentOverride::Set { fields: inner, .. }),
+                ComponentOverride::Set { fields, base },
+                Some(ComponentOverride::Set { fields: inner, base: inner_base }),
             ) => {
-                let inner = ByKey::new(inner);
-                fields.retain(|(key, value)| inner.get(key) != Some(value));
+                let inner = relative_to(base.as_ref(), inner, inner_base.as_ref());
+                let inner = inner.by_path();
+                fields.retain(|path, value| inner.get(path) != Some(&value));
                 !fields.is_empty()
             }
             (own, inner) => Some(&*own) != inner,
@@ -94,9 +96,8 @@ impl MemberOverride {
         let lacks = |(key, inner): (&ComponentKey, &ComponentOverride)| {
             use ComponentOverride::{Set, Value};
             match (self.components.get(key), inner) {
-                (Some(Set { fields, .. }), Set { fields: inner, .. }) => {
-                    let fields = ByKey::new(fields);
-                    inner.iter().any(|(field, _)| !fields.has(field))
+                (Some(Set { fields, base }), Set { fields: inner, base: inner_base }) => {
+                    !fields.cover(relative_to(base.as_ref(), inner, inner_base.as_ref()).paths())
                 }
                 (Some(Set { .. }), Value(_)) => true,
                 _ => !named.contains(key.name()),
@@ -116,16 +117,24 @@ fn names<'o>(
     components.map(|(key, _)| key.name()).collect()
 }
 
+/// `fields`, which were set in `own_base`, by the paths that they have in `base`.
+fn relative_to(base: Option<&Json>, fields: &Fields, own_base: Option<&Json>) -> Fields {
+    let base = base.filter(|&base| fields.is_deep() && own_base.is_some_and(|own| own != base));
+    let rebased = base.and_then(|it| fields.rebased(own_base, it, Grain::of_payload(None, 1)).ok());
+    rebased.unwrap_or_else(|| fields.clone())
+}
+
 impl ComponentOverride {
     /// This override after an `inner` one of the same component.
     fn over(self, inner: Option<Self>) -> Self {
         match (self, inner) {
-            (Self::Set { fields: outer, base }, Some(Self::Set { mut fields, .. })) => {
-                set_members(&mut fields, outer);
+            (Self::Set { fields: outer, base }, Some(Self::Set { fields, base: inner_base })) => {
+                let mut fields = relative_to(base.as_ref(), &fields, inner_base.as_ref());
+                fields.overlay(outer);
                 Self::Set { fields, base }
             }
-            (Self::Set { fields, .. }, Some(Self::Value(value @ Json::Object(_)))) => {
-                Self::Value(value.with_fields(&fields))
+            (Self::Set { fields, base }, Some(Self::Value(value))) if !value.is_scalar() => {
+                Self::Value(relative_to(Some(&value), &fields, base.as_ref()).applied_to(&value))
             }
             (outer, _) => outer,
         }
@@ -147,14 +156,15 @@ impl ComponentOverride {
                 }
             }
             (Self::Set { fields, .. }, Self::Set { fields: theirs, .. }) => {
-                let whole = live.with_fields(theirs);
+                let whole = theirs.applied_to(live);
                 let Some(saved) = (whole != *live).then(|| as_saved(whole)).flatten() else {
                     return;
                 };
-                let (saved, theirs) = (ByKey::of(saved.unmarked()), ByKey::new(theirs));
-                for (key, value) in fields.iter_mut().filter(|(key, it)| saved.get(key) == Some(it))
-                {
-                    theirs.get(key).inspect(|spelled| value.clone_from(spelled));
+                let theirs = theirs.by_path();
+                for (path, value) in fields.iter_mut() {
+                    let spelled =
+                        theirs.get(&path[..]).filter(|_| saved.field(path) == Some(value));
+                    spelled.inspect(|spelled| value.clone_from(spelled));
                 }
             }
             _ => {}

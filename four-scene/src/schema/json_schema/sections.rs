@@ -1,9 +1,10 @@
-//! The sections that hold embedded assets, skins and clips.
+//! The sections that hold embedded assets, skins, clips and shared bases.
 
 use super::keywords::{anything, closed_object, described, object};
 use super::values::Definitions;
 use crate::codec::json::{Json, Members};
 use crate::codec::value::SceneValue;
+use crate::format::prefab::BASES;
 use crate::model::asset::{ASSETS, BYTES, VALUE};
 use crate::model::rig::{Clip, Entry, Skin};
 
@@ -18,6 +19,10 @@ pub(super) fn sections(definitions: &mut Definitions) -> Members {
         (ASSETS.into(), keyed(asset, "The assets that this file carries, by key.")),
         (Skin::SECTION.into(), keyed(skin, "Skins, by id.")),
         (Clip::SECTION.into(), keyed(clip, "Animation clips, by id.")),
+        (
+            BASES.into(),
+            keyed(anything(), "The payloads that several overrides have as their base."),
+        ),
     ]
 }
 

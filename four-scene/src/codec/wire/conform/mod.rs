@@ -15,7 +15,7 @@ pub(crate) use self::versions::Unmarked;
 use self::versions::Upgrades;
 use super::in_order::MAX_OPTIONS_IN_A_ROW;
 use super::{Int, KeptData, Problem, Put, Shape};
-use crate::base::error::{DiagnosticKind, FieldPath, Place, quote};
+use crate::base::error::{DiagnosticKind, Place, ValuePath, quote};
 use crate::base::id::Labels;
 use crate::codec::json::decimal::vanishes;
 use crate::codec::json::number::{Float, Integer};
@@ -115,7 +115,7 @@ impl<'j> Conformer<'_, 'j> {
     }
 
     fn problem(&self, kind: DiagnosticKind, message: String) -> Problem {
-        Problem { path: FieldPath::of(&self.path), ..Problem::new(kind, message) }
+        Problem { path: ValuePath::of(&self.path), ..Problem::new(kind, message) }
     }
 
     #[cold]

@@ -4,8 +4,7 @@ use std::hash::Hash;
 
 use foldhash::{HashMap, HashSet};
 
-use super::sides::Sides;
-use crate::diff::sequence::displaced;
+use crate::codec::parts::displaced;
 
 pub(super) struct Order<T> {
     pub items: Vec<T>,
@@ -15,8 +14,7 @@ pub(super) struct Order<T> {
 
 /// The favoured and the other list must hold only what belongs in the result. Unless the order is
 /// contested, it does not depend on which side is favoured.
-pub(super) fn merge<T: Copy + Ord + Hash>(lists: Sides<&[T]>) -> Order<T> {
-    let Sides { base, favoured, other, .. } = lists;
+pub(super) fn merge<T: Copy + Ord + Hash>([base, favoured, other]: [&[T]; 3]) -> Order<T> {
     if favoured == other {
         return Order { items: favoured.to_vec(), is_contested: false };
     }

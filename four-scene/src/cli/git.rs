@@ -1,0 +1,44 @@
+//! Running git.
+
+use std::ffi::OsStr;
+use std::path::PathBuf;
+use std::process::{Command, Output, Stdio};
+
+use crate::base::error::{DiagnosticKind, Error, Result};
+
+fn run(arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Result<Output> {
+    let output = Command::new("git").args(arguments).stdin(Stdio::null()).output();
+    output.map_err(|error| Error::io("run git", error))
+}
+
+fn refusal(output: &Output) -> Error {
+    let said = String::from_utf8_lossy(&output.stderr);
+    Error::new(DiagnosticKind::Io, format!("git says: {}", said.lines().next().unwrap_or_default()))
+}
+
+/// What git prints, without the line break.
+pub(super) fn ask(arguments: &[&str]) -> Result<String> {
+    let output = run(arguments)?;
+    let answer = String::from_utf8_lossy(&output.stdout);
+    match output.status.success() {
+        true => Ok(answer.strip_suffix('\n').unwrap_or(&answer).to_owned()),
+        false => Err(refusal(&output)),
+    }
+}
+
+pub(super) fn setting(key: &str) -> Option<String> {
+    ask(&["config", "--get", key]).ok()
+}
+
+/// Merges ours, the base and theirs as git does any text. Says whether that is clean.
+pub(super) fn merge_lines(files: [&PathBuf; 3], flags: &[String]) -> Result<(Vec<u8>, bool)> {
+    let start =
+        ["merge-file", "--stdout", "-L", "ours", "-L", "base", "-L", "theirs"].map(OsStr::new);
+    let arguments = start.into_iter().chain(flags.iter().map(OsStr::new)).chain([OsStr::new("--")]);
+    let output = run(arguments.chain(files.map(|file| file.as_os_str())))?;
+    match output.status.code() {
+        // The code counts the conflicts.
+        Some(count @ 0..128) => Ok((output.stdout, count == 0)),
+        _ => Err(refusal(&output)),
+    }
+}
