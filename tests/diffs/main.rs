@@ -1,5 +1,6 @@
 //! Diff, patch and merge on documents. No component type is linked into this program.
 
+mod depth;
 mod markers;
 mod merge_links;
 mod merge_namesakes;

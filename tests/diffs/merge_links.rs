@@ -141,7 +141,7 @@ fn removing_a_nested_instance_conflicts_with_overriding_its_members() {
     let (removed, renamed) = ("'arm': {'removed': true}", "'arm/bulb': {'name': 'x'}");
     assert_only_conflict(
         ["", removed, renamed].map(overrides),
-        "node i, field 'instance.overrides': ours has {'arm':{'removed':true}}, and theirs has {'arm/bulb':{'name':'x'}}",
+        "node i, field 'instance.overrides': theirs edits member i/arm/bulb, which lies under i/arm, and ours removed that",
     );
     assert_clean(
         ["", removed, "'arm/bulb': {'removed': true}"].map(overrides),

@@ -60,7 +60,7 @@ fn only_the_fewest_nodes_count_as_reordered() {
 }
 
 #[test]
-fn the_unit_is_a_node_key_or_a_top_level_field() {
+fn the_unit_is_a_node_key_or_a_field_at_any_depth() {
     let old = nodes(
         "{'id': 'n', 'tint': 1, 'components': {'c': {'a': {'deep': 1}, 'gone': 1}, 'list': [1], 'old': {}}}",
     );
@@ -74,7 +74,7 @@ fn the_unit_is_a_node_key_or_a_top_level_field() {
         "components old",
         "components c gone",
         "components c first",
-        "components c a",
+        "components c a deep",
         "components list",
         "components old@2",
     ];

@@ -103,6 +103,13 @@ impl Arrangement {
         Fate::Unknown
     }
 
+    /// The overrides that remove this member or an ancestor of it.
+    pub fn removals_above(&self, member: NodeId) -> impl Iterator<Item = &Override> {
+        let above = std::iter::successors(Some(member), |id| *self.parents.get(id)?);
+        let removed = above.take(self.parents.len() + 1).filter(|id| self.removed.contains(id));
+        removed.filter_map(|id| self.overrides.get(&id))
+    }
+
     /// Whether the moves of both sides together are known to leave a tree.
     pub fn moves_combine([base, one, another]: [&Self; 3]) -> bool {
         let moved = |side: &Self| {

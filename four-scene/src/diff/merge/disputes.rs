@@ -3,6 +3,7 @@
 //! To settle one, the side that loses takes those edits back before the values are merged.
 
 use super::arrangement::{Arrangement, Fate, MemberPath, Override};
+use super::departures::Departure;
 use super::links::{instances, link_of, listings};
 use super::namesakes::Namesakes;
 use super::sides::{Conflict, Side, Sides};
@@ -25,7 +26,8 @@ pub(super) enum Cause {
         instance: NodeId,
         remover: Side,
         removals: Vec<MemberPath>,
-        edited: MemberPath,
+        edited: Vec<MemberPath>,
+        departure: Departure,
     },
     /// Both sides put a node into one instance, but not under the same member.
     Listing {
@@ -50,7 +52,11 @@ impl Dispute {
             for side in [Side::Ours, Side::Theirs] {
                 let arrangements =
                     survey.arrangements.get(&instance).map(|it| it.as_ref().favouring(side));
-                found.extend(arrangements.into_iter().flat_map(|it| dead_edits(instance, it)));
+                let Some(arrangements) = arrangements else { continue };
+                let graphs = graphs.favouring(side);
+                let departure = Departure::of(graphs, &survey.differing, instance);
+                found.extend(dead_edits(instance, arrangements, &departure));
+                found.extend(departure.against_deletions(graphs, instance, arrangements));
             }
         }
         found
@@ -60,9 +66,12 @@ impl Dispute {
     pub fn concede(&self, loser: Side, base: &Graph, graph: &mut Graph) {
         match self.cause {
             Cause::Namesakes(ref namesakes) => namesakes.revert(&base.tree, graph),
-            Cause::Removal { instance, remover, ref removals, ref edited } => {
+            Cause::Removal { instance, remover, ref removals, ref edited, ref departure } => {
+                if departure.side == loser {
+                    departure.take_back(instance, graph);
+                }
                 let mut former = parsed_link(base, instance).unwrap_or_default();
-                let paths = if loser == remover { removals } else { std::slice::from_ref(edited) };
+                let paths = if loser == remover { removals } else { edited };
                 edit_link(graph, instance, |link| {
                     for path in paths {
                         let Some(edits) = override_at(link, path) else { continue };
@@ -115,7 +124,7 @@ fn listed_two_ways(graphs: Sides<&Graph>, instance: NodeId) -> Vec<Dispute> {
 }
 
 /// The edits of the other side that the removals of the favoured side would leave without effect.
-fn dead_edits(instance: NodeId, arrangements: Sides<&Arrangement>) -> Vec<Dispute> {
+fn dead_edits(instance: NodeId, arrangements: Sides<&Arrangement>, departure: &Departure) -> Vec<Dispute> {
     let Sides { side: remover, base, favoured, other } = arrangements;
     let is_new = |id: &&NodeId| !base.removed.contains(id) && !other.removed.contains(id);
     let mut removals = Vec::from_iter(
@@ -134,8 +143,8 @@ fn dead_edits(instance: NodeId, arrangements: Sides<&Arrangement>) -> Vec<Disput
         let (verb, causes) = match (favoured.fate(&edit.label), other.fate(&edit.label)) {
             (Fate::Present, _) | (_, Fate::Removed(_)) => return None,
             // The two overrides of this member conflict by themselves.
-            (Fate::Removed(gone), _) if gone == id => return None,
-            (Fate::Removed(gone), _) => ("lies under", vec![favoured.overrides.get(&gone)?]),
+            (Fate::Removed(gone), _) if gone == id && !departure.holds(id) => return None,
+            (Fate::Removed(gone), _) => ("lies under", favoured.removals_above(gone).collect()),
             (Fate::Unknown, _) => ("may lie under", removals.clone()),
         };
         let (member, removed, editor) =
@@ -145,17 +154,19 @@ fn dead_edits(instance: NodeId, arrangements: Sides<&Arrangement>) -> Vec<Disput
         } else {
             "; only the prefab could tell, and it is not at hand"
         };
-        let message = format!(
-            "{editor} edits member {member}, which {verb} {removed}, and {remover} removed that{doubt}"
-        );
-        let removals = causes.iter().map(|it| it.path.clone()).collect();
+        let message = match departure.holds(id) {
+            true => format!("{editor} edits member {member}, and {remover} moved it out of the instance"),
+            false => format!("{editor} edits member {member}, which {verb} {removed}, and {remover} removed that{doubt}"),
+        };
+        let departure = departure.if_among(causes.iter().map(|it| NodeId::spelled(&it.label)));
+        let removals = causes.iter().map(|it| it.path.clone()).chain(departure.paths(favoured)).collect();
         Some(Dispute {
             conflict: Conflict {
                 node: Some(instance),
                 path: ValuePath::of_keys(&[INSTANCE, "overrides"]),
                 message,
             },
-            cause: Cause::Removal { instance, remover, removals, edited: edit.path.clone() },
+            cause: Cause::Removal { instance, remover, removals, edited: vec![edit.path.clone()], departure },
         })
     };
     edited.into_iter().filter_map(dispute).collect()

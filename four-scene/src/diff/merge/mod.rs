@@ -7,6 +7,7 @@
 mod ancestor;
 mod arrangement;
 mod comments;
+mod departures;
 mod disputes;
 mod hierarchy;
 mod links;

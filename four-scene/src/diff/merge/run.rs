@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use foldhash::HashSet;
 
+use super::departures::let_go;
 use super::hierarchy::Hierarchy;
 use super::references::{Present, Stakes, Target, targets};
 use super::sides::{Conflict, Sides};
@@ -56,6 +57,7 @@ pub(super) fn merge(
     let mut graph = run.scene(&stakes)?;
     run.nodes(&stakes)?;
     run.restore(&mut graph, &mut hierarchy, present.as_ref());
+    run.keep_out_members();
     ours.limits.check_nodes(hierarchy.parents.len())?;
     let edited = run.nodes.keys().copied().collect();
     let whole = run.build_tree(&mut graph, &hierarchy, is_stub);
@@ -229,6 +231,23 @@ impl<'h> Run<'h, '_> {
                         }
                         Some(_) => {}
                     }
+                }
+            }
+        }
+    }
+
+    /// A link that has won a conflict may bring back a member whose id an ordinary node now has.
+    fn keep_out_members(&mut self) {
+        let sides = [self.graphs.favoured, self.graphs.other];
+        let holder = |&id: &NodeId| sides.into_iter().find(|it| it.tree.slot(id).is_some());
+        let labelled = self.nodes.keys().filter_map(|id| Some((holder(id)?.ledger.labels.get(*id)?, holder(id)?)));
+        let mut labelled = Vec::from_iter(labelled);
+        labelled.sort_by_key(|(label, _)| *label);
+        for (label, side) in labelled {
+            for (instance, member) in Scope::splits(label) {
+                let own = side.tree.slot(instance).map(|slot| side.tree.node(slot));
+                if let Some((merged, own)) = self.nodes.get_mut(&instance).zip(own) {
+                    let_go(merged, own, member);
                 }
             }
         }

@@ -7,14 +7,14 @@ use super::disputes::parsed_link;
 use super::links::{Moves, link_of, moves, note_removed};
 use super::prefabs::Prefabs;
 use super::sides::Sides;
-use crate::base::id::{IdMap, NodeId, Slot};
+use crate::base::id::{IdMap, NodeId, Scope, Slot};
 use crate::graph::{Graph, Storage};
 
 #[derive(Default)]
 pub(super) struct Survey {
     /// The nodes that the two sides do not have alike.
     pub differing: Vec<NodeId>,
-    /// Those of the instances in which a side has removed members.
+    /// Those of the instances in which a side has removed members, or brought some back.
     pub arrangements: IdMap<Sides<Arrangement>>,
     /// The instances within which the moves of both sides may not form a tree together.
     pub whole_links: HashSet<NodeId>,
@@ -27,11 +27,18 @@ impl Survey {
         for node in ours.subtree(Slot::SCENE).skip(1).map(|slot| ours.node(slot)) {
             if !theirs.slot(node.id).is_some_and(|slot| theirs.node(slot).says_the_same(node)) {
                 survey.differing.push(node.id);
-                node.written_link().inspect(|_| survey.instance(graphs, node.id, prefabs));
             }
         }
         let ids = theirs.subtree(Slot::SCENE).skip(1).map(|slot| theirs.node(slot).id);
         survey.differing.extend(ids.filter(|&id| ours.slot(id).is_none()));
+        // A node with a member's id bears on its instance, even where the two links are alike.
+        let enclosing = |&id: &NodeId| {
+            let label = graphs.ours_and_theirs().into_iter().find_map(|it| it.ledger.labels.get(id));
+            label.into_iter().flat_map(Scope::splits).map(|(instance, _)| instance).chain([id])
+        };
+        let is_instance = |&id: &NodeId| link_of(graphs.ours_and_theirs()[0], id).is_some();
+        let instances = HashSet::from_iter(survey.differing.iter().flat_map(enclosing).filter(is_instance));
+        instances.into_iter().for_each(|id| survey.instance(graphs, id, prefabs));
         survey
     }
 
@@ -42,8 +49,7 @@ impl Survey {
             link_of(graph, id).inspect(|link| note_removed(&scope, link, &mut removed));
             removed
         });
-        let removes =
-            [&removed.favoured, &removed.other].iter().any(|it| !it.is_subset(&removed.base));
+        let removes = removed.favoured != removed.base || removed.other != removed.base;
         let moves = moves(graphs, id);
         let links =
             (removes || moves == Moves::OfMembers).then(|| graphs.map(|it| parsed_link(it, id)));

@@ -126,10 +126,7 @@ impl Scene {
         if !is_undo {
             return self.with_prefab(source, contents, |scene| scene.apply_patch(patch));
         }
-        let warnings = self.warnings.len();
-        self.apply_patch(patch)?;
-        // They are about an override that the prefab is about to need.
-        self.warnings.truncate(warnings);
+        self.quietly(|scene| scene.apply_patch(patch))?;
         self.with_prefab(source, contents, |_| Ok(()))
             .or_else(|error| self.apply_patch(&patch.inverse()).and(Err(error)))
     }
@@ -146,9 +143,15 @@ impl Scene {
             (PrefabFile::new(source, &home, &options), pin_users(&self.graph, source)?);
         file.write(Some(before), after)?;
         self.commit(pins);
-        self.reload_prefabs().and_then(|()| then(self)).or_else(|error| {
+        self.reload_prefabs().and_then(|()| self.quietly(then)).or_else(|error| {
             file.write(Some(after), before).and_then(|()| self.reload_prefabs()).and(Err(error))
         })
+    }
+
+    /// Between an edit's two steps the override and the prefab do not fit, which is worth no warning.
+    fn quietly<T>(&mut self, step: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let warnings = self.warnings.len();
+        step(self).inspect(|_| self.warnings.truncate(warnings))
     }
 
     /// The report would only repeat what the prefabs said when they were first read.
