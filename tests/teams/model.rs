@@ -40,7 +40,12 @@ fn expected([base, ours, theirs]: &[Facts; 3]) -> Option<Facts> {
     let has = |facts: &Facts, node: NodeId| facts.contains_key(&(node, "name".into()));
     for key in base.keys().chain(ours.keys()).chain(theirs.keys()) {
         // To remove a part of a node is to edit it, which does not go with deleting it.
-        let edits_the_deleted = |editor: &Facts, deleter| has(editor, key.0) && !has(deleter, key.0) && has(base, key.0) && editor.get(key) != base.get(key);
+        let edits_the_deleted = |editor: &Facts, deleter| {
+            has(editor, key.0)
+                && !has(deleter, key.0)
+                && has(base, key.0)
+                && editor.get(key) != base.get(key)
+        };
         if edits_the_deleted(ours, theirs) || edits_the_deleted(theirs, ours) {
             return None;
         }
@@ -93,6 +98,9 @@ fn edit(scene: &mut Scene, random: &mut Rng) {
     }
 }
 
+/// Seeds of rare cases, beyond the usual range.
+const RARE_CASES: [u64; 3] = [1258, 1538, 3322];
+
 /// The base, ours and theirs.
 fn versions(project: &Project, seed: u64) -> [String; 3] {
     let mut random = Rng::with_seed(seed);
@@ -135,9 +143,11 @@ fn problems(scene: &Scene) -> BTreeSet<String> {
 
 #[test]
 fn no_edit_is_dropped_no_clean_result_is_invalid_and_git_does_no_better() {
-    let seeds = std::env::var("FOUR_SCENE_MERGE_SEEDS").map_or(500, |count| count.parse().unwrap());
+    let range = std::env::var("FOUR_SCENE_MERGE_SEEDS").unwrap_or("0..500".into());
+    let (first, end) = range.split_once("..").expect("a range, such as 0..500");
+    let seeds = first.parse::<u64>().unwrap()..end.parse().unwrap();
     let (project, mut counts) = (Project::new(), [0; 3]);
-    for seed in 0..seeds {
+    for seed in seeds.clone().chain(RARE_CASES) {
         let texts = versions(&project, seed);
         let scenes = texts.each_ref().map(|text| project.load(text));
         let (due, known) = (
@@ -177,5 +187,5 @@ fn no_edit_is_dropped_no_clean_result_is_invalid_and_git_does_no_better() {
         }
     }
     println!("git merges {}, we merge {} more, and {} conflict", counts[0], counts[1], counts[2]);
-    assert!(counts.iter().all(|&count| count > seeds / 10), "{counts:?}");
+    assert!(counts.iter().all(|&count| count > (seeds.end - seeds.start) / 10), "{counts:?}");
 }

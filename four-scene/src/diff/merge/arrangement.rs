@@ -1,5 +1,7 @@
 //! Which members one version of an instance has, and under which parents.
 
+use std::collections::BTreeSet;
+
 use foldhash::HashSet;
 use smol_str::SmolStr;
 
@@ -19,6 +21,8 @@ pub(super) struct Arrangement {
     unread: HashSet<NodeId>,
     /// `None` stands for the instance.
     parents: IdMap<Option<NodeId>>,
+    /// The spellings of the nodes that the link lists as children.
+    listed: IdMap<SmolStr>,
     pub removed: HashSet<NodeId>,
     pub overrides: IdMap<Override>,
 }
@@ -65,6 +69,9 @@ impl Arrangement {
         }
         let link = inherited.unwrap_or_default().overlaid(own.clone());
         self.parents.extend(link.children.iter().map(|child| (NodeId::spelled(child), top)));
+        let listed =
+            link.overrides.values().flat_map(|edits| &edits.children).chain(&link.children);
+        self.listed.extend(listed.map(|child| (NodeId::spelled(child), child.clone())));
         for (member, edits) in &link.overrides {
             let id = scope.id(NodeId::spelled(member));
             self.parents.extend(edits.children.iter().map(|it| (NodeId::spelled(it), Some(id))));
@@ -101,6 +108,15 @@ impl Arrangement {
             }
         }
         Fate::Unknown
+    }
+
+    /// The spellings of the nodes that this version may have under another parent than `base`, in order.
+    pub fn moved_since<'a>(&'a self, base: &'a Self) -> BTreeSet<&'a SmolStr> {
+        let listed = self.listed.iter().chain(&base.listed);
+        listed
+            .filter(|(id, _)| self.parents.get(id) != base.parents.get(id))
+            .map(|it| it.1)
+            .collect()
     }
 
     /// The overrides that remove this member or an ancestor of it.

@@ -7,10 +7,12 @@ use smol_str::SmolStr;
 
 use super::arrangement::{Arrangement, Fate, MemberPath};
 use super::disputes::{Cause, Dispute};
-use super::links::note_removed;
+use super::links::{link_of, note_removed};
+use super::references::{Target, targets};
 use super::sides::{Conflict, Side, Sides};
 use crate::base::error::{ValuePath, clip};
 use crate::base::id::{NodeId, Scope, Slot};
+use crate::diff::level::Level;
 use crate::graph::{Graph, Storage};
 use crate::model::link::Link;
 use crate::model::node::{INSTANCE, Node};
@@ -55,7 +57,8 @@ impl Departure {
         for &(id, _) in &self.nodes {
             let tree = &mut graph.tree;
             let Some(slot) = tree.slot(id) else { continue };
-            let mut above = std::iter::successors(tree.slot(instance), |&it| tree.parent(it).as_node());
+            let mut above =
+                std::iter::successors(tree.slot(instance), |&it| tree.parent(it).as_node());
             let heir = tree.slot(instance).filter(|_| !above.any(|it| it == slot));
             let heir: Slot = heir.unwrap_or(tree.parent(slot));
             for child in Vec::from_iter(tree.children(slot)) {
@@ -77,8 +80,10 @@ impl Departure {
         let has = |id| graphs.map(|graph| graph.tree.slot(id).is_some());
         let dispute = |id: NodeId, gone: NodeId, way: &str| {
             let moved = favoured.overrides.get(&id).or(base.overrides.get(&id))?;
-            let message =
-                format!("{mover} moves member {} {way}, and {remover} deleted it", clip(&moved.label));
+            let message = format!(
+                "{mover} moves member {} {way}, and {remover} deleted it",
+                clip(&moved.label)
+            );
             let path = ValuePath::of_keys(&[INSTANCE, "overrides"]);
             let departure = self.if_among([id].into_iter());
             let cause = Cause::Removal {
@@ -86,13 +91,16 @@ impl Departure {
                 remover,
                 removals: other.removals_above(gone).map(|it| it.path.clone()).collect(),
                 edited: departure.paths(favoured).chain([moved.path.clone()]).collect(),
+                moved: None,
                 departure,
             };
             Some(Dispute { conflict: Conflict { node: Some(instance), path, message }, cause })
         };
-        let left = self.nodes.iter().filter(|(id, _)| favoured.removed.contains(id) && !has(*id).other);
+        let left =
+            self.nodes.iter().filter(|(id, _)| favoured.removed.contains(id) && !has(*id).other);
         let left = left.filter_map(|(id, label)| {
-            let is_new = |gone: &NodeId| !base.removed.contains(gone) && !favoured.removed.contains(gone);
+            let is_new =
+                |gone: &NodeId| !base.removed.contains(gone) && !favoured.removed.contains(gone);
             let gone = match other.fate(label) {
                 Fate::Removed(gone) => gone,
                 Fate::Unknown => other.removed.iter().copied().filter(is_new).min()?,
@@ -101,9 +109,12 @@ impl Departure {
             dispute(*id, gone, "out of the instance")
         });
         let mut returned = Vec::from_iter(base.removed.difference(&favoured.removed).copied());
-        returned.retain(|&id| has(id).into_array() == [true, false, false] && other.removed.contains(&id));
+        returned.retain(|&id| {
+            has(id).into_array() == [true, false, false] && other.removed.contains(&id)
+        });
         returned.sort();
-        left.chain(returned.into_iter().filter_map(|id| dispute(id, id, "back into the instance"))).collect()
+        left.chain(returned.into_iter().filter_map(|id| dispute(id, id, "back into the instance")))
+            .collect()
     }
 }
 
@@ -126,4 +137,15 @@ pub(super) fn let_go(instance: &mut Cow<'_, Node>, own: &Node, member: &str) {
         }
     }
     instance.to_mut().set_other_key(INSTANCE, Some(link.into_json()));
+}
+
+/// What the base's override of a member refers to, if a side has since made that member an ordinary node.
+pub(super) fn former_targets(graphs: Sides<&Graph>, node: NodeId) -> Vec<Target<'_>> {
+    let label = graphs.ours_and_theirs().into_iter().find_map(|it| it.ledger.labels.get(node));
+    let splits =
+        label.filter(|_| graphs.base.tree.slot(node).is_none()).into_iter().flat_map(Scope::splits);
+    let edits = splits.filter_map(|(instance, member)| {
+        link_of(graphs.base, instance)?.get("overrides")?.get(member)
+    });
+    edits.flat_map(|edits| targets(Level::Unit, edits, |_| true)).collect()
 }

@@ -2,10 +2,11 @@
 //!
 //! To settle one, the side that loses takes those edits back before the values are merged.
 
-use super::arrangement::{Arrangement, Fate, MemberPath, Override};
+use super::arrangement::MemberPath;
 use super::departures::Departure;
 use super::links::{instances, link_of, listings};
 use super::namesakes::Namesakes;
+use super::removals::dead_edits;
 use super::sides::{Conflict, Side, Sides};
 use super::survey::Survey;
 use crate::base::error::{ValuePath, clip};
@@ -27,6 +28,8 @@ pub(super) enum Cause {
         remover: Side,
         removals: Vec<MemberPath>,
         edited: Vec<MemberPath>,
+        /// The member, if the edit is to move it.
+        moved: Option<NodeId>,
         departure: Departure,
     },
     /// Both sides put a node into one instance, but not under the same member.
@@ -55,7 +58,7 @@ impl Dispute {
                 let Some(arrangements) = arrangements else { continue };
                 let graphs = graphs.favouring(side);
                 let departure = Departure::of(graphs, &survey.differing, instance);
-                found.extend(dead_edits(instance, arrangements, &departure));
+                found.extend(dead_edits(graphs, instance, arrangements, &departure));
                 found.extend(departure.against_deletions(graphs, instance, arrangements));
             }
         }
@@ -66,13 +69,21 @@ impl Dispute {
     pub fn concede(&self, loser: Side, base: &Graph, graph: &mut Graph) {
         match self.cause {
             Cause::Namesakes(ref namesakes) => namesakes.revert(&base.tree, graph),
-            Cause::Removal { instance, remover, ref removals, ref edited, ref departure } => {
+            Cause::Removal {
+                instance,
+                remover,
+                ref removals,
+                ref edited,
+                moved,
+                ref departure,
+            } => {
                 if departure.side == loser {
                     departure.take_back(instance, graph);
                 }
                 let mut former = parsed_link(base, instance).unwrap_or_default();
                 let paths = if loser == remover { removals } else { edited };
                 edit_link(graph, instance, |link| {
+                    moved.filter(|_| loser != remover).inspect(|&member| unlist(link, member));
                     for path in paths {
                         let Some(edits) = override_at(link, path) else { continue };
                         let former = override_at(&mut former, path).cloned().unwrap_or_default();
@@ -121,55 +132,6 @@ fn listed_two_ways(graphs: Sides<&Graph>, instance: NodeId) -> Vec<Dispute> {
         Some(Dispute { conflict, cause: Cause::Listing { instance, node } })
     };
     children.map(|child| tree.node(child).id).filter_map(dispute).collect()
-}
-
-/// The edits of the other side that the removals of the favoured side would leave without effect.
-fn dead_edits(instance: NodeId, arrangements: Sides<&Arrangement>, departure: &Departure) -> Vec<Dispute> {
-    let Sides { side: remover, base, favoured, other } = arrangements;
-    let is_new = |id: &&NodeId| !base.removed.contains(id) && !other.removed.contains(id);
-    let mut removals = Vec::from_iter(
-        favoured.removed.iter().filter(is_new).filter_map(|id| favoured.overrides.get(id)),
-    );
-    removals.sort_by_key(|it| &it.label);
-    let mut edited =
-        Vec::from_iter(other.overrides.iter().filter(|&(id, Override { edits, .. })| {
-            let differs = |version: &Arrangement| {
-                version.overrides.get(id).is_none_or(|it| it.edits != *edits)
-            };
-            !(edits.is_removed || edits.is_empty()) && differs(base) && differs(favoured)
-        }));
-    edited.sort_by_key(|(_, it)| &it.label);
-    let dispute = |(&id, edit): (&NodeId, &Override)| {
-        let (verb, causes) = match (favoured.fate(&edit.label), other.fate(&edit.label)) {
-            (Fate::Present, _) | (_, Fate::Removed(_)) => return None,
-            // The two overrides of this member conflict by themselves.
-            (Fate::Removed(gone), _) if gone == id && !departure.holds(id) => return None,
-            (Fate::Removed(gone), _) => ("lies under", favoured.removals_above(gone).collect()),
-            (Fate::Unknown, _) => ("may lie under", removals.clone()),
-        };
-        let (member, removed, editor) =
-            (clip(&edit.label), clip(&causes.first()?.label), remover.opposite());
-        let doubt = if verb == "lies under" {
-            ""
-        } else {
-            "; only the prefab could tell, and it is not at hand"
-        };
-        let message = match departure.holds(id) {
-            true => format!("{editor} edits member {member}, and {remover} moved it out of the instance"),
-            false => format!("{editor} edits member {member}, which {verb} {removed}, and {remover} removed that{doubt}"),
-        };
-        let departure = departure.if_among(causes.iter().map(|it| NodeId::spelled(&it.label)));
-        let removals = causes.iter().map(|it| it.path.clone()).chain(departure.paths(favoured)).collect();
-        Some(Dispute {
-            conflict: Conflict {
-                node: Some(instance),
-                path: ValuePath::of_keys(&[INSTANCE, "overrides"]),
-                message,
-            },
-            cause: Cause::Removal { instance, remover, removals, edited: vec![edit.path.clone()], departure },
-        })
-    };
-    edited.into_iter().filter_map(dispute).collect()
 }
 
 pub(super) fn parsed_link(graph: &Graph, instance: NodeId) -> Option<Link> {

@@ -4,8 +4,9 @@ use std::borrow::Cow;
 
 use foldhash::HashSet;
 
-use super::departures::let_go;
+use super::departures::{former_targets, let_go};
 use super::hierarchy::Hierarchy;
+use super::overlaps;
 use super::references::{Present, Stakes, Target, targets};
 use super::sides::{Conflict, Sides};
 use super::survey::Survey;
@@ -104,6 +105,7 @@ impl<'h> Run<'h, '_> {
             node,
             is_added_twice: !has.base && has.favoured && has.other,
             has_whole_link: node.is_some_and(|id| self.survey.whole_links.contains(&id)),
+            former_targets: node.map(|id| former_targets(self.graphs, id)).unwrap_or_default(),
             path: ValuePath::default(),
             conflicts: Vec::new(),
             needed: Vec::new(),
@@ -170,7 +172,10 @@ impl<'h> Run<'h, '_> {
         id: NodeId,
         versions: Sides<Option<&Node>>,
     ) -> Result<Node> {
-        let blank = Node::blank();
+        let (blank, aligned) = (Node::blank(), overlaps::aligned(versions));
+        let versions = aligned.as_ref().map_or(versions, |[base, favoured, other]| {
+            Sides { side: versions.side, base, favoured, other }.map(Some)
+        });
         let records = versions.map(|node| record::of_node(node.unwrap_or(&blank)));
         let merged = self.record(stakes, Some(id), records);
         record::to_node(id, merged, &self.limits).map_err(|problem| {
@@ -240,7 +245,10 @@ impl<'h> Run<'h, '_> {
     fn keep_out_members(&mut self) {
         let sides = [self.graphs.favoured, self.graphs.other];
         let holder = |&id: &NodeId| sides.into_iter().find(|it| it.tree.slot(id).is_some());
-        let labelled = self.nodes.keys().filter_map(|id| Some((holder(id)?.ledger.labels.get(*id)?, holder(id)?)));
+        let labelled = self
+            .nodes
+            .keys()
+            .filter_map(|id| Some((holder(id)?.ledger.labels.get(*id)?, holder(id)?)));
         let mut labelled = Vec::from_iter(labelled);
         labelled.sort_by_key(|(label, _)| *label);
         for (label, side) in labelled {

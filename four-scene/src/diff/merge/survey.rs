@@ -33,11 +33,13 @@ impl Survey {
         survey.differing.extend(ids.filter(|&id| ours.slot(id).is_none()));
         // A node with a member's id bears on its instance, even where the two links are alike.
         let enclosing = |&id: &NodeId| {
-            let label = graphs.ours_and_theirs().into_iter().find_map(|it| it.ledger.labels.get(id));
+            let label =
+                graphs.ours_and_theirs().into_iter().find_map(|it| it.ledger.labels.get(id));
             label.into_iter().flat_map(Scope::splits).map(|(instance, _)| instance).chain([id])
         };
         let is_instance = |&id: &NodeId| link_of(graphs.ours_and_theirs()[0], id).is_some();
-        let instances = HashSet::from_iter(survey.differing.iter().flat_map(enclosing).filter(is_instance));
+        let instances =
+            HashSet::from_iter(survey.differing.iter().flat_map(enclosing).filter(is_instance));
         instances.into_iter().for_each(|id| survey.instance(graphs, id, prefabs));
         survey
     }

@@ -32,6 +32,8 @@ pub(super) struct Values<'v, 't, 'j> {
     pub is_added_twice: bool,
     /// The moves that both sides have made within this instance may not form a tree together.
     pub has_whole_link: bool,
+    /// What the node referred to while it was a member. Those references are not new.
+    pub former_targets: Vec<Target<'v>>,
     pub path: ValuePath,
     pub conflicts: Vec<Conflict>,
     /// The targets that the other side deleted, and that the result refers to on the favoured one's word.
@@ -295,7 +297,9 @@ impl<'j> Values<'_, '_, 'j> {
         merged: Option<&Json>,
         values: Sides<Option<&'j Json>>,
     ) -> bool {
-        let is_lost = |target: Target<'_>| self.stakes.is_lost(target);
+        let is_lost = |target: Target<'_>| {
+            self.stakes.is_lost(target) && !self.former_targets.contains(&target)
+        };
         let lost = newly_dangling(level, merged, [values.other, values.favoured], is_lost);
         for &target in &lost {
             let Sides { side, favoured, other, .. } = self.stakes.present;
@@ -310,7 +314,9 @@ impl<'j> Values<'_, '_, 'j> {
         merged: Option<&Json>,
         values: Sides<Option<&'j Json>>,
     ) {
-        let is_deleted = |target: Target<'_>| self.stakes.is_deleted_by_other(target);
+        let is_deleted = |target: Target<'_>| {
+            self.stakes.is_deleted_by_other(target) && !self.former_targets.contains(&target)
+        };
         for target in newly_dangling(level, merged, [values.favoured, values.other], is_deleted) {
             let Sides { side, favoured, other, .. } = self.stakes.present;
             self.conflict(favoured.explain_loss(side, target, other));
