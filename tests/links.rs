@@ -41,7 +41,8 @@ fn anchor(heading: &str) -> String {
 
 fn manual() -> Vec<PathBuf> {
     let entries = fs::read_dir(Path::new(ROOT).join("docs")).unwrap();
-    entries.map(|entry| entry.unwrap().path()).collect()
+    let paths = entries.map(|entry| entry.unwrap().path());
+    paths.filter(|path| path.extension().is_some_and(|it| it == "md")).collect()
 }
 
 fn readme() -> PathBuf {

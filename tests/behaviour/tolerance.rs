@@ -103,18 +103,30 @@ fn any_unicode_encoding_and_line_ending() {
 
 #[test]
 fn comments_and_trailing_commas() {
-    assert_reads_as_clean(format!(
-        "// a level\n{}// the end",
-        clean().replace('\n', " // \"note\",\n")
-    ));
-    assert_reads_as_clean(clean().replace(": ", "/* a */:/** b **/ ").replace(", ", ",/*\n*/"));
+    let in_binary = |text: &str| Scene::from_json(text).unwrap().to_bytes().unwrap();
+    for commented in [
+        format!("// a level\n{}// the end", clean().replace('\n', " // \"note\",\n")),
+        clean().replace(": ", "/* a */:/** b **/ ").replace(", ", ",/*\n*/"),
+    ] {
+        let saved = Scene::from_json(&commented).unwrap().to_json().unwrap();
+        assert_eq!(
+            [in_binary(&commented), in_binary(&saved)],
+            [(); 2].map(|()| in_binary(&clean()))
+        );
+        for mark in ["//", "/*"] {
+            assert_eq!(saved.matches(mark).count(), commented.matches(mark).count());
+        }
+    }
     assert_reads_as_clean(minify(&clean()).replace('}', ",}").replace(']', ",]"));
 }
 
 #[test]
-fn saving_says_that_comments_are_not_kept() {
-    let scene = Scene::from_json(&format!("// mine\n{}", clean())).unwrap();
-    let (_, report) = scene.to_json_with(&SaveOptions::new()).unwrap();
+fn only_a_binary_save_says_that_comments_are_not_kept() {
+    let commented = format!("// mine\n{}", clean());
+    let scene = Scene::from_json(&commented).unwrap();
+    let (text, report) = scene.to_json_with(&SaveOptions::new()).unwrap();
+    assert_eq!((text, report.warnings()), (commented, &[][..]));
+    let (_, report) = scene.to_bytes_with(&SaveOptions::new()).unwrap();
     assert_eq!(report.warnings()[0].kind(), DiagnosticKind::NotKept);
     assert_eq!(summary(report.warnings()), ["the loaded file had comments, which are not saved"]);
 }

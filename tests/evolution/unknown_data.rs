@@ -329,6 +329,6 @@ fn appending_reports_what_a_save_of_the_appended_scene_would_have() {
     level.append(None, room).unwrap();
     let lost = level.warnings().iter().filter(|it| it.kind() == DiagnosticKind::NotKept);
     assert_eq!(Vec::from_iter(lost.map(|warning| warning.field())), [Some("[0].GEM")]);
-    let (_, report) = level.to_json_with(&build.save_options()).unwrap();
-    assert_eq!(summary(report.warnings()), ["the loaded file had comments, which are not saved"]);
+    let (text, report) = level.to_json_with(&build.save_options()).unwrap();
+    assert_eq!((text.matches("/* a gift */").count(), report.warnings()), (1, &[][..]));
 }

@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use four_scene::Registry;
 use four_scene::serde_json::{self, Value};
-use four_scene::{Document, Registry};
 
 use crate::by_the_page::Uses;
-use crate::path;
+use crate::{path, without_comments};
 
 const TEXT_PAGE: &str = include_str!("../../docs/text-format.md");
 const BINARY_PAGE: &str = include_str!("../../docs/binary-format.md");
@@ -63,7 +63,7 @@ fn contents() -> [(&'static str, Vec<Value>); 2] {
     [".scene.json", ".scene.bin"].map(|ending| {
         let is_compressed = |file: &Vec<u8>| file.starts_with(b"\x89SCENE\r\n\x01\0\x01");
         let files = files(ending).into_iter().filter(|file| !is_compressed(file));
-        let texts = files.map(|file| Document::from_bytes(&file).unwrap().to_json().unwrap());
+        let texts = files.map(|file| without_comments(&file));
         // That number is too large for serde_json.
         (ending, texts.map(|text| text.replace("1e999", "0").parse().unwrap()).collect())
     })

@@ -5,6 +5,7 @@
 mod by_the_page;
 mod coverage;
 mod digits;
+mod overrides;
 mod prefabs;
 mod snapshot;
 mod types;
@@ -45,6 +46,11 @@ fn in_both_formats(name: &str) -> [Scene; 2] {
         assert_eq!(Document::load(&file).unwrap().to_json().unwrap(), text, "{file:?}");
         scene
     })
+}
+
+fn without_comments(file: &[u8]) -> String {
+    let binary = Document::from_bytes(file).unwrap().to_bytes().unwrap();
+    Document::from_bytes(&binary).unwrap().to_json().unwrap()
 }
 
 fn id(spelled: &str) -> NodeId {
@@ -195,7 +201,7 @@ fn every_kind_of_asset_and_channel_comes_back() {
 fn a_file_of_tolerated_spellings_means_what_it_did() {
     let scene = Scene::load(path("v1-tolerated.scene.json")).unwrap();
     let saved = in_both_formats("v1-tolerated-saved")[0].to_json().unwrap();
-    assert_eq!((scene.warnings(), scene.to_json().unwrap()), (&[][..], saved));
+    assert_eq!((scene.warnings(), without_comments(&scene.to_bytes().unwrap())), (&[][..], saved));
 }
 
 #[test]

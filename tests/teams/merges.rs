@@ -77,7 +77,7 @@ fn a_validator_has_its_say_on_a_component_and_on_an_override() {
 }
 
 #[test]
-fn overrides_of_different_parts_merge_and_one_within_another_does_not() {
+fn overrides_of_different_parts_merge_unless_a_list_changes_its_length() {
     let mut scene = clean([
         |it| enemy(it, "a/orc").stats.hp = 20,
         |it| (enemy(it, "a/orc").is_boss, enemy(it, "a/orc").tiles[3]) = (true, 1),
@@ -89,7 +89,17 @@ fn overrides_of_different_parts_merge_and_one_within_another_does_not() {
         &project.options(),
         [|it| enemy(it, "a/orc").tiles[3] = 1, |it| enemy(it, "a/orc").tiles.push(2)],
     );
-    assert_eq!(merge.conflicts()[0].field(), Some("instance.overrides.orc.components.enemy"));
+    assert_eq!(
+        merge.conflicts()[0].field(),
+        Some("instance.overrides.orc.components.enemy.set.tiles")
+    );
+}
+
+#[test]
+fn overrides_of_one_list_merge_as_the_list_does() {
+    let mut scene =
+        clean([|it| _ = enemy(it, "a/orc").loot.pop(), |it| enemy(it, "a/orc").loot[0].count = 7]);
+    assert_eq!(enemy(&mut scene, "a/orc").loot, [loot("axe", 7), loot("coin", 5)]);
 }
 
 #[test]

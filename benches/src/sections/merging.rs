@@ -30,8 +30,11 @@ const OPERATIONS: [(&str, Work); 4] = [
         assert!(target == versions.ours);
         time
     }),
+    // Both end in text, as a merge by git does.
     ("clean merge", |Versions { base, ours, theirs, .. }| {
-        clock::time(|| Document::merge(base, ours, theirs).unwrap().into_document().unwrap()).1
+        let (text, time) = clock::time(|| Document::merge(base, ours, theirs).unwrap().to_json());
+        assert!(!text.unwrap().contains("<<<<<<<"));
+        time
     }),
     ("merge with markers", |Versions { base, ours, rival, .. }| {
         let (text, time) = clock::time(|| Document::merge(base, ours, rival).unwrap().to_json());

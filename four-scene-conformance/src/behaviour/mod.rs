@@ -1,5 +1,6 @@
 //! What a game relies on, whichever host it runs in.
 
+mod authoring;
 mod globals;
 mod patches;
 mod prefabs;
@@ -9,6 +10,7 @@ mod reloads;
 mod saves;
 mod snapshots;
 
+pub use authoring::*;
 pub use globals::*;
 pub use patches::*;
 pub use prefabs::*;

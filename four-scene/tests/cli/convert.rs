@@ -38,10 +38,10 @@ fn any_name_will_do_with_a_format() {
 }
 
 #[test]
-fn dropping_comments_is_warned_of() {
+fn text_keeps_comments_and_binary_warns_that_it_does_not() {
     let folder = Folder::with(&[("a.json", &format!("// a remark\n{EMPTY}"))]);
     let warning = "warning: a.json: the loaded file had comments, which are not saved\n";
-    folder.run("convert a.json -").gives(0, EMPTY, warning);
+    folder.run("convert a.json -").gives(0, &folder.text("a.json"), "");
     folder.run("convert a.json a.bin").gives(0, "", warning);
 }
 

@@ -135,13 +135,13 @@ fn patch_warns_of_a_reference_that_it_leaves_dangling() {
 
 #[test]
 fn patch_does_not_drop_comments_unasked() {
-    let folder = with_patch();
-    folder.write("old.scene.json", format!("// mine\n{}", folder.text("old.scene.json")));
-    folder.assert_untouched("old.scene.json", || {
-        assert!(folder.run("patch old.scene.json edits.json").stderr.contains("--drop-comments"))
-    });
-    assert_eq!(folder.run("patch --drop-comments old.scene.json edits.json").code, Some(0));
-    folder.run("diff old.scene.json new.scene.json").gives(0, "", "");
+    for (flag, is_kept) in [("", true), ("--drop-comments", false)] {
+        let folder = with_patch();
+        folder.write("old.scene.json", format!("// mine\n{}", folder.text("old.scene.json")));
+        assert_eq!(folder.run(&format!("patch {flag} old.scene.json edits.json")).code, Some(0));
+        assert_eq!(folder.text("old.scene.json").starts_with("// mine\n"), is_kept);
+        folder.run("diff old.scene.json new.scene.json").gives(0, "", "");
+    }
 }
 
 #[test]

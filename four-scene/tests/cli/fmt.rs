@@ -53,9 +53,7 @@ fn comments_are_dropped_only_on_request() {
 }
 
 #[test]
-fn a_commented_file_fails_unless_the_rest_is_canonical() {
-    let error = "error: a.json: left as it is, since formatting would lose its comments; \
-        --drop-comments allows that\n";
+fn a_commented_file_is_formatted_with_its_comments() {
     let commented = LEVEL.replace(",\n", ", // a \"remark\n");
     let folder = Folder::with(&[("a.json", &commented.replace('\n', "\r\n"))]);
     folder.run("fmt --check a.json").gives(0, "", "");
@@ -68,9 +66,10 @@ fn a_commented_file_fails_unless_the_rest_is_canonical() {
     for flawed in flaws {
         folder.write("a.json", flawed);
         folder.assert_untouched("a.json", || {
-            folder.run("fmt a.json").gives(1, "", error);
-            folder.run("fmt --check a.json").gives(1, "", error);
+            assert_eq!(folder.run("fmt --check a.json").code, Some(1))
         });
+        assert_eq!(folder.run("fmt a.json").code, Some(0));
+        assert_eq!(folder.text("a.json"), commented);
     }
 }
 

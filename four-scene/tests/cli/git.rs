@@ -14,6 +14,8 @@ fn manual_commands() -> Vec<&'static str> {
     blocks.map(|block| block.split_once("```").unwrap().0).collect()
 }
 
+const LEVEL: &str = "level.scene.json";
+
 struct Repository(Folder);
 
 impl Repository {
@@ -42,15 +44,21 @@ impl Repository {
         run.stdout
     }
 
-    /// Leaves `main` at ours, and theirs on the branch `other`.
-    fn with_branches(file: &str, [base, ours, theirs]: [Option<Document>; 3]) -> Self {
-        let repository = Self::new();
-        for (version, next) in [(base, "-b other"), (theirs, "main"), (ours, "main")] {
-            version.inspect(|document| _ = document.save(repository.0.path(file)).unwrap());
-            repository.succeeds(&format!(
+    /// Commits the base, ours and theirs. It leaves `main` at ours, and theirs on the branch `other`.
+    fn branch(&self, [base, ours, theirs]: [impl FnOnce(&Folder); 3]) {
+        for (write, next) in [(base, "-b other"), (theirs, "main"), (ours, "main")] {
+            write(&self.0);
+            self.succeeds(&format!(
                 "git add -A && git commit -qm version && git checkout -q {next}"
             ));
         }
+    }
+
+    fn with_branches(file: &str, versions: [Option<Document>; 3]) -> Self {
+        let repository = Self::new();
+        repository.branch(versions.map(|version| {
+            move |folder: &Folder| _ = version.map(|it| it.save(folder.path(file)).unwrap())
+        }));
         repository
     }
 
@@ -107,6 +115,77 @@ fn git_rebases_and_picks_commits_through_the_driver() {
     }
 }
 
+#[test]
+fn setting_up_twice_changes_nothing_and_other_attributes_stay() {
+    let repository = Repository::new();
+    let state = || (repository.0.text(".git/config"), repository.0.text(".gitattributes"));
+    let before = state();
+    let said = repository.succeeds("mkdir deep && cd deep && four-scene setup-git");
+    assert_eq!(
+        (&*said, state()),
+        ("this clone: set up already\n.gitattributes: set up already\n", before.clone())
+    );
+
+    repository.0.write(".gitattributes", "*.png binary");
+    repository.succeeds("four-scene setup-git");
+    assert_eq!(state().1, format!("*.png binary\n{}", before.1));
+}
+
+#[test]
+fn without_the_command_or_a_readable_base_git_merges_by_lines() {
+    let versions = || [lamp("lamp", 40, ""), lamp("lamp", 60, ""), lamp("light", 40, "")];
+    let repository = Repository::with_branches(LEVEL, versions().map(Some));
+    repository.succeeds(
+        r#"mkdir .git/bin && ln -s "$(command -v git)" .git/bin && PATH="$PWD/.git/bin" git merge -q other -m merged"#,
+    );
+    assert_eq!(repository.document(LEVEL), lamp("light", 60, ""));
+
+    let mut texts = versions().map(|document| document.to_json().unwrap());
+    texts[0].push_str("oops\n");
+    let repository = Repository::new();
+    repository.branch(texts.map(|text| move |folder: &Folder| folder.write(LEVEL, text)));
+    repository.succeeds("git merge -q other -m merged");
+    assert_eq!(repository.document(LEVEL), lamp("light", 60, ""));
+}
+
+#[test]
+fn gits_conflict_style_is_followed() {
+    let versions = [lamp("lamp", 40, ""), lamp("lamp", 60, ""), lamp("light", 80, "")];
+    let repository = Repository::with_branches(LEVEL, versions.map(Some));
+    repository.succeeds("! git -c merge.conflictStyle=zdiff3 merge other");
+    let [ours, base, theirs] = [60, 40, 80].map(|watts| format!("          \"watts\": {watts}\n"));
+    let block =
+        format!("<<<<<<< ours\n{ours}||||||| base\n{base}=======\n{theirs}>>>>>>> theirs\n");
+    assert!(repository.0.text(LEVEL).contains(&block), "{}", repository.0.text(LEVEL));
+}
+
+#[test]
+fn an_instance_that_is_added_while_the_scene_moves_follows_or_conflicts() {
+    let repository = Repository::new();
+    let others = Vec::from_iter((0..20).map(|it| format!(r#"{{"id":"n{it}"}}"#)));
+    let mut level = lamp("lamp", 40, &others.join(","));
+    level.save(repository.0.path(LEVEL)).unwrap();
+    lamp("bulb", 1, "").save(repository.0.path("bulb.scene.json")).unwrap();
+    repository.succeeds("git add -A && git commit -qm base && git checkout -qb other");
+    let link = r#""id": "n7","instance": {"source": "bulb.scene.json"}"#;
+    repository.0.write(LEVEL, repository.0.text(LEVEL).replace(r#""id": "n7""#, link));
+    repository.succeeds(&format!(
+        "git commit -qam link && git checkout -q main && four-scene mv {LEVEL} levels/"
+    ));
+    level.spawn("more");
+    level.save(repository.0.path("levels/level.scene.json")).unwrap();
+    repository.succeeds(
+        "git add -A && git commit -qm move && git tag moved && git merge -q other -m merged",
+    );
+    assert!(
+        repository.succeeds("four-scene tree levels/level.scene.json").contains("bulb (n7/lamp)")
+    );
+
+    // From the other branch, nothing shows whether the prefab has moved along.
+    let run = repository.shell("git checkout -q other && git merge moved");
+    assert!(run.code == Some(1) && run.stderr.contains("theirs moved files"), "{}", run.stderr);
+}
+
 /// Each branch has merged the other, so git first merges their two common ancestors.
 #[test]
 fn a_criss_cross_merge_neither_revives_a_node_nor_picks_a_side() {
@@ -135,16 +214,41 @@ fn a_criss_cross_merge_neither_revives_a_node_nor_picks_a_side() {
 }
 
 #[test]
-fn git_diffs_through_the_command() {
+fn a_side_that_settled_for_the_bases_value_is_not_overruled_in_a_crossed_merge() {
+    let versions = [lamp("lamp", 40, ""), lamp("lamp", 60, ""), lamp("lamp", 80, "")];
+    let repository = Repository::with_branches(LEVEL, versions.map(Some));
+    repository.succeeds("git tag first main && git tag second other");
+    for (branch, tag, watts) in [("other", "first", 80), ("main", "second", 40)] {
+        repository.succeeds(&format!("git checkout -q {branch} && ! git merge {tag}"));
+        lamp("lamp", watts, "").save(repository.0.path(LEVEL)).unwrap();
+        repository.succeeds("git commit -qam merged");
+    }
+    assert!(repository.shell("git merge other").stderr.contains("ours has 40, and theirs has 80"));
+}
+
+#[test]
+fn a_diff_applies_and_shows_binary_as_text() {
+    for (file, flags) in [(LEVEL, ""), ("level.scene.bin", "--no-textconv --binary")] {
+        let versions = [None, Some(lamp("lamp", 60, "")), Some(lamp("lamp", 80, ""))];
+        let repository = Repository::with_branches(file, versions);
+        let diff = repository.succeeds("git diff main other");
+        assert!(diff.contains("\n-          \"watts\": 60\n+          \"watts\": 80\n"), "{diff}");
+        repository.succeeds(&format!("git diff {flags} main other | git apply"));
+        assert_eq!(repository.document(file), lamp("lamp", 80, ""));
+    }
+}
+
+#[test]
+fn the_difftool_lists_changes_by_node() {
     let versions = [None, Some(lamp("lamp", 60, "")), Some(lamp("lamp", 80, ""))];
     let repository = Repository::with_branches("level.scene.bin", versions);
     let header = "--- level.scene.bin\n+++ level.scene.bin\n";
     assert_eq!(
-        repository.succeeds("git diff main other"),
+        repository.succeeds("git difftool -y -t scene main other"),
         format!("{header}changed   \"lamp\" (lamp)\n  ~ light.watts: 60 -> 80\n")
     );
     assert_eq!(
-        repository.succeeds("git diff main~ main"),
+        repository.succeeds("git difftool -y -t scene main~ main"),
         format!("{header}added     \"lamp\" (lamp)\n  + light: {{\"watts\":60}}\n")
     );
 }

@@ -20,9 +20,11 @@ mod memory_imports;
 #[cfg(target_os = "linux")]
 mod memory_ordinary;
 mod merge;
+mod mv;
 mod prefabs;
 mod reach;
 mod schema;
+mod show;
 mod snapshots;
 mod streams;
 mod support;

@@ -56,24 +56,27 @@ fn a_binary_file_stays_as_ours_until_it_is_settled() {
 }
 
 #[test]
-fn a_broken_version_changes_nothing_and_is_named() {
+fn a_broken_version_is_named_and_text_is_merged_by_lines() {
     let folder = conflicting(|document| text(document).into());
     folder.write("theirs", "");
-    let said = "error: a.scene.json (theirs):1:1: the file is empty\n";
+    let said = "warning: a.scene.json (theirs):1:1: the file is empty\n\
+        note: a.scene.json: merged by lines, with conflicts\n";
+    folder.run("merge --name a.scene.json base ours theirs").gives(1, "", said);
+    assert!(folder.text("ours").starts_with("<<<<<<< ours\n"));
+
+    let folder = conflicting(|document| document.to_bytes().unwrap());
+    folder.write("theirs", "");
     folder.assert_untouched("ours", || {
-        folder.run("merge --name a.scene.json base ours theirs").gives(2, "", said)
+        assert_eq!(folder.run("merge base ours theirs").code, Some(2))
     });
 }
 
 #[test]
-fn lost_comments_are_reported() {
+fn their_comment_arrives() {
     let folder = conflicting(|document| text(document).into());
     folder.write("theirs", format!("// theirs\n{}", text(lamp("light", 40, ""))));
-    folder.run("merge base ours theirs").gives(
-        0,
-        "",
-        "warning: ours: comments are not merged, and are missing from the result\n",
-    );
+    folder.run("merge base ours theirs").gives(0, "", "");
+    assert_eq!(folder.text("ours"), format!("// theirs\n{}", text(lamp("light", 60, ""))));
 }
 
 #[test]

@@ -149,17 +149,17 @@ fn comments_are_dropped_only_on_request() {
     let folder = Folder::with(&[("new.json", &commented(stamped(NEW_HERO)))]);
     folder.run(WITH_ALIASES, "upgrade new.json").gives(0, "[1/1] new.json: up to date\n", "");
 
-    let error = "error: a.json: left as it is, since upgrading would lose its comments; \
-        --drop-comments allows that\n";
+    let upgraded = canonical(&stamped(NEW_HERO));
     // The first goes through the document's migration, and the second does not.
     for old in [scene(OLD_HERO), stamped(&OLD_HERO.replace("hero", "player"))] {
-        folder.write("a.json", commented(old));
-        folder.assert_untouched("a.json", || {
-            folder.run(WITH_ALIASES, "upgrade a.json").gives(1, "[1/1] a.json: failed\n", error)
-        });
-        let run = folder.run(WITH_ALIASES, "upgrade --drop-comments a.json");
-        run.gives(0, "[1/1] a.json: upgraded\n", "");
-        assert_eq!(folder.text("a.json"), canonical(&stamped(NEW_HERO)));
+        for (flag, expected) in
+            [("", commented(upgraded.clone())), ("--drop-comments", upgraded.clone())]
+        {
+            folder.write("a.json", commented(old.clone()));
+            let run = folder.run(WITH_ALIASES, &format!("upgrade {flag} a.json"));
+            run.gives(0, "[1/1] a.json: upgraded\n", "");
+            assert_eq!(folder.text("a.json"), expected);
+        }
     }
 }
 

@@ -51,7 +51,12 @@ impl Data {
         old.inspect(|old| nodes.add(old, is::REMOVED));
         let (changes, former_places) = old.map(|old| nodes.changes(old, new)).unwrap_or_default();
         let problem = |severity, it: &Diagnostic| {
-            json!([it.node().and_then(|id| nodes.numbers.get(&id)), severity, it.to_string()])
+            json!([
+                it.node().and_then(|id| nodes.numbers.get(&id)),
+                severity,
+                it.to_string(),
+                it.message()
+            ])
         };
         let errors = new.errors.iter().map(|it| problem("error", it));
         let warnings =

@@ -85,8 +85,11 @@ impl Dispute {
                 edit_link(graph, instance, |link| {
                     moved.filter(|_| loser != remover).inspect(|&member| unlist(link, member));
                     for path in paths {
-                        let Some(edits) = override_at(link, path) else { continue };
                         let former = override_at(&mut former, path).cloned().unwrap_or_default();
+                        if let ([member], true) = (&path[..], former.is_removed) {
+                            link.overrides.entry(member.clone()).or_default();
+                        }
+                        let Some(edits) = override_at(link, path) else { continue };
                         let inner = edits.link.take().filter(|it| matches!(it, MemberLink::To(_)));
                         *edits = MemberOverride { link: inner.or(former.link), ..former };
                     }

@@ -30,6 +30,14 @@ impl Compression {
         }
     }
 
+    pub(super) fn of_code(code: u8) -> Self {
+        match code {
+            #[cfg(feature = "lz4")]
+            LZ4 => Self::Lz4,
+            _ => Self::None,
+        }
+    }
+
     /// `None` where the body is stored as it is.
     pub(super) fn compressor(self) -> Option<Box<dyn Compressor>> {
         match self {

@@ -83,8 +83,7 @@ pub(crate) fn read_meta(file: &[u8], max_nesting: usize) -> Result<Option<Json>>
 
 /// How a file's body is stored. A way that this build does not know is left for reading to refuse.
 pub(crate) fn compression_of(file: &[u8]) -> Result<Compression> {
-    let is_lz4 = Header::read(file)?.compression == Compression::Lz4.code();
-    Ok(if is_lz4 { Compression::Lz4 } else { Compression::None })
+    Ok(Compression::of_code(Header::read(file)?.compression))
 }
 
 /// Checks the whole file, and returns its `meta` and its body.

@@ -45,7 +45,7 @@ function heading(node) {
   return make(
     "div", "",
     way.length > 0 && make("p", "faint", ...way),
-    make("h2", "", nameOf(node), " ", changeOf(node) && tag(changeOf(node)), isRenamed && tag("override", "name overridden")),
+    make("h2", "", nameOf(node), " ", changeOf(node) && tag(changeOf(node)), " ", isRenamed && tag("override", "name overridden")),
     node > 0 && make("p", "id faint", text("", ids[node])),
     instance > 0 && make("p", "faint", "A member of the instance ", linkTo(instance)),
     !place.includes(null) && make("p", "faint", `At ${place.map((it) => +it.toPrecision(6)).join(", ")} in the world`),

@@ -83,9 +83,9 @@ function changeRow(node) {
   return make("div", "row", tag(changeOf(node)), nameOf(node), text("faint", paths.join(", ")));
 }
 
-function warningRow([, severity, message]) {
-  const row = make("div", "row", tag(severity), text("name", message));
-  row.title = message;
+function warningRow([node, severity, inFull, message]) {
+  const row = make("div", "row", tag(severity), node > 0 && nameOf(node), text("faint", message));
+  row.title = inFull;
   return row;
 }
 

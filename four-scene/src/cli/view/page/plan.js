@@ -171,7 +171,7 @@ class Plan {
     this.drawLinks(colour);
     const inSight = this.drawNodes(colour);
     const own = this.hasPlace(this.selected) ? [this.selected, ...this.references.slice(0, MOST_LABELS)] : [];
-    this.drawLabels(inSight.length <= MOST_LABELS ? own.concat(inSight.reverse()) : own, colour);
+    this.drawLabels(inSight.length <= MOST_LABELS ? own.concat(inSight.sort((a, b) => !changeOf(a) - !changeOf(b) || a - b)) : own, colour);
     if (canvas.matches(":focus-visible")) {
       const [x, y] = size.map((pixels) => pixels / 2);
       this.line([x - 8, y], [x + 8, y], colour("accent"));
@@ -248,7 +248,7 @@ class Plan {
     return inSight;
   }
 
-  // A label that would cover an earlier one is left out.
+  // A label that would cover an earlier one is left out. So changes and parents come first.
   drawLabels(nodes, colour) {
     const [{ pen }, [x, y], taken] = [this, this.projection(), []];
     Object.assign(pen, { strokeStyle: colour("paper"), lineWidth: 3, lineJoin: "round" });
