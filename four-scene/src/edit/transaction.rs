@@ -69,6 +69,12 @@ pub(crate) enum Step {
 }
 
 impl Transaction {
+    /// For where the components have their new values already, and so may keep their transient fields.
+    pub fn without_components(mut self) -> Self {
+        self.steps.retain(|step| !matches!(step, Step::SetComponent(..) | Step::Install(..)));
+        self
+    }
+
     pub fn push(&mut self, step: Step) {
         self.steps.push(step);
     }

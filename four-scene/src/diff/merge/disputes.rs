@@ -86,7 +86,9 @@ impl Dispute {
                     moved.filter(|_| loser != remover).inspect(|&member| unlist(link, member));
                     for path in paths {
                         let former = override_at(&mut former, path).cloned().unwrap_or_default();
-                        if let ([member], true) = (&path[..], former.is_removed) {
+                        if let [member] = &path[..]
+                            && !former.is_empty()
+                        {
                             link.overrides.entry(member.clone()).or_default();
                         }
                         let Some(edits) = override_at(link, path) else { continue };

@@ -70,6 +70,13 @@ pub(super) fn dead_edits(
                 |it: &Arrangement| it.overrides.get(id).is_none_or(|it| it.edits != *edits);
             !(edits.is_removed || edits.is_empty()) && differs(base) && differs(favoured)
         }));
+    let is_reverted = |(id, it): &(&NodeId, &Override)| {
+        let is_kept = favoured.overrides.contains_key(*id);
+        !(it.edits.is_removed || it.edits.is_empty())
+            && is_kept
+            && !other.overrides.contains_key(*id)
+    };
+    overridden.extend(base.overrides.iter().filter(is_reverted));
     overridden.sort_by_key(|(_, it)| &it.label);
     let is_member = |label: &str| {
         let is_ordinary = |graph: &Graph| graph.tree.slot(NodeId::spelled(label)).is_some();

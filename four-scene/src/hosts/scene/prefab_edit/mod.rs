@@ -11,9 +11,9 @@ use super::Scene;
 use crate::base::error::{DiagnosticKind, Result};
 use crate::base::id::NodeId;
 use crate::diff::Patch;
-use crate::edit::OverridePart;
 use crate::edit::authoring::{Selection, dissolve, pin_users};
 use crate::edit::reload::{Mode, Update};
+use crate::edit::{OverridePart, revert};
 use crate::format::Loaded;
 use crate::graph::Graph;
 use crate::io::PrefabFile;
@@ -58,7 +58,8 @@ impl Scene {
     /// The arguments are those of [`revert`](Self::revert).
     ///
     /// The other edits of those instances are [pinned](Self::pin), and so stay. A patch changes no file, so
-    /// undo this with the result, and not with a recording.
+    /// undo this with the result, and not with a recording. Transient fields stay, unless the part is one
+    /// of the hierarchy.
     ///
     /// ```
     /// # use four_scene::{LoadOptions, OverridePart, Scene};
@@ -102,7 +103,14 @@ impl Scene {
         let contents = [before, after].map(Arc::from);
         let patch = self.with_prefab(&source, &contents, |scene| {
             let overridden = scene.own_document()?;
-            scene.revert(instance, node, part)?;
+            let slot = scene.graph.existing(instance)?;
+            let reverting = revert(&scene.graph, slot, node, part, scene.loading())?;
+            scene.commit(match part {
+                OverridePart::Field { .. } | OverridePart::Component(_) => {
+                    reverting.without_components()
+                }
+                _ => reverting,
+            });
             if !added.is_empty() {
                 let (waiting, scope) = (scene.own_document()?, scene.graph.ledger.scope(instance));
                 let mut dissolved = waiting.clone();
