@@ -73,7 +73,7 @@ fn a_comment_in_any_gap_survives_and_then_stays_put() {
     let plain = nodes(
         r#"{"id": "a", "visible": true, "components": {"c": {"x": [1, 2], "e": {}, "l": [], "r": {"$node": "a"}}}}"#,
     );
-    let is_outside_strings = |at: usize| plain[..at].matches('"').count() % 2 == 0;
+    let is_outside_strings = |at: usize| plain[..at].matches('"').count().is_multiple_of(2);
     let is_gap = |&at: &usize| {
         at == 0 || plain[..at].ends_with(|c: char| !c.is_alphanumeric()) && is_outside_strings(at)
     };

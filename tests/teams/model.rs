@@ -99,7 +99,7 @@ fn edit(scene: &mut Scene, random: &mut Rng) {
 }
 
 /// Seeds of rare cases, beyond the usual range.
-const RARE_CASES: [u64; 5] = [1258, 1538, 3322, 5672, 7101];
+const RARE_CASES: [u64; 6] = [1258, 1538, 3322, 5672, 7101, 9066];
 
 /// The base, ours and theirs.
 fn versions(project: &Project, seed: u64) -> [String; 3] {

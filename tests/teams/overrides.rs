@@ -67,7 +67,8 @@ fn a_vector_a_set_and_a_list_of_another_length_are_overridden_whole() {
 
 #[test]
 fn where_the_prefab_loses_the_part_the_instance_keeps_what_held_it() {
-    let cases: [(fn(&mut Enemy), fn(&mut Enemy), _); 3] = [
+    type Edit = fn(&mut Enemy);
+    let cases: [(Edit, Edit, _); 3] = [
         (|it| it.tiles[5] = 7, |it| it.tiles.insert(0, 1), "tiles"),
         (|it| it.loot[1].count = 9, |it| _ = it.loot.remove(1), "loot"),
         (

@@ -8,7 +8,7 @@ use super::STANDARD_SIZE;
 use super::growth::{LINEAR, TREES, reshaped};
 use crate::measure::clock;
 use crate::options::Options;
-use crate::report::Targets;
+use crate::report::{Limit, Targets};
 use crate::report::table::{Table, grouped, milliseconds, multiple};
 use crate::workload;
 
@@ -57,7 +57,7 @@ pub fn run(options: &Options, targets: &mut Targets) {
                     parent_of.map_or_else(|| workload::generate(size), |of| reshaped(size, of));
                 Versions::of(workload::build(&nodes).unwrap().to_document().unwrap())
             });
-            for (operation, work) in OPERATIONS {
+            let times = OPERATIONS.map(|(operation, work)| {
                 let rounds: Vec<_> = (0..samples).map(|_| versions.each_ref().map(work)).collect();
                 let [before, after] = [0, 1].map(|size| {
                     let mut times: Vec<_> = rounds.iter().map(|round| round[size]).collect();
@@ -73,6 +73,12 @@ pub fn run(options: &Options, targets: &mut Targets) {
                     let target = format!("{operation} with {tree}, against a tenth the nodes");
                     targets.ratio(target, Some(after / before), LINEAR);
                 }
+                after
+            });
+            let [.., clean, marked] = times;
+            if size == STANDARD_SIZE {
+                let target = format!("merge with markers with {tree}, against a clean one");
+                targets.ratio(target, Some(marked / clean), Limit::AtMost(2.0));
             }
         }
         table.print();

@@ -26,7 +26,7 @@ impl Saver<'_> {
 
     fn has_deep_overrides(&self) -> bool {
         let nodes = self.instances().iter().filter_map(|&slot| Some(self.node(self.place(slot)?)));
-        nodes.filter_map(Node::written_link).any(|link| has_deep_overrides(link))
+        nodes.filter_map(Node::written_link).any(has_deep_overrides)
     }
 
     /// Version 2 adds marks, and a column's shape may have one that none of its values has.

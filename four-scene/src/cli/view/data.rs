@@ -118,8 +118,7 @@ impl Nodes {
                 &inspection.record(slot),
             );
             let paths = inspection.overridden.get(&node.id).filter(|paths| !paths.is_empty());
-            self.overrides
-                .extend(paths.map(|paths| (number, paths.iter().map(|it| steps(it)).collect())));
+            self.overrides.extend(paths.map(|paths| (number, paths.iter().map(steps).collect())));
         }
     }
 

@@ -35,6 +35,7 @@ use crate::base::id::{NodeId, Slot};
 use crate::format::{LoadOptions, Registry};
 use crate::graph::{Document, Graph, Storage};
 use crate::model::comments::Comments;
+use crate::model::node::Node;
 use disputes::Dispute;
 pub(crate) use markers::Markers;
 pub(crate) use moved_files::SceneMove;
@@ -127,7 +128,7 @@ impl Document {
         disputes.extend(Dispute::find(graphs, &survey));
 
         let mut validator = Validator::new(&registry.types, graphs, options);
-        let mut favouring = |side, is_stub: run::IsStub<'_>| {
+        let mut favouring = |side, validator: &mut Validator<'_>, is_stub: run::IsStub<'_>| {
             let graphs = graphs.favouring(side);
             let conceded = (!disputes.is_empty()).then(|| {
                 let mut other = graphs.other.without_columns();
@@ -136,22 +137,31 @@ impl Document {
             });
             let graphs = Sides { other: conceded.as_ref().unwrap_or(graphs.other), ..graphs };
             let own_survey = conceded.as_ref().map(|_| Survey::of(graphs, &mut prefabs));
-            run::merge(graphs, own_survey.as_ref().unwrap_or(&survey), &mut validator, is_stub)
+            run::merge(graphs, own_survey.as_ref().unwrap_or(&survey), validator, is_stub)
         };
-        let for_ours = favouring(Side::Ours, None)?;
-        let mut conflicts = for_ours.conflicts;
+        let for_ours = favouring(Side::Ours, &mut validator, None)?;
+        let mut conflicts = for_ours.conflicts.clone();
         let mut for_theirs = None;
         if !(conflicts.is_empty() && disputes.is_empty()) {
             let tree = &for_ours.graph.tree;
-            let outcome = favouring(
-                Side::Theirs,
-                Some(&|node, parent, is_untouched| {
-                    let is_untouched =
-                        is_untouched && disputes.is_empty() && !for_ours.edited.contains(&node.id);
-                    let slot = tree.slot(node.id).filter(|&slot| tree.parent_id(slot) == parent);
-                    slot.is_some_and(|slot| is_untouched || tree.node(slot).says_the_same(node))
-                }),
-            )?;
+            let is_stub = |node: &Node, parent, is_untouched: bool| {
+                let is_untouched =
+                    is_untouched && disputes.is_empty() && !for_ours.edited.contains(&node.id);
+                let slot = tree.slot(node.id).filter(|&slot| tree.parent_id(slot) == parent);
+                slot.is_some_and(|slot| is_untouched || tree.node(slot).says_the_same(node))
+            };
+            let again = || {
+                run::merge_values_again(
+                    graphs.favouring(Side::Theirs),
+                    &survey,
+                    &mut validator,
+                    &for_ours,
+                )
+            };
+            let outcome = match disputes.is_empty().then(again).transpose()?.flatten() {
+                Some(outcome) => outcome,
+                None => favouring(Side::Theirs, &mut validator, Some(&is_stub))?,
+            };
             conflicts
                 .extend(disputes.iter().map(|it| it.conflict.clone()).chain(outcome.conflicts));
             for_theirs =

@@ -180,6 +180,14 @@ impl Stakes<'_> {
         favoured.may_lack(target) && other.has(target) && (base.has(target) || is_left_out())
     }
 
+    /// Whether this is a node of the base that a side has deleted, and that the result lacks.
+    pub fn is_gone(&self, spelled: &str) -> bool {
+        let (Sides { base, favoured, other, .. }, id) = (self.present, NodeId::spelled(spelled));
+        base.graph.tree.slot(id).is_some()
+            && !self.in_result.contains_key(&id)
+            && [favoured, other].iter().any(|side| !side.has(Target::Node(spelled)))
+    }
+
     /// Whether the favoured side has this target, and the other deleted it.
     pub fn is_deleted_by_other(&self, target: Target<'_>) -> bool {
         let Sides { base, favoured, other, .. } = self.present;

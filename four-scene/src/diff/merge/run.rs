@@ -6,6 +6,7 @@ use foldhash::HashSet;
 
 use super::departures::{former_targets, let_go};
 use super::hierarchy::Hierarchy;
+use super::links::link_of;
 use super::overlaps;
 use super::references::{Present, Stakes, Target, targets};
 use super::sides::{Conflict, Sides};
@@ -30,6 +31,8 @@ pub(super) struct Outcome {
     pub edited: HashSet<NodeId>,
     /// The nodes that are no stubs, if any is one.
     pub whole: HashSet<NodeId>,
+    /// Every node's parent, if no conflict bears on the hierarchy.
+    agreed_parents: Option<IdMap<Option<NodeId>>>,
 }
 
 /// Says whether the result needs only the id of a node, which comes with its parent and with whether both
@@ -42,32 +45,57 @@ pub(super) fn merge(
     validator: &mut Validator<'_>,
     is_stub: IsStub<'_>,
 ) -> Result<Outcome> {
-    let [ours, theirs] = graphs.ours_and_theirs().map(|graph| &graph.ledger);
     let mut hierarchy = Hierarchy::merge(graphs);
-    let present = Present::in_each(graphs, survey);
-    let mut run = Run {
-        graphs,
-        survey,
-        validator,
-        limits: ours.limits,
-        nodes: IdMap::default(),
-        conflicts: std::mem::take(&mut hierarchy.conflicts),
-        needed: Vec::new(),
-    };
+    let (present, mut run) =
+        (Present::in_each(graphs, survey), Run::new(graphs, survey, validator));
+    let mut is_agreed = hierarchy.conflicts.is_empty();
+    run.conflicts.append(&mut hierarchy.conflicts);
     let stakes = Stakes { present: present.as_ref(), in_result: &hierarchy.parents };
     let mut graph = run.scene(&stakes)?;
-    run.nodes(&stakes)?;
+    run.nodes(&stakes, survey.differing.iter().copied())?;
+    is_agreed &= run.needed.is_empty();
     run.restore(&mut graph, &mut hierarchy, present.as_ref());
     run.keep_out_members();
-    ours.limits.check_nodes(hierarchy.parents.len())?;
-    let edited = run.nodes.keys().copied().collect();
+    run.limits.check_nodes(hierarchy.parents.len())?;
+    let (edited, of_values) = (run.nodes.keys().copied().collect(), run.conflicts.len());
     let whole = run.build_tree(&mut graph, &hierarchy, is_stub);
-    [ours, theirs].iter().for_each(|side| graph.ledger.labels.extend(side.labels.clone()));
-    graph.ledger.home.clone_from(&ours.home);
-    // Once a side has gone over to sharing its bases, the result has too.
-    graph.ledger.sections.repeated_bases =
-        ours.sections.repeated_bases.min(theirs.sections.repeated_bases);
-    Ok(Outcome { graph, conflicts: run.conflicts, edited, whole })
+    let agreed_parents =
+        (is_agreed && run.conflicts.len() == of_values).then_some(hierarchy.parents);
+    Ok(Outcome { graph, conflicts: run.conflicts, edited, whole, agreed_parents })
+}
+
+/// The second run, if it need only merge again the values that conflicted in the `first`.
+pub(super) fn merge_values_again(
+    graphs: Sides<&Graph>,
+    survey: &Survey,
+    validator: &mut Validator<'_>,
+    first: &Outcome,
+) -> Result<Option<Outcome>> {
+    let (tree, whole) =
+        (&first.graph.tree, HashSet::from_iter(first.conflicts.iter().filter_map(|it| it.node)));
+    // A link decides which nodes there are.
+    let has_link = |&id: &NodeId| graphs.into_array().iter().any(|it| link_of(it, id).is_some());
+    let Some(parents) = first.agreed_parents.as_ref().filter(|_| !whole.iter().any(has_link))
+    else {
+        return Ok(None);
+    };
+    let (present, mut run) =
+        (Present::in_each(graphs, survey), Run::new(graphs, survey, validator));
+    let stakes = Stakes { present: present.as_ref(), in_result: parents };
+    let mut graph = run.scene(&stakes)?;
+    run.nodes(&stakes, survey.differing.iter().copied().filter(|id| whole.contains(id)))?;
+    if !run.needed.is_empty() || run.nodes.len() < whole.len() {
+        return Ok(None);
+    }
+    graph.tree.reserve(tree.len());
+    let mut copies = vec![Slot::SCENE; tree.slot_count()];
+    for slot in tree.subtree(Slot::SCENE).skip(1) {
+        let id = tree.node(slot).id;
+        let node = run.nodes.remove(&id).map_or_else(|| Node::new(id, ""), Cow::into_owned);
+        copies[slot.index()] = graph.tree.add(node, copies[tree.parent(slot).index()]);
+    }
+    let (conflicts, edited) = (run.conflicts, HashSet::default());
+    Ok(Some(Outcome { graph, conflicts, edited, whole, agreed_parents: None }))
 }
 
 /// A [`Target`] that outlives the record that named it.
@@ -96,7 +124,13 @@ struct Run<'h, 't> {
     needed: Vec<Needed>,
 }
 
-impl<'h> Run<'h, '_> {
+impl<'h, 't> Run<'h, 't> {
+    fn new(graphs: Sides<&'h Graph>, survey: &'h Survey, validator: &'h mut Validator<'t>) -> Self {
+        let (limits, (nodes, conflicts, needed)) =
+            (graphs.ours_and_theirs()[0].ledger.limits, Default::default());
+        Self { graphs, survey, validator, limits, nodes, conflicts, needed }
+    }
+
     fn record(&mut self, stakes: &Stakes<'_>, node: Option<NodeId>, records: Sides<Json>) -> Json {
         let has = self.graphs.map(|graph| node.is_none_or(|id| graph.tree.slot(id).is_some()));
         let mut values = Values {
@@ -139,12 +173,18 @@ impl<'h> Run<'h, '_> {
                 .stamped_meta(meta.as_ref(), 1)?
                 .filter(|meta| meta.as_object() != Some(&[]));
         }
+        let [ours, theirs] = self.graphs.ours_and_theirs().map(|graph| &graph.ledger);
+        [ours, theirs].iter().for_each(|side| graph.ledger.labels.extend(side.labels.clone()));
+        graph.ledger.home.clone_from(&ours.home);
+        // Once a side has gone over to sharing its bases, the result has too.
+        graph.ledger.sections.repeated_bases =
+            ours.sections.repeated_bases.min(theirs.sections.repeated_bases);
         Ok(graph)
     }
 
-    /// Merges the content of every node but the restored ones.
-    fn nodes(&mut self, stakes: &Stakes<'_>) -> Result<()> {
-        for &id in self.survey.differing.iter().filter(|id| stakes.in_result.contains_key(id)) {
+    /// Merges the content of those of these nodes that are in the result, before any is restored.
+    fn nodes(&mut self, stakes: &Stakes<'_>, ids: impl Iterator<Item = NodeId>) -> Result<()> {
+        for id in ids.filter(|id| stakes.in_result.contains_key(id)) {
             let versions =
                 self.graphs.map(|graph| graph.tree.slot(id).map(|slot| graph.tree.node(slot)));
             let same = |a: &Node, b: Option<&Node>| b.is_some_and(|b| a.says_the_same(b));

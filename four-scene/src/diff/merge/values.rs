@@ -283,6 +283,12 @@ impl<'j> Values<'_, '_, 'j> {
             self.conflict(changed_two_ways(versions));
             owned(versions.favoured)
         });
+        if let (Level::Children, Some((_, Json::Array(children)))) = (level, &mut merged) {
+            // A node is also listed just for its order, which is no reason to keep it.
+            children.retain(|it| !it.as_node_reference().is_some_and(|it| self.stakes.is_gone(it)));
+            let is_empty = children.is_empty();
+            merged.take_if(|_| is_empty);
+        }
         if self.loses_a_target(level, merged.as_ref().map(|(_, value)| value), values) {
             merged = owned(versions.favoured);
         }

@@ -5,7 +5,7 @@ use std::hash::Hash;
 use foldhash::{HashMap, HashSet};
 
 use super::Pair;
-use crate::base::id::{NodeId, Slot};
+use crate::base::id::Slot;
 use crate::codec::json::Json;
 use crate::codec::parts::{self, displaced};
 use crate::graph::{Storage, Tree};
@@ -27,6 +27,12 @@ pub(super) fn align_items([ours, theirs]: Pair<&[Json]>) -> Vec<Row> {
 /// Nodes are read in any order, so one whose parent is in dispute stays where we have it, and only
 /// its `parent` is marked.
 pub(super) fn align_nodes([ours, theirs]: Pair<&Tree>) -> Vec<Row> {
+    let ids = [ours, theirs].map(|tree| {
+        Vec::from_iter(tree.subtree(Slot::SCENE).skip(1).map(|slot| tree.node(slot).id))
+    });
+    if ids[0] == ids[1] {
+        return (0..ids[0].len()).map(|place| [Some(place); 2]).collect();
+    }
     let mut travelling = HashSet::default();
     for slot in theirs.subtree(Slot::SCENE).skip(1) {
         let (id, parent) = (theirs.node(slot).id, theirs.parent_id(slot));
@@ -35,10 +41,7 @@ pub(super) fn align_nodes([ours, theirs]: Pair<&Tree>) -> Vec<Row> {
             travelling.insert(id);
         }
     }
-    let ids = |tree: &Tree| -> Vec<NodeId> {
-        tree.subtree(Slot::SCENE).skip(1).map(|slot| tree.node(slot).id).collect()
-    };
-    align([&ids(ours), &ids(theirs)], |id| travelling.contains(id))
+    align([&ids[0], &ids[1]], |id| travelling.contains(id))
 }
 
 /// Both orders are kept, except that a `travelling` key of theirs is paired wherever ours is.

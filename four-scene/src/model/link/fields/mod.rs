@@ -26,6 +26,8 @@ pub(crate) struct Fields(Vec<(ValuePath, Json)>);
 /// The rest of a path, and the value that is set there.
 type Entry<'f> = (&'f [Step], &'f Json);
 
+type Entries<'f, T> = Vec<(&'f [Step], T)>;
+
 impl Fields {
     pub fn of_members(members: Members) -> Self {
         members.into_iter().map(|(key, value)| (ValuePath(vec![Step::Key(key)]), value)).collect()
@@ -153,9 +155,7 @@ impl FromIterator<(ValuePath, Json)> for Fields {
 }
 
 /// The value of the entry whose path ends here, and the others by their next steps, in order.
-fn by_first_step<'f, T>(
-    entries: Vec<(&'f [Step], T)>,
-) -> (Option<T>, Vec<(&'f Step, Vec<(&'f [Step], T)>)>) {
+fn by_first_step<T>(entries: Entries<'_, T>) -> (Option<T>, Vec<(&Step, Entries<'_, T>)>) {
     let (mut here, mut groups, mut places) = (None, Vec::new(), HashMap::default());
     for (path, value) in entries {
         let Some((step, rest)) = path.split_first() else {
