@@ -199,3 +199,46 @@ fn a_malformed_step_is_refused() {
         );
     }
 }
+
+#[test]
+fn a_grid_merges_by_place_however_alike_its_rows_are() {
+    let grid = |height: usize, painted: &[(usize, usize)]| {
+        let mut rows = vec![vec![0; 20]; height];
+        painted.iter().for_each(|&(row, column)| rows[row][column] = 1);
+        value(format!("{rows:?}"))
+    };
+    let versions = [grid(6, &[(1, 0)]), grid(6, &[(2, 0)]), grid(6, &[(1, 0), (2, 19)])];
+    assert_clean(versions, grid(6, &[(2, 0), (2, 19)]));
+    assert_conflict_at([grid(6, &[]), grid(7, &[]), grid(6, &[(2, 19)])], "v");
+
+    for row in ["[N]", "{'tile': N}"] {
+        let rows = |tiles: [u8; 5]| {
+            value(format!("[{}]", tiles.map(|it| row.replace('N', &it.to_string())).join(",")))
+        };
+        let [base, ours] = [[1, 0, 0, 0, 0], [0, 1, 0, 0, 0]].map(rows);
+        assert_eq!(
+            Document::merge(&base, &ours, &rows([1, 2, 0, 0, 0])).unwrap().conflicts().len(),
+            1
+        );
+        assert_clean([base, ours, rows([1, 0, 0, 2, 0])], rows([0, 1, 0, 2, 0]));
+    }
+}
+
+#[test]
+fn a_map_is_known_for_one_when_it_is_empty_and_gets_no_key_twice() {
+    assert_clean(["{}", "{'axe': 1}", "{'bow': 1}"].map(value), value("{'axe': 1, 'bow': 1}"));
+    let pairs = [
+        "[[[0], 'a'], [[5], 'a']]",
+        "[[[0], 'a'], [[1], 'x'], [[5], 'a']]",
+        "[[[0], 'a'], [[5], 'a'], [[1], 'y']]",
+    ];
+    assert_conflict_at(pairs.map(value), "v[0]");
+}
+
+#[test]
+fn a_slot_map_is_taken_apart_only_while_its_keys_hold() {
+    let map = |entries: &str| value(format!("{{'entries': {{{entries}}}, 'free': []}}"));
+    let versions = ["'1v1': 0, '2v1': 0", "'1v1': 1, '2v1': 0", "'1v1': 0, '2v1': 2"];
+    assert_clean(versions.map(map), map("'1v1': 1, '2v1': 2"));
+    assert_conflict_at(["'1v1': 0", "'1v1': 1", "'1v1': 0, '2v1': 2"].map(map), "v");
+}

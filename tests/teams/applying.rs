@@ -118,7 +118,7 @@ fn one_that_cannot_be_applied_changes_nothing() {
     };
     assert!(refusal(&mut scene, "stats.hp").contains("too strong"));
     assert!(refusal(&mut scene, "target").ends_with("it refers to node b, outside it"));
-    assert!(refusal(&mut scene, "stats.speed").contains("has no override"));
+    assert!(refusal(&mut scene, "stats.speed").contains("has no such override"));
 
     let edit = scene.apply_override(id("a"), id("a/orc"), &field("is_boss")).unwrap();
     project.edit("camp", |camp| enemy(camp, "orc").tiles.clear());
@@ -130,4 +130,11 @@ fn one_that_cannot_be_applied_changes_nothing() {
     assert!(
         refusal(&mut scene, "stats.hp").ends_with("has changed since it was read; reload it first")
     );
+}
+
+#[test]
+fn a_move_alone_is_applied_and_undone() {
+    let scene =
+        applied("a", OverridePart::Children, |it| it.reparent(id("a/club"), id("a")).unwrap());
+    assert_eq!(outline(&scene), "a(tent(orc bed) fire club) b(tent(orc bed) fire club)");
 }

@@ -287,3 +287,49 @@ fn within_one_scene_a_paste_is_a_copy_and_after_a_cut_it_is_the_node() {
         (scene.find("tower/gate/guard"), Vec::new())
     );
 }
+
+#[test]
+fn a_prefabs_reference_follows_a_member_that_has_left() {
+    let project = Project::new();
+    project.edit("camp", |camp| enemy(camp, "orc").target = Some(id("fire")));
+    project.save("variant", &project.camps(&["inner"]));
+    let edits: [fn(&mut Scene); 2] = [
+        |scene| _ = scene.make_prefab(&[id("a/fire")], "torch").unwrap(),
+        |scene| scene.relink(id("a"), "variant").unwrap(),
+    ];
+    for edit in edits {
+        let mut scene = project.camps(&["a"]);
+        scene.reparent(id("a/fire"), None).unwrap();
+        undoable(&project, &mut scene, edit);
+        let target = scene.query::<Enemy>().next().unwrap().1.target.unwrap();
+        assert_eq!(scene.name(target), Some("fire"));
+    }
+}
+
+#[test]
+fn relinking_warns_of_a_reference_that_it_breaks() {
+    let project = Project::new();
+    project.save("empty", &project.scene(""));
+    let mut scene = project.camps(&["a"]);
+    scene.set_global(Enemy { target: Some(id("a/fire")), ..orc() });
+    scene.relink(id("a"), "empty").unwrap();
+    assert_eq!(messages(&scene), ["refers to node a/fire, which is not in the scene"]);
+}
+
+#[test]
+fn copied_text_links_to_the_same_prefab_from_another_folder() {
+    let root = tempfile::tempdir().unwrap();
+    let [cave, mut town] = ["cave", "town"].map(|folder| {
+        let mut scene = Scene::new();
+        scene.set_load_options(
+            LoadOptions::new().asset_root(root.path()).folder(root.path().join(folder)),
+        );
+        let lamp = scene.spawn(format!("of the {folder}"));
+        scene.make_prefab(&[lamp], "lamp.scene.json").unwrap();
+        scene
+    });
+    let text = cave.copy(&Vec::from_iter(cave.roots())).unwrap().to_json().unwrap();
+    let pasted = town.paste(None, &Document::from_json(&text).unwrap()).unwrap();
+    assert_eq!(town.prefab_source(pasted[0]), Some("../cave/lamp.scene.json"));
+    assert_eq!(town.warnings(), []);
+}

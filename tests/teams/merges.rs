@@ -153,3 +153,39 @@ fn moves_of_members_merge_unless_they_form_a_cycle() {
     );
     assert_eq!(merge.conflicts()[0].field(), Some("instance"));
 }
+
+#[derive(four_scene::SceneValue, PartialEq, Eq, PartialOrd, Ord)]
+#[scene(version = 2, migrate = Self::migrate)]
+struct Badge(u32);
+
+impl Badge {
+    fn migrate(_: u32, _: &mut four_scene::serde_json::Value) -> Result<(), four_scene::BoxError> {
+        Ok(())
+    }
+}
+
+#[derive(four_scene::SceneComponent)]
+struct Sash {
+    badges: std::collections::BTreeSet<Badge>,
+}
+
+#[test]
+fn a_set_that_one_side_has_migrated_stays_whole() {
+    let [base, theirs] = ["1, 2", "2"].map(|badges| {
+        let node = format!(r#"{{"id": "n", "components": {{"sash": {{"badges": [{badges}]}}}}}}"#);
+        Document::from_json(&nodes(&node)).unwrap()
+    });
+    let ours = Scene::from_document(&base).unwrap().to_document().unwrap();
+    assert_eq!(Document::merge(&base, &ours, &theirs).unwrap().conflicts().len(), 1);
+}
+
+#[test]
+fn a_value_that_is_copied_within_a_document_keeps_its_version() {
+    let mut scene = Scene::new();
+    let node = scene.spawn("hero");
+    scene.insert(node, Sash { badges: [Badge(7)].into() }).unwrap();
+    let mut document = scene.to_document().unwrap();
+    let badge = document.field_json(node, "sash", "badges[0]").unwrap();
+    document.set_field_json(node, "sash", "badges[1]", &badge).unwrap();
+    assert_eq!(document.to_json().unwrap().matches(r#"{"$version@2": 7}"#).count(), 2);
+}

@@ -1,7 +1,7 @@
 //! Running git.
 
 use std::ffi::OsStr;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
 use crate::base::error::{DiagnosticKind, Error, Result};
@@ -41,4 +41,19 @@ pub(super) fn merge_lines(files: [&PathBuf; 3], flags: &[String]) -> Result<(Vec
         Some(count @ 0..128) => Ok((output.stdout, count == 0)),
         _ => Err(refusal(&output)),
     }
+}
+
+/// Whether a commit of the present branch has removed or renamed this file.
+pub(super) fn has_removed(file: &Path) -> bool {
+    let log = [
+        "--literal-pathspecs",
+        "log",
+        "-1",
+        "--format=%h",
+        "--no-renames",
+        "--diff-filter=D",
+        "--",
+    ];
+    run(log.map(OsStr::new).into_iter().chain([file.as_os_str()]))
+        .is_ok_and(|it| !it.stdout.is_empty())
 }

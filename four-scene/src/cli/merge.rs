@@ -8,7 +8,7 @@ use super::console::{Console, counted};
 use super::git;
 use super::input::{Input, Kind, is_standard_stream};
 use super::output::{deliver_back, encode_like};
-use crate::base::error::{Diagnostic, Error, Result};
+use crate::base::error::{Diagnostic, Error, Result, quote};
 use crate::diff::{self, Markers, SceneMove, Side};
 use crate::format::LoadOptions;
 use crate::graph::Document;
@@ -109,6 +109,7 @@ impl Merge {
         let bytes = match kind {
             _ if is_settled => {
                 let merged = input.named(self.settle(merge, &base, options))?;
+                self.report_links_to_removed(&merged, &ours, options, console);
                 let [has, had] = [&merged, &ours].map(|it| &it.graph.ledger.sections.comments);
                 if merged == ours && has == had {
                     input.bytes.clone()
@@ -178,6 +179,28 @@ impl Merge {
             console.answer_no();
         }
         deliver_back(&ours.bytes, &result.bytes, &self.our_file, console)
+    }
+
+    /// The files of their side are not here yet, so only git can tell a new prefab from one that is gone.
+    fn report_links_to_removed(
+        &self,
+        merged: &Document,
+        ours: &Document,
+        options: &LoadOptions,
+        console: &mut Console,
+    ) {
+        let Some(name) = self.name.as_ref().filter(|_| !self.ancestors) else { return };
+        let mut home = ours.graph.ledger.home.clone();
+        options.within(&home).apply_to(&mut home);
+        for source in merged.graph.paths().difference(&ours.graph.paths()) {
+            if home.file(source).is_some_and(|file| !file.exists() && git::has_removed(&file)) {
+                let (name, source) = (name.display(), quote(source));
+                console.remark(format_args!(
+                    "conflict: {name}: theirs links to {source}, which ours has moved or removed; correct that source"
+                ));
+                console.answer_no();
+            }
+        }
     }
 
     fn shows_base(&self) -> bool {

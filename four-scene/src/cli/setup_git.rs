@@ -61,7 +61,7 @@ fn settings(program: &str, root_flag: &str) -> [(&'static str, Option<String>); 
     };
     let as_text = format!(r#"f() {{ {program} convert -- "$1" - 2>/dev/null || cat "$1"; }}; f"#);
     let listing = format!(r#"{program} diff --git "$MERGED" "$LOCAL" 0 0 "$REMOTE" 0 0"#);
-    let heading = r#"^      "(id|name)": .*"#;
+    let heading = r#"^      ("(id|name)": .*)"#;
     [
         ("merge.scene.name", Some("four-scene".to_owned())),
         ("merge.scene.driver", Some(driver("--our-label=%X --their-label=%Y"))),

@@ -63,10 +63,10 @@ impl Show {
 }
 
 /// An id comes first, since nothing else could name a node whose path is another's too.
-fn find(graph: &Graph, wanted: &str) -> Result<Slot> {
+fn with_id_or_path(graph: &Graph, wanted: &str) -> Vec<Slot> {
     let tree = &graph.tree;
     if let Some(slot) = tree.slot(NodeId::spelled(wanted)) {
-        return Ok(slot);
+        return vec![slot];
     }
     let (mut found, mut pending) = (Vec::new(), vec![(Slot::SCENE, wanted)]);
     while let Some((parent, path)) = pending.pop() {
@@ -79,6 +79,11 @@ fn find(graph: &Graph, wanted: &str) -> Result<Slot> {
             }
         }
     }
+    found
+}
+
+fn find(graph: &Graph, wanted: &str) -> Result<Slot> {
+    let (tree, found) = (&graph.tree, with_id_or_path(graph, wanted));
     let listed = |slots: &[Slot]| {
         let described = slots.iter().take(MOST_CANDIDATES).map(|&slot| graph.describe(slot).text);
         let more = (slots.len() > MOST_CANDIDATES).then(|| "…".to_owned());
@@ -88,6 +93,10 @@ fn find(graph: &Graph, wanted: &str) -> Result<Slot> {
         (wanted.rsplit('/').next().unwrap_or(wanted), || tree.subtree(Slot::SCENE).skip(1));
     let message = match found[..] {
         [slot] => return Ok(slot),
+        [] if let Some(instance) = instance_on_the_way(graph, wanted) => format!(
+            "the instance {} shows no such member: it is lazy, or the member is removed or not in its prefab",
+            graph.describe(instance).text
+        ),
         [] => match &Vec::from_iter(nodes().filter(|&slot| tree.node(slot).name == name))[..] {
             [] => {
                 let near = suggestion(name, nodes().map(|slot| tree.node(slot).name.as_str()));
@@ -106,6 +115,16 @@ fn find(graph: &Graph, wanted: &str) -> Result<Slot> {
         ),
     };
     Err(Error::new(DiagnosticKind::NoSuchNode, message))
+}
+
+/// The nearest node on the way to `wanted`, if that is an instance.
+fn instance_on_the_way(graph: &Graph, wanted: &str) -> Option<Slot> {
+    let mut ways = wanted.rmatch_indices('/').map(|(at, _)| &wanted[..at]);
+    let nearest = ways.find_map(|way| match with_id_or_path(graph, way)[..] {
+        [slot] => Some(slot),
+        _ => None,
+    });
+    nearest.filter(|&slot| graph.tree.node(slot).written_link().is_some())
 }
 
 /// A line for each value, after the path that `set_field_json` and `revert` take.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::order;
 use crate::codec::json::Json;
@@ -27,7 +27,7 @@ pub(crate) fn items(parts: Parts, lists: [&[Json]; 3]) -> Vec<Item<'_>> {
             by_key(lists, |pair| pair.as_array().and_then(<[_]>::first).unwrap_or(pair))
         }
         _ => Some(in_sequence(lists))
-            .filter(|items| has_right_counts(items, lists))
+            .filter(|items| has_right_counts(items, lists) && !repeats_a_key(items, lists))
             .unwrap_or_else(|| vec![Item::Disputed(0, [lists[1], lists[2]])]),
     }
 }
@@ -165,4 +165,21 @@ fn has_right_counts(items: &[Item<'_>], lists: [&[Json]; 3]) -> bool {
         [base, first, second, result] if second == base || second == first => result == first,
         _ => true,
     })
+}
+
+/// Whether the lists may be maps that are spelled as pairs, and both sides add the same key.
+fn repeats_a_key(items: &[Item<'_>], lists: [&[Json]; 3]) -> bool {
+    let key =
+        |item: &Json| item.as_array().filter(|it| it.len() == 2).map(|it| fingerprint(&it[0]));
+    let are_distinct = |mut keys: &mut dyn Iterator<Item = Option<u64>>| {
+        let mut seen = HashSet::default();
+        (&mut keys).all(|key| key.is_some_and(|key| seen.insert(key)))
+    };
+    let mut taken = items.iter().filter_map(|item| match *item {
+        Item::One(_, [base, first, second]) => {
+            if first == base { second.or(first) } else { first }.map(key)
+        }
+        Item::Disputed(..) => None,
+    });
+    lists.iter().all(|list| are_distinct(&mut list.iter().map(key))) && !are_distinct(&mut taken)
 }

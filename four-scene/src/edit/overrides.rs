@@ -86,7 +86,12 @@ impl Override {
 fn loaded_at(graph: &Graph<impl Storage>, slot: Slot) -> Result<(&Instance, &Expansion)> {
     let instance = graph.ledger.instance(graph.tree.node(slot).id);
     let loaded = instance.and_then(|instance| Some((instance, instance.expansion()?)));
-    loaded.ok_or_else(|| graph.refuse(slot, "is not a loaded instance"))
+    loaded.ok_or_else(|| match graph.owner(slot).filter(|_| instance.is_none()) {
+        Some(_) => {
+            graph.refuse(slot, "is a member of an instance, which has its overrides; give that one")
+        }
+        None => graph.refuse(slot, "is not a loaded instance"),
+    })
 }
 
 pub(crate) fn list_overrides(graph: &Graph<impl Storage>, slot: Slot) -> Result<Vec<Override>> {

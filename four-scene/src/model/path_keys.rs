@@ -20,6 +20,8 @@ pub(crate) fn move_path_keys(json: &mut Json, new_source: &dyn Fn(&str) -> SmolS
         *json = Json::wrap(reserved::ASSET, Json::String(key));
     } else if let Json::Object(members) = json {
         members.iter_mut().for_each(|(_, member)| move_path_keys(member, new_source));
+    } else if let Json::Array(items) = json {
+        items.iter_mut().for_each(|item| move_path_keys(item, new_source));
     }
 }
 

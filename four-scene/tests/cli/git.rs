@@ -186,6 +186,33 @@ fn an_instance_that_is_added_while_the_scene_moves_follows_or_conflicts() {
     assert!(run.code == Some(1) && run.stderr.contains("theirs moved files"), "{}", run.stderr);
 }
 
+#[test]
+fn a_new_link_conflicts_with_moving_its_prefab_and_not_with_adding_it() {
+    for (prefab, code) in [("bulb", 1), ("new", 0)] {
+        let repository = Repository::new();
+        let link = format!(r#"{{"id":"it","instance":{{"source":"{prefab}.scene.json"}}}}"#);
+        let save = |document: Document, name| _ = document.save(repository.0.path(name)).unwrap();
+        let steps: [&dyn Fn(&Folder); 3] = [
+            &|_| [LEVEL, "bulb.scene.json"].into_iter().for_each(|it| save(lamp(it, 40, ""), it)),
+            &|_| {
+                repository.succeeds("four-scene mv bulb.scene.json props/");
+                save(lamp(LEVEL, 60, ""), LEVEL);
+            },
+            &|_| {
+                [(LEVEL, &*link), ("new.scene.json", "")]
+                    .into_iter()
+                    .for_each(|(it, more)| save(lamp(it, 40, more), it))
+            },
+        ];
+        repository.branch(steps);
+        let run = repository.shell("git merge -q other -m merged");
+        assert_eq!(
+            (run.code, run.stderr.contains("ours has moved or removed")),
+            (Some(code), code == 1)
+        );
+    }
+}
+
 /// Each branch has merged the other, so git first merges their two common ancestors.
 #[test]
 fn a_criss_cross_merge_neither_revives_a_node_nor_picks_a_side() {
@@ -233,6 +260,10 @@ fn a_diff_applies_and_shows_binary_as_text() {
         let repository = Repository::with_branches(file, versions);
         let diff = repository.succeeds("git diff main other");
         assert!(diff.contains("\n-          \"watts\": 60\n+          \"watts\": 80\n"), "{diff}");
+        assert!(
+            diff.contains(r#"@@ "name": "lamp","#) || diff.contains(r#"@@ "id": "lamp","#),
+            "{diff}"
+        );
         repository.succeeds(&format!("git diff {flags} main other | git apply"));
         assert_eq!(repository.document(file), lamp("lamp", 80, ""));
     }

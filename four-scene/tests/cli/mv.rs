@@ -75,6 +75,20 @@ fn a_model_takes_its_buffer_along_and_keeps_its_images() {
 }
 
 #[test]
+fn a_mesh_key_is_mended_in_any_component() {
+    let holder = scene(
+        r#"{"components":{"collider":{"parts":[{"$asset":"tree.gltf#Mesh0"},{"$asset":"oak#1"}]}}}"#,
+    );
+    let folder = Folder::with(&[
+        ("tree.gltf", r#"{"asset":{"version":"2.0"}}"#),
+        ("wood.scene.json", &holder),
+    ]);
+    assert_eq!(folder.run("mv tree.gltf art/").code, Some(0));
+    let text = folder.text("wood.scene.json");
+    assert!(text.contains(r#""art/tree.gltf#Mesh0""#) && text.contains(r#""oak#1""#), "{text}");
+}
+
+#[test]
 fn a_move_that_cannot_be_finished_changes_nothing() {
     let folder = project();
     folder.write("broken.scene.json", r#"{"source": "lamp.scene.json""#);
@@ -82,6 +96,7 @@ fn a_move_that_cannot_be_finished_changes_nothing() {
         ("lamp.scene.json light.scene.json", "its links cannot be mended"),
         ("bulb.scene.json lamp.scene.json", "this file exists already"),
         ("bulb.scene.json bulb.scene.bin", "this name is for another format"),
+        ("bulb.scene.json props", "to make it one, end it with /"),
         ("levels maps", "only a regular file can be moved"),
     ] {
         folder.assert_untouched("levels/town.scene.json", || {

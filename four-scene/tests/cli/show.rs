@@ -36,6 +36,10 @@ fn a_node_that_is_missing_or_one_of_several_is_an_error_that_helps() {
     for (node, said) in [
         ("twin", r#"2 nodes have this path; give one's id: "twin" (hero), "twin" (rival)"#),
         ("orc", r#"no node has the id or the path "orc"; of that name: "camp/orc" (a/orc)"#),
+        (
+            "camp/elf",
+            r#"the instance "camp" (a) shows no such member: it is lazy, or the member is removed or not in its prefab"#,
+        ),
         ("cam", r#"no node has the id or the path "cam" (did you mean "camp"?)"#),
     ] {
         camp().run(&format!("show level.json {node}")).gives(

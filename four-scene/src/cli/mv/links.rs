@@ -1,18 +1,21 @@
 //! Mending the paths in one scene.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use smol_str::{SmolStr, format_smolstr};
 
 use super::refusal;
 use crate::base::error::{Result, quote};
+use crate::base::id::Slot;
 use crate::base::sources::{Home, Relocation, real, resolve, source_between};
 use crate::cli::console::Console;
 use crate::cli::convert::unreadable_links;
 use crate::cli::input::{Input, Kind};
 use crate::cli::output::encode_like;
 use crate::format::LoadOptions;
+use crate::graph::{Graph, Storage};
+use crate::model::{move_path_keys, split_path_key};
 
 pub(super) struct Move<'m> {
     /// Both are real paths.
@@ -62,6 +65,13 @@ impl<'m> Move<'m> {
             };
             changes.extend(new.filter(|new| *new != source).map(|new| (source, new)));
         }
+        // In another component, only a key that leads to the very file is known to be a path.
+        let mut copies = BTreeMap::new();
+        for source in paths_in_any_key(&document.graph).into_iter().filter(|_| !is_moved) {
+            let new = self.source_of_new(&source, &home, folder).ok().flatten();
+            copies.extend(new.map(|new| (source, new)));
+        }
+        changes.extend(copies.clone());
         if let Kind::Imported { description } = input.kind()? {
             let has_payload_file =
                 relocation.is_some() && contains(&input.bytes, b"\"payloadSource\"");
@@ -78,6 +88,7 @@ impl<'m> Move<'m> {
         let new_source = |source: &str| changes.get(source).cloned().unwrap_or(source.into());
         document.graph.rewrite_sources(&new_source);
         document.graph.move_path_keys(&new_source);
+        move_any_key(&mut document.graph, &|it| copies.get(it).cloned().unwrap_or(it.into()));
         document.graph.ledger.home.folder = Some(folder.into());
         console.warnings(&unreadable_links(&document.graph, path));
         Ok(Some(encode_like(input, &document, self.options)?.0))
@@ -109,6 +120,21 @@ impl<'m> Move<'m> {
 
     fn is_named_in(&self, content: &[u8]) -> bool {
         self.old.file_name().is_some_and(|name| contains(content, name.as_encoded_bytes()))
+    }
+}
+
+fn paths_in_any_key(graph: &Graph) -> BTreeSet<SmolStr> {
+    let mut keys = BTreeSet::new();
+    for node in graph.tree.subtree(Slot::SCENE).map(|slot| graph.tree.node(slot)) {
+        let values = node.payloads().map(|(_, it)| &it.json).chain(node.written_link());
+        values.for_each(|json| json.collect_asset_keys(&mut keys));
+    }
+    keys.iter().filter_map(|key| Some(split_path_key(key)?.0.into())).collect()
+}
+
+fn move_any_key(graph: &mut Graph, new_source: &dyn Fn(&str) -> SmolStr) {
+    for slot in Vec::from_iter(graph.tree.slots_with_details().chain([Slot::SCENE])) {
+        graph.tree.node_mut(slot).json_mut().for_each(|json| move_path_keys(json, new_source));
     }
 }
 

@@ -6,6 +6,7 @@
 mod links;
 mod model;
 
+use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -17,7 +18,7 @@ use super::input::Input;
 use super::walk;
 use crate::base::error::{DiagnosticKind, Error, Result};
 use crate::base::sources::real;
-use crate::format::{Format, LoadOptions};
+use crate::format::LoadOptions;
 use crate::io::{save_bytes, update_file};
 use links::Move;
 
@@ -97,7 +98,10 @@ impl Mv {
         let is_folder =
             self.new.is_dir() || self.new.to_string_lossy().ends_with(std::path::is_separator);
         let new = if is_folder { self.new.join(name) } else { self.new.clone() };
-        match [&self.old, &new].map(|path| Format::of_path(path).ok()) {
+        match [&self.old, &new].map(|path| path.extension().map(OsStr::to_ascii_lowercase)) {
+            [Some(_), None] => {
+                Err(refusal(&new, "this is no folder; to make it one, end it with /"))
+            }
             [Some(old), Some(other)] if old != other => {
                 Err(refusal(&new, "this name is for another format; `convert` changes that"))
             }

@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
+use super::guess::{has_repeats, is_grid};
 use super::sameness::visit_leaves;
-use super::{displaced, fingerprint};
+use super::{displaced, fingerprint, is_same};
 use crate::codec::json::Json;
 
 /// How often the gaps between matched items are searched again. It keeps the time near linear.
@@ -21,6 +22,23 @@ type Gap = [Range<usize>; 2];
 /// For each item of `old`, its place in `new`. The places rise, so an item that has moved has none.
 /// Nor has an edited item that could be taken for another.
 pub(crate) fn align(old: &[Json], new: &[Json]) -> Vec<Option<usize>> {
+    let keeps_length = old.len() == new.len();
+    if keeps_length && (is_grid(old) || is_grid(new)) {
+        return (0..old.len()).map(Some).collect();
+    }
+    let places = by_content(old, new);
+    let has_shift = places.iter().enumerate().any(|(from, to)| to.is_some_and(|to| to != from));
+    if !(keeps_length && has_shift && has_repeats(old)) {
+        return places;
+    }
+    // Among equal items, a tile that is erased and painted elsewhere looks like a shift of the rest.
+    let in_place =
+        Vec::from_iter((0..old.len()).map(|at| is_same(&old[at], &new[at]).then_some(at)));
+    let unmatched = |places: &[Option<usize>]| places.iter().filter(|it| it.is_none()).count();
+    if unmatched(&in_place) <= 2 * unmatched(&places) { in_place } else { places }
+}
+
+fn by_content(old: &[Json], new: &[Json]) -> Vec<Option<usize>> {
     let prints = [old, new].map(|items| Vec::from_iter(items.iter().map(fingerprint)));
     let mut places = vec![None; old.len()];
     let mut pending = vec![([0..old.len(), 0..new.len()], 0)];

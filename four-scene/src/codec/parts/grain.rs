@@ -1,5 +1,7 @@
 //! How a value splits into parts: by its type where that is known, and otherwise by its looks.
 
+use std::collections::BTreeSet;
+
 use super::guess;
 use crate::base::error::{Place, Step};
 use crate::codec::component::ComponentInfo;
@@ -141,6 +143,7 @@ impl Grain {
         let [key_a, key_b] = [a, b].map(|value| value.as_wrapper().map(|(key, _)| key));
         match (a, b, self.form(a)) {
             _ if key_a.is_some() || key_b.is_some() => key_a == key_b,
+            _ if guess::are_unlike_slot_maps(a, b) => false,
             (Json::Array(_), Json::Array(_), form) => {
                 !matches!(form, Known::Shape(Shape::Set(_) | Shape::Map(..)))
             }
@@ -171,7 +174,17 @@ impl Grain {
             value.as_object().is_some()
                 && versions[place + 1..].iter().all(|other| self.are_alike(value, other))
         };
-        match versions.iter().enumerate().all(fits_the_rest) && !versions.iter().all(is_compound) {
+        // No variant is spelled as an empty object, so these are maps.
+        let has_plain_keys = |value: &&Json| {
+            value
+                .as_object()
+                .is_some_and(|it| it.iter().all(|(key, _)| !reserved::is_reserved(key)))
+        };
+        let is_emptied_map = versions.iter().any(|it| it.as_object() == Some(&[]))
+            && versions.iter().all(has_plain_keys)
+            && versions.iter().all(|it| matches!(self.form(it), Known::Nothing));
+        let are_alike = is_emptied_map || versions.iter().enumerate().all(fits_the_rest);
+        match are_alike && !versions.iter().all(is_compound) {
             true => Parts::Members,
             false => Parts::Whole,
         }
@@ -185,9 +198,25 @@ impl Grain {
         let is_short = all(|items| items.len() <= SHORT_LIST);
         let is_vector =
             is_short && all(|items| items.iter().all(|it| matches!(it, Json::Number(_))));
+        // Nothing shows where a row was added to a grid, if its rows are too long to be points.
+        let is_resized_grid = || {
+            let is_wide = |row: &Json| row.as_array().is_some_and(|cells| cells.len() > 4);
+            let is_blurred = |rows: &&[Json]| {
+                guess::is_grid(rows) && is_wide(&rows[0]) && guess::has_repeats(rows)
+            };
+            !keeps_length && lists.iter().any(is_blurred)
+        };
+        // One item would count as two if a side had migrated it, or anything within it.
+        let mixes_versions = || {
+            let mut marks =
+                lists.iter().filter(|items| !items.is_empty()).map(|items| marks_in(items));
+            marks.next().is_some_and(|first| marks.any(|other| other != first))
+        };
         match self.form(first) {
+            Known::Shape(Shape::Set(_) | Shape::Map(..)) if mixes_versions() => Parts::Whole,
             Known::Shape(Shape::Set(_)) => Parts::Set,
             Known::Shape(Shape::Map(..)) => Parts::Pairs,
+            _ if is_resized_grid() => Parts::Whole,
             Known::Shape(Shape::List(_)) if are_scalars && !all(guess::are_names) => by_index,
             Known::Shape(Shape::List(_)) => Parts::Sequence,
             Known::Shape(Shape::Array(..) | Shape::Tuple(_)) | Known::Body(_) | Known::Pair(..) => {
@@ -231,6 +260,17 @@ impl Grain {
         };
         std::iter::successors(Some(self.known), content).take(MOST_LAYERS)
     }
+}
+
+/// The versions that the values in these items state.
+fn marks_in(items: &[Json]) -> BTreeSet<u32> {
+    let (mut versions, mut pending) = (BTreeSet::new(), Vec::from_iter(items));
+    while let Some(value) = pending.pop() {
+        versions.extend(value.as_mark().map(|_| value.version()));
+        pending.extend(value.as_array().unwrap_or_default());
+        pending.extend(value.as_object().unwrap_or_default().iter().map(|(_, it)| it));
+    }
+    versions
 }
 
 fn field_named(body: &'static Body, key: &str) -> Option<&'static Field> {

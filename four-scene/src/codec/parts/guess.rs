@@ -2,6 +2,7 @@
 
 use foldhash::HashSet;
 
+use super::{SHORT_LIST, fingerprint};
 use crate::codec::json::{Json, reserved};
 
 /// The usual key of a variant's name among its fields.
@@ -47,6 +48,27 @@ pub(super) fn is_matrix(items: &[Json]) -> bool {
         })
     };
     (2..=4).contains(&items.len()) && items.iter().all(is_column)
+}
+
+/// Whether these are the rows of a grid, which are known by their places. Short ones that all differ
+/// may be points.
+pub(super) fn is_grid(items: &[Json]) -> bool {
+    let width = items.first().and_then(Json::as_array).map(<[_]>::len);
+    let is_row = |item: &Json| item.as_array().map(<[_]>::len) == width;
+    width.is_some() && items.iter().all(is_row) && (width > Some(SHORT_LIST) || has_repeats(items))
+}
+
+pub(super) fn has_repeats(items: &[Json]) -> bool {
+    let mut seen = HashSet::default();
+    !items.iter().all(|item| seen.insert(fingerprint(item)))
+}
+
+/// Whether these are slot maps with different keys, of which neither could take an entry of the other.
+pub(super) fn are_unlike_slot_maps(a: &Json, b: &Json) -> bool {
+    let is_slot_map = |value| keys(value).eq(["entries", "free"]);
+    let [entries_a, entries_b] =
+        [a, b].map(|value| value.get("entries").into_iter().flat_map(keys));
+    is_slot_map(a) && is_slot_map(b) && !(entries_a.eq(entries_b) && a.get("free") == b.get("free"))
 }
 
 /// Whether these are strings of which none is repeated, so that each can be told from the others.

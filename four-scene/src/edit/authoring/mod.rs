@@ -3,10 +3,12 @@
 //! Each edit is made to the scene's document, and reaches the scene as one patch. So it happens whole or
 //! not at all, and a recording can undo it.
 
+mod clipboard;
 mod make;
 mod relink;
 mod selection;
 
+pub(crate) use clipboard::{note_folder, take_in_folder};
 pub(crate) use make::{confine_rigs, dissolve, replace_with_instance};
 pub(crate) use relink::relink;
 pub(crate) use selection::Selection;

@@ -18,13 +18,14 @@ use crate::ledger::Templates;
 use crate::model::link::Link;
 use crate::model::node::INSTANCE;
 
-/// Edits `document`, which is that of `live`.
+/// Edits `document`, which is that of `live`. For each member that has left, returns its id by the id that
+/// the new prefab would give it.
 pub(crate) fn relink(
     document: &mut Graph,
     (live, slot): (&Graph, Slot),
     source: &str,
     options: &LoadOptions,
-) -> Result<()> {
+) -> Result<HashMap<SmolStr, SmolStr>> {
     let id = live.tree.node(slot).id;
     let former = live.ledger.link(id).ok_or_else(|| live.refuse(slot, "is not an instance"))?;
     if live.owner(slot).is_some() {
@@ -67,7 +68,10 @@ pub(crate) fn relink(
         let has_left =
             live.tree.slot(NodeId::spelled(spelled)).is_some_and(|it| live.owner(it).is_none());
         renamed(scope.member(spelled).filter(|_| !has_left)?).map(|member| scope.spell(&member))
-    })
+    })?;
+    let departed = counterparts.iter().filter(|(old, new)| old != new);
+    let departed = departed.map(|(old, new)| (scope.spell(new), scope.spell(old)));
+    Ok(departed.filter(|(_, old)| document.tree.slot(NodeId::spelled(old)).is_some()).collect())
 }
 
 /// For each of the `old` members, the new one whose id ends most like its own, if the same holds in reverse.

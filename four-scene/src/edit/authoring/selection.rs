@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use foldhash::HashSet;
+use smol_str::SmolStr;
 
 use crate::base::budget::Budget;
 use crate::base::error::{DiagnosticKind, Error, Result};
@@ -50,6 +51,19 @@ impl<'s> Selection<'s> {
         self.ids.contains(&id)
             || self.graph.tree.slot(id).is_none()
                 && Scope::splits(spelled).any(is_selected_instance)
+    }
+
+    /// The spelled ids of those that have left an instance, whose other members may still refer to them.
+    pub fn former_members(&self) -> impl Iterator<Item = SmolStr> {
+        let graph = self.graph;
+        let labels =
+            self.slots.iter().filter_map(|&slot| graph.ledger.labels.get(graph.tree.node(slot).id));
+        let has_left = |label: &&str| {
+            Scope::splits(label).any(|(instance, _)| {
+                !self.ids.contains(&instance) && graph.link(instance).is_some()
+            })
+        };
+        labels.filter(has_left).map(SmolStr::new)
     }
 
     /// The nodes as roots of a file, with their comments, their skins and clips, and the assets that they

@@ -1,11 +1,17 @@
 //! What an editor does with selections and instances.
 
+use foldhash::{HashMap, HashSet};
+use smol_str::SmolStr;
+
 use super::Scene;
 use crate::base::error::{Diagnostic, DiagnosticKind, Result};
 use crate::base::id::NodeId;
-use crate::edit::authoring::{Selection, confine_rigs, home_with, relink, replace_with_instance};
+use crate::edit::FieldEditor;
+use crate::edit::authoring::{
+    Selection, confine_rigs, home_with, note_folder, relink, replace_with_instance, take_in_folder,
+};
 use crate::format::{Findings, SaveOptions};
-use crate::graph::{Document, Graph, Typed};
+use crate::graph::{Document, Graph, Storage, Typed};
 use crate::io::PrefabFile;
 use crate::model::node::Node;
 
@@ -34,13 +40,15 @@ impl Scene {
     ///
     /// If there are no nodes, one is not in the scene, or a component cannot be saved.
     pub fn copy(&self, nodes: &[NodeId]) -> Result<Document> {
-        Selection::of(&self.graph, nodes)?.to_document(&self.options)
+        let mut copied = Selection::of(&self.graph, nodes)?.to_document(&self.options)?;
+        note_folder(&mut copied.graph);
+        Ok(copied)
     }
 
     /// Adds the nodes of a document under `parent`, or with `None` among the roots, and returns its roots.
     ///
     /// As with [`append`](Self::append), a node gets a new id only if its own is taken. So the references
-    /// to a node that has been cut hold again. One that leads out of the document stays as it is, with a
+    /// to a node that has been cut hold again, unless it was a member. One that leads out of the document stays as it is, with a
     /// warning if this scene has no such node.
     ///
     /// # Errors
@@ -53,7 +61,7 @@ impl Scene {
     ) -> Result<Vec<NodeId>> {
         let (mut nodes, mut options) =
             (nodes.clone(), self.current_options().within(&self.graph.ledger.home));
-        // One that came by way of text has no folder, and its sources are taken as this scene's.
+        take_in_folder(&mut nodes.graph, &self.graph.ledger.home);
         nodes.graph.ledger.home.join(&self.graph.ledger.home);
         (options.folder, options.is_strict) = (None, false);
         let mut loaded = Self::from_document_with(&nodes, &options)?;
@@ -61,7 +69,8 @@ impl Scene {
         loaded.warnings.retain(|warning| !is_dangling(warning));
         let roots = Vec::from_iter(loaded.roots());
         let ids = self.append(parent, loaded)?;
-        self.warn_of_dangling(ids.values().copied());
+        let pasted = HashSet::from_iter(ids.values().copied());
+        self.warn_of_dangling(|id| pasted.contains(&id), |_| true);
         Ok(roots.iter().map(|root| ids[root]).collect())
     }
 
@@ -103,11 +112,19 @@ impl Scene {
             let mut after = before.clone();
             confine_rigs(&selection, &mut prefab, &mut after.graph);
             replace_with_instance(&mut after.graph, &selection, Node::new(id, name), source)?;
+            let scope = after.graph.ledger.scope(id);
+            let successors =
+                selection.former_members().map(|it| (it.clone(), scope.spell(&it))).collect();
             let relocated = file.relocation()?;
             prefab.rewrite_sources(&relocated);
             prefab.move_path_keys(&relocated);
             file.write(None, &file.encode(&prefab, None)?)?;
-            scene.apply_patch(&before.diff(&after)).inspect_err(|_| file.discard()).map(|()| id)
+            let patch = before.diff(&after);
+            scene.apply_patch(&patch).inspect_err(|_| file.discard())?;
+            scene.redirect_members(&successors).map(|()| id).or_else(|error| {
+                file.discard();
+                scene.apply_patch(&patch.inverse()).and(Err(error))
+            })
         })
     }
 
@@ -126,14 +143,18 @@ impl Scene {
             let (before, was_loaded) = (scene.own_document()?, scene.is_loaded(instance));
             let (mut after, live) =
                 (before.clone(), (&scene.graph, scene.graph.existing(instance)?));
-            relink(&mut after.graph, live, source, &scene.current_options())?;
+            let departed = relink(&mut after.graph, live, source, &scene.current_options())?;
+            let former = HashSet::from_iter(scene.nodes());
             let patch = before.diff(&after);
             scene.apply_patch(&patch)?;
             // A patch leaves a lazy link as a load would.
-            if was_loaded && let Err(error) = scene.load_subtree(instance) {
+            let reload =
+                |scene: &mut Self| if was_loaded { scene.load_subtree(instance) } else { Ok(()) };
+            if let Err(error) = reload(scene).and_then(|()| scene.redirect_members(&departed)) {
                 scene.apply_patch(&patch.inverse())?;
-                return scene.load_subtree(instance).and(Err(error));
+                return reload(scene).and(Err(error));
             }
+            scene.warn_of_dangling(|_| true, |id| former.contains(&id));
             Ok(())
         })
     }
@@ -151,12 +172,35 @@ impl Scene {
         edit(self).inspect_err(|_| self.graph.ledger.home = former)
     }
 
-    fn warn_of_dangling(&mut self, nodes: impl Iterator<Item = NodeId>) {
+    /// Overrides the references that members have from their prefabs, where the target has another id now.
+    fn redirect_members(&mut self, successors: &HashMap<SmolStr, SmolStr>) -> Result<()> {
+        let nodes = self.nodes().take_while(|_| !successors.is_empty());
+        for id in Vec::from_iter(nodes.filter(|&id| self.graph.owner_of(id).is_some())) {
+            let slot = self.graph.existing(id)?;
+            for name in
+                Vec::from_iter(self.graph.component_names(slot).into_iter().map(SmolStr::new))
+            {
+                let before = self.graph.editable(slot, &name)?;
+                let mut payload = before.payload.clone();
+                payload.json.redirect_references(&|spelled| successors.get(spelled).cloned());
+                if payload != before.payload {
+                    let mut editor = FieldEditor { graph: &mut self.graph, options: &self.options };
+                    editor.set_payload(slot, &name, payload, Some(&before))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn warn_of_dangling(
+        &mut self,
+        is_holder: impl Fn(NodeId) -> bool,
+        is_target: impl Fn(NodeId) -> bool,
+    ) {
         let graph: &Graph = &self.graph;
-        let slots = foldhash::HashSet::from_iter(nodes.filter_map(|id| graph.existing(id).ok()));
         let (mut findings, mut encoder) = (Findings::new(false), graph.ledger.codec().encoder);
-        let (included, is_missing) =
-            (|slot| slots.contains(&slot), |id| graph.existing(id).is_err());
+        let included = |slot| is_holder(graph.tree.node(slot).id);
+        let is_missing = |id| is_target(id) && graph.existing(id).is_err();
         let note = &mut |reference| findings.dangling(reference, "not in the scene");
         graph.visit_dangling(Typed::Search, &mut encoder, included, is_missing, note);
         self.warnings.extend(findings.finish(graph, None).into_iter().flatten());

@@ -58,10 +58,12 @@ macro_rules! by_name_api {
                     let component = self.graph.current_name(slot, component);
                     let (mut draft, path) =
                         (self.graph.editable(slot, component)?, parse_path(path)?);
+                    // Without the type, only its mark could tell a later set what version a value is at.
+                    let keeps_mark = matches!(draft.kind, $crate::ValueKind::Any);
                     let part = reach(&mut draft.payload.json, draft.kind, &path, Absent::Refuse);
                     let part =
                         part.map_err(|problem| self.graph.error(slot, component, problem))?;
-                    Ok(self.graph.lend(part.unmarked()))
+                    Ok(self.graph.lend(if keeps_mark { part } else { part.unmarked() }))
                 }
 
                 /// Sets a part of a component. All else stays as it is, transient fields too.

@@ -26,9 +26,9 @@ pub struct PrefabEdit {
     source: SmolStr,
     /// The prefab before and after.
     contents: [Arc<[u8]>; 2],
-    /// It fits the scene while the prefab has the override's value.
     patch: Patch,
-    is_undo: bool,
+    /// Whether the patch fits the scene before the prefab changes, or only afterwards.
+    is_patch_first: bool,
 }
 
 impl PrefabEdit {
@@ -42,7 +42,7 @@ impl PrefabEdit {
     pub fn inverse(&self) -> Self {
         let [before, after] = self.contents.clone();
         let (source, patch) = (self.source.clone(), self.patch.inverse());
-        Self { source, contents: [after, before], patch, is_undo: !self.is_undo }
+        Self { source, contents: [after, before], patch, is_patch_first: !self.is_patch_first }
     }
 }
 
@@ -101,27 +101,44 @@ impl Scene {
         let after = file.encode(&prefab.graph, Some(&before))?;
 
         let contents = [before, after].map(Arc::from);
-        let patch = self.with_prefab(&source, &contents, |scene| {
-            let overridden = scene.own_document()?;
-            let slot = scene.graph.existing(instance)?;
-            let reverting = revert(&scene.graph, slot, node, part, scene.loading())?;
-            scene.commit(match part {
-                OverridePart::Field { .. } | OverridePart::Component(_) => {
-                    reverting.without_components()
-                }
-                _ => reverting,
-            });
-            if !added.is_empty() {
-                let (waiting, scope) = (scene.own_document()?, scene.graph.ledger.scope(instance));
-                let mut dissolved = waiting.clone();
-                dissolve(&mut dissolved.graph, &Selection::of(&scene.graph, &added)?, &|it| {
-                    scope.spell(it)
-                })?;
-                scene.apply_patch(&waiting.diff(&dissolved))?;
+        let take_off = |scene: &mut Self| scene.take_off(instance, node, part, &added);
+        // A list of children is no override any more once the prefab agrees, and so could not be restored.
+        let is_patch_first = *part == OverridePart::Children;
+        let patch = match is_patch_first {
+            true => {
+                let patch = self.quietly(take_off)?;
+                self.with_prefab(&source, &contents, |_| Ok(()))
+                    .or_else(|error| self.apply_patch(&patch.inverse()).and(Err(error)))?;
+                patch
             }
-            Ok(overridden.diff(&scene.own_document()?))
-        })?;
-        Ok(PrefabEdit { source, contents, patch, is_undo: false })
+            false => self.with_prefab(&source, &contents, take_off)?,
+        };
+        Ok(PrefabEdit { source, contents, patch, is_patch_first })
+    }
+
+    /// Removes an override, and the `added` nodes that have gone into the prefab with it.
+    fn take_off(
+        &mut self,
+        instance: NodeId,
+        node: NodeId,
+        part: &OverridePart,
+        added: &[NodeId],
+    ) -> Result<Patch> {
+        let (overridden, slot) = (self.own_document()?, self.graph.existing(instance)?);
+        let reverting = revert(&self.graph, slot, node, part, self.loading())?;
+        self.commit(match part {
+            OverridePart::Field { .. } | OverridePart::Component(_) => {
+                reverting.without_components()
+            }
+            _ => reverting,
+        });
+        if !added.is_empty() {
+            let (waiting, scope) = (self.own_document()?, self.graph.ledger.scope(instance));
+            let (mut dissolved, added) = (waiting.clone(), Selection::of(&self.graph, added)?);
+            dissolve(&mut dissolved.graph, &added, &|it| scope.spell(it))?;
+            self.apply_patch(&waiting.diff(&dissolved))?;
+        }
+        Ok(overridden.diff(&self.own_document()?))
     }
 
     /// Makes an edit again, or with [`PrefabEdit::inverse`] undoes it.
@@ -130,8 +147,8 @@ impl Scene {
     ///
     /// If the prefab or the override is not as the edit expects. Nothing has changed then.
     pub fn apply_prefab_edit(&mut self, edit: &PrefabEdit) -> Result<()> {
-        let PrefabEdit { source, contents, patch, is_undo } = edit;
-        if !is_undo {
+        let PrefabEdit { source, contents, patch, is_patch_first } = edit;
+        if !is_patch_first {
             return self.with_prefab(source, contents, |scene| scene.apply_patch(patch));
         }
         self.quietly(|scene| scene.apply_patch(patch))?;

@@ -48,7 +48,7 @@ impl<'t> Transfer<'t> {
                 "overrides the link of a member, which only the prefab's own scene can change",
             )),
             true => Ok(transfer),
-            false => Err(graph.refuse(slot, &format!("has no override of {part:?} for that node"))),
+            false => Err(graph.refuse(slot, "has no such override in effect for that node")),
         }
     }
 
