@@ -22,7 +22,7 @@ pub struct Options {
     #[arg(short, long, value_delimiter = ',')]
     sections: Vec<Section>,
 
-    /// Numbers of nodes or tiles [default: each section's own]
+    /// Numbers of nodes or cells [default: each section's own]
     #[arg(short = 'n', long, value_delimiter = ',', value_parser = at_least(10))]
     sizes: Vec<usize>,
 

@@ -5,6 +5,7 @@ pub use std::boxed::Box;
 pub use std::marker::{PhantomData, Send, Sync};
 pub use std::mem::swap;
 pub use std::option::Option::{self, None, Some};
+pub use std::primitive::u8 as Byte;
 pub use std::result::Result::{self, Err, Ok};
 pub use std::sync::Arc;
 pub use std::unreachable;
@@ -25,8 +26,8 @@ pub use crate::codec::value::{
     boxed, plan, shared,
 };
 pub use crate::codec::wire::{
-    Body, Decoder, Discard, Encoder, Enum, Fallback, Fault, Field, Migrate, Named, Outline, Shape,
-    ShapeFn, ShapeLink, Variant, Versioned, flattened,
+    Body, Decoder, Discard, Encoder, Enum, Fallback, Fault, Field, Migrate, Named, Outline, Plain,
+    Shape, ShapeFn, ShapeLink, Variant, Versioned, flattened,
 };
 pub use crate::format::SaveVersion;
 #[cfg(feature = "bevy-0_20")]

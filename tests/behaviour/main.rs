@@ -19,6 +19,7 @@ mod files;
 mod flags_and_slots;
 mod json_syntax;
 mod limits;
+mod long_lists;
 mod meta;
 mod nested_values;
 mod nodes;

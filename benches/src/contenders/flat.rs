@@ -6,25 +6,12 @@ use serde::de::DeserializeOwned;
 
 use super::child_lists::ChildLists;
 use super::graph::Graph;
+use super::peers::peers;
 use super::plain::{AnyComponent, Record};
-use super::{Contender, Format, Nodes};
+use super::{Contender, Nodes};
 
-pub const JSON_LABEL: &str = "Static serde_json, compact";
-pub const POSTCARD_LABEL: &str = "Static postcard";
-pub const BITCODE_LABEL: &str = "Static bitcode";
-
-pub fn contenders() -> [Contender<Nodes>; 3] {
-    [
-        json::<AnyComponent>(Format::Text.baseline(), JSON_LABEL),
-        postcard::<AnyComponent>(Format::Binary.baseline(), POSTCARD_LABEL),
-        // Under bitcode's own derives, which are faster than its serde support.
-        Contender::binary::<FlatGraph<AnyComponent>>(
-            "bitcode",
-            BITCODE_LABEL,
-            |graph| bitcode::encode(&graph.records),
-            |bytes| FlatGraph::link(bitcode::decode(bytes).unwrap()),
-        ),
-    ]
+pub fn contenders() -> Vec<Contender<Nodes>> {
+    peers!(FlatGraph<AnyComponent>, Vec<Record>, |graph| &graph.records, FlatGraph::link)
 }
 
 pub fn json<C: Held>(key: &'static str, label: &'static str) -> Contender<Nodes> {
@@ -62,14 +49,14 @@ impl Held for AnyComponent {
     }
 }
 
-struct FlatGraph<C> {
-    records: Vec<Record<C>>,
+pub struct FlatGraph<C> {
+    pub records: Vec<Record<C>>,
     index: FxHashMap<u64, u32>,
     children: ChildLists,
 }
 
 impl<C> FlatGraph<C> {
-    fn link(records: Vec<Record<C>>) -> Self {
+    pub fn link(records: Vec<Record<C>>) -> Self {
         let ids = records.iter().map(|record| record.id);
         let index: FxHashMap<u64, u32> = ids.zip(0..records.len() as u32).collect();
         let mut children = ChildLists::new(records.len());

@@ -1,6 +1,7 @@
 //! The libraries under comparison, each behind the same interface.
 
 pub mod abilities;
+pub mod actors;
 #[cfg(feature = "bevy")]
 mod bevy;
 mod child_lists;
@@ -15,8 +16,9 @@ mod hecs_by_hand;
 mod hecs_columns;
 mod hecs_rows;
 mod hecs_world;
+mod peers;
 mod plain;
-pub mod tile_map;
+pub mod terrain;
 mod trait_objects;
 
 use crate::workload::Node;

@@ -5,97 +5,88 @@
 #[cfg(feature = "bevy")]
 use {bevy_ecs::reflect::ReflectComponent, bevy_reflect::Reflect};
 
-use bitcode::{Decode, Encode};
 use four_scene::NodeId;
-use serde::{Deserialize, Serialize};
 
+use super::peers::for_peers;
 use crate::workload::{Node, components};
 
-/// A node and all that it holds, with its components in the order of [`AnyComponent`]'s variants.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Encode, Decode)]
-pub struct Record<C = AnyComponent> {
-    pub id: u64,
-    pub name: String,
-    pub parent: Option<u64>,
-    pub transform: Transform,
-    pub components: Vec<C>,
-}
+for_peers! {
+    /// A node and all that it holds, with its components in the order of [`AnyComponent`]'s variants.
+    pub struct Record<C = AnyComponent> {
+        pub id: u64,
+        pub name: String,
+        pub parent: Option<u64>,
+        pub transform: Transform,
+        pub components: Vec<C>,
+    }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Encode, Decode)]
-pub enum AnyComponent {
-    Motion(Motion),
-    Body(Body),
-    Collider(Collider),
-    Follow(Follow),
-    Label(Label),
-}
+    pub enum AnyComponent {
+        Motion(Motion),
+        Body(Body),
+        Collider(Collider),
+        Follow(Follow),
+        Label(Label),
+    }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Encode, Decode)]
-#[cfg_attr(feature = "bevy", derive(bevy_ecs::component::Component, Reflect))]
-#[cfg_attr(feature = "bevy", reflect(Component), type_path = "game")]
-pub struct Transform {
-    pub position: [f32; 3],
-    pub rotation: [f32; 4],
-    pub scale: [f32; 3],
-}
+    #[cfg_attr(feature = "bevy", derive(bevy_ecs::component::Component, Reflect))]
+    #[cfg_attr(feature = "bevy", reflect(Component), type_path = "game")]
+    pub struct Transform {
+        pub position: [f32; 3],
+        pub rotation: [f32; 4],
+        pub scale: [f32; 3],
+    }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Encode, Decode)]
-#[cfg_attr(feature = "bevy", derive(bevy_ecs::component::Component, Reflect))]
-#[cfg_attr(feature = "bevy", reflect(Component), type_path = "game")]
-pub struct Motion {
-    linear: [f32; 3],
-    angular: [f32; 3],
-    damping: f32,
-}
+    #[cfg_attr(feature = "bevy", derive(bevy_ecs::component::Component, Reflect))]
+    #[cfg_attr(feature = "bevy", reflect(Component), type_path = "game")]
+    pub struct Motion {
+        linear: [f32; 3],
+        angular: [f32; 3],
+        damping: f32,
+    }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Encode, Decode)]
-#[cfg_attr(feature = "bevy", derive(bevy_ecs::component::Component, Reflect))]
-#[cfg_attr(feature = "bevy", reflect(Component), type_path = "game")]
-pub struct Body {
-    kind: BodyKind,
-    mass: f32,
-    ccd: bool,
-}
+    #[cfg_attr(feature = "bevy", derive(bevy_ecs::component::Component, Reflect))]
+    #[cfg_attr(feature = "bevy", reflect(Component), type_path = "game")]
+    pub struct Body {
+        kind: BodyKind,
+        mass: f32,
+        ccd: bool,
+    }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Encode, Decode)]
-#[cfg_attr(feature = "bevy", derive(Reflect))]
-enum BodyKind {
-    Static,
-    Dynamic,
-    Kinematic,
-}
+    #[cfg_attr(feature = "bevy", derive(Reflect))]
+    enum BodyKind {
+        Static,
+        Dynamic,
+        Kinematic,
+    }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Encode, Decode)]
-#[cfg_attr(feature = "bevy", derive(bevy_ecs::component::Component, Reflect))]
-#[cfg_attr(feature = "bevy", reflect(Component), type_path = "game")]
-pub struct Collider {
-    shape: Shape,
-    friction: f32,
-    sensor: bool,
-}
+    #[cfg_attr(feature = "bevy", derive(bevy_ecs::component::Component, Reflect))]
+    #[cfg_attr(feature = "bevy", reflect(Component), type_path = "game")]
+    pub struct Collider {
+        shape: Shape,
+        friction: f32,
+        sensor: bool,
+    }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Encode, Decode)]
-#[cfg_attr(feature = "bevy", derive(Reflect))]
-enum Shape {
-    Sphere { radius: f32 },
-    Cuboid { half_extents: [f32; 3] },
-    Capsule { radius: f32, half_height: f32 },
-}
+    #[cfg_attr(feature = "bevy", derive(Reflect))]
+    enum Shape {
+        Sphere { radius: f32 },
+        Cuboid { half_extents: [f32; 3] },
+        Capsule { radius: f32, half_height: f32 },
+    }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Encode, Decode)]
-#[cfg_attr(feature = "bevy", derive(bevy_ecs::component::Component, Reflect))]
-#[cfg_attr(feature = "bevy", reflect(Component), type_path = "game")]
-pub struct Follow {
-    target: u64,
-    offset: [f32; 3],
-}
+    #[cfg_attr(feature = "bevy", derive(bevy_ecs::component::Component, Reflect))]
+    #[cfg_attr(feature = "bevy", reflect(Component), type_path = "game")]
+    pub struct Follow {
+        target: u64,
+        offset: [f32; 3],
+    }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Encode, Decode)]
-#[cfg_attr(feature = "bevy", derive(bevy_ecs::component::Component, Reflect))]
-#[cfg_attr(feature = "bevy", reflect(Component), type_path = "game")]
-pub struct Label {
-    text: String,
-    tags: Vec<String>,
+    #[cfg_attr(feature = "bevy", derive(bevy_ecs::component::Component, Reflect))]
+    #[cfg_attr(feature = "bevy", reflect(Component), type_path = "game")]
+    pub struct Label {
+        text: String,
+        tags: Vec<String>,
+    }
 }
 
 impl<C> Record<C> {

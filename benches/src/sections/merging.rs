@@ -8,8 +8,8 @@ use super::STANDARD_SIZE;
 use super::growth::{LINEAR, TREES, reshaped};
 use crate::measure::clock;
 use crate::options::Options;
-use crate::report::{Limit, Targets};
 use crate::report::table::{Table, grouped, milliseconds, multiple};
+use crate::report::{Limit, Targets};
 use crate::workload;
 
 /// A scene, and edits of it. `theirs` merges cleanly with `ours`, and `rival` does not.

@@ -12,7 +12,7 @@ mod prefabs;
 mod shuffled;
 mod speed;
 mod streaming;
-mod tiles;
+mod terrain;
 mod trait_objects;
 mod undo;
 mod worlds;
@@ -35,8 +35,10 @@ pub enum Section {
     BevySpawns,
     /// The first load in a fresh process
     Fresh,
-    /// One large tile map
-    Tiles,
+    /// A scene of options, enums, strings and short lists
+    Actors,
+    /// One terrain of long lists
+    Terrain,
     /// Fields that are trait objects, against typetag
     TraitObjects,
     /// One parent of all nodes, and one chain, at a tenth of the size and at the whole
@@ -68,7 +70,8 @@ impl Section {
             #[cfg(feature = "bevy")]
             Self::BevySpawns => bevy_spawns::run(options, targets),
             Self::Fresh => fresh::run(options),
-            Self::Tiles => tiles::run(options),
+            Self::Actors => speed::run_actors(options, targets),
+            Self::Terrain => terrain::run(options, targets),
             Self::TraitObjects => trait_objects::run(options, targets),
             Self::Growth => growth::run(options, targets),
             Self::Shuffled => shuffled::run(options, targets),

@@ -1,7 +1,7 @@
 //! The main comparison: every contender's time, size and heap.
 
 use super::{MILLION, STANDARD_SIZE};
-use crate::contenders::{self, Format, Nodes};
+use crate::contenders::{self, Format, Nodes, actors};
 use crate::options::Options;
 use crate::race::Operation::{Load, Save};
 use crate::race::{self, Entry};
@@ -19,9 +19,22 @@ pub fn run(options: &Options, targets: &mut Targets) {
             race::run(&mut entries, samples, |operation| options.times(operation));
             let title = format!("{format}, {} nodes ({samples} samples)", grouped(size));
             report::print_race(&title, &entries);
-            judge(&entries, format, size, targets);
+            judge(&entries, format, (size, "nodes"), targets);
             judge_hecs(&entries, format, size, targets);
             judge_bevy(&entries, format, size, targets);
+        }
+    }
+}
+
+pub fn run_actors(options: &Options, targets: &mut Targets) {
+    for &size in options.sizes_or(&[STANDARD_SIZE]) {
+        let (actors, samples) = (actors::generate(size), options.samples_at(size));
+        for (format, group) in options.by_format(actors::contenders()) {
+            let mut entries: Vec<_> = group.iter().map(|c| Entry::new(c, &actors)).collect();
+            race::run(&mut entries, samples, |operation| options.times(operation));
+            let title = format!("{format}, {} actors ({samples} samples)", grouped(size));
+            report::print_race(&title, &entries);
+            judge(&entries, format, (size, "actors"), targets);
         }
     }
 }
@@ -75,20 +88,25 @@ fn judge_bevy(entries: &[Entry<Nodes>], format: Format, size: usize, targets: &m
     }
 }
 
-fn judge(entries: &[Entry<Nodes>], format: Format, size: usize, targets: &mut Targets) {
+fn judge<S>(
+    entries: &[Entry<S>],
+    format: Format,
+    (size, noun): (usize, &str),
+    targets: &mut Targets,
+) {
     let Some(ours) = race::find(entries, format.ours()) else {
         return;
     };
-    let name = |what: &str| format!("{format} {what}, {} nodes", grouped(size));
+    let name = |what: &str| format!("{format} {what}, {} {noun}", grouped(size));
 
     let baseline = format.baseline();
     let time_limits: &[_] = match (size, format) {
         (STANDARD_SIZE, Format::Text) => {
-            &[(Save, baseline, AtMost(1.0)), (Load, baseline, AtMost(0.7))]
+            &[(Save, baseline, AtMost(0.8)), (Load, baseline, AtMost(0.55))]
         }
         (STANDARD_SIZE, Format::Binary) => &[
-            (Save, baseline, AtMost(0.8)),
-            (Load, baseline, AtMost(0.5)),
+            (Save, baseline, AtMost(0.6)),
+            (Load, baseline, AtMost(0.35)),
             (Load, "bitcode", Below(1.0)),
             (Load, "hecs-columns", Below(1.0)),
         ],
@@ -106,7 +124,7 @@ fn judge(entries: &[Entry<Nodes>], format: Format, size: usize, targets: &mut Ta
     targets.ratio(name(what), Some(overhead), AtMost(1.3));
 
     if format == Format::Binary {
-        let length = |entry: &Entry<Nodes>| entry.saved.bytes().len() as f64;
+        let length = |entry: &Entry<S>| entry.saved.bytes().len() as f64;
         for peer in [baseline, "bitcode"] {
             let ratio = race::find(entries, peer).map(|peer| length(ours) / length(peer));
             targets.ratio(name(&format!("size against {peer}")), ratio, Below(1.0));

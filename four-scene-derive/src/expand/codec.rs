@@ -88,6 +88,35 @@ pub fn decode(container: &Container<'_>) -> TokenStream {
     }
 }
 
+/// The items by which long lists of an enum without fields move as blocks.
+pub fn plain(container: &Container<'_>) -> Option<TokenStream> {
+    let Data::Enum(variants) = &container.data else { return None };
+    let attrs = &container.attrs;
+    let is_only_an_index = variants.iter().all(|variant| variant.body.fields.is_empty())
+        && (1..=128).contains(&variants.len())
+        && Calls::of_whole(container).is_none()
+        && attrs.validate.is_none()
+        && attrs.default.is_none();
+    let idents = Vec::from_iter(variants.iter().map(|variant| variant.ident));
+    let ((last, others), count) = (idents.split_last()?, idents.len());
+    let (indices, other_indices) = (0..=u8::MAX, 0..=u8::MAX);
+    is_only_an_index.then(|| {
+        quote! {
+            const __PLAIN: __four::Option<__four::Plain> = __four::Plain::of_variants(#count);
+
+            #[inline]
+            fn __to_block(&self, __bytes: &mut [__four::Byte]) {
+                __bytes[0] = match *self { #(Self::#idents { .. } => #indices,)* };
+            }
+
+            #[inline]
+            fn __from_block(__bytes: &[__four::Byte]) -> Self {
+                match __bytes[0] { #(#other_indices => Self::#others {},)* _ => Self::#last {} }
+            }
+        }
+    })
+}
+
 pub fn type_default(container: &Container<'_>) -> Option<TokenStream> {
     let default = container.attrs.default.as_ref()?;
     // Spanned so that a missing `Default` is reported at the attribute.

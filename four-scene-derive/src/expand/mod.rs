@@ -23,12 +23,13 @@ pub fn implementation(container: &Container<'_>) -> TokenStream {
     let (checks, check) = outline::checked(container);
     let (shape, carry) = (shape::of(container), carry::method(container));
     let outline = outline::constant(container).filter(|_| !container.has_state());
+    let plain = codec::plain(container);
     let value = value_impl(
         container,
         &quote!({ #check #shape }),
         &codec::encode(container),
         &codec::decode(container),
-        &quote!(#outline #carry),
+        &quote!(#outline #plain #carry),
     );
     let components = container
         .instances()

@@ -137,12 +137,30 @@ impl Tree {
 
     pub fn revert(&mut self, instance: &str, id: &str, part: Part) -> Outcome {
         self.pin_edits(instance)?;
+        require(self.can_name(instance, id, part))?;
         match part {
             _ if id != instance && self.giver(id) != Some(instance) => Ok(()),
             Part::Node | Part::Children => self.revert_structure(instance, id, part),
             _ if id == instance => Ok(()),
             _ => self.revert_value(instance, id, part),
         }
+    }
+
+    /// A component has to be overridden, or on the member or its prefab.
+    fn can_name(&self, instance: &str, id: &str, part: Part) -> bool {
+        let Some(kind) = part.units().first().and_then(|unit| unit.kind()) else { return true };
+        let member = splits(id).find(|&(outer, _)| outer == instance).map(|(_, member)| member);
+        let edits = member.and_then(|member| self.link(instance).unwrap().overrides.get(member));
+        let is_named = |it: &Part| {
+            *it == part || matches!(it, Part::Unit(unit) if part.units().contains(unit))
+        };
+        let has_it = || {
+            let bases = self.prefab_members(instance).unwrap();
+            let base = bases.iter().find(|base| base.id == id).unwrap();
+            kind.is_in(&self.get(id).unwrap().values) || kind.is_in(&base.values)
+        };
+        edits.is_some_and(|it| it.parts.iter().any(is_named))
+            || self.instance_of(id) == Some(instance) && has_it()
     }
 
     fn revert_value(&mut self, instance: &str, member: &str, part: Part) -> Outcome {

@@ -8,7 +8,6 @@ mod spelling;
 mod trail;
 
 pub(crate) use home::{Home, Need};
-#[cfg(feature = "cli")]
 pub(crate) use paths::source_between;
 pub(crate) use paths::{absolute, real};
 pub(crate) use relocation::Relocation;

@@ -6,7 +6,7 @@ use super::{Json, reserved};
 use crate::base::id::{Labels, NodeId};
 
 /// A list of scalars stays on one line up to this length, and wraps at it beyond.
-const ITEMS_PER_LINE: usize = 16;
+pub(crate) const ITEMS_PER_LINE: usize = 16;
 
 const SEPARATOR_AND_INDENT: &str = ",\n                              ";
 

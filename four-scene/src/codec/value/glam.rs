@@ -1,11 +1,23 @@
 //! glam's types, saved as the arrays that they convert to, so a field can change between the two.
 
 use super::SceneValue;
-use crate::codec::wire::{Decoder, Encoder, Fault, Shape};
+use crate::codec::wire::{Decoder, Encoder, Fault, Plain, Shape};
 
 macro_rules! as_array {
     ($ty:ty, $array:ty, $to_array:ident, $from_array:expr) => {
         impl SceneValue for $ty {
+            const __PLAIN: Option<Plain> = <$array>::__PLAIN;
+
+            #[inline]
+            fn __to_block(&self, bytes: &mut [u8]) {
+                self.$to_array().__to_block(bytes);
+            }
+
+            #[inline]
+            fn __from_block(bytes: &[u8]) -> Self {
+                $from_array(<$array>::__from_block(bytes))
+            }
+
             fn __shape() -> &'static Shape {
                 <$array>::__shape()
             }

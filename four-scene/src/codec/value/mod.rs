@@ -1,5 +1,6 @@
 //! [`SceneValue`], and its implementations for std and the optional crates.
 
+mod blocks;
 mod carry;
 mod cells;
 mod defaults;
@@ -39,7 +40,7 @@ pub use serde_field::{Comparable, EntityType, SerdeField};
 pub use via::{Bridge, Via, plan};
 
 use crate::base::error::Place;
-use crate::codec::wire::{Decoder, Encoder, Fault, Outline, Shape};
+use crate::codec::wire::{Decoder, Encoder, Fault, Outline, Plain, Shape};
 
 /// A type that can be a field of a component. Derive it; its methods are not public.
 ///
@@ -85,6 +86,18 @@ use crate::codec::wire::{Decoder, Encoder, Fault, Outline, Shape};
 pub trait SceneValue: Sized + 'static {
     #[doc(hidden)]
     const __OUTLINE: Outline = Outline::Other;
+
+    /// Set for the types whose long lists move as blocks, through the two functions after it.
+    #[doc(hidden)]
+    const __PLAIN: Option<Plain> = None;
+
+    #[doc(hidden)]
+    fn __to_block(&self, _bytes: &mut [u8]) {}
+
+    #[doc(hidden)]
+    fn __from_block(_bytes: &[u8]) -> Self {
+        unreachable!("only a plain type is read from a block")
+    }
 
     #[doc(hidden)]
     fn __shape() -> &'static Shape;

@@ -6,11 +6,30 @@ use std::num::NonZero;
 use super::SceneValue;
 use crate::base::id::NodeId;
 use crate::codec::json::number::Integer;
-use crate::codec::wire::{Decoder, Encoder, Fault, Int, Put, Shape};
+use crate::codec::wire::{Decoder, Encoder, Fault, Int, Lanes, Plain, Put, Shape};
 
 macro_rules! integers {
     ($($ty:ident: $bits:literal bits as $wide:ident),*) => {$(
         impl SceneValue for $ty {
+            const __PLAIN: Option<Plain> = match $bits {
+                8 => Plain::of(1, Lanes::Bytes(u8::MAX)),
+                16 => Plain::of(2, Lanes::Varints16),
+                32 => Plain::of(4, Lanes::Varints32),
+                _ => None,
+            };
+
+            #[inline]
+            fn __to_block(&self, bytes: &mut [u8]) {
+                let ordinal = if $ty::MIN != 0 { self << 1 ^ self >> ($ty::BITS - 1) } else { *self };
+                bytes.copy_from_slice(&ordinal.to_le_bytes());
+            }
+
+            #[inline]
+            fn __from_block(bytes: &[u8]) -> Self {
+                let ordinal = Self::from_le_bytes(whole(bytes));
+                if $ty::MIN != 0 { ordinal >> 1 & $ty::MAX ^ (ordinal & 1).wrapping_neg() } else { ordinal }
+            }
+
             fn __shape() -> &'static Shape {
                 &Shape::Int(Int { is_signed: $ty::MIN != 0, bits: $bits })
             }
@@ -60,6 +79,27 @@ integers! {
     i128: 128 bits as i128, isize: 64 bits as i128
 }
 
+#[inline]
+fn whole<const N: usize>(bytes: &[u8]) -> [u8; N] {
+    bytes.try_into().expect("a value gets as many bytes as it is wide")
+}
+
+macro_rules! plain_float {
+    () => {
+        const __PLAIN: Option<Plain> = Plain::of(size_of::<Self>(), Lanes::Bytes(u8::MAX));
+
+        #[inline]
+        fn __to_block(&self, bytes: &mut [u8]) {
+            bytes.copy_from_slice(&self.to_le_bytes());
+        }
+
+        #[inline]
+        fn __from_block(bytes: &[u8]) -> Self {
+            Self::from_le_bytes(whole(bytes))
+        }
+    };
+}
+
 #[cold]
 fn too_wide(integer: Integer) -> Fault {
     Fault::invalid(format!(
@@ -70,6 +110,8 @@ fn too_wide(integer: Integer) -> Fault {
 }
 
 impl SceneValue for f32 {
+    plain_float!();
+
     fn __shape() -> &'static Shape {
         &Shape::F32
     }
@@ -100,6 +142,8 @@ impl SceneValue for f32 {
 }
 
 impl SceneValue for f64 {
+    plain_float!();
+
     fn __shape() -> &'static Shape {
         &Shape::F64
     }
@@ -117,6 +161,18 @@ impl SceneValue for f64 {
 }
 
 impl SceneValue for bool {
+    const __PLAIN: Option<Plain> = Plain::of_variants(2);
+
+    #[inline]
+    fn __to_block(&self, bytes: &mut [u8]) {
+        bytes[0] = (*self).into();
+    }
+
+    #[inline]
+    fn __from_block(bytes: &[u8]) -> Self {
+        bytes[0] != 0
+    }
+
     fn __shape() -> &'static Shape {
         &Shape::Bool
     }

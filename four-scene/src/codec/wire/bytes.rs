@@ -138,7 +138,7 @@ impl<'b> Reader<'b> {
     }
 
     #[inline]
-    fn varint(&mut self) -> Result<u64, Fault> {
+    pub(super) fn varint(&mut self) -> Result<u64, Fault> {
         match *self.rest {
             [only @ ..0x80, ref rest @ ..] => {
                 self.rest = rest;

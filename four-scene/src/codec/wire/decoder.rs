@@ -145,14 +145,26 @@ impl<'d> Decoder<'d> {
     pub(crate) fn items<T>(
         &mut self,
         count: usize,
+        decode: impl FnMut(&mut Self) -> Result<T, Fault>,
+    ) -> Result<Vec<T>, Fault> {
+        self.items_after(count, decode, |_, _| {})
+    }
+
+    /// As [`Self::items`], once `take_quickly` has read as many of them as it can.
+    #[inline]
+    pub(crate) fn items_after<T>(
+        &mut self,
+        count: usize,
         mut decode: impl FnMut(&mut Self) -> Result<T, Fault>,
+        take_quickly: impl FnOnce(&mut Reader<'d>, &mut Vec<T>),
     ) -> Result<Vec<T>, Fault> {
         self.state.budget.charge_items::<T>(count)?;
         // Reserving is bounded by the input, however large a `T` is in memory.
         let affordable = self.input.rest.len().saturating_mul(32) / size_of::<T>().max(1);
         let mut items = Vec::with_capacity(count.min(affordable));
         self.indirect(|decoder| {
-            for index in 0..count {
+            take_quickly(&mut decoder.input, &mut items);
+            for index in items.len()..count {
                 items.push(decode(decoder).map_err(|fault| fault.within(&[Place::Index(index)]))?);
             }
             Ok(items)

@@ -10,6 +10,7 @@
 //!              Decoder          <------------------ any other JSON         (conform)
 //! ```
 
+mod block;
 mod bytes;
 mod conform;
 mod context;
@@ -30,6 +31,8 @@ mod sharing;
 mod stored_layout;
 mod unpack;
 
+pub use block::Plain;
+pub(crate) use block::{BLOCK, Lanes};
 pub(crate) use bytes::{Put, Reader};
 pub(crate) use conform::{ConformRules, Unmarked, conform};
 pub use context::Context;
