@@ -23,12 +23,18 @@ pub fn check(file: &[u8]) {
                 Ok(loaded) => {
                     let (text, _) = loaded.to_json_with(&saving).unwrap();
                     let (bytes, _) = loaded.to_bytes_with(&saving).unwrap();
-                    for saved in [text.as_bytes(), &bytes] {
-                        let again = <$ty>::from_bytes_with(saved, &reloading).unwrap();
-                        assert_eq!(again.to_json().unwrap(), text);
-                    }
+                    let again = <$ty>::from_json_with(&text, &reloading).unwrap();
+                    assert_eq!(again.to_json().unwrap(), text);
+                    // Binary has no comments.
+                    let plain =
+                        Document::from_json_with(&text, &reloading).unwrap().to_bytes().unwrap();
+                    let plain =
+                        Document::from_bytes_with(&plain, &reloading).unwrap().to_json().unwrap();
+                    assert!(plain == text || text.contains("//") || text.contains("/*"));
+                    let again = <$ty>::from_bytes_with(&bytes, &reloading).unwrap();
+                    assert_eq!(again.to_json().unwrap(), plain);
                     let converted = Document::from_bytes_with(&bytes, &reloading).unwrap();
-                    assert_eq!(converted.to_json().unwrap(), text);
+                    assert_eq!(converted.to_json().unwrap(), plain);
                 }
                 Err(error) => {
                     assert!(!error.to_string().contains(|c: char| c.is_control() && c != '\n'));

@@ -222,7 +222,7 @@ fn nodes_and_sections() {
     assert_clean(&registry, &file);
     for (key, mistake) in [
         ("format", json!("other")),
-        ("version", json!(2)),
+        ("version", json!(3)),
         ("globals", json!({"score": "1"})),
         ("nodes", json!({})),
         ("nodes", json!([{"id": ""}])),
