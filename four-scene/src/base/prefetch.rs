@@ -11,10 +11,10 @@ pub(crate) const DISTANCE: usize = 16;
 #[cfg(target_arch = "x86_64")]
 #[allow(unsafe_code)]
 #[inline]
-pub(crate) fn prefetch<T>(value: &T) {
+pub(crate) fn prefetch<T: ?Sized>(value: &T) {
     use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
     let first = std::ptr::from_ref(value).cast::<i8>();
-    for address in [first, first.wrapping_add(size_of::<T>().saturating_sub(1))] {
+    for address in [first, first.wrapping_add(size_of_val(value).saturating_sub(1))] {
         // SAFETY: every x86-64 processor has SSE, and a prefetch neither faults nor changes anything
         // that a program can see, whatever its address.
         unsafe { _mm_prefetch(address, _MM_HINT_T0) };
@@ -23,4 +23,4 @@ pub(crate) fn prefetch<T>(value: &T) {
 
 /// Stable Rust has no prefetch for other processors.
 #[cfg(not(target_arch = "x86_64"))]
-pub(crate) fn prefetch<T>(_: &T) {}
+pub(crate) fn prefetch<T: ?Sized>(_: &T) {}

@@ -5,7 +5,6 @@ use std::any::Any;
 use super::column::{SAME_TYPE, Values, row_of};
 use super::rows::Rows;
 use super::run::{self, Run, Spaced};
-use crate::base::prefetch::prefetch;
 use crate::codec::value::Carry;
 use crate::codec::wire::{Decoder, Encoder, Fault};
 
@@ -47,10 +46,6 @@ impl Values for BoxedValues {
 
     fn decode_run(&mut self, rows: &mut Rows, decoder: &mut Decoder<'_>, run: &mut Run) {
         run::decode(&mut self.values, rows, decoder, run, |decoder| self.codec.decode(decoder));
-    }
-
-    fn prefetch(&self, row: usize) {
-        prefetch(&self.values[row]);
     }
 
     fn push_decoded(&mut self, decoder: &mut Decoder<'_>) -> Result<(), Fault> {

@@ -22,7 +22,6 @@ pub(super) trait Values: Any + Send + Sync {
     fn encode(&self, row: usize, encoder: &mut Encoder) -> Result<(), Fault>;
     fn encode_run(&self, run: &[Spaced], encoder: &mut Encoder, enough: usize) -> usize;
     fn decode_run(&mut self, rows: &mut Rows, decoder: &mut Decoder<'_>, run: &mut Run);
-    fn prefetch(&self, row: usize);
     fn push_decoded(&mut self, decoder: &mut Decoder<'_>) -> Result<(), Fault>;
     fn value_size(&self) -> usize;
     fn needs_drop(&self) -> bool;
@@ -39,13 +38,15 @@ pub(super) trait Values: Any + Send + Sync {
     );
 }
 
+// Each generic function that this calls is compiled again for every component. So it indexes slices,
+// which takes no call, and matches where it could map.
 impl<T: SceneComponent> Values for Vec<T> {
     fn get(&self, row: usize) -> &dyn Any {
-        &self[row]
+        &(**self)[row]
     }
 
     fn encode(&self, row: usize, encoder: &mut Encoder) -> Result<(), Fault> {
-        self[row].__encode(encoder)
+        (**self)[row].__encode(encoder)
     }
 
     fn encode_run(&self, run: &[Spaced], encoder: &mut Encoder, enough: usize) -> usize {
@@ -56,22 +57,21 @@ impl<T: SceneComponent> Values for Vec<T> {
         run::decode(self, rows, decoder, run, T::__decode);
     }
 
-    fn prefetch(&self, row: usize) {
-        prefetch(&self[row]);
-    }
-
     fn push_decoded(&mut self, decoder: &mut Decoder<'_>) -> Result<(), Fault> {
-        decoder.charge(row_of(size_of::<T>()))?;
-        self.push(T::__decode(decoder)?);
+        decoder.charge(const { row_of(size_of::<T>()) })?;
+        match T::__decode(decoder) {
+            Ok(value) => self.push(value),
+            Err(fault) => return Err(fault),
+        }
         Ok(())
     }
 
     fn value_size(&self) -> usize {
-        size_of::<T>()
+        const { size_of::<T>() }
     }
 
     fn needs_drop(&self) -> bool {
-        std::mem::needs_drop::<T>()
+        const { std::mem::needs_drop::<T>() }
     }
 
     fn reserve(&mut self, additional: usize) {
@@ -93,7 +93,7 @@ impl<T: SceneComponent> Values for Vec<T> {
         theirs: usize,
         carry: Option<&mut Carry>,
     ) {
-        let (old, new) = (&mut self[row], &mut typed_mut::<T>(other)[theirs]);
+        let (old, new) = (&mut (**self)[row], &mut (**typed_mut::<T>(other))[theirs]);
         match carry {
             Some(carry) => new.__carry(old, carry),
             None => std::mem::swap(new, old),
@@ -109,7 +109,13 @@ pub(super) const fn row_of(size: usize) -> u64 {
 pub(super) const SAME_TYPE: &str = "a column is only ever reached through its own type";
 
 pub(super) fn typed_mut<T: 'static>(values: &mut dyn Values) -> &mut Vec<T> {
-    (values as &mut dyn Any).downcast_mut().expect(SAME_TYPE)
+    let Some(values) = (values as &mut dyn Any).downcast_mut() else { of_another_type() };
+    values
+}
+
+#[cold]
+fn of_another_type() -> ! {
+    unreachable!("{SAME_TYPE}")
 }
 
 /// What a component's payload held beyond the component, to be written back with it.
@@ -171,14 +177,21 @@ impl Column {
     }
 
     pub fn insert<T: 'static>(&mut self, slot: Slot, value: T) {
-        self.note(slot);
-        match self.row(slot) {
-            Some(row) => typed_mut(&mut *self.values)[row] = value,
-            None => {
-                typed_mut(&mut *self.values).push(value);
-                self.rows.push(slot);
-            }
+        let (row, values) = (self.link(slot), typed_mut(&mut *self.values));
+        match row {
+            Some(row) => (**values)[row] = value,
+            None => values.push(value),
         }
+    }
+
+    /// The row that `slot` has. With `None` it has been given the next.
+    fn link(&mut self, slot: Slot) -> Option<usize> {
+        self.note(slot);
+        let row = self.row(slot);
+        if row.is_none() {
+            self.rows.push(slot);
+        }
+        row
     }
 
     pub fn take<T: 'static>(&mut self, slot: Slot) -> Option<T> {
@@ -248,7 +261,7 @@ impl Column {
     pub fn prefetch(&self, row: usize) {
         match &self.packed {
             Some(packed) => packed.prefetch(row),
-            None => self.values.prefetch(row),
+            None => prefetch(self.values.get(row)),
         }
     }
 

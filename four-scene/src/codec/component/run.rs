@@ -1,6 +1,7 @@
 //! Many values of one column side by side, as a binary file has them: each after a gap, which
 //! says how many slots were skipped. A run costs one dynamic call, however long it is.
 
+use std::any::Any;
 use std::ops::Range;
 
 use super::rows::Rows;
@@ -36,27 +37,50 @@ impl Run {
 }
 
 /// Encodes until there are `enough` bytes or a value fails, and returns how many it has done.
-pub(super) fn encode<T>(
+pub(super) fn encode<T: 'static>(
     values: &[T],
     run: &[Spaced],
     encoder: &mut Encoder,
     enough: usize,
     encode: impl Fn(&T, &mut Encoder) -> Result<(), Fault>,
 ) -> usize {
-    let mut done = 0;
-    while done < run.len() && encoder.bytes.len() < enough {
-        if done + DISTANCE < run.len() {
-            prefetch(&values[run[done + DISTANCE].row as usize]);
+    let mut cursor = Cursor { run, enough, done: 0, start: 0 };
+    while let Some([row, later]) = cursor.start_value(encoder) {
+        prefetch::<dyn Any>(&values[later]);
+        if encode(&values[row], encoder).is_err() {
+            return cursor.take_back(encoder);
         }
-        let start = encoder.bytes.len();
-        encoder.bytes.put_varint(run[done].gap.into());
-        if encode(&values[run[done].row as usize], encoder).is_err() {
-            encoder.bytes.truncate(start);
-            break;
-        }
-        done += 1;
     }
-    done
+    cursor.done
+}
+
+/// The part of [`encode`] that need not be compiled for each type.
+struct Cursor<'r> {
+    run: &'r [Spaced],
+    enough: usize,
+    /// With the value at hand.
+    done: usize,
+    /// Where the bytes of that begin.
+    start: usize,
+}
+
+impl Cursor<'_> {
+    /// Writes the next gap. Returns its row, and one that will be needed soon.
+    #[inline]
+    fn start_value(&mut self, encoder: &mut Encoder) -> Option<[usize; 2]> {
+        self.start = encoder.bytes.len();
+        let next = self.run.get(self.done).filter(|_| self.start < self.enough)?;
+        let later = self.run.get(self.done + DISTANCE).unwrap_or(next);
+        encoder.bytes.put_varint(next.gap.into());
+        self.done += 1;
+        Some([next.row as usize, later.row as usize])
+    }
+
+    #[inline]
+    fn take_back(&self, encoder: &mut Encoder) -> usize {
+        encoder.bytes.truncate(self.start);
+        self.done - 1
+    }
 }
 
 /// Decodes until no value is left, or up to one that fails or whose slot is taken.

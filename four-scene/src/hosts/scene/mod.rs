@@ -77,7 +77,8 @@ impl Scene {
     /// That includes one that was loaded and kept without being understood. The unknown fields of a
     /// component that was understood stay, since replacing is a way to edit.
     pub fn insert<T: SceneComponent>(&mut self, id: NodeId, component: T) -> Result<()> {
-        self.graph.existing(id).map(|slot| self.insert_at(slot, component))
+        self.insert_at(self.graph.existing(id)?, component);
+        Ok(())
     }
 
     /// A node's component.
@@ -134,7 +135,7 @@ impl Scene {
 
     fn remove_at<T: SceneComponent>(&mut self, slot: Slot) -> Option<T> {
         self.graph.drop_kept(slot, T::__info());
-        self.graph.tree.columns.get_mut(TypeId::of::<T>())?.take(slot)
+        self.graph.tree.columns.get_mut(T::__info().rust_type())?.take(slot)
     }
 }
 
