@@ -16,6 +16,20 @@ pub struct Calls<'a> {
     hides_mutability: bool,
 }
 
+/// Where a field lies within its value, for errors.
+pub struct Way {
+    /// A slice of `Place`s.
+    pub places: TokenStream,
+    /// The key, if that is all of it. A slice would be one more constant for the compiler to check and emit.
+    pub sole_key: Option<String>,
+}
+
+impl From<TokenStream> for Way {
+    fn from(places: TokenStream) -> Self {
+        Self { places, sole_key: None }
+    }
+}
+
 impl<'a> Calls<'a> {
     pub fn of_field(field: &'a Field<'_>) -> Self {
         let (codec, ty) = (field.codec(), field.ty);
@@ -79,9 +93,23 @@ impl<'a> Calls<'a> {
             .then(|| quote!(#path::__OUTLINE))
     }
 
+    /// The function to call, and the argument that says where the value lies.
+    fn at(
+        &self,
+        way: Way,
+        by_places: TokenStream,
+        by_key: TokenStream,
+    ) -> (TokenStream, TokenStream) {
+        match (way.sole_key, self.codec) {
+            (Some(key), Codec::Derived) => (self.function(by_key), quote!(#key)),
+            _ => (self.function(by_places), way.places),
+        }
+    }
+
     /// A statement that writes `value`, which is a reference.
-    pub fn encode(&self, value: impl ToTokens, place: impl ToTokens) -> TokenStream {
-        let (function, ty) = (self.function(quote!(__encode_at)), &self.ty);
+    pub fn encode(&self, value: impl ToTokens, way: impl Into<Way>) -> TokenStream {
+        let ((function, place), ty) =
+            (self.at(way.into(), quote!(__encode_at), quote!(__encode_as)), &self.ty);
         let comparable = quote!(__four::Comparable::<#ty>(__four::PhantomData));
         let comparisons = matches!(self.codec, Codec::Serde)
             .then(|| quote!((#comparable.__equality(), #comparable.__printer())));
@@ -89,8 +117,8 @@ impl<'a> Calls<'a> {
         quote!(#note __four::attempt!(#function(#value, __encoder, #place, #comparisons));)
     }
 
-    pub fn decode(&self, place: impl ToTokens) -> TokenStream {
-        let function = self.function(quote!(__decode_at));
+    pub fn decode(&self, way: impl Into<Way>) -> TokenStream {
+        let (function, place) = self.at(way.into(), quote!(__decode_at), quote!(__decode_as));
         quote!(__four::attempt!(#function(__decoder, #place)))
     }
 

@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
 
-use super::calls::Calls;
+use super::calls::{Calls, Way};
 use super::field;
 use crate::model::{Body, Container, Data, Field, Style, Variant};
 
@@ -208,7 +208,7 @@ fn key_of<'v, 'a>(container: &Container<'_>, variant: &'v Variant<'a>) -> Option
 }
 
 /// For each saved field, its path within the value, for errors.
-fn places(body: &Body<'_>, outer: Option<&Variant<'_>>) -> Vec<TokenStream> {
+fn places(body: &Body<'_>, outer: Option<&Variant<'_>>) -> Vec<Way> {
     let outer = outer.map(|variant| &variant.name).map(|name| quote!(__four::Place::Key(#name),));
     let place = |(index, field): (usize, &Field<'_>)| {
         let own = match (body.style(), field.keys().next()) {
@@ -216,7 +216,9 @@ fn places(body: &Body<'_>, outer: Option<&Variant<'_>>) -> Vec<TokenStream> {
             (Style::Fields, Some(key)) => quote!(__four::Place::Key(#key)),
             _ => TokenStream::new(),
         };
-        quote!(&[#outer #own])
+        let sole_key =
+            field.keys().next().filter(|_| body.style() == Style::Fields && outer.is_none());
+        Way { places: quote!(&[#outer #own]), sole_key }
     };
     body.saved().enumerate().map(place).collect()
 }

@@ -133,6 +133,25 @@ pub trait SceneValue: Sized + 'static {
         }
     }
 
+    /// As [`Self::__encode_at`], for the field of a struct.
+    #[doc(hidden)]
+    #[inline]
+    fn __encode_as(&self, encoder: &mut Encoder, key: &str) -> Result<(), Fault> {
+        match self.__encode(encoder) {
+            Ok(()) => Ok(()),
+            Err(fault) => Err(fault.under(key)),
+        }
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    fn __decode_as(decoder: &mut Decoder<'_>, key: &str) -> Result<Self, Fault> {
+        match Self::__decode(decoder) {
+            Ok(value) => Ok(value),
+            Err(fault) => Err(fault.under(key)),
+        }
+    }
+
     /// Lets `f32`, which most arrays in a scene are of, move as a block.
     #[doc(hidden)]
     #[inline]

@@ -94,6 +94,11 @@ pub struct Fault(Box<Problem>);
 
 impl Fault {
     #[cold]
+    pub(crate) fn under(self, key: &str) -> Self {
+        self.within(&[Place::Key(key)])
+    }
+
+    #[cold]
     pub(crate) fn new(kind: DiagnosticKind, message: impl Into<String>) -> Self {
         Self(Box::new(Problem::new(kind, message)))
     }
