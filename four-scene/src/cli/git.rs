@@ -57,3 +57,9 @@ pub(super) fn has_removed(file: &Path) -> bool {
     run(log.map(OsStr::new).into_iter().chain([file.as_os_str()]))
         .is_ok_and(|it| !it.stdout.is_empty())
 }
+
+/// The files of the whole repository that git does not ignore. Outside one there are none.
+pub(super) fn files() -> Vec<PathBuf> {
+    let listed = ask(&["ls-files", "-z", "--cached", "--others", "--exclude-standard", ":/"]);
+    listed.unwrap_or_default().split_terminator('\0').map(PathBuf::from).collect()
+}

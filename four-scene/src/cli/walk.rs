@@ -9,6 +9,7 @@ use foldhash::HashSet;
 use walkdir::{DirEntry, WalkDir};
 
 use super::console::Console;
+use super::git;
 use super::input::is_standard_stream;
 use crate::base::error::Error;
 
@@ -101,9 +102,23 @@ impl Search<'_> {
     }
 
     fn wants(&self, name: &OsStr) -> bool {
-        let name = name.as_encoded_bytes().to_ascii_lowercase();
-        self.endings.iter().any(|ending| name.ends_with(ending.as_bytes()))
+        has_ending(name, self.endings)
     }
+}
+
+/// As [`below`], for the parts of the git repository that lie outside the working directory.
+pub(super) fn elsewhere_in_repository(endings: &[&str]) -> impl Iterator<Item = PathBuf> {
+    git::files().into_iter().filter(|path| {
+        path.starts_with("..")
+            && path.iter().all(|name| name == ".." || !is_hidden(name))
+            && has_ending(path.as_os_str(), endings)
+            && fs::symlink_metadata(path).is_ok_and(|it| it.is_file())
+    })
+}
+
+fn has_ending(name: &OsStr, endings: &[&str]) -> bool {
+    let name = name.as_encoded_bytes().to_ascii_lowercase();
+    endings.iter().any(|ending| name.ends_with(ending.as_bytes()))
 }
 
 fn identity(path: &Path) -> PathBuf {

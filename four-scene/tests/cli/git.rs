@@ -283,3 +283,16 @@ fn the_difftool_lists_changes_by_node() {
         format!("{header}added     \"lamp\" (lamp)\n  + light: {{\"watts\":60}}\n")
     );
 }
+
+#[test]
+fn mv_in_a_subfolder_mends_the_whole_repository() {
+    let repository = Repository::new();
+    let link = r#"{"id":"it","instance":{"source":"../props/bulb.scene.json"}}"#;
+    repository.succeeds("mkdir props levels");
+    for (name, more) in [("props/bulb.scene.json", ""), ("levels/town.scene.json", link)] {
+        repository.0.write(name, lamp(name, 40, more).to_json().unwrap());
+    }
+    repository.succeeds("cd props && four-scene mv bulb.scene.json candle.scene.json");
+    assert!(repository.0.text("levels/town.scene.json").contains("../props/candle.scene.json"));
+    repository.succeeds("four-scene check .");
+}

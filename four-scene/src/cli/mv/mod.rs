@@ -24,8 +24,8 @@ use links::Move;
 
 #[derive(Args)]
 #[command(after_help = "\
-It searches the working directory and the asset root for the scenes that link to
-the file. If one of them cannot be mended, nothing changes.
+It searches the working directory, its git repository and the asset root for the
+scenes that link to the file. If one of them cannot be mended, nothing changes.
 
 Examples:
   four-scene mv lamp.scene.json props/lamp.scene.json
@@ -55,6 +55,7 @@ impl Mv {
         let roots = [Path::new(".")].into_iter().chain(options.asset_root.as_deref());
         let mut others =
             Vec::from_iter(roots.flat_map(|root| walk::below(root, &endings, console)));
+        others.extend(walk::elsewhere_in_repository(&endings));
         let mut seen = HashSet::from_iter([real(old)]);
         others.retain(|path| seen.insert(real(path)));
         let (models, scenes): (Vec<_>, Vec<_>) =
