@@ -32,6 +32,8 @@ fn module(mut cargo: Command, profile: &str, package: &str) -> PathBuf {
 fn node(script: &str, profile: &str, features: &str) -> Vec<String> {
     let mut cargo = build(profile);
     cargo.args(["--features", features]);
+    // With the same features throughout, the library is built once.
+    cargo.args(cfg!(feature = "lz4").then_some("--features=lz4"));
     run(Command::new("node").arg(source(script)).arg(module(cargo, profile, "embedded")))
 }
 
