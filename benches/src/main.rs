@@ -20,11 +20,14 @@ use report::Targets;
 
 fn main() {
     let options = Options::parse();
+    if options.load_once.is_none() {
+        measure::heap::keep_warm();
+    }
+    measure::clock::use_threads(options.threads);
     if let Some(path) = &options.load_once {
         return sections::fresh::load_once(&options, path);
     }
 
-    measure::heap::keep_warm();
     report::print_method();
     let mut targets = Targets::default();
     for section in options.sections() {

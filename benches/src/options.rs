@@ -12,6 +12,7 @@ use crate::sections::Section;
 const EXAMPLES: &str = "\
 Examples:
   Tune the binary format:  -s speed -n 100000 -f binary
+  Text on two cores:       -s speed,actors -n 100000 -f text -t 2
   Profile one contender:   -s speed -n 100000 -c four-binary -o load --samples 500";
 
 /// Compares four-scene with its peers and prints Markdown. Lists are separated by commas.
@@ -41,6 +42,10 @@ pub struct Options {
     /// Time only this operation
     #[arg(short, long)]
     operation: Option<Operation>,
+
+    /// Threads for four-scene's text. With more than one, times are by the wall clock
+    #[arg(short, long, default_value_t = 1, value_parser = at_least(1))]
+    pub threads: usize,
 
     /// How the `fresh` section starts its child processes.
     #[arg(long, hide = true, requires = "contenders")]

@@ -56,6 +56,7 @@
 //! | `host` | The module `world`, for any engine's own storage, with `transient!` and `stand_in!` |
 //! | `import` | Reading fourJS documents, and flutter_scene's `.fscene` and `.fsceneb` |
 //! | `lz4` | Compression for the binary format |
+//! | `rayon` | Saving and loading large text on several cores, with the same results |
 //! | `watch` | `Watcher`, which reloads a scene when its files change |
 //! | `bitflags`, `glam-0_33`, `glam-0_34`, `indexmap`, `slotmap`, `smallvec`, `uuid` | Those crates' types as fields |
 

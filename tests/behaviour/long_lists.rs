@@ -1,7 +1,7 @@
 //! A long list moves in blocks and prints a line at a time. A `VecDeque` and a `Document` do neither, and
 //! so show what has to come out.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 use fastrand::Rng;
 use four_scene::{Document, Scene, SceneComponent, SceneValue};
@@ -127,5 +127,70 @@ fn a_padded_varint_in_a_block_is_read_and_one_out_of_range_is_refused() {
     for (old, new) in [(0x55, &[0x80, 0x80, 4][..]), (0x55, &[0x80; 90]), (2, &[3])] {
         let error = plot_with(&[old], new).unwrap_err().to_string();
         assert!(error.contains("out of range"), "{error}");
+    }
+}
+
+#[derive(SceneValue, Clone, Copy, Debug, PartialEq)]
+struct Tile(u16);
+
+#[derive(SceneValue, Clone, Copy, Debug, PartialEq)]
+enum Mark {
+    #[scene(name = "a, b")]
+    Comma,
+    #[scene(name = "]")]
+    Bracket,
+    Plain,
+}
+
+#[derive(SceneComponent, Debug, PartialEq)]
+#[scene(name = "survey")]
+struct Survey {
+    rows: Vec<Vec<Tile>>,
+    corners: Vec<[u8; 2]>,
+    visited: BTreeSet<u32>,
+    marks: Vec<Mark>,
+}
+
+const CELLS: u16 = 6000;
+
+/// Its lists have enough text to be read from there a block at a time.
+fn survey(visited: u32, mark: Mark) -> Scene {
+    let mut marks = vec![Mark::Plain; CELLS.into()];
+    marks[5000] = mark;
+    scene_of(Survey {
+        rows: vec![(0..CELLS).map(Tile).collect(); 2],
+        corners: vec![[1, 2]; CELLS.into()],
+        visited: (0..visited).collect(),
+        marks,
+    })
+}
+
+#[test]
+fn a_long_list_loads_whatever_holds_it_and_however_it_is_typed() {
+    for (visited, mark) in
+        [(0, Mark::Plain), (9000, Mark::Plain), (0, Mark::Comma), (0, Mark::Bracket)]
+    {
+        let scene = survey(visited, mark);
+        let text = scene.to_json().unwrap();
+        let typed = [("\n", "\r\n"), (", 4002,", " , 4002.0 ,"), (" 5999\n", " 5999,\n")];
+        for (old, new) in typed.into_iter().chain([(" 4001,", " 4001, /* 1, 2] */")]) {
+            assert!(text.contains(old));
+            let loaded = Scene::from_json(&text.replace(old, new)).unwrap();
+            assert!(loaded.global::<Survey>() == scene.global(), "{new}");
+            assert_eq!(loaded.to_json().unwrap().contains("/* 1, 2] */"), new.contains('*'));
+        }
+    }
+}
+
+#[test]
+fn a_mistake_far_into_a_long_list_is_placed() {
+    let text = survey(0, Mark::Plain).to_json().unwrap();
+    for (new, expected) in
+        [(" 70000,", "rows[0][4001]"), (" 4001", "a comma or ]"), (" 4001,,", "expected")]
+    {
+        let text = text.replacen(" 4001,", new, 1);
+        let line = 1 + text.lines().position(|line| line.contains(" 4002,")).unwrap();
+        let error = Scene::from_json(&text).unwrap_err().to_string();
+        assert!(error.contains(expected) && error.contains(&format!("line {line},")), "{error}");
     }
 }

@@ -1,13 +1,24 @@
 //! CPU clocks, which unlike the wall clock stand still while another process has the core.
 
 use std::hint::black_box;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-/// Returns the result of `work`, so that dropping it is not timed, and this thread's CPU time.
+pub fn use_threads(count: usize) {
+    let pool = rayon_core::ThreadPoolBuilder::new().num_threads(count);
+    // glibc's allocator is slower once a process has a second thread.
+    if count == 1 { pool.use_current_thread() } else { pool }.build_global().unwrap();
+}
+
+/// Whether work is shared among threads, which only the wall clock can time.
+pub fn has_threads() -> bool {
+    rayon_core::current_num_threads() > 1
+}
+
+/// Returns the result of `work`, so that dropping it is not timed, and its time.
 pub fn time<T>(work: impl FnOnce() -> T) -> (T, Duration) {
-    let start = thread_time();
+    let (wall, start) = (has_threads().then(Instant::now), thread_time());
     let result = black_box(work());
-    (result, thread_time() - start)
+    (result, wall.map_or_else(|| thread_time() - start, |wall| wall.elapsed()))
 }
 
 /// Returns the CPU time of the processes that `work` starts and waits for.

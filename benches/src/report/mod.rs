@@ -5,7 +5,7 @@ mod targets;
 
 use std::process::Command;
 
-use crate::measure::heap;
+use crate::measure::{clock, heap};
 use crate::race::{self, Entry, Operation};
 use table::{Table, megabytes, milliseconds, multiple};
 
@@ -20,8 +20,9 @@ pub fn print_method() {
     if cfg!(debug_assertions) {
         println!("- **This is a debug build, so its times mean nothing.** Pass `--release`.");
     }
+    let clock = if clock::has_threads() { "wall" } else { "thread CPU" };
     println!(
-        "- A time is the least thread CPU time of its samples. Contenders take turns in one \
+        "- A time is the least {clock} time of its samples. Contenders take turns in one \
          process, and results are dropped outside the measurement.\n\
          - Saving goes from the live graph to bytes in memory. Loading goes back, with the id \
          index and child lists built, and its result is checked against the generator.\n\

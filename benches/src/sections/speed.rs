@@ -2,6 +2,7 @@
 
 use super::{MILLION, STANDARD_SIZE};
 use crate::contenders::{self, Format, Nodes, actors};
+use crate::measure::clock;
 use crate::options::Options;
 use crate::race::Operation::{Load, Save};
 use crate::race::{self, Entry};
@@ -101,6 +102,9 @@ fn judge<S>(
 
     let baseline = format.baseline();
     let time_limits: &[_] = match (size, format) {
+        (STANDARD_SIZE, Format::Text) if clock::has_threads() => {
+            &[(Save, baseline, AtMost(0.5)), (Load, baseline, AtMost(0.4))]
+        }
         (STANDARD_SIZE, Format::Text) => {
             &[(Save, baseline, AtMost(0.8)), (Load, baseline, AtMost(0.55))]
         }

@@ -14,7 +14,7 @@ use crate::base::id::Slot;
 use crate::base::limits::Limits;
 use crate::codec::component::{Codec, ComponentInfo, NameUse, Payload, TypeTable, split_key};
 use crate::codec::json::{Json, Scan, Scanner};
-use crate::codec::wire::{Context, Decoder, Problem, pack_in_order};
+use crate::codec::wire::{Context, Decoder, LongList, Problem, pack_in_order};
 use crate::graph::{Graph, Storage};
 use crate::ledger::Ledger;
 use crate::model::asset::EmbeddedAssets;
@@ -155,11 +155,15 @@ impl<'r> Loader<'r> {
     }
 
     /// The column that a payload under `key` goes into as it is, with no migration.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn current_column(&mut self, key: &str) -> Option<usize> {
-        if let Some(&column) = self.current_keys.get(key) {
-            return Some(column);
+        match self.current_keys.get(key) {
+            Some(&column) => Some(column),
+            None => self.look_up_column(key),
         }
+    }
+
+    fn look_up_column(&mut self, key: &str) -> Option<usize> {
         let (name, version) = split_key(key);
         if self.key_paths(name).is_some() {
             return None;
@@ -178,29 +182,52 @@ impl<'r> Loader<'r> {
     /// Reads the payload that is next in `scanner`.
     #[inline]
     pub fn payload_text(&mut self, slot: Slot, key: &str, scanner: &mut Scanner<'_>) -> Scan<()> {
-        let max_nesting = self.rules.limits.nesting;
         if let Some(column) = self.current_column(key) {
-            let (column, labels) =
-                (&mut self.graph.tree.columns.all[column], &mut self.graph.ledger.labels);
             let bookmark = scanner.bookmark();
-            self.packed.clear();
-            if column.row(slot).is_none()
-                && pack_in_order(
-                    column.info.layout(),
-                    scanner,
-                    labels,
-                    max_nesting,
-                    &mut self.packed,
-                )
-                && column
-                    .decode(slot, &mut Decoder::new(&self.packed, &mut self.codec.decoding))
-                    .is_ok()
-            {
+            let mut long_lists = Vec::new();
+            if self.quickly(slot, column, scanner, Some(&mut long_lists)) {
+                return Ok(());
+            }
+            scanner.rewind(bookmark);
+            if !long_lists.is_empty() && self.quickly(slot, column, scanner, None) {
                 return Ok(());
             }
             scanner.rewind(bookmark);
         }
-        let json = scanner.value_within(max_nesting, self.rules.budget)?;
+        self.payload_thoroughly(slot, key, scanner)
+    }
+
+    /// Decodes a payload that has no surprise, and says whether it could.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn quickly<'t>(
+        &mut self,
+        slot: Slot,
+        column: usize,
+        scanner: &mut Scanner<'t>,
+        mut long_lists: Option<&mut Vec<LongList<'t>>>,
+    ) -> bool {
+        let (column, labels) =
+            (&mut self.graph.tree.columns.all[column], &mut self.graph.ledger.labels);
+        let (layout, max_nesting) = (column.info.layout(), self.rules.limits.nesting);
+        self.packed.clear();
+        let lists = long_lists.as_deref_mut();
+        column.row(slot).is_none()
+            && pack_in_order(layout, scanner, labels, max_nesting, &mut self.packed, lists)
+            && {
+                let mut decoder = Decoder::new(&self.packed, &mut self.codec.decoding);
+                decoder.long_lists = long_lists.map_or(&[], |lists| lists);
+                column.decode(slot, &mut decoder).is_ok()
+            }
+    }
+
+    /// As [`Self::payload_text`], with no shortcut.
+    pub fn payload_thoroughly(
+        &mut self,
+        slot: Slot,
+        key: &str,
+        scanner: &mut Scanner<'_>,
+    ) -> Scan<()> {
+        let json = scanner.value_within(self.rules.limits.nesting, self.rules.budget)?;
         self.payload(slot, key, json);
         scanner.paid(self.rules.budget.check())
     }

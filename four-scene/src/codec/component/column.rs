@@ -12,7 +12,7 @@ use super::run::{self, Run, Spaced};
 use super::{ComponentInfo, Live, SceneComponent};
 use crate::base::id::Slot;
 use crate::base::journal::Journaling;
-use crate::base::prefetch::prefetch;
+use crate::base::prefetch::{prefetch, prefetch_pointees};
 use crate::codec::value::Carry;
 use crate::codec::wire::{Context, Decoder, Encoder, Fault, KeptData};
 
@@ -262,6 +262,14 @@ impl Column {
         match &self.packed {
             Some(packed) => packed.prefetch(row),
             None => prefetch(self.values.get(row)),
+        }
+    }
+
+    /// Call some time after [`Self::prefetch`].
+    #[inline]
+    pub fn prefetch_pointees(&self, row: usize) {
+        if self.owns_memory() && self.packed.is_none() {
+            prefetch_pointees(self.values.get(row));
         }
     }
 

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::rows::Rows;
 use crate::base::id::Slot;
-use crate::base::prefetch::{DISTANCE, prefetch};
+use crate::base::prefetch::{DISTANCE, prefetch, prefetch_pointees};
 use crate::codec::wire::{Decoder, Encoder, Fault, Put, Reader};
 
 /// A row to be written, and the gap before it.
@@ -45,8 +45,11 @@ pub(super) fn encode<T: 'static>(
     encode: impl Fn(&T, &mut Encoder) -> Result<(), Fault>,
 ) -> usize {
     let mut cursor = Cursor { run, enough, done: 0, start: 0 };
-    while let Some([row, later]) = cursor.start_value(encoder) {
+    while let Some([row, soon, later]) = cursor.start_value(encoder) {
         prefetch::<dyn Any>(&values[later]);
+        if const { std::mem::needs_drop::<T>() } {
+            prefetch_pointees(&values[soon]);
+        }
         if encode(&values[row], encoder).is_err() {
             return cursor.take_back(encoder);
         }
@@ -65,15 +68,16 @@ struct Cursor<'r> {
 }
 
 impl Cursor<'_> {
-    /// Writes the next gap. Returns its row, and one that will be needed soon.
+    /// Writes the next gap. Returns its row, and two that will be needed soon and later.
     #[inline]
-    fn start_value(&mut self, encoder: &mut Encoder) -> Option<[usize; 2]> {
+    fn start_value(&mut self, encoder: &mut Encoder) -> Option<[usize; 3]> {
         self.start = encoder.bytes.len();
         let next = self.run.get(self.done).filter(|_| self.start < self.enough)?;
+        let soon = self.run.get(self.done + DISTANCE / 2).unwrap_or(next);
         let later = self.run.get(self.done + DISTANCE).unwrap_or(next);
         encoder.bytes.put_varint(next.gap.into());
         self.done += 1;
-        Some([next.row as usize, later.row as usize])
+        Some([next.row as usize, soon.row as usize, later.row as usize])
     }
 
     #[inline]

@@ -1,35 +1,45 @@
 //! Names that are known in advance, prepared so that printing or matching one takes no call.
 
-use super::print::write_quoted;
-use super::{Printer, Scanner};
+use std::hint::select_unpredictable;
 
-/// A spelling up to this long is copied as one block.
-const BLOCK: usize = 32;
+use super::print::{BLOCK, line_start, write_quoted};
+use super::scan_layout::starts_alike;
+use super::{Printer, Scanner};
+use crate::base::ascii::{Ascii, append, push_ascii};
+
+/// Comparing with all of so many names is quicker than a branch that cannot be guessed.
+const FEW: usize = 6;
 
 /// The name of a field, a variant or a component.
 #[derive(Debug, PartialEq)]
 pub(crate) struct Key {
     pub name: Box<str>,
-    /// `"name": `, padded with spaces to a block.
+    /// `"name": `
     spelling: Box<str>,
-    /// The length of `"name"`.
-    quoted_length: usize,
-    /// The first 16 bytes of `"name"`, and a mask of those that there are.
-    head: u128,
-    mask: u128,
+    /// The same, padded, if it fits and is ASCII.
+    pub(super) block: Option<Ascii<BLOCK>>,
 }
 
 impl Key {
     pub fn new(name: &str) -> Self {
         let mut spelling = String::new();
         write_quoted(&mut spelling, name);
-        let quoted_length = spelling.len();
         spelling += ": ";
-        spelling.extend(std::iter::repeat_n(' ', BLOCK.saturating_sub(spelling.len())));
-        let mask = u128::MAX >> (8 * 16_usize.saturating_sub(quoted_length));
-        let head =
-            u128::from_le_bytes(std::array::from_fn(|index| spelling.as_bytes()[index])) & mask;
-        Self { name: name.into(), spelling: spelling.into(), quoted_length, head, mask }
+        let padded = |index| spelling.as_bytes().get(index).copied().unwrap_or(0);
+        let fits = spelling.len() <= BLOCK && spelling.is_ascii();
+        let block = fits.then(|| Ascii::new(std::array::from_fn(padded)));
+        Self { name: name.into(), spelling: spelling.into(), block }
+    }
+
+    /// That of `"name": `.
+    #[inline]
+    pub(super) fn length(&self) -> usize {
+        self.spelling.len()
+    }
+
+    #[inline]
+    fn quoted_length(&self) -> usize {
+        self.length() - ": ".len()
     }
 }
 
@@ -37,47 +47,60 @@ impl Printer {
     /// Starts a member.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn known_key(&mut self, is_first: bool, key: &Key) {
-        self.line(is_first);
-        self.start_of(key, key.quoted_length + 2);
+        match (line_start(is_first, self.level), &key.block) {
+            ((start, length @ ..=BLOCK), Some(block)) => append(
+                &mut self.text,
+                2 * BLOCK,
+                #[inline(always)]
+                |pen| {
+                    pen.put(start, length);
+                    pen.put(block, key.length());
+                },
+            ),
+            _ => self.key(is_first, &key.name),
+        }
     }
 
     #[inline]
     pub fn known_string(&mut self, key: &Key) {
-        self.start_of(key, key.quoted_length);
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn start_of(&mut self, key: &Key, length: usize) {
-        let end = self.text.len() + length;
-        if key.spelling.len() == BLOCK {
-            self.text.push_str(&key.spelling[..BLOCK]);
-        } else {
-            self.long_spelling(key);
+        let length = key.quoted_length();
+        match &key.block {
+            Some(block) => push_ascii(&mut self.text, block, length),
+            None => self.text.push_str(&key.spelling[..length]),
         }
-        self.text.truncate(end);
-    }
-
-    /// Apart, or the compiler would merge the two copies into one of unknown length.
-    #[inline(never)]
-    fn long_spelling(&mut self, key: &Key) {
-        self.text.push_str(&key.spelling);
     }
 }
 
 impl Scanner<'_> {
+    /// Takes the next token if it is the name of one of `choices`, and returns its index.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn eat_one_of<T>(&mut self, choices: &[(Key, T)]) -> Option<usize> {
+        self.peek();
+        if let Some(window) = self.rest().first_chunk().filter(|_| choices.len() <= FEW) {
+            let mut found = usize::MAX;
+            for (index, (key, _)) in choices.iter().enumerate().rev() {
+                let is_next = |block| starts_alike(window, block, key.quoted_length());
+                found = select_unpredictable(key.block.as_ref().is_some_and(is_next), index, found);
+            }
+            if let Some((key, _)) = choices.get(found) {
+                self.offset += key.quoted_length();
+                return Some(found);
+            }
+        }
+        choices.iter().position(|(key, _)| self.eat_known_string(key))
+    }
+
     /// Takes the next token if it is this string, spelled as we spell it.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn eat_known_string(&mut self, key: &Key) -> bool {
         self.peek();
-        let rest = self.rest();
-        let found = match rest.first_chunk() {
-            Some(&head) if key.quoted_length <= 16 => {
-                u128::from_le_bytes(head) & key.mask == key.head
-            }
-            _ => rest.starts_with(&key.spelling.as_bytes()[..key.quoted_length]),
+        let (rest, length) = (self.rest(), key.quoted_length());
+        let found = match (rest.first_chunk(), &key.block) {
+            (Some(window), Some(block)) => starts_alike(window, block, length),
+            _ => rest.starts_with(&key.spelling.as_bytes()[..length]),
         };
         if found {
-            self.offset += key.quoted_length;
+            self.offset += length;
         }
         found
     }

@@ -1,14 +1,25 @@
 //! The canonical layout of JSON text. It depends on the value alone, never on a Rust type.
 
-use super::number::{Float, is_exact_in_javascript};
-use super::scan::plain_length;
+use super::scan::{plain_ascii_length, plain_length};
 use super::{Json, reserved};
+use crate::base::ascii::{Ascii, push_ascii, short_block};
 use crate::base::id::{Labels, NodeId};
 
 /// A list of scalars stays on one line up to this length, and wraps at it beyond.
 pub(crate) const ITEMS_PER_LINE: usize = 16;
 
-const SEPARATOR_AND_INDENT: &str = ",\n                              ";
+/// How many bytes of a line's start, or of a key, are copied or compared at once.
+pub(super) const BLOCK: usize = 32;
+
+/// What comes before an entry, with more indentation than most need, and how much of it this one has.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn line_start(is_first: bool, level: usize) -> (&'static Ascii<BLOCK>, usize) {
+    static STARTS: [Ascii<BLOCK>; 2] = [
+        Ascii::new(*b",\n                              "),
+        Ascii::new(*b"\n                               "),
+    ];
+    (&STARTS[usize::from(is_first)], 2 - usize::from(is_first) + 2 * level)
+}
 
 #[derive(Default)]
 pub(crate) struct Printer {
@@ -25,7 +36,7 @@ impl Printer {
         self.level += 1;
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn close(&mut self, bracket: char, on_same_line: bool) {
         self.level -= 1;
         if !on_same_line {
@@ -37,21 +48,21 @@ impl Printer {
     /// Starts the line of an entry, after a comma unless it is the first.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn line(&mut self, is_first: bool) {
-        let end = self.text.len() + 2 - usize::from(is_first) + 2 * self.level;
-        // Copying a fixed length and cutting back is several times faster than copying the exact one.
-        if is_first {
-            self.text.push_str(&SEPARATOR_AND_INDENT[1..]);
-        } else {
-            self.text.push_str(SEPARATOR_AND_INDENT);
+        let (block, length) = line_start(is_first, self.level);
+        match length {
+            ..=BLOCK => push_ascii(&mut self.text, block, length),
+            _ => self.deep_line(block, length),
         }
-        while self.text.len() < end {
-            self.text.push(' ');
-        }
-        self.text.truncate(end);
+    }
+
+    #[cold]
+    fn deep_line(&mut self, block: &Ascii<BLOCK>, length: usize) {
+        push_ascii(&mut self.text, block, BLOCK);
+        self.text.extend(std::iter::repeat_n(' ', length - BLOCK));
     }
 
     /// Starts a member.
-    #[inline]
+    #[inline(never)]
     pub fn key(&mut self, is_first: bool, key: &str) {
         self.line(is_first);
         write_quoted(&mut self.text, key);
@@ -90,63 +101,16 @@ impl Printer {
 
     #[inline]
     pub fn bool(&mut self, value: bool) {
-        self.text.push_str(if value { "true" } else { "false" });
-    }
-
-    #[inline]
-    pub fn float<F: Float>(&mut self, value: F) {
-        match value.special_name() {
-            None => self.text.push_str(zmij::Buffer::new().format_finite(value)),
-            Some(name) => self.string(name),
-        }
+        let block = if value { *b"true    " } else { *b"false   " };
+        push_ascii(&mut self.text, &Ascii::new(block), 5 - usize::from(value));
     }
 
     #[inline]
     pub fn floats<const N: usize>(&mut self, values: &[f32; N]) {
-        if N > ITEMS_PER_LINE || !values.iter().all(|value| value.is_finite()) {
-            return self.scalars(values, |printer, &value| printer.float(value));
-        }
-        // Digits that were written a moment ago are slow to read back, so all are formatted first.
-        let mut buffers = values.map(|_| zmij::Buffer::new());
-        let mut values = values.iter();
-        let texts = buffers
-            .each_mut()
-            .map(|buffer| values.next().map_or("", |&value| buffer.format_finite(value)));
-        self.scalars(&texts, |printer, text| printer.text.push_str(text));
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn integer(&mut self, is_negative: bool, magnitude: u128) {
-        match u16::try_from(magnitude) {
-            Ok(small @ ..10_000) => self.small_integer(is_negative, small),
-            _ => self.large_integer(is_negative, magnitude),
-        }
-    }
-
-    /// Digit by digit, which for so few is quicker than copying them from a buffer.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn small_integer(&mut self, is_negative: bool, magnitude: u16) {
-        if is_negative {
-            self.text.push('-');
-        }
-        for unit in [1000, 100, 10, 1] {
-            if magnitude >= unit || unit == 1 {
-                self.text.push(char::from(b'0' + (magnitude / unit % 10) as u8));
-            }
-        }
-    }
-
-    fn large_integer(&mut self, is_negative: bool, magnitude: u128) {
-        let mut buffer = itoa::Buffer::new();
-        let digits = match u64::try_from(magnitude) {
-            Ok(narrow) => buffer.format(narrow),
-            Err(_) => buffer.format(magnitude),
-        };
-        let needs_quotes = !is_exact_in_javascript(magnitude);
-        self.text.extend(needs_quotes.then_some('"'));
-        self.text.extend(is_negative.then_some('-'));
-        self.text.push_str(digits);
-        self.text.extend(needs_quotes.then_some('"'));
+        const { assert!(N <= ITEMS_PER_LINE) };
+        self.text.push('[');
+        self.line_of_floats(values.iter().copied());
+        self.text.push(']');
     }
 
     #[inline]
@@ -154,13 +118,9 @@ impl Printer {
         if let Some(label) = labels.get(id) {
             return self.string(label);
         }
-        // Two aligned words are checked for UTF-8 at once, and anything shorter a byte at a time.
-        #[repr(align(8))]
-        struct Words([u8; 16]);
-        let (mut quoted, end) = (Words([b'"'; _]), self.text.len() + NodeId::DIGITS + 2);
-        quoted.0[1..=NodeId::DIGITS].copy_from_slice(&id.digits());
-        self.text.push_str(str::from_utf8(&quoted.0).unwrap_or_default());
-        self.text.truncate(end);
+        let mut quoted = [b'"'; 16];
+        quoted[1..=NodeId::DIGITS].copy_from_slice(&id.digits());
+        push_ascii(&mut self.text, &Ascii::new(quoted), NodeId::DIGITS + 2);
     }
 
     /// Prints `{key: …}` on one line.
@@ -242,8 +202,18 @@ impl Json {
 
 /// Writes a JSON string, escaping only what JSON requires.
 #[inline]
-pub(super) fn write_quoted(text: &mut String, mut string: &str) {
+pub(super) fn write_quoted(text: &mut String, string: &str) {
     text.push('"');
+    match short_block(string.as_bytes()) {
+        Some(block) if plain_ascii_length(&block) == string.len() => {
+            push_ascii(text, &Ascii::new(block), string.len());
+        }
+        _ => write_escaped(text, string),
+    }
+    text.push('"');
+}
+
+fn write_escaped(text: &mut String, mut string: &str) {
     loop {
         let (plain, rest) = string.split_at(plain_length(string.as_bytes()));
         text.push_str(plain);
@@ -251,7 +221,6 @@ pub(super) fn write_quoted(text: &mut String, mut string: &str) {
         write_escape(text, special);
         string = &rest[1..];
     }
-    text.push('"');
 }
 
 #[cold]

@@ -16,11 +16,13 @@ pub(crate) struct RepeatedKey {
 }
 
 pub(crate) struct Scanner<'t> {
-    text: &'t str,
+    pub text: &'t str,
     /// Where the next token is looked for.
     pub offset: usize,
     /// Where the last key that was read starts.
     pub key_offset: usize,
+    /// A guess at the level that we would print the next value at.
+    pub level: usize,
     pub saw_comment: bool,
     pub repeated_keys: Vec<RepeatedKey>,
 }
@@ -35,7 +37,14 @@ const EIGHT_SPACES: u64 = u64::from_le_bytes([b' '; 8]);
 
 impl<'t> Scanner<'t> {
     pub fn new(text: &'t str) -> Self {
-        Self { text, offset: 0, key_offset: 0, saw_comment: false, repeated_keys: Vec::new() }
+        Self {
+            text,
+            offset: 0,
+            key_offset: 0,
+            level: 0,
+            saw_comment: false,
+            repeated_keys: Vec::new(),
+        }
     }
 
     #[inline]
@@ -191,6 +200,18 @@ impl<'t> Scanner<'t> {
         self.escaped_string(plain).map(Cow::Owned)
     }
 
+    /// Reads the string that is next, if it is short and plain ASCII. Returns a block that starts with it, and
+    /// its length.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn short_string(&mut self) -> Option<(&'t [u8; 16], usize)> {
+        let block = self.rest().strip_prefix(b"\"")?.first_chunk()?;
+        let length = plain_ascii_length(block);
+        (block.get(length) == Some(&b'"')).then(|| {
+            self.offset += length + 2;
+            (block, length)
+        })
+    }
+
     /// Reads up to the next quote, backslash or control character.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn plain_characters(&mut self) -> &'t str {
@@ -303,18 +324,30 @@ impl<'t> Scanner<'t> {
     }
 }
 
+/// Sets the high bit of the first byte that a JSON string cannot hold as it is, and of none before it.
+#[inline]
+fn specials(word: u64) -> u64 {
+    const ONES: u64 = u64::from_le_bytes([1; 8]);
+    let below = |word: u64, bound: u64| word.wrapping_sub(ONES * bound) & !word & (ONES << 7);
+    below(word, 0x20)
+        | below(word ^ (ONES * u64::from(b'"')), 1)
+        | below(word ^ (ONES * u64::from(b'\\')), 1)
+}
+
+/// As [`plain_length`], and it also stops at what is not ASCII.
+#[inline]
+pub(super) fn plain_ascii_length(block: &[u8; 16]) -> usize {
+    let stops = |word: u64| u128::from(specials(word) | word & u64::from_le_bytes([0x80; 8]));
+    let block = u128::from_le_bytes(*block);
+    (stops(block as u64) | stops((block >> 64) as u64) << 64).trailing_zeros() as usize / 8
+}
+
 /// How many bytes come before the first that a JSON string cannot hold as it is.
 #[inline]
 pub(super) fn plain_length(bytes: &[u8]) -> usize {
-    const ONES: u64 = u64::from_le_bytes([1; 8]);
-    // Sets the high bit of the first byte that is less than `bound`, and of none before it.
-    let below = |word: u64, bound: u64| word.wrapping_sub(ONES * bound) & !word & (ONES << 7);
     let (words, tail) = bytes.as_chunks::<8>();
     for (index, word) in words.iter().enumerate() {
-        let word = u64::from_le_bytes(*word);
-        let special = below(word, 0x20)
-            | below(word ^ (ONES * u64::from(b'"')), 1)
-            | below(word ^ (ONES * u64::from(b'\\')), 1);
+        let special = specials(u64::from_le_bytes(*word));
         if special != 0 {
             return index * 8 + special.trailing_zeros() as usize / 8;
         }

@@ -20,6 +20,14 @@ const POWERS_OF_TEN: [u64; EXACT_DIGITS + 1] = {
 type Window = [u8; 32];
 
 impl Scanner<'_> {
+    /// As [`Self::peek`], where most often there is no space to pass.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn pass_space(&mut self) {
+        if self.rest().first().is_none_or(|&byte| byte <= b' ' || byte == b'/') {
+            self.peek();
+        }
+    }
+
     /// Reads a number if one is next and it fits.
     #[inline(never)]
     pub fn float<F: Float>(&mut self) -> Option<F> {
@@ -31,7 +39,7 @@ impl Scanner<'_> {
     /// As [`Self::float`].
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn f32(&mut self) -> Option<f32> {
-        self.peek();
+        self.pass_space();
         match self.rest().first_chunk().and_then(short_decimal) {
             Some(decimal) => {
                 self.offset += decimal.length;
@@ -44,7 +52,7 @@ impl Scanner<'_> {
     /// As [`Self::f32`], but declines a number that says more than its `f32` does.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn lossless_f32(&mut self) -> Option<f32> {
-        self.peek();
+        self.pass_space();
         match self.rest().first_chunk().and_then(short_decimal) {
             Some(decimal) if decimal.is_as_written() => {
                 self.offset += decimal.length;
@@ -61,20 +69,37 @@ impl Scanner<'_> {
     }
 
     /// Reads a list of `N` numbers if one is next, and none says more than its `f32` does.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn lossless_floats<const N: usize>(&mut self) -> Option<[f32; N]> {
+        self.floats::<N, true>()
+    }
+
+    /// Reads a list of `N` numbers if one is next.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn floats<const N: usize, const IS_LOSSLESS: bool>(&mut self) -> Option<[f32; N]> {
         let mut floats = [0.0; N];
+        self.eat(b'[').then_some(())?;
         for (index, float) in floats.iter_mut().enumerate() {
-            self.eat(if index == 0 { b'[' } else { b',' }).then_some(())?;
-            *float = self.lossless_f32()?;
+            (index == 0 || self.eat_comma()).then_some(())?;
+            *float = if IS_LOSSLESS { self.lossless_f32() } else { self.f32() }?;
         }
         self.eat(b']').then_some(floats)
+    }
+
+    /// Takes the comma between two scalars.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn eat_comma(&mut self) -> bool {
+        if self.rest().starts_with(b", ") {
+            self.offset += 2;
+            return true;
+        }
+        self.eat(b',')
     }
 
     /// Reads a number if one is next and it is whole.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn integer(&mut self) -> Option<Integer> {
-        self.peek();
+        self.pass_space();
         if let Some(window) = self.rest().first_chunk()
             && let Some((is_negative, whole, end)) = whole_part(window)
             && !matches!(window[end], b'.' | b'e' | b'E')
@@ -205,6 +230,19 @@ mod tests {
                     if let Some(decimal) = short(&text).filter(ShortDecimal::is_as_written) {
                         assert!(!says_more(&text, decimal.value), "{text}");
                     }
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn the_shortcut_rounds_as_std_does_even_near_halfway() {
+        for float in floats() {
+            let halfway = f64::from(float).midpoint(float.next_up().into());
+            for decimals in 1..=14 {
+                let text = format!("{halfway:.decimals$}");
+                if let Some(decimal) = short(&text) {
+                    assert_eq!(Ok(decimal.value), text.parse(), "{text}");
                 }
             }
         }

@@ -1,10 +1,14 @@
 //! Long runs of plain values, such as numbers, vectors and enums without fields.
 
 use super::SceneValue;
-use crate::codec::wire::{BLOCK, Decoder, Encoder, Fault, Plain};
+use crate::base::budget::block_of;
+use crate::codec::wire::{BLOCK, Decoder, Encoder, Fault, LongList, Plain};
 
 /// Fewer values than this are quicker one by one.
 pub(super) const SHORTEST_RUN: usize = 64;
+
+/// Room is reserved for a list on the strength of its commas, so this bounds what a comma can ask for.
+const WIDEST_IN_TEXT: usize = 64;
 
 pub(super) fn encode<T: SceneValue>(items: &[T], encoder: &mut Encoder) {
     let Some(Plain { width, lanes }) = T::__PLAIN else { return };
@@ -15,6 +19,34 @@ pub(super) fn encode<T: SceneValue>(items: &[T], encoder: &mut Encoder) {
         block.chunks_exact_mut(width).zip(items).for_each(|(bytes, item)| item.__to_block(bytes));
         lanes.pack(block, &mut encoder.bytes);
     }
+}
+
+/// Decodes a count and the items.
+#[inline]
+pub(super) fn decode_list<T: SceneValue>(decoder: &mut Decoder<'_>) -> Result<Vec<T>, Fault> {
+    // Items that own memory are no numbers, and need not have this compiled for them.
+    if const { !std::mem::needs_drop::<T>() && size_of::<T>() <= WIDEST_IN_TEXT }
+        && let Some(list) = decoder.long_list()
+    {
+        return decode_from_text(decoder, list);
+    }
+    let count = decoder.input.count()?;
+    decode(decoder, count)
+}
+
+#[cold]
+fn decode_from_text<T: SceneValue>(
+    decoder: &mut Decoder<'_>,
+    list: &LongList<'_>,
+) -> Result<Vec<T>, Fault> {
+    // Each block pays for itself.
+    decoder.state.budget.require_content(block_of::<T>(list.count))?;
+    let mut items = Vec::with_capacity(list.count);
+    decoder.in_blocks(list, &mut |decoder, count| {
+        items.append(&mut decode(decoder, count)?);
+        Ok(())
+    })?;
+    Ok(items)
 }
 
 /// As [`Decoder::items`].

@@ -117,9 +117,8 @@ macro_rules! list {
             }
 
             fn __decode(decoder: &mut Decoder<'_>) -> Result<Self, Fault> {
-                let count = decoder.input.count()?;
                 // Collecting takes over the vector's buffer wherever it can.
-                Ok(blocks::decode::<$item>(decoder, count)?.into_iter().collect())
+                Ok(blocks::decode_list::<$item>(decoder)?.into_iter().collect())
             }
 
             fn __carry(&mut self, old: &mut Self, carry: &mut Carry) {

@@ -1,6 +1,7 @@
 //! The primitives of the packed form: varints, little-endian floats and counted strings.
 
 use super::{Fault, Int};
+use crate::base::ascii::short_ascii;
 use crate::base::id::NodeId;
 use crate::codec::json::number::Integer;
 
@@ -13,6 +14,8 @@ pub(crate) trait Put {
     fn put_floats<const N: usize>(&mut self, values: &[f32; N]);
     fn put_count(&mut self, count: usize);
     fn put_str(&mut self, text: &str);
+    /// The string is the first `length` bytes of `block`.
+    fn put_short_str(&mut self, block: &[u8; 16], length: usize);
     fn put_id(&mut self, id: NodeId);
 }
 
@@ -45,6 +48,13 @@ impl Put for Vec<u8> {
         match int.bits {
             8 => self.push(ordinal as u8),
             128 => self.put_wide_varint(ordinal),
+            // Whether it takes one byte or two is what a processor cannot guess.
+            _ if ordinal < 1 << 14 => {
+                let (value, goes_on) = (ordinal as u16, u16::from(ordinal >= 0x80));
+                let end = self.len() + 1 + usize::from(goes_on);
+                self.extend_from_slice(&(value + (value & 0x3F80) + (goes_on << 7)).to_le_bytes());
+                self.truncate(end);
+            }
             _ => self.put_varint(ordinal as u64),
         }
     }
@@ -63,6 +73,14 @@ impl Put for Vec<u8> {
     fn put_str(&mut self, text: &str) {
         self.put_count(text.len());
         self.extend_from_slice(text.as_bytes());
+    }
+
+    #[inline]
+    fn put_short_str(&mut self, block: &[u8; 16], length: usize) {
+        let end = self.len() + 1 + length;
+        self.push(length as u8);
+        self.extend_from_slice(block);
+        self.truncate(end);
     }
 
     #[inline]
@@ -152,6 +170,18 @@ impl<'b> Reader<'b> {
         }
     }
 
+    /// As [`Self::varint`], with no branch on whether it has one byte or two.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn unpredictable_varint(&mut self) -> Result<u64, Fault> {
+        let Some(&[low, high]) = self.rest.first_chunk().filter(|[low, high]| low & high < 0x80)
+        else {
+            return self.varint();
+        };
+        let goes_on = low >> 7;
+        self.rest = &self.rest[1 + usize::from(goes_on)..];
+        Ok(u64::from(low & 0x7F) | u64::from(high * goes_on) << 7)
+    }
+
     fn wide_varint(&mut self) -> Result<u128, Fault> {
         let mut value = 0;
         for shift in (0..128).step_by(7) {
@@ -173,7 +203,7 @@ impl<'b> Reader<'b> {
         let ordinal: u128 = match int.bits {
             8 => self.byte()?.into(),
             128 => self.wide_varint()?,
-            bits => match self.varint()? {
+            bits => match self.unpredictable_varint()? {
                 ordinal if ordinal.leading_zeros() >= 64 - u32::from(bits) => ordinal.into(),
                 _ => return Err(out_of_range()),
             },
@@ -224,6 +254,10 @@ impl<'b> Reader<'b> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn str(&mut self) -> Result<&'b str, Fault> {
         let length = self.count()?;
+        if let Some(text) = short_ascii(self.rest, length) {
+            self.rest = &self.rest[length..];
+            return Ok(text);
+        }
         str::from_utf8(self.take(length)?).map_err(|_| Fault::damaged("a string is not UTF-8"))
     }
 

@@ -5,7 +5,7 @@ use smol_str::SmolStr;
 
 use super::encoder::max_indirections;
 use super::order::in_entry;
-use super::{Context, Fault, Reader, ShapeLink};
+use super::{Context, Fault, LongList, Reader, ShapeLink};
 use crate::base::budget::{Budget, OverBudget, block, table_of};
 use crate::base::error::{DiagnosticKind, Place};
 use crate::base::id::{IdMap, NodeId};
@@ -60,13 +60,21 @@ pub struct Decoder<'d> {
     pub(crate) marks_presence: bool,
     /// Through how many more boxes and collections a value may lead.
     pub(crate) indirections_left: usize,
+    /// Those that the input has placeholders for.
+    pub(crate) long_lists: &'d [LongList<'d>],
 }
 
 impl<'d> Decoder<'d> {
     #[inline]
     pub(crate) fn new(bytes: &'d [u8], state: &'d mut DecodeState) -> Self {
         let indirections_left = max_indirections(state.max_nesting);
-        Self { input: Reader::new(bytes), state, marks_presence: false, indirections_left }
+        Self {
+            input: Reader::new(bytes),
+            state,
+            marks_presence: false,
+            indirections_left,
+            long_lists: &[],
+        }
     }
 
     pub(crate) fn of_conformed(bytes: &'d [u8], state: &'d mut DecodeState) -> Self {

@@ -66,6 +66,12 @@ impl Layout {
         layout
     }
 
+    /// What `form` stands for, if it names a definition. That may name another.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn resolve<'l>(&'l self, form: &'l Form) -> &'l Form {
+        if let Form::Defined(index) = form { &self.definitions[*index] } else { form }
+    }
+
     /// The layout of values that describe themselves.
     pub fn any() -> Self {
         Self::new(Form::Any, Vec::new())

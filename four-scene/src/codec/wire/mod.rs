@@ -43,7 +43,7 @@ pub use encoder::Encoder;
 pub use fault::Fault;
 pub(crate) use fault::Problem;
 pub use flatten::{HolderDefault, flattened};
-pub(crate) use in_order::pack_in_order;
+pub(crate) use in_order::{LongList, pack_in_order};
 pub(crate) use keeping::{Decoded, decode_keeping};
 pub(crate) use kept_data::KeptData;
 pub(crate) use layout::Layout;

@@ -129,7 +129,14 @@ pub(super) fn is_spelled_as_today(
     max_nesting: usize,
 ) -> bool {
     let (text, labels) = (payload.to_compact(), &mut Labels::default());
-    pack_in_order(info.layout(), &mut Scanner::new(&text), labels, max_nesting, &mut Vec::new())
+    pack_in_order(
+        info.layout(),
+        &mut Scanner::new(&text),
+        labels,
+        max_nesting,
+        &mut Vec::new(),
+        None,
+    )
 }
 
 pub(super) enum Updated {

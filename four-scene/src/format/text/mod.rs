@@ -14,3 +14,5 @@ pub(crate) use write::write;
 
 const FORMAT: &str = "four-scene";
 const NEWEST_VERSION: u32 = 2;
+/// How many lists and objects are open at the keys of a node.
+const NODE_LEVEL: usize = 3;

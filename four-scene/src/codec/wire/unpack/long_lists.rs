@@ -1,7 +1,6 @@
 //! Long lists of scalars, printed a line at a time.
 
 use super::Walk;
-use crate::codec::json::number::Integer;
 use crate::codec::json::{ITEMS_PER_LINE, Printer};
 use crate::codec::wire::layout::Form;
 use crate::codec::wire::{Fault, Reader};
@@ -10,22 +9,10 @@ impl<'w, 'b> Walk<'w, 'b> {
     /// A shortcut through [`Self::list`] for tile maps and height fields.
     #[inline(never)]
     pub(super) fn long_list(&mut self, length: usize, item: &'w Form) -> Result<(), Fault> {
-        let defined = if let Form::Defined(index) = item {
-            &self.setup.layout.definitions[*index]
-        } else {
-            item
-        };
-        match defined {
+        match self.setup.layout.resolve(item) {
             Form::F32 => self.lines(length, |input, printer, count| {
-                input.take(4 * count).map(|bytes| printer.line_of_floats(bytes.as_chunks().0))
-            }),
-            &Form::Int(int) if int.bits <= 16 => self.lines(length, |input, printer, count| {
-                let mut values = [0; ITEMS_PER_LINE];
-                for value in &mut values[..count] {
-                    let Integer { is_negative, magnitude } = input.integer(int)?;
-                    *value = if is_negative { -(magnitude as i32) } else { magnitude as i32 };
-                }
-                printer.line_of_integers(&values[..count]);
+                let floats = input.take(4 * count)?.as_chunks().0;
+                printer.line_of_floats(floats.iter().map(|&bytes| f32::from_le_bytes(bytes)));
                 Ok(())
             }),
             &Form::Int(int) => self.lines(length, |input, printer, count| {

@@ -37,11 +37,11 @@ impl<'u> Unpacker<'u> {
     }
 
     /// Prints the value at the front of `input`, and moves past it.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn print(&self, input: &mut Reader<'_>, printer: &mut Printer) -> Result<(), Fault> {
         let outer_level = printer.level;
         let mut walk = Walk { setup: *self, input: *input, printer, outer_level, detours: 0 };
-        let result = walk.value(&self.layout.root);
+        let result = walk.other_value(&self.layout.root);
         *input = walk.input;
         printer.level = outer_level;
         result
@@ -94,7 +94,7 @@ impl<'w, 'b> Walk<'w, 'b> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn value(&mut self, form: &'w Form) -> Result<(), Fault> {
         match form {
-            Form::F32 => self.printer.float(self.input.f32()?),
+            Form::F32 => self.printer.f32(self.input.f32()?),
             Form::Int(int) => {
                 let integer = self.input.integer(*int)?;
                 self.printer.integer(integer.is_negative, integer.magnitude);
@@ -105,6 +105,11 @@ impl<'w, 'b> Walk<'w, 'b> {
     }
 
     fn other_value(&mut self, form: &'w Form) -> Result<(), Fault> {
+        // A struct or an enum adds a level before anything can recurse, so it is no detour.
+        let form = match self.setup.layout.resolve(form) {
+            defined @ (Form::Fields(_) | Form::Enum(_)) => defined,
+            _ => form,
+        };
         match form {
             Form::F32 | Form::Int(_) => self.value(form),
             Form::Unit => self.input.filler().map(|()| self.printer.text.push_str("null")),

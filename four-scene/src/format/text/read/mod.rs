@@ -1,12 +1,17 @@
 //! Reads a text file in one pass, with its keys in any order.
 
+#[cfg(feature = "rayon")]
+mod ahead;
+#[cfg(feature = "rayon")]
+mod skim;
+
 use std::borrow::Cow;
 
 use foldhash::HashSet;
 use smol_str::SmolStr;
 
 use super::comments::gather;
-use super::{header, hierarchy};
+use super::{NODE_LEVEL, header, hierarchy};
 use crate::base::error::{DiagnosticKind, Place, Result};
 use crate::base::id::{Namesakes, NodeId, Slot};
 use crate::codec::json::{Json, RepeatedKey, Scan, Scanner, SyntaxError};
@@ -18,6 +23,8 @@ use crate::model::node::{CARRIED_DIGITS, NODE_COST, Node, NodeMatrix, PoseKey, T
 
 /// The length of an id's digits with their quotes.
 const QUOTED_ID: usize = NodeId::DIGITS + 2;
+
+const GLOBALS_LEVEL: usize = 2;
 
 /// `text` must have been identified as ours.
 pub(crate) fn read<'r, 't>(text: &'t str, rules: LoadRules<'r>) -> Result<Unfinished<'r, 't>> {
@@ -125,25 +132,41 @@ impl<'t> TextReader<'t, '_> {
         }
         let mut first = true;
         while self.scanner.next_item(&mut first)? {
-            if let Err(error) = self.loader.rules.limits.check_nodes(self.parents.len() + 1) {
-                let message = error.first_message();
-                return Err(SyntaxError::of_kind(error.kind(), self.scanner.offset, message));
+            #[cfg(feature = "rayon")]
+            if self.parents.is_empty()
+                && let Some(skimmer) = self.skimmer()
+            {
+                return self.nodes_skimmed_ahead(&skimmer);
             }
-            self.scanner.paid(self.loader.rules.budget.charge_content(NODE_COST))?;
-            let slot = self.loader.graph.tree.push_loose(Node::blank());
-            let mut partial = PartialNode::default();
-            let result = self.node(slot, &mut partial);
-            // Also after a syntax error, since earlier problems may name this node.
-            self.complete(slot, partial);
-            result?;
-            if !self.scanner.repeated_keys.is_empty() {
-                self.report_repeated_keys(Site::node(slot));
-            }
+            self.next_node(Self::node)?;
         }
         Ok(())
     }
 
+    /// Adds the node that is next, as `read` finds it.
     #[inline]
+    fn next_node(
+        &mut self,
+        read: impl FnOnce(&mut Self, Slot, &mut PartialNode) -> Scan<()>,
+    ) -> Scan<()> {
+        if let Err(error) = self.loader.rules.limits.check_nodes(self.parents.len() + 1) {
+            let message = error.first_message();
+            return Err(SyntaxError::of_kind(error.kind(), self.scanner.offset, message));
+        }
+        self.scanner.paid(self.loader.rules.budget.charge_content(NODE_COST))?;
+        let slot = self.loader.graph.tree.push_loose(Node::blank());
+        let mut partial = PartialNode::default();
+        let result = read(self, slot, &mut partial);
+        // Also after a syntax error, since earlier problems may name this node.
+        self.complete(slot, partial);
+        result?;
+        if !self.scanner.repeated_keys.is_empty() {
+            self.report_repeated_keys(Site::node(slot));
+        }
+        Ok(())
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn complete(&mut self, slot: Slot, PartialNode { id, parent, name, transform }: PartialNode) {
         let id = id.unwrap_or_else(|| self.namesakes.next_id(parent, &name));
         self.loader.graph.tree.complete_loose(slot, id, name, transform);
@@ -157,8 +180,8 @@ impl<'t> TextReader<'t, '_> {
         }
         let (mut seen, mut first) = ([false; Node::KEYS.len()], true);
         let mut seen_unknown: Option<HashSet<Cow<'t, str>>> = None;
-        while self.scanner.next_member(&mut first)? {
-            let (key, known) = self.key_of_node()?;
+        while self.scanner.next_member_at(&mut first, NODE_LEVEL)? {
+            let (key, known) = key_of_node(&mut self.scanner)?;
             let is_new = match known {
                 Some(index) => !std::mem::replace(&mut seen[index], true),
                 None => seen_unknown.get_or_insert_default().insert(key.clone()),
@@ -166,24 +189,6 @@ impl<'t> TextReader<'t, '_> {
             if is_new { self.node_key(slot, &key, partial) } else { self.skip_repeated(&key) }?;
         }
         Ok(())
-    }
-
-    /// Reads a key and its colon. Returns it with its index among [`Node::KEYS`].
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn key_of_node(&mut self) -> Scan<(Cow<'t, str>, Option<usize>)> {
-        // Comparing with the keys that are spelled as a save does is quicker than reading a string.
-        let rest = self.scanner.rest();
-        let is_next = |key: &str| {
-            let after = rest.strip_prefix(b"\"").and_then(|it| it.strip_prefix(key.as_bytes()));
-            after.is_some_and(|it| it.starts_with(b"\":"))
-        };
-        if let Some(index) = Node::KEYS.into_iter().position(is_next) {
-            self.scanner.offset += Node::KEYS[index].len() + r#""":"#.len();
-            return Ok((Node::KEYS[index].into(), Some(index)));
-        }
-        let key = self.scanner.key()?;
-        let index = Node::KEYS.iter().position(|known| *known == key);
-        Ok((key, index))
     }
 
     #[inline]
@@ -233,10 +238,7 @@ impl<'t> TextReader<'t, '_> {
                 .mismatch(Site::node(slot), Some(key), "an id, which is a string")
                 .map(|()| None);
         }
-        if let Some([_, digits @ .., b'"']) = self.scanner.rest().first_chunk::<QUOTED_ID>()
-            && let Some(id) = NodeId::from_digits(digits)
-        {
-            self.scanner.offset += QUOTED_ID;
+        if let Some(id) = id_in_digits(&mut self.scanner) {
             return Ok(Some(id));
         }
         let result =
@@ -289,10 +291,37 @@ impl<'t> TextReader<'t, '_> {
                 expected,
             );
         }
+        self.scanner.level = if slot == Slot::SCENE { GLOBALS_LEVEL } else { NODE_LEVEL + 1 };
         let mut first = true;
-        while let Some(key) = self.scanner.next_key(&mut first)? {
+        while self.scanner.next_member_at(&mut first, self.scanner.level)? {
+            let key = self.scanner.key()?;
             self.loader.payload_text(slot, &key, &mut self.scanner)?;
         }
         Ok(())
     }
+}
+
+/// Reads a key and its colon. Returns it with its index among [`Node::KEYS`].
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn key_of_node<'t>(scanner: &mut Scanner<'t>) -> Scan<(Cow<'t, str>, Option<usize>)> {
+    // Comparing with the keys that are spelled as a save does is quicker than reading a string.
+    let rest = scanner.rest();
+    let is_next = |key: &str| {
+        let after = rest.strip_prefix(b"\"").and_then(|it| it.strip_prefix(key.as_bytes()));
+        after.is_some_and(|it| it.starts_with(b"\":"))
+    };
+    if let Some(index) = Node::KEYS.into_iter().position(is_next) {
+        scanner.offset += Node::KEYS[index].len() + r#""":"#.len();
+        return Ok((Node::KEYS[index].into(), Some(index)));
+    }
+    let key = scanner.key()?;
+    let index = Node::KEYS.iter().position(|known| *known == key);
+    Ok((key, index))
+}
+
+/// Reads the id that is next, unless it is a label.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn id_in_digits(scanner: &mut Scanner<'_>) -> Option<NodeId> {
+    let [b'"', digits @ .., b'"'] = scanner.rest().first_chunk::<QUOTED_ID>()? else { return None };
+    NodeId::from_digits(digits).inspect(|_| scanner.offset += QUOTED_ID)
 }
