@@ -1,6 +1,9 @@
 //! Giving both versions of a file the members that the scene has, and working out what each instance
 //! is afterwards.
 
+mod links;
+mod templates;
+
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
@@ -8,22 +11,19 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 use smol_str::SmolStr;
 
-use super::leavers::{has_left, keep_out};
-use super::steady::steady_template;
+use super::leavers::has_left;
 use super::three_way::merged;
 use super::update::Mode;
-use crate::base::error::{Diagnostic, DiagnosticKind, Place, Result};
+use crate::base::error::{Diagnostic, Place, Result};
 use crate::base::id::{NodeId, Slot};
-use crate::base::sources::resolve;
 use crate::codec::json::Json;
 use crate::codec::parts::Parts;
 use crate::codec::wire::Problem;
 use crate::diff::Level;
 use crate::edit::{Step, Transaction};
-use crate::format::prefab::{Expander, Updater, member_id_taken};
-use crate::format::{LoadOptions, Loader, Reading, Site};
+use crate::format::prefab::{Expander, member_id_taken};
+use crate::format::{LoadOptions, Loader, Site};
 use crate::graph::{Graph, Storage, Taken};
-use crate::io::{Library, Purpose};
 use crate::ledger::{Expansion, Instance, Templates};
 use crate::model::Template;
 use crate::model::link::{AnyLink, Link, MemberOverride};
@@ -261,222 +261,6 @@ impl Versions<'_, '_> {
             None => instance,
         });
         Ok(Some(Outcome { id, instance, is_narrowed: false }))
-    }
-
-    /// A patch pins the overrides of the members that it changes. The `patched` link has every edit of the
-    /// others too, and those keep the pins that they had.
-    fn with_only_changes_pinned(&self, id: NodeId, mut patched: Link) -> Link {
-        let [Some(old), Some(live)] = [&self.old.graph, self.live].map(|it| it.ledger.link(id))
-        else {
-            return patched;
-        };
-        let changed = |member: &SmolStr| {
-            old.overrides.get(member) != patched.overrides.get(member)
-                || self.is_taken_away(id, member)
-        };
-        let pinned = live.overrides.iter().filter(|(member, _)| !changed(member));
-        let given = patched.overrides.iter().filter(|(member, _)| changed(member));
-        let kept = pinned.chain(given).filter(|(_, edits)| !edits.is_empty());
-        patched.overrides = kept.map(|(member, edits)| (member.clone(), edits.clone())).collect();
-        patched
-    }
-
-    /// Whether a patch takes a member away, or the parent of one that is away already. Only the link can
-    /// hold that member's edits from then on.
-    fn is_taken_away(&self, instance: NodeId, spelled: &str) -> bool {
-        let (old, new) = (&self.old.graph, &self.new.graph);
-        let scope = new.ledger.scope(instance);
-        let id = scope.id(NodeId::spelled(spelled));
-        let parent = || {
-            let members = &new.ledger.expansion(instance)?.template.members;
-            let claim = new.ledger.claim(id).filter(|it| it.instance == instance)?;
-            Some(scope.id(members[members[claim.index].parent?].node.id))
-        };
-        let goes = |id| old.owner_of(id).is_some() && new.owner_of(id).is_none();
-        goes(id) || new.owner_of(id).is_none() && parent().is_some_and(goes)
-    }
-
-    /// A link has a member as removed from when it left. One that is back follows the prefab again, unless
-    /// the file has it as a node of its own.
-    fn returned_members(&self, id: NodeId) -> Vec<SmolStr> {
-        let (Mode::Reload { .. }, Some(link)) = (self.mode, self.live.ledger.link(id)) else {
-            return Vec::new();
-        };
-        let scope = self.live.ledger.scope(id);
-        let is_back = |spelled: &&SmolStr| {
-            let member = scope.id(NodeId::spelled(spelled));
-            self.live.owner_of(member).is_some()
-                && [&self.old, &self.new].iter().all(|it| it.graph.tree.slot(member).is_none())
-        };
-        let removed = link.overrides.iter().filter(|(_, edits)| edits.is_removed);
-        removed.map(|(spelled, _)| spelled).filter(is_back).cloned().collect()
-    }
-
-    /// The scene's link, changed so that it gives the `returned` members too. `None` if there are none.
-    fn link_with_returned(&self, id: NodeId, returned: &[SmolStr]) -> Option<Json> {
-        let mut link = self.live.ledger.link(id).filter(|_| !returned.is_empty())?.clone();
-        let scope = self.live.ledger.scope(id);
-        for spelled in returned {
-            link.overrides.entry(spelled.clone()).or_default().is_removed = false;
-            // Its parent in the prefab may still be away.
-            link.children.push(scope.spell(spelled));
-        }
-        Some(link.into_json())
-    }
-
-    /// Undoes [`Self::link_with_returned`], since a reload neither pins nor reverts anything.
-    fn as_pinned(&self, id: NodeId, mut link: Link, returned: &[SmolStr]) -> Link {
-        if let Some(pinned) = self.live.ledger.link(id).filter(|_| !returned.is_empty()) {
-            link.children.clone_from(&pinned.children);
-            for spelled in returned {
-                link.overrides.entry(spelled.clone()).or_default().is_removed = true;
-            }
-        }
-        link
-    }
-
-    /// A placeholder whose link the file has edited, without the members that have left it.
-    fn kept_apart(&self, id: NodeId, instance: Instance) -> Instance {
-        let Some(live) = self.live.ledger.link(id) else { return instance };
-        let stays = |node| {
-            let [old, live, new] = [&self.old.graph, self.live, &self.new.graph]
-                .map(|it| it.tree.slot(node).is_some());
-            live && (new || !old)
-        };
-        let mut link = instance.link().clone();
-        keep_out(&mut link, live, &self.live.ledger.scope(id), &stays);
-        if link == *instance.link() { instance } else { instance.with_link(link) }
-    }
-
-    /// The file's old and new link, each with what the scene has pinned or reverted and not saved.
-    fn with_pins(
-        &mut self,
-        id: NodeId,
-        filed: [Option<Json>; 2],
-        live: &Option<Json>,
-    ) -> [Option<Json>; 2] {
-        let ([Some(old), Some(new)], Some(live)) = (&filed, live) else { return filed };
-        let updater = Updater::of(self.new.rules);
-        let [(old, _), (live, _), (new, lost)] = [old, live, new].map(|it| updater.updated(it));
-        if old == live {
-            return filed;
-        }
-        let slot = self.live.tree.slot(id);
-        self.warnings.extend(lost.into_iter().map(|it| self.live.diagnostic(slot, None, it)));
-        let after = merged(Level::Link, [Some(&old), Some(&live), Some(&new)]);
-        let before = merged(Level::Link, [Some(&new), after.as_ref(), Some(&old)]);
-        [before, after]
-    }
-
-    /// The old, the live and the new link. Expanding brings links up to this build's names and
-    /// versions; those of a placeholder are brought there now, if they have to be merged.
-    fn links(&mut self, id: NodeId) -> [Option<Json>; 3] {
-        if self.left.contains(&id) {
-            return [(); 3].map(|()| link_of(self.live, id));
-        }
-        let links = [&self.old.graph, self.live, &self.new.graph].map(|it| link_of(it, id));
-        let is_loaded = self.live.ledger.is_loaded(id);
-        let (Mode::Reload { .. }, false, [Some(old), Some(live), Some(new)]) =
-            (self.mode, is_loaded || links[0] == links[2], &links)
-        else {
-            return links;
-        };
-        let updater = Updater::of(self.new.rules);
-        let [(old, _), (live, _), (new, lost)] = [old, live, new].map(|it| updater.updated(it));
-        for (graph, link) in [(&mut self.old.graph, &old), (&mut self.new.graph, &new)] {
-            let slot = graph.tree.slot(id).expect("it has a link");
-            // A malformed one stays as it is, to be reported with the outcome.
-            _ = set_link(graph, slot, link);
-        }
-        let slot = self.live.tree.slot(id);
-        self.warnings.extend(lost.into_iter().map(|it| self.live.diagnostic(slot, None, it)));
-        [old, live, new].map(Some)
-    }
-
-    /// `None` if the instance stays a placeholder. One that `is_running` never goes back to that.
-    fn template(
-        &mut self,
-        slot: Slot,
-        link: &Json,
-        is_running: bool,
-    ) -> Result<Option<Arc<Template>>> {
-        let link = Link::parse(link).map_err(|problem| {
-            self.new.graph.diagnostic(Some(slot), None, problem.within(&[Place::Key(INSTANCE)]))
-        })?;
-        let source = resolve("", &link.source);
-        let id = self.new.graph.tree.node(slot).id;
-        if matches!(self.mode, Mode::Patch(_)) {
-            let running = self.live.ledger.expansion(id).filter(|_| is_running);
-            let known = self.live.ledger.templates();
-            if let Some(template) = running.map(|it| &it.template).or(known.get(&source)) {
-                return Ok(Some(template.clone()));
-            } else if self.templates.is_empty() {
-                // The prefab may hold those that the scene has read.
-                self.templates = Templates::clone(known);
-            }
-        }
-        if self.templates.get(&source).is_none() {
-            let result = self.read(&source, &self.templates);
-            // Within a prefab, an instance that is running has no link, and so no expansion.
-            let outer =
-                self.live.owner_of(id).and_then(|it| self.live.ledger.expansion(it.instance));
-            let is_needed =
-                is_running || outer.is_some_and(|it| it.template.sources.contains(&source));
-            let may_be_missing = self.options.keeps_missing_prefabs && !is_needed;
-            match result {
-                Ok((fresh, warnings)) => {
-                    self.templates.extend(fresh);
-                    self.warnings.extend(warnings);
-                }
-                Err(error) if may_be_missing && error.kind() == DiagnosticKind::MissingPrefab => {}
-                Err(error) => return Err(error),
-            }
-        }
-        self.steady(&source)?;
-        Ok(self.templates.get(&source).cloned())
-    }
-
-    /// Reads a prefab and those that it holds, unless they are `known`.
-    fn read(&self, source: &str, known: &Templates) -> Result<(Templates, Vec<Diagnostic>)> {
-        let mut home = self.live.ledger.home.clone();
-        home.join(&self.new.graph.ledger.home);
-        let reading = Reading::later(self.options, &home);
-        let mut library = Library::new(&reading, known, Purpose::Load);
-        library.read(source).map(|warnings| (library.fresh, warnings))
-    }
-
-    /// Gives a fresh template the defaults that its predecessor had, before any instance holds it.
-    fn steady(&mut self, source: &str) -> Result<()> {
-        let predecessor =
-            self.templates.get(source).and_then(|new| self.predecessors.remove(&*new.file));
-        let Some(old) = predecessor else { return Ok(()) };
-        let (mut new, sources) = self.templates.remove(&old.file).expect("both are of one file");
-        if let Some(new) = Arc::get_mut(&mut new) {
-            steady_template(old, new, || {
-                let (again, _) = self.read(source, &Templates::default())?;
-                Ok(again.get(source).expect("it has been read").clone())
-            })?;
-        }
-        sources.into_iter().for_each(|source| self.templates.insert(source, new.clone()));
-        Ok(())
-    }
-
-    /// The keys of the assets that a prefab embeds differently now.
-    pub fn changed_assets(&self, outcomes: &[Outcome]) -> Vec<SmolStr> {
-        let all = |template: &Template| template.rigs.assets().all();
-        let (mut compared, mut keys) = (HashSet::default(), Vec::new());
-        for outcome in outcomes {
-            if let Some((old, new)) = self.live.ledger.expansion(outcome.id).zip(outcome.template())
-                && !Arc::ptr_eq(&old.template, new)
-                && compared.insert([&old.template, new].map(Arc::as_ptr))
-            {
-                let now = all(new);
-                let changed =
-                    all(&old.template).into_iter().filter(|(key, it)| now.get(key) != Some(it));
-                keys.extend(changed.map(|(key, _)| key));
-            }
-        }
-        keys
     }
 }
 
