@@ -243,10 +243,8 @@ impl Versions<'_, '_> {
             _ if fresh.is_some() => new,
             _ => pinned,
         };
-        let in_link = |problem: Problem| {
-            self.new.graph.diagnostic(Some(slot), None, problem.within(&[Place::Key(INSTANCE)]))
-        };
-        let instance = link.map(Instance::parse).transpose().map_err(in_link)?;
+        let instance =
+            link.map(Instance::parse).transpose().map_err(|it| self.in_link(slot, it))?;
         let instance = instance.map(|instance| match fresh {
             Some(expansion) if matches!(self.mode, Mode::Patch(_)) && stays_loaded => {
                 Instance::loaded(self.with_only_changes_pinned(id, instance.into_link()), expansion)
@@ -261,6 +259,10 @@ impl Versions<'_, '_> {
             None => instance,
         });
         Ok(Some(Outcome { id, instance, is_narrowed: false }))
+    }
+
+    fn in_link(&self, slot: Slot, problem: Problem) -> Diagnostic {
+        self.new.graph.diagnostic(Some(slot), None, problem.within(&[Place::Key(INSTANCE)]))
     }
 }
 

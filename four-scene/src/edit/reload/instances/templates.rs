@@ -6,7 +6,7 @@ use foldhash::HashSet;
 use smol_str::SmolStr;
 
 use super::{Outcome, Versions};
-use crate::base::error::{Diagnostic, DiagnosticKind, Place, Result};
+use crate::base::error::{Diagnostic, DiagnosticKind, Result};
 use crate::base::id::Slot;
 use crate::base::sources::resolve;
 use crate::codec::json::Json;
@@ -18,7 +18,6 @@ use crate::io::{Library, Purpose};
 use crate::ledger::Templates;
 use crate::model::Template;
 use crate::model::link::Link;
-use crate::model::node::INSTANCE;
 
 impl Versions<'_, '_> {
     /// `None` if the instance stays a placeholder. One that `is_running` never goes back to that.
@@ -28,9 +27,7 @@ impl Versions<'_, '_> {
         link: &Json,
         is_running: bool,
     ) -> Result<Option<Arc<Template>>> {
-        let link = Link::parse(link).map_err(|problem| {
-            self.new.graph.diagnostic(Some(slot), None, problem.within(&[Place::Key(INSTANCE)]))
-        })?;
+        let link = Link::parse(link).map_err(|it| self.in_link(slot, it))?;
         let source = resolve("", &link.source);
         let id = self.new.graph.tree.node(slot).id;
         if matches!(self.mode, Mode::Patch(_)) {
