@@ -1,8 +1,8 @@
 //! Moving short runs of ASCII into and out of `str` without a check for UTF-8.
 //!
 //! `String::truncate` reads back a byte that has only just been written, and `str::from_utf8` goes
-//! through a short string a byte at a time. `docs/performance.md` has the gain from avoiding both, which
-//! is the reason for the `unsafe`.
+//! through a short string a byte at a time. Avoiding both is the reason for the `unsafe`.
+//! `docs/performance.md` has the gain over the latter.
 
 use std::mem::MaybeUninit;
 
